@@ -1,0 +1,6 @@
+//! Facts about a program that transforms need. Nothing here changes the IR.
+
+pub mod bounds;
+pub mod dependence;
+pub mod effects;
+pub mod reduction;

@@ -1,0 +1,6 @@
+//! The `memref` dialect.
+
+use crate::ir::{EnumDef, OpDef};
+
+pub static OPS: &[&OpDef] = &[];
+pub static ENUMS: &[&EnumDef] = &[];

@@ -1,0 +1,389 @@
+//! Storage for one function's IR, and the queries on it. All changes go through `edit`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::descriptor::even_range;
+use super::{Attr, Attrs, Edit, Folded, Mixed, OpDef, Traits, Type, Types, View};
+use crate::diagnostic::{Error, Source, Span};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(std::num::NonZeroU32);
+
+        impl $name {
+            pub(super) fn at(index: usize) -> Self {
+                let id = u32::try_from(index + 1).ok().and_then(std::num::NonZeroU32::new);
+                Self(id.expect("memory runs out long before 32-bit ids do"))
+            }
+
+            /// A dense index, for side tables.
+            pub fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An op. The id of an erased op is never given to another.
+    Op;
+    /// An op's result or a block's argument.
+    Value;
+    /// A list of ops, with arguments.
+    Block;
+    /// A list of blocks that belongs to an op.
+    Region;
+}
+
+pub type Values = SmallVec<[Value; 4]>;
+
+/// Operand `index` of `op`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Use {
+    pub op: Op,
+    pub index: u32,
+}
+
+/// Where a value comes from, with its position among the results or arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    Result(Op, u32),
+    Argument(Block, u32),
+}
+
+#[derive(Clone)]
+pub(super) struct OpData {
+    pub def: &'static OpDef,
+    pub operands: Values,
+    /// For each operand, its place in that value's use list, so that dropping a use is O(1).
+    pub use_slots: SmallVec<[u32; 4]>,
+    /// The length of each operand group; empty unless [`OpDef::has_segments`].
+    pub segments: SmallVec<[u32; 4]>,
+    pub results: SmallVec<[Value; 2]>,
+    pub attrs: Attrs,
+    pub regions: Box<[Region]>,
+    pub successors: Box<[Block]>,
+    pub block: Option<Block>,
+    pub previous: Option<Op>,
+    pub next: Option<Op>,
+    /// Grows along the block, so that two ops compare in O(1).
+    pub order: u64,
+    pub location: u32,
+    pub erased: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct ValueData {
+    pub ty: Type,
+    pub definition: Definition,
+    pub uses: SmallVec<[Use; 2]>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct BlockData {
+    pub arguments: Values,
+    pub first: Option<Op>,
+    pub last: Option<Op>,
+    pub region: Option<Region>,
+}
+
+#[derive(Clone)]
+pub(super) struct RegionData {
+    pub blocks: SmallVec<[Block; 2]>,
+    pub op: Op,
+}
+
+/// The IR under one root op. The first op created is the root.
+#[derive(Clone, Default)]
+pub struct Ir {
+    pub(super) ops: Vec<OpData>,
+    pub(super) values: Vec<ValueData>,
+    pub(super) blocks: Vec<BlockData>,
+    pub(super) regions: Vec<RegionData>,
+    pub(super) log: Vec<Edit>,
+    pub(super) open_transactions: u32,
+    pub(super) forwards: FxHashMap<Op, SmallVec<[Op; 2]>>,
+    source: Arc<Source>,
+}
+
+impl Ir {
+    /// An empty arena whose locations are byte offsets into `source`.
+    pub fn new(source: Arc<Source>) -> Self {
+        Self { source, ..Self::default() }
+    }
+
+    pub fn root(&self) -> Op {
+        Op::at(0)
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// One more than the largest [`Op::index`].
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// One more than the largest [`Value::index`].
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// One more than the largest [`Block::index`].
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn data(&self, op: impl Into<Op>) -> &OpData {
+        &self.ops[op.into().index()]
+    }
+
+    pub fn def(&self, op: impl Into<Op>) -> &'static OpDef {
+        self.data(op).def
+    }
+
+    pub fn name(&self, op: impl Into<Op>) -> &'static str {
+        self.def(op).name
+    }
+
+    pub fn has(&self, op: impl Into<Op>, traits: Traits) -> bool {
+        self.def(op).has(traits)
+    }
+
+    /// `op` as a `V`, if it is one.
+    pub fn cast<V: View>(&self, op: Op) -> Option<V> {
+        V::of(self, op)
+    }
+
+    pub fn is<V: View>(&self, op: Op) -> bool {
+        self.cast::<V>(op).is_some()
+    }
+
+    pub fn is_erased(&self, op: impl Into<Op>) -> bool {
+        self.data(op).erased
+    }
+
+    pub fn operands(&self, op: impl Into<Op>) -> &[Value] {
+        &self.data(op).operands
+    }
+
+    /// The lengths of the operand groups; empty unless [`OpDef::has_segments`].
+    pub fn segments(&self, op: impl Into<Op>) -> &[u32] {
+        &self.data(op).segments
+    }
+
+    /// The positions of the operands in declared group `group`.
+    pub fn operand_range(&self, op: impl Into<Op>, group: usize) -> Range<usize> {
+        let data = self.data(op);
+        group_range(data.def, &data.segments, data.operands.len(), group)
+    }
+
+    pub fn operand_group(&self, op: Op, group: usize) -> &[Value] {
+        &self.operands(op)[self.operand_range(op, group)]
+    }
+
+    pub fn results(&self, op: impl Into<Op>) -> &[Value] {
+        &self.data(op).results
+    }
+
+    /// The first result, of an op that has one.
+    pub fn result(&self, op: impl Into<Op>) -> Value {
+        self.results(op)[0]
+    }
+
+    pub fn result_group(&self, op: Op, group: usize) -> &[Value] {
+        let data = self.data(op);
+        &data.results[even_range(data.def.results, data.results.len(), group)]
+    }
+
+    pub fn attrs(&self, op: impl Into<Op>) -> &Attrs {
+        &self.data(op).attrs
+    }
+
+    pub fn attr(&self, op: impl Into<Op>, name: &str) -> Option<&Attr> {
+        self.attrs(op).get(name)
+    }
+
+    pub fn regions(&self, op: impl Into<Op>) -> &[Region] {
+        &self.data(op).regions
+    }
+
+    pub fn successors(&self, op: impl Into<Op>) -> &[Block] {
+        &self.data(op).successors
+    }
+
+    /// The byte offset in [`source`](Self::source) of the op that this one came from.
+    pub fn location(&self, op: impl Into<Op>) -> u32 {
+        self.data(op).location
+    }
+
+    pub fn span(&self, op: impl Into<Op>) -> Span {
+        self.source.word_at(self.location(op) as usize)
+    }
+
+    /// An error that points at `op`'s line.
+    pub fn error(&self, op: impl Into<Op>, message: impl Into<String>) -> Error {
+        Error::new(message).at(self.span(op), "")
+    }
+
+    /// The block that holds `op`; none for the root.
+    pub fn block_of(&self, op: impl Into<Op>) -> Option<Block> {
+        self.data(op).block
+    }
+
+    pub fn next(&self, op: impl Into<Op>) -> Option<Op> {
+        self.data(op).next
+    }
+
+    pub fn previous(&self, op: impl Into<Op>) -> Option<Op> {
+        self.data(op).previous
+    }
+
+    pub fn parent(&self, op: impl Into<Op>) -> Option<Op> {
+        self.block_owner(self.block_of(op)?)
+    }
+
+    /// Whether `first` comes before `second`, in the block that holds both.
+    pub fn is_before(&self, first: impl Into<Op>, second: impl Into<Op>) -> bool {
+        self.data(first).order < self.data(second).order
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value.index()].ty
+    }
+
+    pub fn types(&self, values: &[Value]) -> Types {
+        values.iter().map(|&value| self.ty(value)).collect()
+    }
+
+    pub fn definition(&self, value: Value) -> Definition {
+        self.values[value.index()].definition
+    }
+
+    pub fn defining_op(&self, value: Value) -> Option<Op> {
+        if let Definition::Result(op, _) = self.definition(value) { Some(op) } else { None }
+    }
+
+    /// The op that defines `value`, if it is a `V`.
+    pub fn defined_by<V: View>(&self, value: Value) -> Option<V> {
+        self.cast(self.defining_op(value)?)
+    }
+
+    /// The block in which `value` is defined.
+    pub fn home(&self, value: Value) -> Option<Block> {
+        match self.definition(value) {
+            Definition::Result(op, _) => self.block_of(op),
+            Definition::Argument(block, _) => Some(block),
+        }
+    }
+
+    /// The uses of `value`, in no fixed order.
+    pub fn uses(&self, value: Value) -> &[Use] {
+        &self.values[value.index()].uses
+    }
+
+    /// The op of each use: an op that uses `value` twice comes twice.
+    pub fn users(&self, value: Value) -> impl Iterator<Item = Op> {
+        self.uses(value).iter().map(|used| used.op)
+    }
+
+    pub fn single_user(&self, value: Value) -> Option<Op> {
+        if let [only] = self.uses(value) { Some(only.op) } else { None }
+    }
+
+    pub fn is_unused(&self, op: impl Into<Op>) -> bool {
+        self.results(op).iter().all(|&result| self.uses(result).is_empty())
+    }
+
+    /// The attribute that a constant op gives `value`.
+    pub fn constant(&self, value: Value) -> Option<Attr> {
+        let op = self.defining_op(value).filter(|&op| self.has(op, Traits::CONSTANT))?;
+        if let Folded::Constant(attr) = self.def(op).fold?(self, op)? { Some(attr) } else { None }
+    }
+
+    /// The value of a constant scalar integer or index.
+    pub fn constant_int(&self, value: impl Into<Mixed>) -> Option<i64> {
+        match value.into() {
+            Mixed::Static(known) => Some(known),
+            Mixed::Dynamic(value) => self.constant(value)?.as_int(),
+        }
+    }
+
+    /// `value`, static if it is a constant.
+    pub fn mixed(&self, value: impl Into<Mixed>) -> Mixed {
+        let value = value.into();
+        self.constant_int(value).map_or(value, Mixed::Static)
+    }
+
+    pub fn arguments(&self, block: Block) -> &[Value] {
+        &self.blocks[block.index()].arguments
+    }
+
+    pub fn first_op(&self, block: Block) -> Option<Op> {
+        self.blocks[block.index()].first
+    }
+
+    pub fn last_op(&self, block: Block) -> Option<Op> {
+        self.blocks[block.index()].last
+    }
+
+    /// The last op of a block that the verifier has shown to have a terminator.
+    pub fn terminator(&self, block: Block) -> Op {
+        self.last_op(block).expect("a verified block ends in a terminator")
+    }
+
+    pub fn ops(&self, block: Block) -> impl Iterator<Item = Op> + Clone {
+        std::iter::successors(self.first_op(block), |&op| self.next(op))
+    }
+
+    /// The ops of `block` but for its last, as a list that survives edits.
+    pub fn body_ops(&self, block: Block) -> Vec<Op> {
+        self.ops(block).filter(|&op| self.next(op).is_some()).collect()
+    }
+
+    pub fn region_of(&self, block: Block) -> Option<Region> {
+        self.blocks[block.index()].region
+    }
+
+    pub fn block_owner(&self, block: Block) -> Option<Op> {
+        Some(self.region_owner(self.region_of(block)?))
+    }
+
+    pub fn blocks(&self, region: Region) -> &[Block] {
+        &self.regions[region.index()].blocks
+    }
+
+    /// The first block of `region`, unless it is empty.
+    pub fn entry(&self, region: Region) -> Option<Block> {
+        self.blocks(region).first().copied()
+    }
+
+    /// The first block of the first region, of an op that always has one.
+    pub fn body(&self, op: impl Into<Op>) -> Block {
+        self.blocks(self.regions(op)[0])[0]
+    }
+
+    pub fn region_owner(&self, region: Region) -> Op {
+        self.regions[region.index()].op
+    }
+}
+
+pub(super) fn group_range(
+    def: &OpDef,
+    segments: &[u32],
+    count: usize,
+    group: usize,
+) -> Range<usize> {
+    if segments.is_empty() {
+        return even_range(def.operands, count, group);
+    }
+    let start = segments[..group].iter().sum::<u32>() as usize;
+    start..start + segments[group] as usize
+}

@@ -1,0 +1,117 @@
+//! Sums of multiples of atoms: the normal form of index arithmetic.
+
+use std::ops::{Add, Mul, Sub};
+
+use smallvec::SmallVec;
+
+use super::{AffineExpr, AffineOp};
+
+/// What a [`Linear`] sums: a variable, or a part that is not linear.
+pub trait Atom: Clone + Ord {
+    fn nonlinear(op: AffineOp, left: Linear<Self>, right: Linear<Self>) -> Self;
+}
+
+/// `constant + factor * atom + ...`, sorted by atom, with no zero factor. Arithmetic wraps.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Linear<A> {
+    terms: SmallVec<[(A, i64); 3]>,
+    pub constant: i64,
+}
+
+impl<A: Atom> Linear<A> {
+    pub fn constant(constant: i64) -> Self {
+        Self { terms: SmallVec::new(), constant }
+    }
+
+    pub fn atom(atom: A) -> Self {
+        Self { terms: smallvec::smallvec![(atom, 1)], constant: 0 }
+    }
+
+    pub fn terms(&self) -> &[(A, i64)] {
+        &self.terms
+    }
+
+    pub fn as_const(&self) -> Option<i64> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+
+    pub fn factor(&self, atom: &A) -> i64 {
+        self.terms.iter().find(|term| term.0 == *atom).map_or(0, |term| term.1)
+    }
+
+    /// `self + factor * other`.
+    pub fn plus_multiple(mut self, other: &Self, factor: i64) -> Self {
+        self.constant = self.constant.wrapping_add(other.constant.wrapping_mul(factor));
+        for (atom, times) in &other.terms {
+            let added = times.wrapping_mul(factor);
+            match self.terms.binary_search_by(|term| term.0.cmp(atom)) {
+                Ok(at) => self.terms[at].1 = self.terms[at].1.wrapping_add(added),
+                Err(at) => self.terms.insert(at, (atom.clone(), added)),
+            }
+        }
+        self.terms.retain(|term| term.1 != 0);
+        self
+    }
+
+    /// `left op right`, as linear as it can be made.
+    pub fn binary(op: AffineOp, left: Self, right: Self) -> Self {
+        match (op, left.as_const(), right.as_const()) {
+            (AffineOp::Add, ..) => left + right,
+            (AffineOp::Mul, _, Some(factor)) => left * factor,
+            (AffineOp::Mul, Some(factor), _) => right * factor,
+            (_, Some(a), Some(b)) if let Some(value) = op.apply(a, b) => Self::constant(value),
+            (_, _, Some(divisor)) if divisor > 0 => left.divided(op, divisor),
+            _ => Self::atom(A::nonlinear(op, left, right)),
+        }
+    }
+
+    /// Takes the exact multiples of `divisor` out of a division or remainder.
+    fn divided(self, op: AffineOp, divisor: i64) -> Self {
+        let (exact, terms): (SmallVec<_>, SmallVec<_>) =
+            self.terms.into_iter().partition(|term| term.1 % divisor == 0);
+        let whole = if self.constant % divisor == 0 { self.constant } else { 0 };
+        let rest = Self { terms, constant: self.constant - whole };
+        let rest = match rest.as_const().and_then(|value| op.apply(value, divisor)) {
+            Some(value) => Self::constant(value),
+            None => Self::atom(A::nonlinear(op, rest, Self::constant(divisor))),
+        };
+        if op == AffineOp::Mod {
+            return rest;
+        }
+        let terms = exact.into_iter().map(|(atom, factor)| (atom, factor / divisor)).collect();
+        rest + Self { terms, constant: whole / divisor }
+    }
+
+    /// The sum as a tree, with `leaf` giving the tree of each atom.
+    pub fn to_expr(&self, leaf: &mut impl FnMut(&A) -> AffineExpr) -> AffineExpr {
+        let terms = self.terms.iter().map(|(atom, factor)| leaf(atom) * *factor);
+        terms.fold(AffineExpr::Const(0), Add::add) + self.constant
+    }
+}
+
+impl<A: Atom> From<i64> for Linear<A> {
+    fn from(value: i64) -> Self {
+        Self::constant(value)
+    }
+}
+
+impl<A: Atom, T: Into<Self>> Add<T> for Linear<A> {
+    type Output = Self;
+    fn add(self, other: T) -> Self {
+        self.plus_multiple(&other.into(), 1)
+    }
+}
+
+impl<A: Atom, T: Into<Self>> Sub<T> for Linear<A> {
+    type Output = Self;
+    fn sub(self, other: T) -> Self {
+        self.plus_multiple(&other.into(), -1)
+    }
+}
+
+impl<A: Atom> Mul<i64> for Linear<A> {
+    type Output = Self;
+    fn mul(self, factor: i64) -> Self {
+        Self::constant(0).plus_multiple(&self, factor)
+    }
+}

@@ -1,0 +1,86 @@
+//! Moving up and down the tree of ops.
+
+use super::{Access, Block, Definition, Ir, Op, Value, View};
+
+impl Ir {
+    /// `root` and all ops in it, in source order, outer ops first. Lazy, and without recursion.
+    pub fn descendants(&self, root: impl Into<Op>) -> impl Iterator<Item = Op> {
+        let root = root.into();
+        let mut pending = vec![];
+        std::iter::successors(Some(root), move |&op| {
+            pending.extend(self.next(op).filter(|_| op != root));
+            let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+            pending.extend(blocks.rev().filter_map(|&block| self.first_op(block)));
+            pending.pop()
+        })
+    }
+
+    /// [`descendants`](Self::descendants) as a list that survives edits. Reversed, it has inner
+    /// ops before outer ones and users before definitions.
+    pub fn walk(&self, root: impl Into<Op>) -> Vec<Op> {
+        self.descendants(root).collect()
+    }
+
+    /// The `V`s among `root` and the ops in it.
+    pub fn find<V: View>(&self, root: impl Into<Op>) -> Vec<V> {
+        self.descendants(root).filter_map(|op| self.cast(op)).collect()
+    }
+
+    /// `op`, then the ops around it, innermost first.
+    pub fn ancestry(&self, op: impl Into<Op>) -> impl Iterator<Item = Op> {
+        std::iter::successors(Some(op.into()), |&op| self.parent(op))
+    }
+
+    /// The nearest `V` around `op`.
+    pub fn enclosing<V: View>(&self, op: impl Into<Op>) -> Option<V> {
+        self.ancestry(op).skip(1).find_map(|outer| self.cast(outer))
+    }
+
+    /// Whether `inner` is `outer` or lies in it.
+    pub fn contains(&self, outer: impl Into<Op>, inner: impl Into<Op>) -> bool {
+        let outer = outer.into();
+        self.ancestry(inner).any(|op| op == outer)
+    }
+
+    /// The op of `block` that is or contains `op`.
+    pub fn ancestor_in(&self, block: Block, op: impl Into<Op>) -> Option<Op> {
+        self.ancestry(op).find(|&op| self.block_of(op) == Some(block))
+    }
+
+    /// Whether `value` is defined in a region of `op`.
+    pub fn is_defined_in(&self, value: Value, op: impl Into<Op>) -> bool {
+        let owner = self.home(value).and_then(|block| self.block_owner(block));
+        owner.is_some_and(|owner| self.contains(op, owner))
+    }
+
+    /// Whether `op` may use `value`, judged by nesting and order alone: values from other blocks
+    /// of a region count only if they come from its entry block.
+    pub fn is_available(&self, value: Value, op: impl Into<Op>) -> bool {
+        let op = op.into();
+        let Some(home) = self.home(value) else { return false };
+        let Some(user) = self.ancestor_in(home, op) else {
+            let region = self.region_of(home).filter(|&region| self.entry(region) == Some(home));
+            let mut blocks = self.ancestry(op).filter_map(|op| self.block_of(op));
+            return region.is_some() && blocks.any(|block| self.region_of(block) == region);
+        };
+        match self.definition(value) {
+            Definition::Result(definer, _) => self.is_before(definer, user),
+            Definition::Argument(..) => true,
+        }
+    }
+
+    /// The values that ops in `op`'s regions use from outside it, each once, in order of use.
+    pub fn captures(&self, op: impl Into<Op>) -> Vec<Value> {
+        let op = op.into();
+        let mut seen = rustc_hash::FxHashSet::default();
+        let used = self.descendants(op).skip(1).flat_map(|inner| self.operands(inner)).copied();
+        used.filter(|&value| seen.insert(value) && !self.is_defined_in(value, op)).collect()
+    }
+
+    /// Each operand of `op` with what its descriptor says that the op does to its elements.
+    pub fn accesses(&self, op: Op) -> impl Iterator<Item = (Value, Access)> {
+        self.def(op).operands.iter().enumerate().flat_map(move |(index, group)| {
+            self.operand_group(op, index).iter().map(|&value| (value, group.constraint.access))
+        })
+    }
+}

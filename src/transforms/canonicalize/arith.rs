@@ -1,0 +1,5 @@
+//! Canonical forms of `arith` ops.
+
+use crate::rewrite::Pattern;
+
+pub static PATTERNS: &[Pattern] = &[];

@@ -1,0 +1,11 @@
+//! What the verbs do: plain functions on IR. Each checks its preconditions, and refuses with a reason.
+
+pub mod bufferize;
+pub mod canonicalize;
+pub mod distribute;
+pub mod hoist;
+pub mod loops;
+pub mod masks;
+pub mod structured;
+pub mod super_vectorize;
+pub mod vectorize;

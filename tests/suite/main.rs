@@ -1,0 +1,12 @@
+//! All integration tests, in one binary so that they link once.
+
+mod bufferize;
+mod codegen;
+mod distribute;
+mod interpreter;
+mod loops;
+mod lower;
+mod scripts;
+mod structured;
+mod syntax;
+mod vectorize;
