@@ -1,0 +1,5 @@
+//! Hand-written syntax of the `memref` dialect.
+
+use super::Clause;
+
+pub static CLAUSES: &[Clause] = &[];
