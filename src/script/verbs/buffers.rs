@@ -1,0 +1,5 @@
+//! Verbs on buffers.
+
+use super::verbs;
+
+verbs! {}

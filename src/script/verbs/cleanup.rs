@@ -1,0 +1,5 @@
+//! Verbs that tidy up.
+
+use super::verbs;
+
+verbs! {}

@@ -1,0 +1,5 @@
+//! Verbs on loops.
+
+use super::verbs;
+
+verbs! {}

@@ -1,0 +1,52 @@
+//! Small payloads that the examples of several verbs share.
+
+pub const MATMUL: &str = "\
+func.func @matmul(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x?xf32>, tensor<?x?xf32>)
+                     outs(%c : tensor<?x?xf32>) -> tensor<?x?xf32>
+  return %r : tensor<?x?xf32>
+}";
+
+/// One `linalg.add`.
+pub const ADD: &str = "\
+func.func @add(%a: tensor<?xf32>, %b: tensor<?xf32>, %c: tensor<?xf32>) -> tensor<?xf32> {
+  %r = linalg.add ins(%a, %b : tensor<?xf32>, tensor<?xf32>) outs(%c : tensor<?xf32>) -> tensor<?xf32>
+  return %r : tensor<?xf32>
+}";
+
+/// A `linalg.fill` that starts a `linalg.reduce`.
+pub const ROW_SUM: &str = "\
+func.func @row_sum(%x: tensor<?x?xf32>, %out: tensor<?xf32>) -> tensor<?xf32> {
+  %zero = arith.constant 0.0 : f32
+  %start = linalg.fill ins(%zero : f32) outs(%out : tensor<?xf32>) -> tensor<?xf32>
+  %sum = linalg.reduce { arith.addf } ins(%x : tensor<?x?xf32>) outs(%start : tensor<?xf32>) dimensions = [1]
+  return %sum : tensor<?xf32>
+}";
+
+/// One `scf.for` over a buffer.
+pub const SCF_LOOP: &str = "\
+func.func @double(%x: memref<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %x, %c0 : memref<?xf32>
+  scf.for %i = %c0 to %n step %c1 {
+    %v = memref.load %x[%i] : memref<?xf32>
+    %twice = arith.addf %v, %v : f32
+    memref.store %twice, %x[%i] : memref<?xf32>
+  }
+  return
+}";
+
+/// One `affine.for` that sums a buffer.
+pub const AFFINE_SUM: &str = "\
+func.func @sum(%x: memref<?xf32>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %n = memref.dim %x, %c0 : memref<?xf32>
+  %sum = affine.for %i = 0 to %n iter_args(%acc = %zero) -> f32 {
+    %v = affine.load %x[%i] : memref<?xf32>
+    %next = arith.addf %acc, %v : f32
+    affine.yield %next : f32
+  }
+  return %sum : f32
+}";

@@ -1,0 +1,5 @@
+//! Verbs on linalg's structured ops.
+
+use super::verbs;
+
+verbs! {}

@@ -1,0 +1,175 @@
+//! An entry of the verb table, and applying it to the ops of a handle.
+
+use std::collections::BTreeMap;
+
+use super::{Arg, Made, Param, Site};
+use crate::diagnostic::{Error, Result};
+use crate::ir::{Ir, Module, Op, OpRef, UnitId};
+use crate::target::Target;
+
+pub struct Verb {
+    pub name: &'static str,
+    /// The lines of its doc comment.
+    pub doc: &'static [&'static str],
+    pub parameters: &'static [Parameter],
+    pub example: Example,
+    pub action: Action,
+}
+
+/// A script that shows a verb at work. The manual prints the payload before and after it.
+pub struct Example {
+    pub payload: &'static str,
+    pub script: &'static str,
+}
+
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: fn() -> String,
+    pub optional: bool,
+    implicit: bool,
+}
+
+impl Parameter {
+    pub const fn of<P: Param<'static>>(name: &'static str) -> Self {
+        Self { name, kind: P::kind, optional: P::OPTIONAL, implicit: P::IMPLICIT }
+    }
+}
+
+type OnOp = fn(&mut Ir, Op, &Site) -> Result<Made>;
+
+pub enum Action {
+    /// Runs on each op of the handle in order; on different functions, in parallel.
+    EachOp(OnOp),
+    /// The same, for a verb that works on all that an op holds: a module stands for its functions.
+    EachRoot(OnOp),
+    /// Runs once, and may cross functions.
+    WholeModule(fn(&mut Module, &[OpRef], &Site) -> Result<Arg>),
+}
+
+impl Verb {
+    pub fn help(&self) -> String {
+        let lines = self.doc.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The parameters that a script passes.
+    pub fn explicit(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        self.parameters.iter().filter(|parameter| !parameter.implicit)
+    }
+
+    /// `tile(sizes, order?)`.
+    pub fn signature(&self) -> String {
+        let spelt = |p: &Parameter| format!("{}{}", p.name, if p.optional { "?" } else { "" });
+        format!("{}({})", self.name, self.explicit().map(spelt).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Gives each parameter its argument. They come in order, or by name in a map at the end.
+    fn bind(&self, mut given: Vec<Arg>) -> Result<Vec<Arg>> {
+        let usage = |message: String| Error::new(message).help(format!("use {}", self.signature()));
+        let mut named = match given.pop_if(|last| matches!(last, Arg::Map(_))) {
+            Some(Arg::Map(named)) => named,
+            _ => BTreeMap::new(),
+        };
+        let names = || self.explicit().map(|parameter| parameter.name);
+        if let Some(key) = named.keys().find(|key| !names().any(|name| name == *key)) {
+            return Err(usage(format!("there is no parameter `{key}`")).suggest(key, names()));
+        }
+        if given.len() > names().count() {
+            return Err(usage(format!("too many arguments: {}", given.len())));
+        }
+        let mut given = given.into_iter();
+        let bind_one = |parameter: &Parameter| {
+            let name = parameter.name;
+            match (if parameter.implicit { None } else { given.next() }, named.remove(name)) {
+                (Some(_), Some(_)) => Err(usage(format!("`{name}` is given twice"))),
+                (Some(arg), None) | (None, Some(arg)) => Ok(arg),
+                _ if parameter.optional || parameter.implicit => Ok(Arg::Nothing),
+                _ => Err(usage(format!("`{name}` is missing"))),
+            }
+        };
+        self.parameters.iter().map(bind_one).collect()
+    }
+
+    /// Applies the verb to live ops. The caller gives the transaction.
+    pub(in crate::script) fn apply(
+        &self,
+        module: &mut Module,
+        ops: &[OpRef],
+        args: Vec<Arg>,
+        target: &Target,
+    ) -> Result<Arg> {
+        let mut args = self.bind(args)?;
+        for arg in &mut args {
+            arg.visit_handles(&mut |ops| -> Result<()> {
+                ops.sort_by_key(|op| op.unit);
+                Ok(())
+            })?;
+        }
+        let (parameters, unit) = (self.parameters, UnitId::OUTER);
+        let site = Site { parameters, args: &args, target, unit, index: 0, count: 1 };
+        match self.action {
+            Action::EachOp(run) => on_each(module, ops, run, site, false),
+            Action::EachRoot(run) => on_each(module, &roots(module, ops), run, site, true),
+            Action::WholeModule(run) => run(module, ops, &site),
+        }
+    }
+}
+
+/// `ops`, with the functions inside each op of the outer arena. Such an op stays only if it also
+/// holds code of its own.
+pub(in crate::script) fn roots(module: &Module, ops: &[OpRef]) -> Vec<OpRef> {
+    let outer = module.outer();
+    let mut roots = vec![];
+    for &at in ops {
+        if at.unit != UnitId::OUTER {
+            roots.push(at);
+            continue;
+        }
+        roots.extend(module.functions_in(at).into_iter().map(|unit| module.root_of(unit)));
+        if outer.descendants(at.op).any(|op| !outer.results(op).is_empty()) {
+            roots.push(at);
+        }
+    }
+    roots
+}
+
+fn on_each(
+    module: &mut Module,
+    ops: &[OpRef],
+    run: OnOp,
+    site: Site,
+    skip_gone: bool,
+) -> Result<Arg> {
+    let mut by_unit: BTreeMap<UnitId, Vec<(usize, Op)>> = BTreeMap::new();
+    for (position, at) in ops.iter().enumerate() {
+        by_unit.entry(at.unit).or_default().push((position, at.op));
+    }
+    let units: Vec<UnitId> = by_unit.keys().copied().collect();
+    let outcomes = module.for_units(&units, |unit, ir| -> Result<Vec<_>> {
+        let (here, mut made) = (&by_unit[&unit], vec![]);
+        for (index, &(position, op)) in here.iter().enumerate() {
+            let live = ir.follow(op);
+            if live.is_empty() && !skip_gone {
+                let message = "working on an earlier op of the handle removed this one";
+                return Err(ir
+                    .error(op, message)
+                    .help("take the inner ops first, or one at a time"));
+            }
+            let site = Site { unit, index, count: here.len(), ..site };
+            for op in live {
+                if !ir.is_erased(op) {
+                    made.push((position, unit, run(ir, op, &site)?));
+                }
+            }
+        }
+        Ok(made)
+    });
+    let mut all = vec![];
+    for outcome in outcomes {
+        all.extend(outcome?);
+    }
+    all.sort_by_key(|(position, ..)| *position);
+    let mut result = Arg::Nothing;
+    all.into_iter().for_each(|(_, unit, made)| result.absorb(unit, made));
+    Ok(result)
+}

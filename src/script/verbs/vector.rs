@@ -1,0 +1,5 @@
+//! Verbs that make and reshape vectors and masks.
+
+use super::verbs;
+
+verbs! {}
