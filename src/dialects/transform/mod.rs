@@ -2,5 +2,7 @@
 
 use crate::ir::{EnumDef, OpDef};
 
+pub const DIALECT: &str = "transform";
+
 pub static OPS: &[&OpDef] = &[];
 pub static ENUMS: &[&EnumDef] = &[];
