@@ -7,7 +7,7 @@ use crate::dialects::scf::{
     verify_region,
 };
 use crate::ir::{
-    Attr, AttrKind, Builder, Dense, Ir, Op, Type, Types, Value, Values, Verdict, is, kind, op,
+    Attr, AttrKind, Builder, Dense, IntegerSet, Ir, Op, Type, Types, Value, Values, Verdict, is, kind, op,
     require,
 };
 
@@ -132,7 +132,8 @@ impl For {
         AppliedMap::new(self.upper_bound_map(ir), &self.upper_bound_operands(ir))
     }
 
-    pub fn set_bounds(self, ir: &mut Ir, lower: AppliedMap, upper: AppliedMap) {
+    pub fn set_range(self, ir: &mut Ir, lower: AppliedMap, upper: AppliedMap, step: i64) {
+        ir.set_attr(self, "step", Attr::index(step));
         for (group, name, bound) in [(0, "lowerBoundMap", lower), (1, "upperBoundMap", upper)] {
             ir.set_operand_group(self, group, &bound.operands);
             ir.set_attr(self, name, Attr::Map(bound.map));
@@ -145,9 +146,23 @@ impl If {
     pub fn constraints(self, ir: &Ir) -> AppliedMap {
         AppliedMap::new(self.condition(ir).map, ir.operands(self))
     }
+
+    /// Replaces the constraints by as many others.
+    pub fn set_constraints(self, ir: &mut Ir, AppliedMap { map, operands }: AppliedMap) {
+        ir.set_attr(self, "condition", Attr::Set(IntegerSet { map, ..self.condition(ir) }));
+        ir.set_operands(self, &operands);
+    }
 }
 
 impl Parallel {
+    /// A loop with the range of `model`, no reductions and an empty region.
+    pub fn like(b: &mut Builder, model: For) -> Self {
+        let (lower, upper, steps) = (model.lower(b), model.upper(b), vec![model.step(b)]);
+        let operands = [&lower.operands[..], &upper.operands].concat();
+        let (starts, ends) = ([lower.results().len()], [upper.results().len()]);
+        Self::build(b, &operands, vec![], lower.map, &starts, upper.map, &ends, steps, &[])
+    }
+
     /// All lower bounds and all upper bounds, each with the lengths of its groups.
     pub fn bounds(self, ir: &Ir) -> [(AppliedMap, Vec<usize>); 2] {
         let (lower, operands) = (self.lower_bounds_map(ir), ir.operands(self));

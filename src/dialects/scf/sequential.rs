@@ -81,6 +81,11 @@ impl For {
         Loop(self.0).yielded(ir)
     }
 
+    /// Makes the loop read its bounds as signed numbers.
+    pub fn compare_signed(self, ir: &mut Ir) {
+        ir.set_attr(self, "unsignedCmp", None);
+    }
+
     /// See [`Loop::with_more_iter_args`].
     pub fn with_more_iter_args(
         self,
