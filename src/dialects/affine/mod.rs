@@ -11,7 +11,7 @@ mod scope;
 
 pub use applied::{AppliedMap, Extremum};
 pub use arithmetic::{Apply, Max, Min, add, apply, max, min, sub};
-pub use control::{For, If, Parallel, Yield};
+pub use control::{For, Groups, If, Parallel, Yield};
 pub use dma::{DmaStart, DmaWait};
 pub use expand::expand;
 pub use linearize::{DelinearizeIndex, LinearizeIndex};

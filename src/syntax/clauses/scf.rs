@@ -88,7 +88,7 @@ fn print_cases(p: &mut OpPrinter) {
 
 /// `keyword(%a = %init) -> (f32)`, or nothing. Gives the body's arguments for these values.
 pub(super) fn parse_carried<'s>(
-    p: &mut OpParser<'s, '_>,
+    p: &mut OpParser<'_, 's>,
     keyword: &str,
     group: &str,
 ) -> Result<Vec<Argument<'s>>> {
@@ -112,7 +112,7 @@ pub(super) fn print_carried(p: &mut OpPrinter, keyword: &str) {
 }
 
 /// `(%i, %j)`
-pub(super) fn parse_inductions<'s>(p: &mut OpParser<'s, '_>) -> Result<Vec<Argument<'s>>> {
+pub(super) fn parse_inductions<'s>(p: &mut OpParser<'_, 's>) -> Result<Vec<Argument<'s>>> {
     p.list("(", ")", |p| Ok(Argument { name: p.value_name()?, ty: Type::INDEX }))
 }
 
