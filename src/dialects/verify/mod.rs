@@ -1,1 +1,90 @@
-//! verify
+//! The verifier: what descriptors declare, then each op's own checks, then dominance and symbols.
+
+mod declared;
+mod dominance;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::interfaces::SymbolUser;
+use crate::diagnostic::Result;
+use crate::ir::{Edit, Ir, Mark, Module, Op, OpRef, Traits, UnitId, Verdict};
+use dominance::Dominance;
+pub use dominance::post_order;
+
+/// Checks a whole module, and reports the first fault in a fixed order.
+pub fn module(module: &Module) -> Result<()> {
+    let units: Vec<UnitId> = [UnitId::OUTER].into_iter().chain(module.functions()).collect();
+    let in_each = |check: &(dyn Fn(UnitId) -> Result<()> + Sync)| {
+        // Waking threads costs more than checking a small module.
+        let fault = if units.len() < 16 {
+            units.iter().find_map(|&unit| check(unit).err())
+        } else {
+            units.par_iter().find_map_first(|&unit| check(unit).err())
+        };
+        fault.map_or(Ok(()), Err)
+    };
+    in_each(&|unit| all(module.unit(unit)))?;
+    unique_symbols(module)?;
+    let symbols = module.symbols();
+    in_each(&|unit| {
+        let ir = module.unit(unit);
+        ir.descendants(ir.root()).try_for_each(|op| {
+            let Some(user) = ir.def(op).interface::<SymbolUser>() else { return Ok(()) };
+            blame(ir, op, user.0(module, &symbols, OpRef { unit, op }))
+        })
+    })
+}
+
+/// Checks everything in one arena, but for references to symbols.
+pub fn all(ir: &Ir) -> Result<()> {
+    ops(ir, &ir.walk(ir.root()))
+}
+
+/// Checks the ops that the edits since `mark` may have broken.
+pub fn touched(ir: &Ir, mark: Mark) -> Result<()> {
+    let mut suspects = ir.touched_since(mark);
+    let ends = suspects.iter().filter(|&&op| ir.has(op, Traits::TERMINATOR));
+    suspects.extend(ends.filter_map(|&op| ir.parent(op)).collect::<Vec<_>>());
+    for edit in ir.edits_since(mark) {
+        if let Edit::Detached(moved, _) = *edit
+            && !ir.is_erased(moved)
+        {
+            suspects.extend(ir.results(moved).iter().flat_map(|&result| ir.users(result)));
+        }
+    }
+    suspects.sort_unstable();
+    suspects.dedup();
+    ops(ir, &suspects)
+}
+
+/// Accessors trust what descriptors declare, so that is checked for all ops before any op's own
+/// verifier looks at its neighbours.
+fn ops(ir: &Ir, ops: &[Op]) -> Result<()> {
+    ops.iter().try_for_each(|&op| blame(ir, op, declared::check(ir, op)))?;
+    let mut dominance = Dominance::default();
+    ops.iter().try_for_each(|&op| blame(ir, op, dominance.check_operands(ir, op)))?;
+    ops.iter().try_for_each(|&op| {
+        blame(ir, op, ir.def(op).verify.map_or(Ok(()), |verify| verify(ir, op)))?;
+        blame(ir, op, declared::check_inferred(ir, op))
+    })
+}
+
+fn blame(ir: &Ir, op: Op, verdict: Verdict) -> Result<()> {
+    verdict.map_err(|fault| ir.error(op, format!("`{}` {fault}", ir.name(op))))
+}
+
+fn unique_symbols(module: &Module) -> Result<()> {
+    let outer = module.outer();
+    let mut seen = FxHashSet::default();
+    for op in outer.descendants(outer.root()) {
+        let table = outer.parent(op).filter(|&table| outer.has(table, Traits::SYMBOL_TABLE));
+        let at = module.resolve(OpRef { unit: UnitId::OUTER, op });
+        if let (Some(table), Some(name)) = (table, module.symbol_name(at))
+            && !seen.insert((table, name))
+        {
+            return Err(module.unit(at.unit).error(at.op, format!("`@{name}` is defined twice")));
+        }
+    }
+    Ok(())
+}
