@@ -1,1 +1,118 @@
-//! effects
+//! What ops do to memory, and which buffers may be the same.
+
+use crate::dialects::{func, memref};
+use crate::ir::{Access, Definition, Ir, Op, Traits, Value};
+
+/// One op's access to one buffer.
+#[derive(Clone, Copy, Debug)]
+pub struct Effect {
+    pub op: Op,
+    /// `None` for an op that may do anything to any buffer, and may print.
+    pub buffer: Option<Value>,
+    pub access: Access,
+}
+
+/// The effects of `op` and of the ops in it, in source order.
+pub fn effects(ir: &Ir, op: impl Into<Op>) -> impl Iterator<Item = Effect> {
+    ir.descendants(op).flat_map(|op| own_effects(ir, op))
+}
+
+/// The effects of `op`, without those of the ops in it.
+pub fn own_effects(ir: &Ir, op: Op) -> impl Iterator<Item = Effect> {
+    let unknown = !ir.has(op, Traits::KNOWN_EFFECTS);
+    let on_buffers = (ir.accesses(op))
+        .filter(|&(value, access)| !access.is_empty() && ir.ty(value).is_memref())
+        .map(move |(value, access)| Effect { op, buffer: Some(value), access });
+    unknown.then_some(Effect { op, buffer: None, access: Access::all() }).into_iter().chain(on_buffers)
+}
+
+/// All that `op` and the ops in it do to any buffer.
+pub fn summary(ir: &Ir, op: impl Into<Op>) -> Access {
+    effects(ir, op).map(|effect| effect.access).collect()
+}
+
+/// Whether `op` may go once its results are unused.
+pub fn is_removable(ir: &Ir, op: Op) -> bool {
+    let serves_parent = ir.has(op, Traits::TERMINATOR)
+        || ir.results(op).is_empty() && ir.regions(op).is_empty()
+        || ir.has(op, Traits::ISOLATED);
+    !serves_parent && effects(ir, op).all(|effect| effect.access == Access::READ)
+}
+
+/// Whether `op` may run where the program would not have run it.
+pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
+    ir.descendants(op).all(|op| ir.has(op, Traits::PURE) && own_effects(ir, op).next().is_none())
+}
+
+/// The buffer that `view` is a view of.
+pub fn root_buffer(ir: &Ir, mut view: Value) -> Value {
+    while let Definition::Result(op, 0) = ir.definition(view)
+        && ir.has(op, Traits::VIEW)
+    {
+        view = ir.operands(op)[0];
+    }
+    view
+}
+
+/// Where a buffer comes from, as far as that sets it apart from others.
+#[derive(PartialEq)]
+enum Origin {
+    Allocation,
+    Argument { noalias: bool },
+    Global(std::sync::Arc<str>),
+    Unknown,
+}
+
+fn origin(ir: &Ir, root: Value) -> Origin {
+    match ir.definition(root) {
+        Definition::Result(op, _) if ir.has(op, Traits::ALLOCATES) => Origin::Allocation,
+        Definition::Result(op, _) if let Some(global) = ir.cast::<memref::GetGlobal>(op) => {
+            Origin::Global(global.name(ir))
+        }
+        Definition::Argument(block, position)
+            if let Some(function) = ir.block_owner(block).and_then(|op| ir.cast::<func::Func>(op))
+                && ir.body(function) == block =>
+        {
+            Origin::Argument { noalias: function.arg_attr(ir, position as usize, "llvm.noalias").is_some() }
+        }
+        _ => Origin::Unknown,
+    }
+}
+
+/// Whether two memrefs may share an element.
+pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
+    let (left, right) = (root_buffer(ir, left), root_buffer(ir, right));
+    if left == right {
+        return true;
+    }
+    let (sources, promise) = ([left, right].map(|root| promised_apart(ir, root)), ir.defining_op(left));
+    match sources {
+        [Some(_), Some(_)] if promise == ir.defining_op(right) => false,
+        [Some(left), _] => may_alias(ir, left, right),
+        [_, Some(right)] => may_alias(ir, left, right),
+        [None, None] => match (origin(ir, left), origin(ir, right)) {
+            (Origin::Unknown, _) | (_, Origin::Unknown) => true,
+            (Origin::Allocation, _) | (_, Origin::Allocation) => false,
+            (Origin::Argument { noalias: true }, _) | (_, Origin::Argument { noalias: true }) => false,
+            (Origin::Global(left), Origin::Global(right)) => left == right,
+            _ => true,
+        },
+    }
+}
+
+/// For a result of `memref.distinct_objects`, the operand that it stands for.
+fn promised_apart(ir: &Ir, root: Value) -> Option<Value> {
+    let Definition::Result(op, position) = ir.definition(root) else { return None };
+    ir.is::<memref::DistinctObjects>(op).then(|| ir.operands(op)[position as usize])
+}
+
+impl Effect {
+    /// Whether this effect may touch `buffer`.
+    pub fn may_touch(&self, ir: &Ir, buffer: Value) -> bool {
+        self.buffer.is_none_or(|own| may_alias(ir, own, buffer))
+    }
+
+    pub fn changes_memory(&self) -> bool {
+        self.access.intersects(Access::WRITE | Access::FREE)
+    }
+}

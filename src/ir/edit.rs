@@ -265,14 +265,19 @@ impl Ir {
         self.record(Edit::Forwarded(op));
     }
 
+    /// The ops that `op` was forwarded to, which may be gone in their turn.
+    pub fn heirs(&self, op: Op) -> &[Op] {
+        self.forwards.get(&op).map_or(&[], |heirs| heirs)
+    }
+
     /// The live ops that stand for `op`: itself, or its heirs. Empty if it is gone.
     pub fn follow(&self, op: Op) -> Vec<Op> {
         let (mut pending, mut live) = (vec![op], vec![]);
         while let Some(op) = pending.pop() {
             if !self.is_erased(op) {
                 live.push(op);
-            } else if let Some(heirs) = self.forwards.get(&op) {
-                pending.extend(heirs.iter().rev());
+            } else {
+                pending.extend(self.heirs(op).iter().rev());
             }
         }
         live

@@ -53,6 +53,20 @@ impl<A: Atom> Linear<A> {
         self
     }
 
+    /// The terms divided by their greatest common divisor, without the constant; and that divisor.
+    pub fn reduced(&self) -> (Self, i64) {
+        let gcd = |mut a: u64, mut b: u64| {
+            while b != 0 {
+                (a, b) = (b, a % b);
+            }
+            a
+        };
+        let common = self.terms.iter().map(|term| term.1.unsigned_abs()).fold(0, gcd);
+        let divisor = i64::try_from(common).unwrap_or(1).max(1);
+        let terms = self.terms.iter().map(|(atom, factor)| (atom.clone(), factor / divisor));
+        (Self { terms: terms.collect(), constant: 0 }, divisor)
+    }
+
     /// `left op right`, as linear as it can be made.
     pub fn binary(op: AffineOp, left: Self, right: Self) -> Self {
         match (op, left.as_const(), right.as_const()) {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use crate::analysis::effects;
+use crate::dialects::vector;
 use crate::ir::{Access, Block, Ir, Op, Traits, ValueMap};
 
 /// Erases the ops in `root` whose results are unused and which have no effect.
@@ -43,8 +44,8 @@ struct Merger {
 
 impl Merger {
     fn regions(&mut self, ir: &mut Ir, op: Op) {
-        // Ops under a mask mean something else than outside it, and foreign regions may too.
-        let sealed = ir.has(op, Traits::ISOLATED) || effects::governs_its_ops(ir, op);
+        // Ops under a mask mean something else than outside it, and those in a foreign op may too.
+        let sealed = ir.has(op, Traits::ISOLATED) || ir.has(op, Traits::FOREIGN) || ir.is::<vector::Mask>(op);
         let outer = sealed.then(|| std::mem::take(&mut self.seen));
         for region in ir.regions(op).to_vec() {
             let start = self.trail.len();

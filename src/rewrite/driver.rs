@@ -6,7 +6,7 @@ use super::constants::ConstantPool;
 use super::{PatternSet, Rewrite};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
-use crate::dialects::arith;
+use crate::dialects::{arith, vector};
 use crate::ir::{Builder, Definition, Edit, Folded, Ir, Mark, Op, Traits, Value};
 
 /// A set that fires more often than this, for the ops that it started with, does not converge.
@@ -121,11 +121,15 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
             ir.erase(op);
             return Ok(None);
         }
+        let masked = ir.parent(op).is_some_and(|outer| ir.is::<vector::Mask>(outer));
         if ir.has(op, Traits::CONSTANT) {
             self.constants.adopt(ir, op);
             if ir.is_erased(op) {
                 return Ok(None);
             }
+        } else if masked {
+            // A mask changes what the ops in it mean, so they are rewritten only through it.
+            return Ok(None);
         } else if fold(&mut ir.before(op), op).is_some() {
             return Ok(Some("fold"));
         }
