@@ -1,0 +1,94 @@
+//! Contractions of narrow integers, on the instructions that sum several products in each lane.
+
+use super::Splitter;
+use super::lanes::{Lane, Lanes, Layout, Piece, Run, positions, shape_of};
+use crate::diagnostic::Result;
+use crate::dialects::machine::{self, Dot};
+use crate::dialects::scalar::Combiner;
+use crate::dialects::{arith, vector};
+use crate::ir::{Builder, Ir, Type, Value};
+
+/// One factor of a contraction, before any extension, over the whole iteration space.
+struct Factor {
+    lanes: Lanes,
+    element: Type,
+    signed: bool,
+}
+
+/// `value` without its extension, and whether that keeps the sign.
+fn unextended(ir: &Ir, value: Value) -> (Value, bool) {
+    match ir.defining_op(value) {
+        Some(op) if *ir.def(op) == arith::EXTSI => (ir.operands(op)[0], true),
+        Some(op) if *ir.def(op) == arith::EXTUI => (ir.operands(op)[0], false),
+        _ => (value, true),
+    }
+}
+
+impl Splitter<'_> {
+    /// The result of `op`, if the target has a dot product that suits it.
+    pub(super) fn dot_products(&mut self, b: &mut Builder, op: vector::Contract) -> Result<Option<Lanes>> {
+        let (space, [lhs_dims, rhs_dims, kept]) = (vector::type_of(&op.space(b), Type::I32), op.operand_dims(b));
+        let (shape, acc_type) = (shape_of(space), b.ty(op.acc(b)));
+        let mut factors = [(op.lhs(b), lhs_dims), (op.rhs(b), rhs_dims)].map(|(value, dims)| {
+            let (value, signed) = unextended(b, value);
+            Factor { lanes: self.get(b, value).spread(&dims, &shape), element: b.ty(value).element(), signed }
+        });
+        factors.sort_by_key(|factor| factor.signed);
+        let mut summed = shape.clone();
+        kept.iter().for_each(|&dim| summed[dim] = 1);
+        let (steps, results) = (positions(&summed).collect::<Vec<_>>(), self.layout(acc_type, &[]));
+        let fits = acc_type.element() == Type::I32
+            && op.combiner(b) == Combiner::Add
+            && !space.is_scalable()
+            && results.pieces().all(|piece| piece.length == results.width);
+        let operands = factors.each_ref().map(|factor| (factor.element, factor.signed));
+        let Some(element) = machine::dot_element(self.target, operands, steps.len()).filter(|_| fits) else {
+            return Ok(None);
+        };
+        let acc = self.get(b, op.acc(b));
+        let mut totals = vec![];
+        for piece in results.pieces() {
+            totals.push(self.piece(b, &acc, &results, &piece, Type::I32)?);
+        }
+        for group in steps.chunks(Dot::group(element)) {
+            for (total, piece) in totals.iter_mut().zip(results.pieces()) {
+                let mut operands = [*total; 2];
+                for (operand, factor) in operands.iter_mut().zip(&factors) {
+                    let run = interleaved(&factor.lanes, group, &kept, &results, &piece);
+                    *operand = self.dot_operand(b, run, factor, element)?;
+                }
+                let unsigned = !factors[0].signed && element == Type::I8;
+                *total = Dot::create(b, *total, operands, unsigned);
+            }
+        }
+        Ok(Some(results.assemble(totals)))
+    }
+
+    /// `run` as a register of `element`s. One that repeats every 32 bits is a broadcast word.
+    fn dot_operand(&mut self, b: &mut Builder, run: Run, factor: &Factor, element: Type) -> Result<Value> {
+        let (group, ty) = (Dot::group(element), Type::vector(&[run.len() as i64], element));
+        let repeats = run.chunks(group).all(|chunk| chunk == &run[..group]);
+        let run: Run = if repeats { run[..group].into() } else { run };
+        let narrow = Type::vector(&[run.len() as i64], factor.element);
+        let value = self.build(b, run, narrow)?;
+        let value = arith::cast(b, value, narrow.with_element(element), factor.signed);
+        if !repeats {
+            return Ok(value);
+        }
+        let source = vector::BitCast::build(b, value, Type::vector(&[1], Type::I32)).result(b);
+        let words = ty.shape()[0] / group as i64;
+        let words = self.build(b, Run::from_elem(Some(Lane { source, index: 0 }), words as usize), Type::vector(&[words], Type::I32))?;
+        Ok(vector::BitCast::build(b, words, ty).result(b))
+    }
+}
+
+/// For each lane of `piece` of the result, the lanes of `factor` at the steps in `group`.
+fn interleaved(factor: &Lanes, group: &[super::lanes::Coords], kept: &[usize], results: &Layout, piece: &Piece) -> Run {
+    let at_step = |step: &super::lanes::Coords| {
+        let mut at = step.clone();
+        kept.iter().zip(&piece.at).for_each(|(&dim, &start)| at[dim] = start);
+        factor.run(&at, kept[results.dim], piece.length)
+    };
+    let runs: Vec<Run> = group.iter().map(at_step).collect();
+    (0..piece.length).flat_map(|lane| runs.iter().map(move |run| run[lane])).collect()
+}
