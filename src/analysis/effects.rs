@@ -73,7 +73,7 @@ fn origin(ir: &Ir, root: Value) -> Origin {
             if let Some(function) = ir.block_owner(block).and_then(|op| ir.cast::<func::Func>(op))
                 && ir.body(function) == block =>
         {
-            Origin::Argument { noalias: function.arg_attr(ir, position as usize, "llvm.noalias").is_some() }
+            Origin::Argument { noalias: function.argument_attr(ir, position as usize, "llvm.noalias").is_some() }
         }
         _ => Origin::Unknown,
     }

@@ -2,7 +2,7 @@
 
 use super::term::{binary, of_map, sum};
 use super::{Bounds, Sum, Term};
-use crate::dialects::arith::{self, IntPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
 use crate::dialects::{affine, linalg};
 use crate::ir::{AffineOp, Ir, Op, Traits, Value};
@@ -119,11 +119,11 @@ fn condition(ir: &Ir, value: Value, holds: bool, depth: u32, facts: &mut Vec<Sum
     left.constant.checked_sub(right.constant).filter(|gap| gap.unsigned_abs() < 1 << 62)?;
     let excess = left - right;
     match (compare.predicate(ir), holds) {
-        (IntPredicate::Sge, true) | (IntPredicate::Slt, false) => facts.push(excess),
-        (IntPredicate::Sgt, true) | (IntPredicate::Sle, false) => facts.push(excess - 1),
-        (IntPredicate::Sle, true) | (IntPredicate::Sgt, false) => facts.push(excess * -1),
-        (IntPredicate::Slt, true) | (IntPredicate::Sge, false) => facts.push(excess * -1 - 1),
-        (IntPredicate::Eq, true) | (IntPredicate::Ne, false) => {
+        (CmpIPredicate::Sge, true) | (CmpIPredicate::Slt, false) => facts.push(excess),
+        (CmpIPredicate::Sgt, true) | (CmpIPredicate::Sle, false) => facts.push(excess - 1),
+        (CmpIPredicate::Sle, true) | (CmpIPredicate::Sgt, false) => facts.push(excess * -1),
+        (CmpIPredicate::Slt, true) | (CmpIPredicate::Sge, false) => facts.push(excess * -1 - 1),
+        (CmpIPredicate::Eq, true) | (CmpIPredicate::Ne, false) => {
             facts.extend([excess.clone(), excess * -1]);
         }
         _ => {}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::interfaces::Size;
-use crate::dialects::{arith, memref, tensor, vector};
+use crate::dialects::{arith, shaped, vector};
 use crate::ir::{AffineExpr, AffineOp, Atom, Definition, Ir, Linear, Mixed, Value};
 
 /// How many ops one sum looks through.
@@ -79,11 +79,10 @@ impl Reader<'_> {
         if ir.is::<vector::Vscale>(op) {
             return Some(Sum::atom(Term::Vscale));
         }
-        let &[left, right] = ir.operands(op) else { return None };
-        if ir.is::<tensor::Dim>(op) || ir.is::<memref::Dim>(op) {
-            let dim = usize::try_from(ir.constant_int(right)?).ok()?;
-            return (dim < ir.ty(left).rank()).then(|| self.dim(left, dim));
+        if let Some(size) = ir.cast::<shaped::Dim>(op) {
+            return Some(self.dim(size.source(ir), size.constant_dim(ir)?));
         }
+        let &[left, right] = ir.operands(op) else { return None };
         let (op, sign) = match ir.def(op) {
             def if *def == arith::ADDI => (AffineOp::Add, 1),
             def if *def == arith::SUBI => (AffineOp::Add, -1),

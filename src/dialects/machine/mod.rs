@@ -1,6 +1,70 @@
-//! The `machine` dialect.
+//! What the hardware offers and MLIR has no op for. Only lowering makes these ops; a script asks
+//! for them through attributes, so that what it prints stays valid MLIR.
 
-use crate::ir::{EnumDef, OpDef};
+use crate::ir::{
+    Attr, Builder, EnumDef, Ir, Op, OpDef, Type, Value, Verdict, is, kind, op, require,
+};
+use crate::target::Target;
 
-pub static OPS: &[&OpDef] = &[];
+pub static OPS: &[&OpDef] = &[Dot::DEF];
 pub static ENUMS: &[&EnumDef] = &[];
+
+op! {
+    /// Adds to each 32-bit lane of `acc` the products of the narrow lanes of `lhs` and `rhs` that
+    /// lie in the same 32 bits. Factors are signed, but for `lhs` if `unsigned_lhs`. Sums wrap.
+    Dot "machine.dot" {
+        operands { acc: One(is::VECTOR), lhs: One(is::VECTOR), rhs: One(is::VECTOR) }
+        optional { unsigned_lhs: kind::Unit }
+        inferred { result: One(is::VECTOR) }
+        traits: PURE,
+        infer: |ir, spec| Some(ir.types(spec.group("acc"))),
+        verify: verify_dot,
+    }
+}
+
+impl Dot {
+    pub fn create(b: &mut Builder, acc: Value, [lhs, rhs]: [Value; 2], unsigned_lhs: bool) -> Value {
+        let dot = Self::build(b, acc, lhs, rhs);
+        b.set_attr(dot, "unsigned_lhs", unsigned_lhs.then_some(Attr::Unit));
+        dot.result(b)
+    }
+
+    /// How many products of `element`s go into one lane.
+    pub fn group(element: Type) -> usize {
+        if element == Type::I8 { 4 } else { 2 }
+    }
+}
+
+fn verify_dot(ir: &Ir, op: Op) -> Verdict {
+    let (acc, factor) = (ir.ty(Dot(op).acc(ir)), ir.ty(Dot(op).lhs(ir)));
+    let lanes = acc.element_count().filter(|_| acc.rank() == 1 && acc.element() == Type::I32);
+    let expected = |element| Some(Type::vector(&[lanes? * Dot::group(element) as i64], element));
+    require!(
+        [Type::I8, Type::I16].map(expected).contains(&Some(factor)) && ir.ty(Dot(op).rhs(ir)) == factor,
+        "needs a 1-D vector of i32, and two equally large vectors of i8 or of i16"
+    );
+    Ok(())
+}
+
+/// The element type of the best [`Dot`] on `target` for a sum of `terms` products. Each factor
+/// comes with whether it is signed, an unsigned one first.
+pub fn dot_element(target: &Target, factors: [(Type, bool); 2], terms: usize) -> Option<Type> {
+    let bytes = factors.iter().all(|factor| factor.0 == Type::I8);
+    let has_bytes = match factors.map(|factor| factor.1) {
+        [false, true] => target.has("avx512vnni") || target.has("avxvnni"),
+        [true, true] => target.has("dotprod"),
+        _ => false,
+    };
+    if bytes && has_bytes && terms.is_multiple_of(4) {
+        return Some(Type::I8);
+    }
+    let fits_word = |&(element, signed): &(Type, bool)| element == Type::I8 || element == Type::I16 && signed;
+    (target.has("avx2") && factors.iter().all(fits_word) && terms.is_multiple_of(2)).then_some(Type::I16)
+}
+
+const STREAM: &str = "lanecraft.stream";
+
+/// Whether a write is marked to go past the cache.
+pub fn streams(ir: &Ir, write: Op) -> bool {
+    ir.attr(write, STREAM).is_some()
+}

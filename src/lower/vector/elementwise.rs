@@ -55,7 +55,7 @@ impl Splitter<'_> {
     pub(super) fn select(&mut self, b: &mut Builder, condition: Value, [yes, no]: [&Lanes; 2], ty: Type) -> Result<Lanes> {
         let layout = self.layout(ty, std::slice::from_ref(yes));
         self.zip(b, &layout, &[(yes, ty.element()), (no, ty.element())], |b, both| {
-            arith::select(b, condition, both[0], both[1])
+            arith::Select::build(b, condition, both[0], both[1]).result(b)
         })
     }
 }

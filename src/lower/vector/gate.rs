@@ -4,7 +4,7 @@ use super::lanes::{Lanes, Layout, Piece, shape_of};
 use super::{Converted, Splitter};
 use crate::analysis::bounds::{self, Bounds, Sum, Term};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, IntPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::{self, Extent};
 use crate::dialects::affine;
 use crate::ir::{AffineExpr, Attr, Builder, Ir, Mixed, Op, Type, Value};
@@ -121,7 +121,7 @@ impl Splitter<'_> {
                 masks.push(vector::create_mask(b, &[rest], ty));
             } else {
                 let [start, bound] = [start.into(), limit.bound].map(|index| arith::value_of(b, index));
-                conditions.push(arith::compare(b, IntPredicate::Slt, start, bound));
+                conditions.push(arith::CmpI::build(b, start, bound, CmpIPredicate::Slt).result(b));
             }
         }
         for mask in &gate.masks {
@@ -135,7 +135,7 @@ impl Splitter<'_> {
             (None, Some(mask)) => Guard::Lanes(mask),
             (Some(condition), Some(mask)) => {
                 let off = Guard::None.value(b, ty);
-                Guard::Lanes(arith::select(b, condition, mask, off))
+                Guard::Lanes(arith::Select::build(b, condition, mask, off).result(b))
             }
         })
     }

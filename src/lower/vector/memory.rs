@@ -198,9 +198,9 @@ impl Splitter<'_> {
             && b.constant_int(block.indices[base.rank() - 1]) == Some(0);
         let is_short = row < self.width(block.ty.element()) as i64 && !block.ty.is_scalable();
         (packed && is_short && block.gate.is_open_along(last)).then_some(())?;
-        let mut groups: Vec<Vec<usize>> = (0..base.rank() - 1).map(|dim| vec![dim]).collect();
-        groups.last_mut()?.push(base.rank() - 1);
-        let joined = memref::collapse(b, block.base, &groups)?;
+        let single = (0..base.rank() - 2).map(|dim| dim..dim + 1);
+        let groups: Vec<_> = single.chain(std::iter::once(base.rank() - 2..base.rank())).collect();
+        let joined = shaped::collapse_shape(b, block.base, &groups);
         let mut indices = Values::from_slice(&block.indices[..base.rank() - 1]);
         let start = affine::apply(b, AffineExpr::Dim(0) * row, &[indices[base.rank() - 2].into()]);
         indices[base.rank() - 2] = arith::value_of(b, start);

@@ -3,7 +3,7 @@
 use super::lanes::{Coords, Lanes, Layout, positions, shape_of};
 use super::{Converted, Splitter};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, IntPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector;
 use crate::ir::{Builder, Dense, Mixed, Op, Type, Value};
 
@@ -174,7 +174,7 @@ fn candidates(b: &mut Builder, position: &[Mixed], sizes: &[usize]) -> Vec<Candi
                 Mixed::Static(known) => *choice = known as usize,
                 Mixed::Dynamic(index) => {
                     let here = arith::index(b, *choice as i64);
-                    let test = arith::compare(b, IntPredicate::Eq, index, here);
+                    let test = arith::CmpI::build(b, index, here, CmpIPredicate::Eq).result(b);
                     condition = Some(condition.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
                 }
             }

@@ -114,7 +114,7 @@ impl<'t> Splitter<'t> {
 
     /// `value` filled up to `ty` with the identity.
     fn padded(&mut self, b: &mut Builder, value: Value, ty: Type, combine: Combine) -> Result<Value> {
-        let identity = Attr::from_bits(combine.kind.identity(combine.element), combine.element);
+        let identity = Attr::from_bits(combine.kind.identity_under(combine.element, combine.flags), combine.element);
         let filler = Some(Lane { source: arith::constant(b, identity), index: 0 });
         let mut run: super::Run = self.get(b, value).iter().collect();
         run.resize(ty.shape()[0] as usize, filler);

@@ -1,1 +1,46 @@
-//! hoist
+//! Moves work out of loops: invariant ops, values that are stored and loaded again on each trip,
+//! and the collapsing of reductions.
+
+mod accumulators;
+mod invariant;
+mod registers;
+
+use super::canonicalize::canonicalize;
+use crate::diagnostic::Result;
+use crate::dialects::scf::Loop;
+use crate::ir::{Ir, Op};
+use crate::rewrite::cse;
+pub use invariant::hoist_invariants;
+
+/// Hoists out of `root` and all loops in it. Says whether anything moved.
+pub fn hoist(ir: &mut Ir, root: Op) -> Result<bool> {
+    if ir.find::<Loop>(root).is_empty() {
+        return Ok(false);
+    }
+    // Accesses are matched by their operands, which must be in normal form for that.
+    let scope = ir.parent(root).filter(|_| ir.is::<Loop>(root)).unwrap_or(root);
+    super::masks::lower_mask(ir, root)?;
+    canonicalize(ir, root)?;
+    let mut changed = each_loop(ir, root, hoist_invariants);
+    cse(ir, scope);
+    // A write that leaves one loop may meet a read there, and the pair leave the next.
+    while each_loop(ir, root, |ir, at| hoist_invariants(ir, at) | registers::promote(ir, at)) {
+        changed = true;
+        ir.follow(root).into_iter().try_for_each(|root| canonicalize(ir, root).map(drop))?;
+    }
+    Ok(changed | each_loop(ir, root, accumulators::widen))
+}
+
+/// Applies `step` to each loop in what `root` has become, inner loops first.
+fn each_loop(ir: &mut Ir, root: Op, step: impl Fn(&mut Ir, Loop) -> bool) -> bool {
+    let loops: Vec<Loop> = ir.follow(root).into_iter().flat_map(|root| ir.find(root)).collect();
+    let mut changed = false;
+    for at in loops.into_iter().rev() {
+        if let [at] = ir.follow(at.0)[..]
+            && let Some(at) = ir.cast(at)
+        {
+            changed |= step(ir, at);
+        }
+    }
+    changed
+}

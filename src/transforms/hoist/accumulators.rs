@@ -1,0 +1,145 @@
+//! A loop that collapses a vector on each trip keeps lane-wise totals instead, and collapses them
+//! once, after it.
+
+use crate::dialects::arith::{self, FastMath};
+use crate::dialects::scalar::Combiner;
+use crate::dialects::scf::Loop;
+use crate::dialects::vector::{self, Contract, MultiReduction, Reduction};
+use crate::ir::{Builder, Ir, Op, Type, Use, Value, ValueMap};
+
+/// Totals wider than this would not fit the registers of any target.
+const MOST_BITS: i64 = 32 * 512;
+
+/// A reduction onto a carried value, whose result is carried on.
+struct Chain {
+    position: usize,
+    /// From the carried value to the yield: the reduction, and the reshapes around it.
+    ops: Vec<Op>,
+    reduction: Op,
+    kind: Combiner,
+    flags: FastMath,
+    /// The type of the lane-wise totals, and their dims that are summed in the end.
+    totals: Type,
+    summed: Vec<i64>,
+}
+
+pub(super) fn widen(ir: &mut Ir, mut at: Loop) -> bool {
+    let mut changed = false;
+    while at.is_sequential(ir)
+        && let Some(chain) = (0..at.inits(ir).len()).find_map(|position| find_chain(ir, at, position))
+    {
+        at = rewrite(ir, at, &chain);
+        changed = true;
+    }
+    changed
+}
+
+/// Whether `op` gives the lanes of its one operand, all of them and each once, in another shape.
+fn only_reshapes(ir: &Ir, op: Op) -> bool {
+    let &[operand] = ir.operands(op) else { return false };
+    let lanes = |value| ir.ty(value).shape().iter().product::<i64>();
+    let is_move = ir.is::<vector::ShapeCast>(op) || ir.is::<vector::Broadcast>(op) || ir.is::<vector::Extract>(op);
+    is_move && lanes(operand) == lanes(ir.result(op))
+}
+
+fn find_chain(ir: &Ir, at: Loop, position: usize) -> Option<Chain> {
+    let end = Use { op: ir.terminator(at.body(ir)), index: position as u32 };
+    let (mut value, mut ops, mut found) = (at.iter_args(ir)[position], vec![], None);
+    while let &[used] = ir.uses(value)
+        && used != end
+    {
+        (ir.block_of(used.op) == Some(at.body(ir))).then_some(())?;
+        if !only_reshapes(ir, used.op) {
+            found.is_none().then_some(())?;
+            found = Some((used.op, plan(ir, used.op, value)?));
+        }
+        ops.push(used.op);
+        value = ir.result(used.op);
+    }
+    let (reduction, (kind, totals, summed)) = found.filter(|_| ir.uses(value) == [end])?;
+    let bits = totals.element_count()?.checked_mul(totals.element().bits()?.into())?;
+    let flags = arith::fastmath(ir, reduction);
+    (bits <= MOST_BITS).then_some(Chain { position, ops, reduction, kind, flags, totals, summed })
+}
+
+/// How a reduction onto `acc` is kept lane-wise, if it collapses the lanes of a register.
+fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
+    let is_long = |extent: &vector::Extent| *extent != vector::Extent::UNIT;
+    let last_long = |value| vector::extents(ir.ty(value)).iter().rposition(is_long);
+    if let Some(op) = ir.cast::<MultiReduction>(op).filter(|op| op.acc(ir) == acc) {
+        let (source, summed) = (op.source(ir), op.reduction_dims(ir));
+        return summed.contains(&(last_long(source)? as i64)).then(|| (op.kind(ir), ir.ty(source), summed.to_vec()));
+    }
+    if let Some(op) = ir.cast::<Reduction>(op).filter(|op| op.acc(ir) == Some(acc)) {
+        let any_order = !ir.ty(acc).is_float() || arith::fastmath(ir, op).contains(FastMath::REASSOC);
+        return (any_order && ir.ty(op.vector(ir)).rank() == 1).then(|| (op.kind(ir), ir.ty(op.vector(ir)), vec![0]));
+    }
+    let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
+    let mut extents = vector::extents(ir.ty(acc));
+    extents.push(op.space(ir)[summed_row(ir, op)?]);
+    Some((op.combiner(ir), vector::type_of(&extents, ir.ty(acc).element()), vec![extents.len() as i64 - 1]))
+}
+
+/// The reduction dim along which the registers of both factors run, if no other has several lanes.
+fn summed_row(ir: &Ir, op: Contract) -> Option<usize> {
+    let (space, [lhs, rhs, kept]) = (op.space(ir), op.operand_dims(ir));
+    let row = |dims: &[usize]| dims.iter().rev().copied().find(|&dim| space[dim] != vector::Extent::UNIT);
+    let rows: Vec<usize> = [row(&lhs), row(&rhs)].into_iter().flatten().collect();
+    let mut summed = (0..space.len()).filter(|dim| !kept.contains(dim) && space[*dim] != vector::Extent::UNIT);
+    summed.next().filter(|&dim| summed.next().is_none() && rows.iter().all(|&row| row == dim))
+}
+
+fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
+    let identity = chain.kind.identity_under(chain.totals, chain.flags);
+    let start = arith::splat(&mut ir.before(at), identity, chain.totals);
+    let at = at.with_more_iter_args(ir, &[start], |b, totals| [add_lanewise(&mut b.before(chain.reduction), chain, totals[0])][..].into());
+    // The chain moves after the loop, where it collapses the totals onto the start value.
+    let (carried, result) = (at.iter_args(ir)[chain.position], ir.results(at)[chain.position]);
+    let totals = ir.results(at)[ir.results(at).len() - 1];
+    let (mut map, mut value) = (ValueMap::default(), at.inits(ir)[chain.position]);
+    map.insert(carried, value);
+    let b = &mut ir.after(at);
+    for &op in &chain.ops {
+        let copy = if op == chain.reduction {
+            let collapse = MultiReduction::build(b, totals, value, chain.kind, &chain.summed);
+            b.set_attr(collapse, "fastmath", b.attr(op, "fastmath").cloned());
+            collapse.0
+        } else {
+            b.clone_op(op, &mut map)
+        };
+        value = b.result(copy);
+        map.insert(b.result(op), value);
+    }
+    ir.replace_uses(result, value);
+    ir.set_operand(Use { op: ir.terminator(at.body(ir)), index: chain.position as u32 }, carried);
+    chain.ops.iter().for_each(|&op| ir.erase(op));
+    let keep: Vec<bool> = (0..at.inits(ir).len()).map(|position| position != chain.position).collect();
+    at.retain_iter_args(ir, &keep)
+}
+
+fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
+    let op = chain.reduction;
+    if let Some((op, row)) = b.cast::<Contract>(op).and_then(|op| Some((op, summed_row(b, op)?))) {
+        let ([lhs, rhs, mut kept], shape) = (op.operand_dims(b), vector::extents(chain.totals));
+        kept.push(row);
+        let [left, right] = [(op.lhs(b), lhs), (op.rhs(b), rhs)].map(|(factor, dims)| {
+            let factor = arith::cast(b, factor, chain.totals, true);
+            let long = dims.iter().filter_map(|dim| kept.iter().position(|kept| kept == dim));
+            let long: Vec<usize> = long.collect();
+            let extents: Vec<_> = long.iter().map(|&dim| shape[dim]).collect();
+            let factor = vector::shape_cast(b, factor, vector::type_of(&extents, chain.totals.element()));
+            vector::spread(b, factor, &long, &shape)
+        });
+        if chain.kind == Combiner::Add && chain.totals.element().is_float() {
+            return vector::Fma::build(b, left, right, totals).result(b);
+        }
+        let product = Combiner::Mul.combine(b, left, right);
+        return chain.kind.combine(b, totals, product);
+    }
+    let source = b.cast::<MultiReduction>(op).map_or_else(|| Reduction(op).vector(b), |op| op.source(b));
+    let sum = chain.kind.combine(b, totals, source);
+    if let Some(op) = b.defining_op(sum) {
+        arith::set_fastmath(b, op, chain.flags);
+    }
+    sum
+}

@@ -1,0 +1,63 @@
+//! Loop-invariant code motion.
+
+use crate::analysis::bounds::{self, Bounds};
+use crate::analysis::effects::{self, Effect};
+use crate::dialects::interfaces::Destination;
+use crate::dialects::scf::Loop;
+use crate::ir::{Access, Ir, Op, Point, Traits, Value};
+
+/// Moves the ops whose result is the same on each trip to before the loop.
+pub fn hoist_invariants(ir: &mut Ir, at: Loop) -> bool {
+    let mut facts = None;
+    let mut changed = false;
+    for op in ir.body_ops(at.body(ir)) {
+        let is_fixed = |&value: &Value| is_invariant(ir, at, value) || ir.is_defined_in(value, op);
+        let invariant = ir.descendants(op).all(|inner| ir.operands(inner).iter().all(is_fixed));
+        if ir.results(op).is_empty() || !invariant || makes_buffer(ir, op) {
+            continue;
+        }
+        let movable = effects::is_speculatable(ir, op) || {
+            let (runs, changes) = facts.get_or_insert_with(|| {
+                let changes = effects::effects(ir, at).filter(Effect::changes_memory);
+                (surely_runs(ir, at), changes.collect::<Vec<_>>())
+            });
+            let is_undisturbed = |read: Effect| {
+                let disturbed = |buffer| changes.iter().any(|change| change.may_touch(ir, buffer));
+                read.access == Access::READ && !read.buffer.is_none_or(disturbed)
+            };
+            // What can trap must not overtake a print or an assertion.
+            *runs && changes.iter().all(|change| change.buffer.is_some()) && effects::effects(ir, op).all(is_undisturbed)
+        };
+        if movable {
+            ir.insert(op, Point::Before(at.0));
+            changed = true;
+        }
+    }
+    changed
+}
+
+pub(super) fn is_invariant(ir: &Ir, at: Loop, value: Value) -> bool {
+    !ir.is_defined_in(value, at)
+}
+
+/// Whether the op makes a buffer, or a tensor that later ops will update in place. Outside the
+/// loop each trip would need a copy of it.
+fn makes_buffer(ir: &Ir, op: Op) -> bool {
+    let is_updated = |&result: &Value| {
+        ir.ty(result).is_tensor()
+            && (!Destination::operands(ir, op).is_empty() || ir.operands(op).iter().all(|&value| !ir.ty(value).is_tensor())
+                || ir.uses(result).iter().any(|&used| Destination::result_for(ir, used).is_some() || ir.is::<Loop>(used.op)))
+    };
+    ir.results(op).iter().any(is_updated) || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
+}
+
+/// Whether the loop has at least one trip whenever it is reached.
+pub(super) fn surely_runs(ir: &Ir, at: Loop) -> bool {
+    let known = Bounds::at(ir, at);
+    at.axes(ir).is_some_and(|axes| {
+        axes.iter().all(|axis| {
+            let (starts, ends) = (bounds::of_map(ir, &axis.lower), bounds::of_map(ir, &axis.upper));
+            starts.iter().all(|start| ends.iter().all(|end| known.at_most(&(start.clone() + 1), end)))
+        })
+    })
+}
