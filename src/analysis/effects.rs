@@ -1,7 +1,7 @@
 //! What ops do to memory, and which buffers may be the same.
 
 use crate::dialects::{func, memref};
-use crate::ir::{Access, Definition, Ir, Op, Traits, Value};
+use crate::ir::{Access, Definition, Ir, Op, Traits, Value, Values};
 
 /// One op's access to one buffer.
 #[derive(Clone, Copy, Debug)]
@@ -81,23 +81,28 @@ fn origin(ir: &Ir, root: Value) -> Origin {
 
 /// Whether two memrefs may share an element.
 pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
-    let (left, right) = (root_buffer(ir, left), root_buffer(ir, right));
-    if left == right {
+    let lineage = |view| {
+        let earlier = |&root: &Value| Some(root_buffer(ir, promised_apart(ir, root)?));
+        std::iter::successors(Some(root_buffer(ir, view)), earlier).collect::<Values>()
+    };
+    let (lefts, rights) = (lineage(left), lineage(right));
+    let ([left_promises @ .., left], [right_promises @ .., right]) = (&lefts[..], &rights[..]) else {
         return true;
+    };
+    let are_promised = |&one: &Value| {
+        right_promises.iter().any(|&other| one != other && ir.defining_op(one) == ir.defining_op(other))
+    };
+    if left_promises.iter().any(are_promised) {
+        return false;
     }
-    let (sources, promise) = ([left, right].map(|root| promised_apart(ir, root)), ir.defining_op(left));
-    match sources {
-        [Some(_), Some(_)] if promise == ir.defining_op(right) => false,
-        [Some(left), _] => may_alias(ir, left, right),
-        [_, Some(right)] => may_alias(ir, left, right),
-        [None, None] => match (origin(ir, left), origin(ir, right)) {
+    left == right
+        || match (origin(ir, *left), origin(ir, *right)) {
             (Origin::Unknown, _) | (_, Origin::Unknown) => true,
             (Origin::Allocation, _) | (_, Origin::Allocation) => false,
             (Origin::Argument { noalias: true }, _) | (_, Origin::Argument { noalias: true }) => false,
             (Origin::Global(left), Origin::Global(right)) => left == right,
             _ => true,
-        },
-    }
+        }
 }
 
 /// For a result of `memref.distinct_objects`, the operand that it stands for.

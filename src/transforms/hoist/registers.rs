@@ -40,8 +40,7 @@ fn find_slot(ir: &Ir, at: Loop) -> Option<Slot> {
         written.filter(|&base| ir.ty(base).is_memref() && is_invariant(ir, at, base)).find_map(|base| {
             let own: Vec<Transfer> = body.iter().copied().filter(|transfer| transfer.base(ir) == base).collect();
             let is_harmless = |effect: effects::Effect| {
-                own.contains(&Transfer(effect.op))
-                    || effect.buffer.is_some_and(|other| crate::transforms::overlap::known_apart(ir, at.0, base, other))
+                own.contains(&Transfer(effect.op)) || !effect.may_touch(ir, base)
             };
             pick(ir, at, &own, None).filter(|_| effects::effects(ir, at).all(is_harmless))
         })
