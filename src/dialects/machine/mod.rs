@@ -1,5 +1,5 @@
-//! What the hardware offers and MLIR has no op for. Only lowering makes these ops; a script asks
-//! for them through attributes, so that what it prints stays valid MLIR.
+//! What the hardware offers and MLIR has no op for. Only lowering makes these, so what a
+//! script prints stays valid MLIR.
 
 use crate::ir::{
     Attr, Builder, EnumDef, Ir, Op, OpDef, Type, Value, Verdict, is, kind, op, require,
@@ -63,6 +63,11 @@ pub fn dot_element(target: &Target, factors: [(Type, bool); 2], terms: usize) ->
 }
 
 const STREAM: &str = "lanecraft.stream";
+
+/// Marks a write, whose address must be aligned to a cache line, to go past the cache.
+pub fn stream(ir: &mut Ir, write: Op) {
+    ir.set_attr(write, STREAM, Attr::Unit);
+}
 
 /// Whether a write is marked to go past the cache.
 pub fn streams(ir: &Ir, write: Op) -> bool {

@@ -52,7 +52,7 @@ impl Gate {
     pub fn limit(&mut self, ir: &Ir, place: Op, dim: usize, extent: Extent, bound: Mixed) {
         let (known, sum) = (Bounds::at(ir, place), bounds::sum(ir, bound));
         let lanes = if extent.scalable { Sum::atom(Term::Vscale) * extent.size } else { extent.size.into() };
-        if bound != Mixed::Static(vector::WHOLE) && !known.at_most(&lanes, &sum) {
+        if bound != vector::WHOLE && !known.at_most(&lanes, &sum) {
             let (least, most) = (known.lower(&sum).unwrap_or(i64::MIN), known.upper(&sum).unwrap_or(i64::MAX));
             self.limits.push(Limit { dim, bound, least, most });
         }

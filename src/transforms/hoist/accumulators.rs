@@ -102,7 +102,7 @@ fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
     for &op in &chain.ops {
         let copy = if op == chain.reduction {
             let collapse = MultiReduction::build(b, totals, value, chain.kind, &chain.summed);
-            b.set_attr(collapse, "fastmath", b.attr(op, "fastmath").cloned());
+            b.ir.set_attr(collapse, "fastmath", b.ir.attr(op, "fastmath").cloned());
             collapse.0
         } else {
             b.clone_op(op, &mut map)

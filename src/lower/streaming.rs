@@ -1,0 +1,227 @@
+//! Writes outputs that are too large for the cache straight to memory, which saves reading each
+//! line in first. Such stores must be aligned, so the loop is cut up anew: a masked step to the
+//! first aligned address, aligned steps, and a masked last one.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::bounds::{self, Bounds, Term};
+use crate::analysis::effects;
+use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::scf::{self, Loop};
+use crate::dialects::vector::{self, Transfer, TransferWrite};
+use crate::dialects::{affine, machine, memref, shaped};
+use crate::ir::{Access, AffineExpr, Builder, Ir, Mixed, Op, Point, Traits, Type, Value, ValueMap, Values, position};
+use crate::target::{Arch, Target};
+
+/// An output of this share of the last cache, with inputs as large, no longer fits in it.
+const CACHE_SHARE: u64 = 3;
+/// In shorter rows, most cache lines would be shared with the masked steps.
+const SHORTEST_ROW_BYTES: i64 = 1024;
+const LINE_BYTES: i64 = 64;
+
+/// A loop over the elements of a row, whose trips may be cut anywhere.
+struct RowLoop {
+    at: scf::For,
+    step: i64,
+    write: TransferWrite,
+}
+
+/// Gives each suitable loop in the function a version for large outputs.
+pub fn stream_large_outputs(ir: &mut Ir, target: &Target) {
+    let loops: Vec<RowLoop> = ir.find(ir.root()).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
+    if loops.is_empty() || target.arch != Arch::X86_64 {
+        return;
+    }
+    let reads = effects::effects(ir, ir.root()).filter(|effect| effect.access.contains(Access::READ));
+    let read: FxHashSet<Value> = reads.filter_map(|effect| Some(effects::root_buffer(ir, effect.buffer?))).collect();
+    for row in loops {
+        let output = effects::root_buffer(ir, row.write.base(ir));
+        let is_read = read.iter().any(|&buffer| effects::may_alias(ir, buffer, output));
+        if !is_read && ir.ty(output).is_ranked() && !ir.is_defined_in(output, row.nest(ir)) {
+            row.version(ir, output, (target.caches.l3 / CACHE_SHARE) as i64);
+        }
+    }
+}
+
+impl RowLoop {
+    fn of(ir: &Ir, at: scf::For) -> Option<Self> {
+        let step = Loop(at.0).axis(ir, 0)?.step.as_static().filter(|_| ir.results(at).is_empty())?;
+        let ops = ir.body_ops(at.body(ir));
+        let mut writes = ops.iter().filter_map(|&op| ir.cast::<TransferWrite>(op));
+        let row = Self { at, step, write: writes.next().filter(|_| writes.next().is_none())? };
+        let output = ir.ty(row.write.base(ir));
+        let is_dense = output.strided()?.strides.last() == Some(&1) && (step * row.element_bytes(ir)?) % LINE_BYTES == 0;
+        let mut moving = FxHashSet::from_iter([at.induction(ir)]);
+        for &op in &ops {
+            if ir.operands(op).iter().any(|operand| moving.contains(operand)) {
+                row.treats_lanes_alike(ir, op, &moving).then_some(())?;
+                moving.extend(ir.results(op));
+            } else if !ir.regions(op).is_empty() || !effects::is_removable(ir, op) {
+                return None;
+            }
+        }
+        is_dense.then_some(row)
+    }
+
+    fn element_bytes(&self, ir: &Ir) -> Option<i64> {
+        let bits = ir.ty(self.write.base(ir)).element().bits()?;
+        (bits >= 8 && bits.is_power_of_two()).then_some(i64::from(bits / 8))
+    }
+
+    /// Whether `op`, which depends on the trip, does to each element what it would do if that
+    /// element were in another lane.
+    fn treats_lanes_alike(&self, ir: &Ir, op: Op, moving: &FxHashSet<Value>) -> bool {
+        let is_row = |ty: Type| ty.element_count() == Some(self.step) && ty.shape().last() == Some(&self.step) && !ty.is_scalable();
+        let is_lanewise = |&value: &Value| if moving.contains(&value) { is_row(ir.ty(value)) } else { is_uniform(ir, value) };
+        let is_fixed = |value: &Value| !moving.contains(value);
+        if let Some(transfer) = ir.cast::<Transfer>(op) {
+            let window = transfer.window(ir);
+            let Some((&last, others)) = window.indices.split_last() else { return false };
+            let offset = bounds::sum(ir, last) - bounds::sum(ir, self.at.induction(ir));
+            let is_fixed_term = |term: &(Term, i64)| matches!(term.0, Term::Value(value) | Term::Dim(value, _) if is_fixed(&value));
+            is_row(window.ty)
+                && window.map.is_minor_identity()
+                && window.is_lanewise(ir)
+                && window.in_bounds.iter().all(|&known| known)
+                && others.iter().chain([&window.base]).all(is_fixed)
+                && offset.terms().iter().all(is_fixed_term)
+                && self.ends_with_loop(ir, op, window.mask)
+                && (transfer.is_read(ir) || is_lanewise(&transfer.vector(ir)))
+        } else if let Some(gather) = ir.cast::<vector::Gather>(op) {
+            gather.offsets(ir).iter().chain([&gather.base(ir)]).all(is_fixed)
+                && [gather.indices(ir), gather.pass_thru(ir)].iter().all(is_lanewise)
+                && self.ends_with_loop(ir, op, Some(gather.mask(ir)))
+        } else if ir.is::<vector::CreateMask>(op) {
+            ir.users(ir.result(op)).all(|user| ir.is::<Transfer>(user) && Transfer(user).vector(ir) != ir.result(op) || ir.cast::<vector::Gather>(user).is_some_and(|gather| gather.pass_thru(ir) != ir.result(op)))
+        } else if ir.is::<affine::Apply>(op) || ir.is::<affine::Min>(op) {
+            true
+        } else {
+            let keeps_lanes = ir.has(op, Traits::ELEMENTWISE) || ir.is::<vector::ShapeCast>(op) || ir.is::<vector::Broadcast>(op);
+            keeps_lanes && effects::is_speculatable(ir, op) && ir.operands(op).iter().all(is_lanewise) && is_row(ir.ty(ir.result(op)))
+        }
+    }
+
+    /// Whether the lanes that `mask` leaves on are exactly those below the loop's upper bound.
+    fn ends_with_loop(&self, ir: &Ir, op: Op, mask: Option<Value>) -> bool {
+        let Some(mut bounds) = mask.map_or(Some([vector::WHOLE][..].into()), |mask| vector::mask_bounds(ir, mask)) else { return false };
+        let on = bounds::sum(ir, bounds.pop().filter(|&last| last != vector::WHOLE).unwrap_or(self.step.into()));
+        let (left, step) = (bounds::sum(ir, self.at.upper_bound(ir)) - bounds::sum(ir, self.at.induction(ir)), self.step.into());
+        let known = || Bounds::at(ir, op);
+        bounds.iter().all(|&bound| bound == vector::WHOLE)
+            && known().assuming(left.clone() - self.step).at_most(&step, &on)
+            && (known().at_most(&step, &left) || known().assuming(step - left.clone()).equal(&on, &left))
+    }
+
+    /// The outermost loop that has no work but this one's.
+    fn nest(&self, ir: &Ir) -> Op {
+        let only_holds = |outer: &Op| {
+            let is_work = |&op: &Op| !ir.regions(op).is_empty();
+            ir.is::<scf::For>(*outer) && ir.results(*outer).is_empty() && ir.ops(ir.body(*outer)).filter(is_work).count() == 1
+        };
+        ir.ancestry(self.at).skip(1).take_while(only_holds).last().unwrap_or(self.at.0)
+    }
+
+    fn version(&self, ir: &mut Ir, output: Value, least_bytes: i64) -> Option<()> {
+        let (nest, bytes, ty) = (self.nest(ir), self.element_bytes(ir)?, ir.ty(output));
+        let limits = [least_bytes / bytes, SHORTEST_ROW_BYTES / bytes];
+        let is_small = |size: Option<i64>, least| size.is_some_and(|size| (0..least).contains(&size));
+        (!is_small(ty.element_count(), limits[0]) && !is_small(ty.shape().last().copied(), limits[1])).then_some(())?;
+        let b = &mut ir.before(nest);
+        let sizes = shaped::dims(b, output);
+        let sizes = arith::values_of(b, &sizes);
+        let count = sizes.iter().copied().reduce(|all, size| b.value(&arith::MULI, &[all, size]))?;
+        let tests = [(count, limits[0]), (*sizes.last()?, limits[1])].map(|(size, least)| {
+            let least = arith::index(b, least);
+            CmpI::build(b, size, least, CmpIPredicate::Sge).result(b)
+        });
+        let (is_large, mut copies) = (b.value(&arith::ANDI, &tests), ValueMap::default());
+        let branch = scf::If::build(b, is_large, &[]);
+        let ends = [0, 1].map(|region| b.fill_region(branch, region, &[], |b, _| scf::Yield::build(b, &[])));
+        let copy = ir.before(ends[0]).clone_op(nest, &mut copies);
+        ir.insert(nest, Point::Before(ends[1].0));
+        let at = scf::For(copies.copy_of(self.at.0).unwrap_or(copy));
+        Self { at, write: TransferWrite(copies.copy_of(self.write.0)?), ..*self }.recut(ir, bytes);
+        Some(())
+    }
+
+    fn recut(&self, ir: &mut Ir, bytes: i64) {
+        use AffineExpr::Dim;
+        let b = &mut ir.before(self.at);
+        let (start, end) = (self.at.lower_bound(b), self.at.upper_bound(b));
+        let runs = CmpI::build(b, start, end, CmpIPredicate::Slt).result(b);
+        let steps = |b: &mut Builder| {
+            let address = self.first_address(b, bytes);
+            let to_aligned = (-Dim(0).floor_div(bytes)).modulo(LINE_BYTES / bytes);
+            let aligned = affine::min(b, &[Dim(1) + to_aligned, Dim(2)], &[address, start.into(), end.into()]);
+            let last = affine::apply(b, Dim(0) + (Dim(1) - Dim(0)).floor_div(self.step) * self.step, &[aligned, end.into()]);
+            // One loop of two trips does the first step and the last, which halves their code.
+            scf::For::create(b, 0.into(), 2.into(), 1.into(), &[], |b, trip, _| {
+                let [from, to] = [[start.into(), last], [aligned, end.into()]].map(|[first, second]| {
+                    let (zero, [first, second]) = (arith::index(b, 0), [first, second].map(|index| arith::value_of(b, index)));
+                    let is_first = CmpI::build(b, trip, zero, CmpIPredicate::Eq).result(b);
+                    arith::Select::build(b, is_first, first, second).result(b)
+                });
+                let count = affine::sub(b, to.into(), from.into());
+                self.step_at(b, from, count)
+            });
+            scf::For::create(b, aligned, last, self.step.into(), &[], |b, at, _| self.step_at(b, at, vector::WHOLE));
+            Values::new()
+        };
+        scf::If::create(b, runs, &[], steps, |_| Values::new());
+        ir.erase(self.at);
+    }
+
+    /// The address that the first trip writes to.
+    fn first_address(&self, b: &mut Builder, bytes: i64) -> Mixed {
+        let mut map = ValueMap::default();
+        map.insert(self.at.induction(b), self.at.lower_bound(b));
+        for op in b.body_ops(self.at.body(b)).into_iter().filter(|&op| op != self.write.0) .collect::<Vec<_>>() {
+            b.clone_op(op, &mut map);
+        }
+        let base = map.get(self.write.base(b));
+        let layout = memref::ExtractStridedMetadata::build(b, base);
+        let mut element = layout.offset(b);
+        for (index, stride) in map.get_all(&self.write.indices(b)).into_iter().zip(layout.strides(b)) {
+            let distance = b.value(&arith::MULI, &[index, stride]);
+            element = b.value(&arith::ADDI, &[element, distance]);
+        }
+        let origin = memref::ExtractAlignedPointerAsIndex::build(b, base).aligned_pointer(b);
+        affine::apply(b, AffineExpr::Dim(0) + AffineExpr::Dim(1) * bytes, &[origin.into(), element.into()])
+    }
+
+    /// The body for `count` elements from `at` on. A whole step streams.
+    fn step_at(&self, b: &mut Builder, at: Value, count: Mixed) -> Values {
+        let (mut map, mut moving) = (ValueMap::default(), FxHashSet::from_iter([self.at.induction(b)]));
+        map.insert(self.at.induction(b), at);
+        for op in b.body_ops(self.at.body(b)) {
+            let moves = b.operands(op).iter().any(|operand| moving.contains(operand));
+            let copy = b.clone_op(op, &mut map);
+            moving.extend(b.results(op).iter().filter(|_| moves));
+            let ty = match b.cast::<Transfer>(op) {
+                Some(transfer) if moves => transfer.vector_type(b),
+                _ if moves && b.is::<vector::Gather>(op) => b.ty(b.result(op)),
+                _ => continue,
+            };
+            let mut bounds = vec![vector::WHOLE; ty.rank() - 1];
+            bounds.push(count);
+            let mask = vector::create_mask(&mut b.before(copy), &bounds, ty.with_element(Type::I1));
+            let names: Vec<&str> = b.def(op).operands.iter().map(|group| group.name).collect();
+            b.set_operand_group(copy, position(&names, "mask"), &[mask]);
+            if op == self.write.0 && count == vector::WHOLE {
+                machine::stream(b, copy);
+            }
+        }
+        Values::new()
+    }
+}
+
+/// Whether all lanes of `value` are the same.
+fn is_uniform(ir: &Ir, value: Value) -> bool {
+    let from_uniform = |op: Op| {
+        let keeps = ir.has(op, Traits::ELEMENTWISE) || ir.is::<vector::Broadcast>(op) || ir.is::<vector::ShapeCast>(op);
+        keeps && ir.operands(op).iter().all(|&operand| ir.ty(operand).shape().iter().all(|&size| size == 1))
+    };
+    ir.ty(value).shape().iter().all(|&size| size == 1)
+        || ir.constant(value).is_some_and(|constant| constant.as_dense().is_none_or(|dense| dense.is_splat()))
+        || ir.defining_op(value).is_some_and(from_uniform)
+}
