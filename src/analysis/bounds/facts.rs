@@ -2,9 +2,9 @@
 
 use super::term::{binary, of_map, sum};
 use super::{Bounds, Sum, Term};
+use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
-use crate::dialects::{affine, linalg};
 use crate::ir::{AffineOp, Ir, Op, Traits, Value};
 
 /// How many `and`s and `or`s of one condition are taken apart.
@@ -57,7 +57,6 @@ fn about_value(bounds: &Bounds, value: Value, it: Sum) -> Option<Knowledge> {
     let (one_of, sign) = match ir.def(op) {
         _ if let Some(min) = ir.cast::<affine::Min>(op) => (of_map(ir, &min.applied(ir)), 1),
         _ if let Some(max) = ir.cast::<affine::Max>(op) => (of_map(ir, &max.applied(ir)), -1),
-        _ if ir.is::<linalg::Index>(op) => return Some(vec![it].into()),
         def if *def == arith::MINSI => (operands(), 1),
         def if *def == arith::MAXSI => (operands(), -1),
         def => {
@@ -68,7 +67,8 @@ fn about_value(bounds: &Bounds, value: Value, it: Sum) -> Option<Knowledge> {
                 _ => return None,
             };
             let agree = right.as_const() > Some(0) && bounds.search(&left, 0) >= Some(0);
-            return agree.then(|| Knowledge { nonnegative: vec![], one_of: vec![binary(op, left, right)] });
+            return agree
+                .then(|| Knowledge { nonnegative: vec![], one_of: vec![binary(op, left, right)] });
         }
     };
     let nonnegative = one_of.iter().map(|case| (case.clone() - it.clone()) * sign).collect();
@@ -92,7 +92,9 @@ fn about_induction(ir: &Ir, axis: &Axis, it: &Sum) -> Vec<Sum> {
 pub(super) fn around(ir: &Ir, op: Op) -> Vec<Sum> {
     let mut facts = vec![];
     for inner in ir.ancestry(op) {
-        let Some(outer) = ir.parent(inner).filter(|&op| !ir.has(op, Traits::ISOLATED)) else { break };
+        let Some(outer) = ir.parent(inner).filter(|&op| !ir.has(op, Traits::ISOLATED)) else {
+            break;
+        };
         if let Some(branch) = ir.cast::<scf::If>(outer) {
             let taken = ir.block_of(inner) == Some(branch.then_block(ir));
             condition(ir, branch.condition(ir), taken, CONDITION_DEPTH, &mut facts);

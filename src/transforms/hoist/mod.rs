@@ -19,7 +19,6 @@ pub fn hoist(ir: &mut Ir, root: Op) -> Result<bool> {
     }
     // Accesses are matched by their operands, which must be in normal form for that.
     let scope = ir.parent(root).filter(|_| ir.is::<Loop>(root)).unwrap_or(root);
-    super::masks::lower_mask(ir, root)?;
     canonicalize(ir, root)?;
     let mut changed = each_loop(ir, root, hoist_invariants);
     cse(ir, scope);
