@@ -1,0 +1,157 @@
+//! Running the op that uses a loop's result on each tile as soon as that is done.
+
+use super::current;
+use super::outputs::{NewOutput, TiledOutput, real_uses, stepping_dims};
+use crate::diagnostic::Result;
+use crate::dialects::scf::Loop;
+use crate::dialects::shaped;
+use crate::ir::{Ir, Op, Value, Values};
+use crate::transforms::structured::glue::{
+    bypass_dims, has_effects, make_available, needs, same_slice,
+};
+use crate::transforms::structured::order::Step;
+use crate::transforms::structured::reach::Cut;
+use crate::transforms::structured::tileable::{Operand, Tileable};
+
+pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
+    let op = whole.op;
+    if has_effects(ir, op) || ir.block_of(op) != ir.block_of(scope) {
+        return Err(
+            ir.error(op, "a consumer must follow the loop in its block, and have no side effects")
+        );
+    }
+    let operands: Vec<&Operand> = whole.inputs.iter().chain(&whole.inits).collect();
+    let sources = operands.iter().map(|operand| source(ir, op, scope, operand.value));
+    let sources = sources.collect::<Result<Vec<Option<TiledOutput>>>>()?;
+    let (first, leader) = (sources.iter().enumerate())
+        .find_map(|(at, source)| Some((at, source.as_ref()?)))
+        .ok_or_else(|| {
+            ir.error(op, "it uses the loop's result, but not as a tensor to cut into tiles")
+        })?;
+    let mut nest = leader.nest();
+    let cuts = cuts_for(ir, whole, operands[first], leader)?;
+
+    bypass_dims(ir, scope.0, &scope.inits(ir));
+    let is_source = |value: &Value| {
+        sources.iter().zip(&operands).any(|(it, operand)| it.is_some() && operand.value == *value)
+    };
+    let others: Vec<Value> = needs(ir, op).into_iter().filter(|value| !is_source(value)).collect();
+    if ir.captures(op).iter().any(is_source) || !make_available(ir, &others, scope.0) {
+        return Err(
+            ir.error(op, "it also needs a value that is not known until the loop has ended")
+        );
+    }
+
+    // From here on the op is described by the loop's initial values, which have the same sizes.
+    let whole = &before_loop(ir, whole, scope);
+    let operands: Vec<&Operand> = whole.inputs.iter().chain(&whole.inits).collect();
+    let anchor = ir.terminator(nest[nest.len() - 1].body(ir));
+    let b = &mut ir.before(anchor);
+    let spans: Vec<_> = operands.iter().map(|operand| whole.span(b, operand, &cuts)).collect();
+    let mut parts = whole.input_parts(b, &cuts);
+    let outputs: Vec<NewOutput> =
+        whole.inits.iter().map(|init| NewOutput::add(ir, &mut nest, init.value)).collect();
+    let b = &mut ir.before(anchor);
+    for (output, span) in outputs.iter().zip(&spans[whole.inputs.len()..]) {
+        parts.push(shaped::extract_slice(b, output.carried, span));
+    }
+    for (at, source) in sources.iter().enumerate() {
+        let Some(source) = source else { continue };
+        if source.nest() != leader.nest() || !same_slice(b, &source.slice, &spans[at]) {
+            return Err(b.error(
+                op,
+                format!("it needs more of operand {at} than the tile that the loop has just made"),
+            ));
+        }
+        parts[at] = shaped::cast(b, source.tile(b), b.ty(parts[at]));
+    }
+    let (inputs, destinations) = parts.split_at(whole.inputs.len());
+    let tile = whole.build_on(b, &cuts, inputs, destinations);
+    for (at, output) in outputs.iter().enumerate() {
+        output.write(ir, nest[nest.len() - 1], ir.results(tile)[at], &spans[inputs.len() + at]);
+    }
+    let results: Values =
+        outputs.iter().map(|output| ir.results(nest[0])[output.position]).collect();
+    ir.forward(op, &[tile]);
+    ir.replace(op, &results);
+    drop_unused(ir, nest[0], sources.iter().flatten().map(|source| source.loops[0].1).collect());
+    Ok(tile)
+}
+
+/// How the loop writes `value`, if that is one of its results.
+fn source(ir: &Ir, op: Op, scope: Loop, value: Value) -> Result<Option<TiledOutput>> {
+    let Some(position) = ir.results(scope).iter().position(|&result| result == value) else {
+        return Ok(None);
+    };
+    let output =
+        TiledOutput::of(ir, scope, position).filter(|output| NewOutput::fits(ir, &output.nest()));
+    output.map(Some).ok_or_else(|| {
+        ir.error(op, "no tile of the loop's result is final before the loop has ended")
+            .at(ir.span(scope), "the loop")
+            .help("fuse into a parallel loop around the loops over the reduction")
+    })
+}
+
+/// The tile of the consumer that reads the slice of `output` through `operand`.
+fn cuts_for(
+    ir: &Ir,
+    whole: &Tileable,
+    operand: &Operand,
+    output: &TiledOutput,
+) -> Result<Vec<Option<Cut>>> {
+    let (mut cuts, mut steps, mut starts) = (vec![None; whole.loops], vec![], vec![]);
+    for (axis, dim) in stepping_dims(ir, &output.nest(), &output.slice).unwrap_or_default() {
+        let along = operand.reach[dim].as_loop().ok_or_else(|| {
+            ir.error(
+                whole.op,
+                format!("it does not read dim {dim} of the loop's result element by element"),
+            )
+        })?;
+        cuts[along] =
+            Some(Cut { offset: output.slice.offsets[dim], size: output.slice.sizes[dim] });
+        steps.push(Step { along, size: axis.step.as_static() });
+        starts.push((along, axis.step));
+    }
+    let loops: Vec<usize> = steps.iter().map(|step| step.along).collect();
+    if (1..loops.len()).any(|at| loops[..at].contains(&loops[at])) {
+        return Err(ir.error(whole.op, "it reads only a diagonal of the loop's result"));
+    }
+    whole.check_cuts(ir, &starts)?;
+    whole.check_sequence(ir, &steps)?;
+    if !output.nest().iter().all(|level| level.is_sequential(ir)) {
+        whole.check_parallel(ir, &loops)?;
+    }
+    let accumulates = whole.inits.iter().any(|init| {
+        loops.iter().any(|&along| !init.reach.iter().any(|reach| reach.as_loop() == Some(along)))
+    });
+    if accumulates
+        && whole.inits.iter().any(|init| ir.defining_op(init.value) == Some(output.loops[0].0.0))
+    {
+        return Err(ir.error(whole.op, "it accumulates into a result of the loop"));
+    }
+    Ok(cuts)
+}
+
+fn before_loop(ir: &Ir, whole: &Tileable, scope: Loop) -> Tileable {
+    let mut earlier = whole.clone();
+    for operand in earlier.inputs.iter_mut().chain(&mut earlier.inits) {
+        if let Some(position) = ir.results(scope).iter().position(|&it| it == operand.value) {
+            operand.value = scope.inits(ir)[position];
+        }
+    }
+    earlier
+}
+
+/// Stops carrying the tensors at `positions` that only the consumer wanted.
+fn drop_unused(ir: &mut Ir, outer: Loop, mut positions: Vec<usize>) {
+    positions.sort_unstable();
+    positions.dedup();
+    for position in positions.into_iter().rev() {
+        let outer = Loop(current(ir, outer.0));
+        if real_uses(ir, ir.results(outer)[position]).is_empty()
+            && let Some(output) = TiledOutput::of(ir, outer, position)
+        {
+            output.drop(ir);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Merging an elementwise op into the body of the structured op that uses its result.
+
+use crate::diagnostic::Result;
+use crate::dialects::linalg::{IteratorType, Structured};
+use crate::ir::{AffineMap, Ir, Op, Value, Values};
+use crate::transforms::structured::form::{Form, inherit_attributes, inline_body, inverse};
+use crate::transforms::structured::glue::{as_structured, bypass_dims, has_effects, tidily};
+
+/// How a consumer reads a producer.
+struct Link {
+    /// For each operand of the consumer, the result of the producer whose element it is.
+    results: Vec<Option<usize>>,
+    /// From the consumer's loops to the producer's.
+    loops: AffineMap,
+}
+
+impl Link {
+    fn of(ir: &Ir, producer: Structured, consumer: Structured) -> Result<Self> {
+        let refuse = |why: &str| Err(ir.error(producer, why).at(ir.span(consumer), "the consumer"));
+        let made = Form::of(ir, producer);
+        let is_elementwise = !made.iterators.contains(&IteratorType::Reduction)
+            && made.inits.iter().all(|(_, map)| map.is_permutation());
+        if !is_elementwise || has_effects(ir, producer.0) {
+            return refuse("only an elementwise op on tensors can be merged into another op");
+        }
+        let (mut results, mut loops) = (vec![], vec![]);
+        for (at, (value, map)) in Form::of(ir, consumer).operands().enumerate() {
+            // An init that is updated several times starts from the tensor, not from one element.
+            let is_element = at < consumer.input_count(ir) || map.is_permutation();
+            let result =
+                ir.results(producer).iter().position(|it| it == value).filter(|_| is_element);
+            let order = result.and_then(|result| made.inits[result].1.projected_permutation());
+            loops.extend(order.map(|order| inverse(&order).after(map)));
+            results.push(result);
+        }
+        match loops.split_first() {
+            None => refuse("the consumer does not read a result of this op as an input"),
+            Some((first, others)) if others.iter().any(|other| other != first) => {
+                refuse("the consumer reads this op's results at several positions")
+            }
+            Some((first, _)) => Ok(Self { results, loops: first.clone() }),
+        }
+    }
+}
+
+/// Replaces both ops by one `linalg.generic`. A result of `producer` that has other users becomes
+/// a further result of that.
+pub fn fuse_elementwise(ir: &mut Ir, producer: Op, consumer: Op) -> Result<Op> {
+    let (producer, consumer) = (as_structured(ir, producer)?, as_structured(ir, consumer)?);
+    let link = Link::of(ir, producer, consumer)?;
+    tidily(ir, |ir| {
+        bypass_dims(ir, producer.0, &producer.inits(ir));
+        let kept = kept_results(ir, producer, consumer, &link)?;
+        merge(ir, producer, consumer, &link, &kept)
+    })
+}
+
+/// The results of the producer that are needed apart from the link.
+fn kept_results(
+    ir: &Ir,
+    producer: Structured,
+    consumer: Structured,
+    link: &Link,
+) -> Result<Vec<usize>> {
+    let mut kept = vec![];
+    for (at, &result) in ir.results(producer).iter().enumerate() {
+        let is_linked = |op, index| op == consumer.0 && link.results[index as usize].is_some();
+        for used in ir.uses(result).iter().filter(|used| !is_linked(used.op, used.index)) {
+            let user = ir.block_of(consumer).and_then(|block| ir.ancestor_in(block, used.op));
+            if !link.loops.is_permutation()
+                || !user.is_some_and(|user| ir.is_before(consumer, user))
+            {
+                let message = "its result has another user, which the merged op could not serve";
+                return Err(ir.error(producer, message).at(ir.span(used.op), "the other user"));
+            }
+            kept.push(at);
+        }
+    }
+    kept.dedup();
+    Ok(kept)
+}
+
+fn merge(
+    ir: &mut Ir,
+    producer: Structured,
+    consumer: Structured,
+    link: &Link,
+    kept: &[usize],
+) -> Result<Op> {
+    let (mut made, old) = (Form::of(ir, producer), Form::of(ir, consumer));
+    made.operands_mut().for_each(|(_, map)| *map = map.after(&link.loops));
+    let own_inputs: Vec<usize> =
+        (0..old.inputs.len()).filter(|&at| link.results[at].is_none()).collect();
+    let mut form = Form {
+        inputs: own_inputs.iter().map(|&at| old.inputs[at].clone()).collect(),
+        ..old.clone()
+    };
+    for (init, result) in form.inits.iter_mut().zip(&link.results[old.inputs.len()..]) {
+        init.0 = result.map_or(init.0, |result| made.inits[result].0);
+    }
+    form.inits.extend(kept.iter().map(|&result| made.inits[result].clone()));
+    // The producer's operands that its body reads become inputs, its inits too.
+    let mut slots = vec![];
+    for (at, operand) in made.operands().enumerate() {
+        let known = form.inputs.iter().position(|input| input == operand);
+        if known.is_none() && producer.reads(ir, at) {
+            form.inputs.push(operand.clone());
+        }
+        slots.push(form.inputs.iter().position(|input| input == operand));
+    }
+    if !form.sizes_all_loops() {
+        return Err(ir.error(producer, "only its result gives the consumer the size of a loop"));
+    }
+    let fused = form.build(&mut ir.before(consumer), |b, elements| {
+        // Any value will do for an argument that is not read.
+        let given: Values = slots.iter().map(|slot| elements[slot.unwrap_or(0)]).collect();
+        let produced = inline_body(b, producer, &given, &link.loops);
+        let own = |at: usize| match own_inputs.iter().position(|&it| it == at) {
+            Some(input) => elements[input],
+            None => elements[form.inputs.len() + at - old.inputs.len()],
+        };
+        let linked = link.results.iter().enumerate();
+        let given: Values =
+            linked.map(|(at, result)| result.map_or_else(|| own(at), |it| produced[it])).collect();
+        let mut yielded =
+            inline_body(b, consumer, &given, &AffineMap::identity(form.iterators.len()));
+        yielded.extend(kept.iter().map(|&result| produced[result]));
+        yielded
+    });
+    inherit_attributes(ir, consumer, fused);
+    let results: Vec<Value> = ir.results(fused).into();
+    let (own, extra) = results.split_at(results.len() - kept.len());
+    ir.forward(consumer, &[fused.0]);
+    ir.replace(consumer, own);
+    for (&result, &new) in kept.iter().zip(extra) {
+        ir.replace_uses(ir.results(producer)[result], new);
+    }
+    ir.forward(producer, &[fused.0]);
+    ir.erase(producer);
+    Ok(fused.0)
+}
+
+/// Merges each elementwise op in `root` into its first user, where that computes nothing twice.
+/// Named contractions and convolutions are left as they are. Says whether anything was merged.
+pub fn fuse_all_elementwise(ir: &mut Ir, root: Op) -> bool {
+    let mut changed = false;
+    for mut consumer in ir.find::<Structured>(root) {
+        while let Some(fused) = fuse_one_input(ir, consumer) {
+            (consumer, changed) = (Structured(fused), true);
+        }
+    }
+    changed
+}
+
+fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
+    if consumer.may_reassociate(ir) {
+        return None;
+    }
+    Values::from_slice(ir.operands(consumer)).into_iter().find_map(|operand| {
+        let producer = ir
+            .defined_by::<Structured>(operand)
+            .filter(|&it| ir.block_of(it) == ir.block_of(consumer))?;
+        let only_moves = ir.body_ops(producer.body(ir)).is_empty();
+        let is_free = Link::of(ir, producer, consumer).ok()?.loops.is_permutation() || only_moves;
+        is_free.then(|| fuse_elementwise(ir, producer.0, consumer.0).ok())?
+    })
+}

@@ -1,0 +1,122 @@
+//! Fusion: computing an op inside a loop over tiles, or inside another op's body.
+
+mod buffers;
+mod consumer;
+mod demand;
+mod elementwise;
+mod outputs;
+mod producer;
+
+pub use elementwise::{fuse_all_elementwise, fuse_elementwise};
+
+use rustc_hash::FxHashSet;
+
+use super::glue::{needs, tidily};
+use super::tileable::Tileable;
+use crate::diagnostic::Result;
+use crate::dialects::linalg::Structured;
+use crate::dialects::scf::Loop;
+use crate::ir::{Ir, Op, Traits};
+
+/// Whether fusion may compute an element more often than the program did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Recompute {
+    Allowed,
+    Never,
+}
+
+/// Where an op is to go: into `scope`, which does not hold it yet, and on towards `target`.
+#[derive(Clone, Copy)]
+struct Goal {
+    scope: Loop,
+    target: Op,
+}
+
+/// Moves `op` into the loop `target`, as a producer or a consumer of what the loop works on, and
+/// returns its copies there. If `target` is a structured op, the two become one.
+pub fn fuse_into(ir: &mut Ir, op: Op, target: Op) -> Result<Vec<Op>> {
+    if ir.is::<Structured>(target) {
+        return fuse_elementwise(ir, op, target).map(|fused| vec![fused]);
+    }
+    if !ir.is::<Loop>(target) {
+        let message =
+            format!("the target must be a loop or a structured op, not `{}`", ir.name(target));
+        return Err(ir.error(target, message));
+    }
+    if ir.contains(target, op) {
+        return Err(ir.error(op, format!("`{}` is in that loop already", ir.name(op))));
+    }
+    tidily(ir, |ir| {
+        // Each round takes an op into the outermost loop that it is not yet in.
+        let (mut pending, mut fused) = (vec![op], vec![]);
+        while let Some(next) = pending.pop() {
+            let target = current(ir, target);
+            let outside =
+                ir.ancestry(target).take_while(|&around| !ir.contains(around, next)).last();
+            let Some(scope) = outside else {
+                fused.push(next);
+                continue;
+            };
+            let scope = ir.cast::<Loop>(scope).ok_or_else(|| {
+                ir.error(scope, format!("`{}` stands between the op and the loop", ir.name(scope)))
+            })?;
+            // A copy made for another user in an outer loop has nothing to do with the target.
+            if next == op || fused.is_empty() && pending.is_empty() || feeds(ir, next, scope.0) {
+                pending.extend(fuse_once(ir, next, Goal { scope, target })?);
+            }
+        }
+        fused.reverse();
+        Ok(fused)
+    })
+}
+
+/// The loop that stands for `level`, which is rebuilt whenever it is made to carry more.
+fn current(ir: &Ir, level: Op) -> Op {
+    ir.follow(level).first().copied().unwrap_or(level)
+}
+
+fn feeds(ir: &Ir, op: Op, scope: Op) -> bool {
+    ir.results(op).iter().flat_map(|&result| ir.users(result)).any(|user| ir.contains(scope, user))
+}
+
+fn fuse_once(ir: &mut Ir, op: Op, goal: Goal) -> Result<Vec<Op>> {
+    let consumes =
+        ir.operands(op).iter().any(|&operand| ir.defining_op(operand) == Some(goal.scope.0));
+    let whole = Tileable::of(ir, op)?;
+    if ir.results(op).is_empty() {
+        buffers::fuse(ir, &whole, goal).map(|tile| vec![tile])
+    } else if consumes {
+        consumer::fuse(ir, &whole, goal.scope).map(|tile| vec![tile])
+    } else {
+        producer::fuse(ir, &whole, goal, Recompute::Allowed)
+    }
+}
+
+/// Fuses into the loop `outer` each op before it that it needs and that can be fused, then what
+/// those need, and so on. Returns the fused ops in program order.
+pub fn fuse_producers(ir: &mut Ir, outer: Op, recompute: Recompute) -> Vec<Op> {
+    let (mut tried, mut fused) = (FxHashSet::default(), FxHashSet::default());
+    loop {
+        let scope = current(ir, outer);
+        let producers =
+            needs(ir, scope).into_iter().filter_map(|value| producer::behind_slices(ir, value));
+        let candidates = producers.filter(|&op| {
+            ir.block_of(op) == ir.block_of(scope)
+                && !ir.has(op, Traits::CONSTANT)
+                && !tried.contains(&op)
+        });
+        // The last goes first, so that each op's users are in the loop by the time it is tried.
+        let Some(next) = candidates.reduce(|a, b| if ir.is_before(a, b) { b } else { a }) else {
+            return ir.descendants(scope).filter(|op| fused.contains(op)).collect();
+        };
+        tried.insert(next);
+        let attempt = tidily(ir, |ir| {
+            let whole = Tileable::of(ir, next)?;
+            producer::fuse(ir, &whole, Goal { scope: Loop(scope), target: scope }, recompute)
+        });
+        match attempt {
+            Ok(tiles) => fused.extend(tiles),
+            Err(why) => tracing::debug!(op = ir.name(next), "not fused: {}", why.message()),
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Small helpers for the index arithmetic and slices that surround a transformed op.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::bounds::{self, Sum, Term};
+use crate::analysis::effects;
+use crate::diagnostic::Result;
+use crate::dialects::interfaces::Destination;
+use crate::dialects::linalg::{self, Structured, Transpose};
+use crate::dialects::scf::Axis;
+use crate::dialects::shaped::{self, Slice, Window};
+use crate::dialects::{affine, arith, memref, tensor};
+use crate::ir::{Builder, DYNAMIC, Edit, Ir, Mixed, Mixeds, Op, Point, Traits, Type, Use, Value};
+
+/// Runs `change` as a transaction, and then erases the sizes, slices and casts that it left unused.
+pub fn tidily<T>(ir: &mut Ir, change: impl FnOnce(&mut Ir) -> Result<T>) -> Result<T> {
+    let mark = ir.begin();
+    let outcome = change(ir);
+    if outcome.is_err() {
+        ir.rollback(mark);
+        return outcome;
+    }
+    let mut pending = vec![];
+    for edit in ir.edits_since(mark) {
+        match *edit {
+            Edit::Created(op) => pending.push(op),
+            Edit::Operand(_, old) => pending.extend(ir.defining_op(old)),
+            Edit::Erased(op) => pending.extend(definers(ir, op)),
+            _ => {}
+        }
+    }
+    while let Some(op) = pending.pop() {
+        if !ir.is_erased(op) && is_glue(ir, op) && ir.is_unused(op) {
+            pending.extend(definers(ir, op));
+            ir.erase(op);
+        }
+    }
+    ir.commit(mark);
+    outcome
+}
+
+fn definers(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
+    ir.operands(op).iter().filter_map(|&operand| ir.defining_op(operand))
+}
+
+fn is_glue(ir: &Ir, op: Op) -> bool {
+    let gives_index = matches!(*ir.results(op), [only] if ir.ty(only).is_index());
+    let is_trivial = ir.has(op, Traits::CONSTANT)
+        || ir.has(op, Traits::VIEW)
+        || ir.is::<tensor::Empty>(op)
+        || ir.is::<tensor::Cast>(op);
+    (gives_index || is_trivial) && ir.regions(op).is_empty() && effects::is_removable(ir, op)
+}
+
+/// `op` as a structured op, or the refusal to work on anything else.
+pub fn as_structured(ir: &Ir, op: Op) -> Result<Structured> {
+    ir.cast(op).ok_or_else(|| {
+        ir.error(op, format!("`{}` is not a structured linalg op", ir.name(op)))
+            .help("this works on `linalg.generic` and on named ops such as `linalg.matmul`")
+    })
+}
+
+/// `list` with `filler` added until it has an entry for each of `op`'s `loops`.
+pub fn one_for_each_loop<T: Clone>(
+    ir: &Ir,
+    op: Op,
+    list: &[T],
+    loops: usize,
+    filler: T,
+) -> Result<Vec<T>> {
+    if list.len() > loops {
+        let message = format!("got {} sizes, but `{}` has {loops} loops", list.len(), ir.name(op));
+        return Err(ir.error(op, message));
+    }
+    Ok(list.iter().cloned().chain(std::iter::repeat(filler)).take(loops).collect())
+}
+
+/// `order` followed by the positions below `count` that it leaves out.
+pub fn completed_order(ir: &Ir, op: Op, order: &[usize], count: usize) -> Result<Vec<usize>> {
+    if (0..order.len()).any(|at| order[at] >= count || order[..at].contains(&order[at])) {
+        let message = format!("the order {order:?} must list distinct positions below {count}");
+        return Err(ir.error(op, message));
+    }
+    Ok(order.iter().copied().chain((0..count).filter(|at| !order.contains(at))).collect())
+}
+
+/// The permutation that undoes `order`.
+pub fn inverse_order(order: &[usize]) -> Vec<usize> {
+    let mut inverse: Vec<usize> = (0..order.len()).collect();
+    inverse.sort_by_key(|&at| order[at]);
+    inverse
+}
+
+/// The size of a dim, static exactly if the type's is, so that a slice keeps that part of the type.
+pub fn typed_dim(b: &mut Builder, value: Value, dim: usize) -> Mixed {
+    let size = shaped::dim(b, value, dim);
+    if b.ty(value).shape()[dim] == DYNAMIC { arith::value_of(b, size).into() } else { size }
+}
+
+pub fn typed_dims(b: &mut Builder, value: Value) -> Mixeds {
+    (0..b.ty(value).rank()).map(|dim| typed_dim(b, value, dim)).collect()
+}
+
+/// A slice of `whole`. Of a `tensor.empty` that is a smaller one.
+pub fn part_of(b: &mut Builder, whole: Value, slice: &Slice) -> Value {
+    if b.defined_by::<tensor::Empty>(whole).is_some() {
+        return empty(b, b.ty(whole), &slice.sizes);
+    }
+    shaped::extract_slice(b, whole, slice)
+}
+
+/// A `tensor.empty` like `model` but for its sizes.
+pub fn empty(b: &mut Builder, model: Type, sizes: &[Mixed]) -> Value {
+    let (shape, dynamic) = Mixed::split(sizes);
+    tensor::Empty::build(b, &dynamic, shaped::with_shape(model, &shape)).result(b)
+}
+
+/// Uninitialised storage with the elements of `model`, and a tensor if that is one.
+pub fn temporary(b: &mut Builder, model: Value, sizes: &[Mixed]) -> Value {
+    let (is_tensor, element) = (b.ty(model).is_tensor(), b.ty(model).element());
+    if is_tensor { tensor::empty(b, sizes, element) } else { memref::alloc(b, sizes, element) }
+}
+
+/// Ends the life of a [`temporary`].
+pub fn release(b: &mut Builder, temporary: Value) {
+    if b.ty(temporary).is_memref() {
+        memref::Dealloc::build(b, temporary);
+    }
+}
+
+/// Where the data of an op's only init is afterwards: its result, or else the memref itself.
+pub fn outcome(ir: &Ir, op: impl Into<Op>) -> Value {
+    let op = op.into();
+    let init = || ir.operands(op)[Destination::operands(ir, op).start];
+    ir.results(op).first().copied().unwrap_or_else(init)
+}
+
+/// Dim `i` of `init` gets dim `order[i]` of `source`. Canonicalization keeps such a copy.
+pub fn permuted_copy(b: &mut Builder, source: Value, init: Value, order: &[usize]) -> Op {
+    if order.is_sorted() {
+        linalg::copy(b, source, init).0
+    } else {
+        Transpose::create(b, source, init, order).0
+    }
+}
+
+/// Pads the end of each dim. `known` gives sizes of the result that the types do not show.
+pub fn pad_high(
+    b: &mut Builder,
+    source: Value,
+    high: &[Mixed],
+    fill: Value,
+    known: &[i64],
+) -> tensor::Pad {
+    let size = |(dim, (&size, more)): (usize, (&i64, &Mixed))| {
+        let inferred = shaped::sum(size, more.as_static().unwrap_or(DYNAMIC));
+        known.get(dim).copied().filter(|_| inferred == DYNAMIC).unwrap_or(inferred)
+    };
+    let shape: Vec<i64> = b.ty(source).shape().iter().zip(high).enumerate().map(size).collect();
+    tensor::Pad::create(b, source, &vec![Mixed::Static(0); high.len()], high, fill, &shape)
+}
+
+/// Whether `value` is provably a multiple of `factor`.
+pub fn is_multiple(ir: &Ir, value: Mixed, factor: Mixed) -> bool {
+    /// How many loops and minima are looked through.
+    const DEPTH: u32 = 6;
+    fn divides(ir: &Ir, factor: i64, sum: &Sum, depth: u32) -> bool {
+        let term_is_multiple = |term: &Term| {
+            let Term::Value(value) = *term else { return false };
+            let parts = match (Axis::of(ir, value), ir.defined_by::<affine::Min>(value)) {
+                (Some(axis), _) => {
+                    [bounds::of_map(ir, &axis.lower), vec![bounds::sum(ir, axis.step)]].concat()
+                }
+                (_, Some(min)) => bounds::of_map(ir, &min.applied(ir)),
+                _ => return false,
+            };
+            depth > 0 && parts.iter().all(|part| divides(ir, factor, part, depth - 1))
+        };
+        sum.constant % factor == 0
+            && sum.terms().iter().all(|(term, times)| times % factor == 0 || term_is_multiple(term))
+    }
+    let sum = bounds::sum(ir, value);
+    match ir.constant_int(factor) {
+        Some(factor) => factor > 0 && divides(ir, factor, &sum, DEPTH),
+        None => sum.as_const() == Some(0) || sum == bounds::sum(ir, factor),
+    }
+}
+
+/// Whether `slice` provably takes all of that dim of `whole`.
+pub fn is_whole_dim(ir: &Ir, whole: Value, dim: usize, slice: &Slice) -> bool {
+    ir.constant_int(slice.offsets[dim]) == Some(0)
+        && bounds::sum(ir, slice.sizes[dim]) == bounds::dim(ir, whole, dim)
+}
+
+pub fn same_slice(ir: &Ir, left: &Slice, right: &Slice) -> bool {
+    let sums = |slice: &Slice| {
+        slice.lists().into_iter().flatten().map(|&entry| bounds::sum(ir, entry)).collect::<Vec<_>>()
+    };
+    sums(left) == sums(right)
+}
+
+/// Makes each `dim` of a result of `op` ask the destination, so that it does not keep `op` alive.
+pub fn bypass_dims(ir: &mut Ir, op: Op, destinations: &[Value]) {
+    for (position, &destination) in destinations.iter().enumerate().take(ir.results(op).len()) {
+        let asks_size = |ir: &Ir, used: Use| ir.is::<shaped::Dim>(used.op);
+        ir.replace_uses_if(ir.results(op)[position], destination, asks_size);
+    }
+}
+
+/// The values that `op` needs: its operands, and what its regions use from outside.
+pub fn needs(ir: &Ir, op: Op) -> Vec<Value> {
+    [ir.operands(op), &ir.captures(op)].concat()
+}
+
+/// What it takes to compute some values from others that are at hand.
+#[derive(Default)]
+pub struct Dependencies {
+    /// Each after those that it uses.
+    pub ops: Vec<Op>,
+    /// The block arguments that are needed and not at hand.
+    pub arguments: Vec<Value>,
+}
+
+impl Dependencies {
+    /// What keeps `values` from being available at `anchor`.
+    pub fn of(ir: &Ir, values: &[Value], anchor: Op) -> Self {
+        let (mut found, mut seen) = (Self::default(), FxHashSet::default());
+        let mut pending: Vec<(Value, bool)> = values.iter().map(|&value| (value, false)).collect();
+        while let Some((value, is_ready)) = pending.pop() {
+            match ir.defining_op(value) {
+                Some(op) if is_ready => found.ops.push(op),
+                _ if ir.is_available(value, anchor) => {}
+                None if !found.arguments.contains(&value) => found.arguments.push(value),
+                Some(op) if seen.insert(op) => {
+                    pending.push((value, true));
+                    pending.extend(needs(ir, op).into_iter().map(|need| (need, false)));
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+}
+
+/// Whether running `op` early is harmless. A slice only counts as out of bounds once it is used.
+pub fn may_run_early(ir: &Ir, op: Op) -> bool {
+    let is_plain_dim = ir.cast::<shaped::Dim>(op).is_some_and(|dim| dim.constant_dim(ir).is_some());
+    is_plain_dim
+        || ir.is::<Window>(op)
+        || ir.is::<tensor::Empty>(op)
+        || effects::is_speculatable(ir, op)
+}
+
+/// Moves what `values` need to before `anchor`. If that cannot be done, changes nothing and says so.
+pub fn make_available(ir: &mut Ir, values: &[Value], anchor: Op) -> bool {
+    let Dependencies { ops, arguments } = Dependencies::of(ir, values, anchor);
+    let runs_anyway = |op| ir.block_of(op) == ir.block_of(anchor) && !has_effects(ir, op);
+    let movable = |&op: &Op| op != anchor && (may_run_early(ir, op) || runs_anyway(op));
+    let possible = arguments.is_empty() && ops.iter().all(movable);
+    if possible {
+        ops.into_iter().for_each(|op| ir.insert(op, Point::Before(anchor)));
+    }
+    possible
+}
+
+/// Whether `op` reads or changes memory, or does anything else but compute its results.
+pub fn has_effects(ir: &Ir, op: Op) -> bool {
+    effects::effects(ir, op).any(|effect| !ir.is::<tensor::ParallelInsertSlice>(effect.op))
+}

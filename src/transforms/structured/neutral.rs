@@ -1,0 +1,105 @@
+//! Finding values to pad an op's inputs with, such that the extra points change nothing.
+
+use super::order::{Reduction, carrying_loops};
+use crate::analysis::effects;
+use crate::diagnostic::Result;
+use crate::dialects::linalg::{Index, Structured};
+use crate::dialects::scalar::{Combiner, Context, Elementwise, Number};
+use crate::ir::{Ir, Value};
+use rustc_hash::FxHashMap;
+
+const CANDIDATES: [Number; 7] = {
+    use Number::*;
+    [Zero, NegativeZero, One, AllOnes, Least, Greatest, Nan]
+};
+
+/// Beyond this many inputs, the others are padded with zero and not searched.
+const SEARCHED_INPUTS: usize = 4;
+
+/// For each operand of `op`, the bits to pad it with when `loops` are made longer.
+pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u128>> {
+    let (maps, operands) = (op.indexing_maps(ir), ir.operands(op));
+    let is_padded = |at: &usize| loops.iter().any(|&dim| maps[*at].uses_dim(dim));
+    let element = |at: usize| ir.ty(operands[at]).element();
+    if let Some(at) = (0..operands.len()).filter(is_padded).find(|&at| !element(at).is_scalar()) {
+        return Err(ir.error(op, format!("there is no padding value of type {}", element(at))));
+    }
+    let is_harmless = |&inner: &_| ir.is::<Index>(inner) || effects::is_speculatable(ir, inner);
+    if let Some(risky) =
+        ir.body_ops(op.body(ir)).into_iter().find(|it| !loops.is_empty() && !is_harmless(it))
+    {
+        let message = format!("`{}` in the body must not run on padding", ir.name(risky));
+        return Err(ir
+            .error(risky, message)
+            .help("`masked_vectorize` handles ragged edges without padding"));
+    }
+    // Each of these pairs is an init and a loop along which padding would be added to it.
+    let inputs = op.input_count(ir);
+    let carried = maps[inputs..].iter().enumerate().flat_map(|(init, map)| {
+        carrying_loops(map)
+            .into_iter()
+            .filter(|dim| loops.contains(dim))
+            .map(move |dim| (init, dim))
+    });
+    let carried: Vec<(usize, usize)> = carried.collect();
+    let searched: Vec<usize> = (0..inputs).filter(is_padded).take(SEARCHED_INPUTS).collect();
+    let choice = |mut number: usize| {
+        let mut values = vec![0; operands.len()];
+        for &at in &searched {
+            values[at] = CANDIDATES[number % CANDIDATES.len()].bits(element(at));
+            number /= CANDIDATES.len();
+        }
+        values
+    };
+    let is_neutral = |values: &Vec<u128>| {
+        carried.iter().all(|&(init, dim)| {
+            // Only an input that the loop indexes directly is sure to be in its padding.
+            let known = (0..inputs).filter(|&at| maps[at].position_of(dim).is_some());
+            let known = known.map(|at| (op.argument(ir, at), values[at])).collect();
+            let reduction = Reduction::of(ir, op, init);
+            reduction
+                .is_some_and(|it| evaluate(ir, op, known, it.contribution) == Some(it.identity(ir)))
+        })
+    };
+    (0..CANDIDATES.len().pow(searched.len() as u32)).map(choice).find(is_neutral).ok_or_else(|| {
+        ir.error(
+            op,
+            format!(
+                "no padding of the inputs leaves the reduction along loop {} unchanged",
+                carried[0].1
+            ),
+        )
+        .help("leave that loop as it is; `masked_vectorize` handles ragged edges without padding")
+    })
+}
+
+/// The value of `wanted` in the body, if the `known` values decide it.
+fn evaluate(
+    ir: &Ir,
+    op: Structured,
+    mut known: FxHashMap<Value, u128>,
+    wanted: Value,
+) -> Option<u128> {
+    for inner in ir.body_ops(op.body(ir)) {
+        let lookup = |&value: &Value| {
+            known.get(&value).copied().or_else(|| ir.constant(value)?.splat_bits())
+        };
+        let operands: Vec<Option<u128>> = ir.operands(inner).iter().map(lookup).collect();
+        let Some((row, context)) = Elementwise::of(ir, inner).zip(Context::of(ir, inner)) else {
+            continue;
+        };
+        let absorbs_zero =
+            matches!(Combiner::of(ir.def(inner)), Some(Combiner::Mul | Combiner::And))
+                && !ir.ty(ir.result(inner)).is_float();
+        let result = match operands.iter().copied().collect::<Option<Vec<u128>>>() {
+            Some(all) => row.meanings[0](
+                &context,
+                &std::array::from_fn(|at| all.get(at).copied().unwrap_or(0)),
+            )
+            .ok(),
+            None => (absorbs_zero && operands.contains(&Some(0))).then_some(0),
+        };
+        known.extend(result.map(|bits| (ir.result(inner), bits)));
+    }
+    known.get(&wanted).copied()
+}

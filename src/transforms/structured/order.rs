@@ -1,0 +1,166 @@
+//! When the points of a structured op may run in another order, or at the same time.
+//!
+//! The answers come from the indexing maps and the body, not from the declared iterator types.
+
+use crate::analysis::{bounds, effects};
+use crate::diagnostic::{Error, Result};
+use crate::dialects::arith::{self, FastMath};
+use crate::dialects::linalg::Structured;
+use crate::dialects::scalar::Combiner;
+use crate::dialects::shaped::Window;
+use crate::ir::{AffineExpr, AffineMap, Ir, Op, Value};
+
+/// An init that the body updates as `combiner(init, contribution)`, and uses for nothing else.
+#[derive(Clone, Copy)]
+pub struct Reduction {
+    pub kind: Combiner,
+    pub combiner: Op,
+    pub contribution: Value,
+}
+
+impl Reduction {
+    /// For the init at position `init` among the inits.
+    pub fn of(ir: &Ir, op: Structured, init: usize) -> Option<Self> {
+        let (old, new) = (op.argument(ir, op.input_count(ir) + init), op.yielded(ir)[init]);
+        let combiner = ir.single_user(old).filter(|&user| ir.defining_op(new) == Some(user))?;
+        ir.single_user(new)?;
+        let contribution = *ir.operands(combiner).iter().find(|&&operand| operand != old)?;
+        Some(Self { kind: Combiner::of(ir.def(combiner))?, combiner, contribution })
+    }
+
+    /// The contribution that changes nothing.
+    pub fn identity(self, ir: &Ir) -> u128 {
+        let element = ir.ty(self.contribution).element();
+        self.kind.identity_under(element, arith::fastmath(ir, self.combiner))
+    }
+
+    /// Whether another order gives the same result, or the payload accepts the difference.
+    fn is_order_free(self, ir: &Ir, op: Structured) -> bool {
+        let rounds = matches!(self.kind, Combiner::Add | Combiner::Mul)
+            && ir.ty(self.contribution).element().is_float();
+        !rounds
+            || op.may_reassociate(ir)
+            || arith::fastmath(ir, self.combiner).contains(FastMath::REASSOC)
+    }
+}
+
+/// The loops along which an init with this map may be written more than once.
+pub fn carrying_loops(map: &AffineMap) -> Vec<usize> {
+    let tells_apart = |dim| {
+        let is_dim = |index: &AffineExpr| matches!(index.linear().terms(), [(only, _)] if only.as_dim() == Some(dim));
+        map.results().iter().any(is_dim)
+    };
+    (0..map.dims()).filter(|&dim| !tells_apart(dim)).collect()
+}
+
+/// A loop that is cut into tiles, which run one after the other.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub along: usize,
+    /// The tile size, if it is known.
+    pub size: Option<i64>,
+}
+
+/// Checks that `op` may run tile by tile, with `steps` as the outer loops. Cutting a reduction is
+/// a request to reorder it, so float sums need no `reassoc` here.
+pub fn check_tiling(ir: &Ir, op: Structured, steps: &[Step]) -> Result<()> {
+    check(ir, op, steps, |_| true)
+}
+
+pub fn check_interchange(ir: &Ir, op: Structured, order: &[usize]) -> Result<()> {
+    let steps: Vec<Step> = order.iter().map(|&along| Step { along, size: Some(1) }).collect();
+    check(ir, op, &steps, |reduction| reduction.is_order_free(ir, op))
+}
+
+fn check(ir: &Ir, op: Structured, steps: &[Step], may: impl Fn(Reduction) -> bool) -> Result<()> {
+    let extents = op.static_loop_sizes(ir);
+    let is_one_tile = |step: &Step| (0..=step.size.unwrap_or(1)).contains(&extents[step.along]);
+    // The order is kept if the tiled loops are the first, in order, and all but one have size 1.
+    let keeps_order = |mut loops: Vec<usize>| {
+        loops.retain(|&dim| extents[dim] != 1);
+        let cut = steps.iter().filter(|step| loops.contains(&step.along) && !is_one_tile(step));
+        let cut: Vec<&Step> = cut.collect();
+        cut.iter().zip(&loops).all(|(step, &dim)| step.along == dim)
+            && cut.iter().rev().skip(1).all(|step| step.size == Some(1))
+    };
+    if !keeps_order((0..extents.len()).collect()) {
+        check_independent_points(ir, op)?;
+    }
+    let (maps, inputs) = (op.indexing_maps(ir), op.input_count(ir));
+    for (init, map) in maps[inputs..].iter().enumerate() {
+        let reduction = Reduction::of(ir, op, init);
+        let last_wins = !op.reads(ir, inputs + init) && map.projected_permutation().is_some();
+        let loops = carrying_loops(map);
+        if last_wins || reduction.is_some_and(&may) || keeps_order(loops.clone()) {
+            continue;
+        }
+        let message =
+            format!("this would reorder the updates of output {init} along loops {loops:?}");
+        return Err(ir.error(op, message).help(match reduction {
+            Some(_) => "float sums and products may be reordered only under `fastmath<reassoc>`",
+            None => "the body is not a plain sum, product, minimum, maximum or bitwise reduction",
+        }));
+    }
+    Ok(())
+}
+
+/// Checks that tiles along `loops` touch different parts of each output.
+pub fn check_parallel(ir: &Ir, op: Structured, loops: &[usize]) -> Result<()> {
+    let maps = op.indexing_maps(ir);
+    for (init, map) in maps[op.input_count(ir)..].iter().enumerate() {
+        if let Some(dim) = loops.iter().find(|&&dim| map.position_of(dim).is_none()) {
+            let message = format!("tiles along loop {dim} would race on output {init}");
+            let advice = "give that loop size 0, or use `split_reduction(n, #{parallel: true})`";
+            return Err(ir.error(op, message).help(advice));
+        }
+    }
+    check_independent_points(ir, op)
+}
+
+/// Checks that points affect one another only through the inits. Buffers that merely may overlap
+/// pass: by declaring its loops parallel the op has promised that they do not.
+pub fn check_independent_points(ir: &Ir, op: Structured) -> Result<()> {
+    let refusal = |why: &str| -> Error {
+        ir.error(op, format!("the points of `{}` must run in order: {why}", ir.name(op)))
+    };
+    let written: Vec<Value> =
+        op.inits(ir).into_iter().filter(|&it| ir.ty(it).is_memref()).collect();
+    for effect in effects::effects(ir, op).filter(|effect| effect.op != op.0) {
+        let sees_output = |read| written.iter().any(|&init| share_elements(ir, read, init));
+        if effect.changes_memory() || effect.buffer.is_some_and(sees_output) {
+            return Err(refusal("its body has side effects").at(ir.span(effect.op), "here"));
+        }
+    }
+    let (operands, maps) = (ir.operands(op), op.indexing_maps(ir));
+    for init in op.input_count(ir)..operands.len() {
+        for other in (0..init).filter(|&other| ir.ty(operands[other]).is_memref()) {
+            let in_place = operands[other] == operands[init] && maps[other] == maps[init];
+            let is_harmless = in_place && maps[init].is_permutation();
+            if !is_harmless && share_elements(ir, operands[other], operands[init]) {
+                return Err(refusal(&format!("operands {other} and {init} are the same buffer")));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether two memrefs are views of one buffer that are not shown to lie apart.
+fn share_elements(ir: &Ir, left: Value, right: Value) -> bool {
+    let windows = ir.defined_by::<Window>(left).zip(ir.defined_by::<Window>(right));
+    let Some((left, right)) = windows else {
+        return effects::root_buffer(ir, left) == effects::root_buffer(ir, right);
+    };
+    let (sources, slices) =
+        ([left, right].map(|it| it.source(ir)), [left, right].map(|it| it.slice(ir)));
+    if sources[0] != sources[1] {
+        return share_elements(ir, sources[0], sources[1]);
+    }
+    let ends_before = |first: usize, dim: usize| {
+        let (early, late) = (&slices[first], &slices[1 - first]);
+        let end = bounds::sum(ir, early.offsets[dim]) + bounds::sum(ir, early.sizes[dim]);
+        bounds::is_nonnegative(ir, &(bounds::sum(ir, late.offsets[dim]) - end))
+    };
+    let lie_apart =
+        (0..slices[0].sizes.len()).any(|dim| ends_before(0, dim) || ends_before(1, dim));
+    !(lie_apart && slices.iter().all(|slice| slice.has_unit_strides(ir)))
+}

@@ -1,0 +1,132 @@
+//! Making an op's loops longer, by padding its operands and cutting its results back.
+
+use super::glue::{as_structured, is_multiple, one_for_each_loop, pad_high, tidily, typed_dims};
+use super::neutral::padding_values;
+use super::tileable::{Tileable, copy_with};
+use crate::analysis::bounds;
+use crate::diagnostic::Result;
+use crate::dialects::linalg::Structured;
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::{affine, arith};
+use crate::ir::AffineExpr::Dim;
+use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Op, Shape, Value, Values};
+
+pub struct Padded {
+    pub op: Op,
+    /// The `tensor.pad` of each operand that needs one.
+    pub pads: Vec<Op>,
+}
+
+/// How long a loop is to become.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Unchanged,
+    /// The next multiple of this.
+    Multiple(i64),
+    /// Its constant upper bound, as the size of a tile has one, rounded up to a multiple of this.
+    Bound(i64),
+}
+
+/// `op` as a structured op on tensors, which padding and packing need.
+pub(super) fn on_tensors(ir: &Ir, op: Op) -> Result<Structured> {
+    let op = as_structured(ir, op)?;
+    if !op.is_on_tensors(ir) {
+        return Err(ir.error(op, "this needs an op on tensors").help("do it before `bufferize`"));
+    }
+    Ok(op)
+}
+
+pub fn pad(ir: &mut Ir, op: Op, lengths: &[Length]) -> Result<Padded> {
+    let op = on_tensors(ir, op)?;
+    let lengths = one_for_each_loop(ir, op.0, lengths, op.loop_count(ir), Length::Unchanged)?;
+    tidily(ir, |ir| {
+        let (whole, b) = (Tileable::of(ir, op.0)?, &mut ir.before(op));
+        let (mut sizes, mut extra) = (Shape::new(), vec![]);
+        for (along, &length) in lengths.iter().enumerate() {
+            let extent = whole.extent(b, along);
+            let padded = padded_extent(b, op, along, extent, length)?;
+            sizes.push(padded.as_static().filter(|_| padded != extent).unwrap_or(DYNAMIC));
+            extra.push(if padded == extent {
+                Mixed::Static(0)
+            } else {
+                affine::sub(b, padded, extent)
+            });
+        }
+        let loops: Vec<usize> =
+            (0..extra.len()).filter(|&along| extra[along] != 0.into()).collect();
+        if loops.is_empty() {
+            return Ok(Padded { op: op.0, pads: vec![] });
+        }
+        if let Some(at) = whole.inputs.iter().chain(&whole.inits).position(|it| it.resists(&loops))
+        {
+            return Err(b.error(op, format!("operand {at} is not indexed by a rising, linear map")));
+        }
+        let (fills, mut spec, mut pads) = (padding_values(b, op, &loops)?, b.spec(op), vec![]);
+        for (at, map) in op.indexing_maps(b).iter().enumerate() {
+            if loops.iter().any(|&along| map.uses_dim(along)) {
+                let growth = map.results().iter().map(|index| {
+                    match loops.iter().any(|&it| index.uses_dim(it)) {
+                        true => affine::apply(b, index.clone() - index.linear().constant, &extra),
+                        false => 0.into(),
+                    }
+                });
+                let high: Vec<Mixed> = growth.collect();
+                let known: Shape = map
+                    .results()
+                    .iter()
+                    .map(|it| it.as_dim().map_or(DYNAMIC, |it| sizes[it]))
+                    .collect();
+                let fill = arith::splat(b, fills[at], b.ty(spec.operands[at]).element());
+                let pad = pad_high(b, spec.operands[at], &high, fill, &known);
+                spec.operands[at] = pad.result(b);
+                pads.push(pad.0);
+            }
+        }
+        spec.results = b.types(&spec.operands[whole.inputs.len()..]);
+        let padded = copy_with(b, op.0, spec);
+        let cut_back = |(at, init): (usize, Value)| {
+            let (result, kept) = (b.results(padded)[at], Slice::leading(&typed_dims(b, init)));
+            if b.operands(padded)[whole.inputs.len() + at] == init {
+                result
+            } else {
+                shaped::extract_slice(b, result, &kept)
+            }
+        };
+        let results: Values = whole.init_values().into_iter().enumerate().map(cut_back).collect();
+        ir.forward(op, &[padded]);
+        ir.replace(op, &results);
+        Ok(Padded { op: padded, pads })
+    })
+}
+
+fn padded_extent(
+    b: &mut Builder,
+    op: Structured,
+    along: usize,
+    extent: Mixed,
+    length: Length,
+) -> Result<Mixed> {
+    let multiple = match length {
+        Length::Unchanged => return Ok(extent),
+        Length::Multiple(multiple) | Length::Bound(multiple) if multiple > 0 => multiple,
+        _ => return Err(b.error(op, "a multiple must be positive")),
+    };
+    let bound = bounds::upper_bound(b, &bounds::sum(b, extent));
+    let start = match (length, bound) {
+        (Length::Bound(_), None) => {
+            let message = format!("loop {along} has no constant upper bound to pad to");
+            return Err(b.error(op, message).help("tile the op first, or give multiples"));
+        }
+        (Length::Bound(_), Some(bound)) => bound.max(0).into(),
+        // The size of a tile of at most one multiple becomes a constant.
+        (_, Some(bound)) if extent.as_static().is_none() && bound <= multiple => multiple.into(),
+        _ => extent,
+    };
+    if start.as_static().is_some_and(|size| size.checked_add(multiple).is_none()) {
+        return Err(b.error(op, "the padded size is too large"));
+    }
+    if is_multiple(b, start, multiple.into()) {
+        return Ok(start);
+    }
+    Ok(affine::apply(b, Dim(0).ceil_div(multiple) * multiple, &[start]))
+}
