@@ -6,7 +6,10 @@ use crate::ir::FloatKind;
 #[derive(Clone, Copy)]
 pub enum Magnitude {
     /// `significand * 2^exponent`.
-    Finite { significand: u128, exponent: i32 },
+    Finite {
+        significand: u128,
+        exponent: i32,
+    },
     Infinite,
     Nan,
 }
@@ -19,7 +22,7 @@ pub struct Unpacked {
 
 /// The patterns that are not ordinary numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Specials {
+pub enum Specials {
     /// The top exponent holds infinities and NaNs.
     Ieee,
     /// As `Ieee`, and the leading one of a normal number is stored.
@@ -35,10 +38,10 @@ enum Specials {
 
 #[derive(Clone, Copy)]
 pub struct Format {
-    exponent_bits: u32,
+    pub exponent_bits: u32,
     pub fraction_bits: u32,
-    bias: i32,
-    specials: Specials,
+    pub bias: i32,
+    pub specials: Specials,
 }
 
 impl Format {
@@ -72,11 +75,11 @@ impl Format {
     }
 
     /// A *code* is the exponent field followed by the fraction. Codes grow with the magnitude.
-    fn top_code(self) -> u128 {
+    pub fn top_code(self) -> u128 {
         (self.one() << self.exponent_bits) - 1
     }
 
-    fn largest_code(self) -> u128 {
+    pub fn largest_code(self) -> u128 {
         match self.specials {
             Specials::Ieee | Specials::X87 => self.top_code() - self.one(),
             Specials::NanOnTop | Specials::PowersOfTwo => self.top_code() - 1,
@@ -125,7 +128,9 @@ impl Format {
     pub fn unpack(self, bits: u128) -> Unpacked {
         let (negative, code) = (bits & self.sign_bit() != 0, self.decode(bits));
         let magnitude = match self.specials {
-            Specials::Ieee | Specials::X87 if code == self.largest_code() + 1 => Magnitude::Infinite,
+            Specials::Ieee | Specials::X87 if code == self.largest_code() + 1 => {
+                Magnitude::Infinite
+            }
             Specials::NanForNegativeZero if negative && code == 0 => Magnitude::Nan,
             _ if code > self.largest_code() => Magnitude::Nan,
             _ => {
@@ -133,7 +138,9 @@ impl Format {
                 let leading = if field < self.first_normal() { 0 } else { self.one() };
                 Magnitude::Finite {
                     significand: leading | code & (self.one() - 1),
-                    exponent: field.max(self.first_normal()) - self.bias - self.fraction_bits as i32,
+                    exponent: field.max(self.first_normal())
+                        - self.bias
+                        - self.fraction_bits as i32,
                 }
             }
         };

@@ -7,7 +7,8 @@ use std::cmp::Ordering;
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{Quad, X87DoubleExtended};
 
-use self::format::{Format, Magnitude, Unpacked};
+pub use self::format::{Format, Specials};
+use self::format::{Magnitude, Unpacked};
 use super::integer;
 use crate::dialects::arith::Rounding;
 use crate::ir::FloatKind;
