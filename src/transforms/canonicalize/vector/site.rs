@@ -1,0 +1,131 @@
+//! A transfer seen together with the `vector.mask` around it, so that one pattern serves both.
+
+use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::dialects::ub;
+use crate::dialects::vector::{
+    self, Mask, Transfer, TransferRead, TransferWrite, WHOLE, Window, extents, mask_bounds,
+};
+use crate::ir::{Builder, Ir, Op, OpDef, Value};
+use crate::transforms::masks::{lane_count, same_mask};
+
+pub(super) fn may_transfer(def: &OpDef) -> bool {
+    [TransferRead::DEF, TransferWrite::DEF, Mask::DEF].contains(&def)
+}
+
+pub(super) struct Site {
+    /// The op that has the results: the transfer, or the `vector.mask` around it.
+    pub anchor: Op,
+    pub transfer: Transfer,
+    /// Its mask is whichever one applies.
+    pub window: Window,
+}
+
+impl Site {
+    /// `None` also where two masks or a passthru apply.
+    pub fn at(ir: &Ir, anchor: Op) -> Option<Self> {
+        let wrapper = ir.cast::<Mask>(anchor);
+        let transfer: Transfer = ir.cast(wrapper.map_or(Some(anchor), |mask| mask.only_op(ir))?)?;
+        let mut window = transfer.window(ir);
+        if let Some(wrapper) = wrapper {
+            let own = window.mask.replace(wrapper.mask(ir));
+            own.or(wrapper.passthru(ir)).is_none().then_some(())?;
+        }
+        let is_plain = ir.enclosing::<Mask>(anchor).is_none() && window.is_lanewise(ir);
+        is_plain.then_some(Self { anchor, transfer, window })
+    }
+
+    pub fn read(ir: &Ir, anchor: Op) -> Option<Self> {
+        Self::at(ir, anchor).filter(|site| site.transfer.is_read(ir))
+    }
+
+    pub fn write(ir: &Ir, anchor: Op) -> Option<Self> {
+        Self::at(ir, anchor).filter(|site| !site.transfer.is_read(ir))
+    }
+
+    /// The write that made `tensor`.
+    pub fn writer_of(ir: &Ir, tensor: Value) -> Option<Self> {
+        Self::write(ir, ir.defining_op(tensor)?)
+    }
+
+    /// A read's padding, or the vector that a write stores.
+    pub fn data(&self, ir: &Ir) -> Value {
+        ir.cast::<TransferRead>(self.transfer.0).map_or(self.transfer.vector(ir), |r| r.padding(ir))
+    }
+
+    pub fn pads_with_poison(&self, ir: &Ir) -> bool {
+        ir.defined_by::<ub::Poison>(self.data(ir)).is_some()
+    }
+
+    /// A transfer like this one through `window`, masked in the same style. Handles follow it.
+    pub fn rebuild(&self, b: &mut Builder, mut window: Window, data: Value) -> Op {
+        let outer = window.mask.take_if(|_| self.anchor != self.transfer.0);
+        let new = match self.transfer.is_read(b) {
+            true => window.read(b, data).0,
+            false => window.write(b, data).0,
+        };
+        for (name, attr) in b.attrs(self.transfer).clone().iter() {
+            if b.attr(new, name).is_none() {
+                b.set_attr(new, name, attr.clone());
+            }
+        }
+        b.forward(self.transfer, &[new]);
+        vector::masked(b, new, outer)
+    }
+
+    pub fn replace(&self, b: &mut Builder, window: Window, data: Value) {
+        let new = self.rebuild(b, window, data);
+        b.replace_with(self.anchor, new);
+    }
+
+    /// Whether each lane stands for the same position in both.
+    pub fn same_place(&self, ir: &Ir, other: &Self) -> bool {
+        let (own, other) = (&self.window, &other.window);
+        own.ty == other.ty
+            && own.map == other.map
+            && own.indices.iter().zip(&other.indices).all(|(&a, &b)| bounds::equal(ir, a, b))
+    }
+
+    /// Whether it touches every element that `other` does, each with the same lane.
+    pub fn includes(&self, ir: &Ir, other: &Self) -> bool {
+        let as_many = |own| other.window.mask.is_some_and(|other| same_mask(ir, own, other));
+        self.same_place(ir, other) && self.window.mask.is_none_or(as_many)
+    }
+
+    /// The number of lanes along a dim of the base.
+    pub fn lanes(&self, base_dim: usize) -> Sum {
+        let along = self.window.map.position_of(base_dim);
+        along.map_or(1.into(), |dim| lane_count(extents(self.window.ty)[dim]))
+    }
+
+    /// The mask's bound along a dim of the base, if it has one that may turn lanes off.
+    pub fn bound(&self, ir: &Ir, base_dim: usize) -> Option<Sum> {
+        let along = self.window.map.position_of(base_dim)?;
+        let dim = Transfer::mask_dims(&self.window.map).iter().position(|&dim| dim == along)?;
+        let bound = mask_bounds(ir, self.window.mask?)?[dim];
+        (bound != WHOLE).then(|| bounds::sum(ir, bound))
+    }
+
+    /// Whether the two are sure to touch different elements of one tensor.
+    pub fn is_disjoint(&self, ir: &Ir, other: &Self) -> bool {
+        let start = |site: &Self, dim: usize| bounds::sum(ir, site.window.indices[dim]);
+        let precedes = |a: &Self, b: &Self, dim| {
+            (start(b, dim) - start(a, dim) - a.lanes(dim)).as_const().is_some_and(|gap| gap >= 0)
+        };
+        (0..self.window.indices.len()).any(|d| precedes(self, other, d) || precedes(other, self, d))
+    }
+
+    /// Whether it touches every element of its base.
+    pub fn covers_base(&self, ir: &Ir) -> bool {
+        let Window { base, indices, mask, ty, .. } = &self.window;
+        let facts = Bounds::new(ir);
+        let covers = |(dim, &index): (usize, &Value)| {
+            let size = bounds::dim(ir, *base, dim);
+            ir.constant_int(index) == Some(0)
+                && facts.at_most(&size, &self.lanes(dim))
+                && self.bound(ir, dim).is_none_or(|bound| facts.at_most(&size, &bound))
+        };
+        let moves_along_base = !Transfer::mask_dims(&self.window.map).is_empty() && ty.rank() > 0;
+        mask.is_none_or(|mask| moves_along_base && mask_bounds(ir, mask).is_some())
+            && indices.iter().enumerate().all(covers)
+    }
+}

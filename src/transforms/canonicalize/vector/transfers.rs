@@ -1,0 +1,101 @@
+//! Transfers that need less: no bounds check, and no view or slice under them.
+
+use super::site::Site;
+use crate::analysis::bounds::{self, Bounds};
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::vector::Window;
+use crate::dialects::{affine, arith, memref, tensor};
+use crate::ir::{AffineExpr, AffineMap, Builder, Op, Value};
+
+pub(super) fn prove_in_bounds(b: &mut Builder, op: Op) -> Option<()> {
+    let site = Site::at(b, op).filter(|site| site.window.in_bounds.contains(&false))?;
+    let (mut window, facts) = (site.window.clone(), Bounds::at(b, op));
+    let fits = |dim: usize| {
+        let start = bounds::sum(b, site.window.indices[dim]);
+        let room = bounds::dim(b, site.window.base, dim) - start.clone();
+        let mut lengths = [site.lanes(dim)].into_iter().chain(site.bound(b, dim));
+        lengths.any(|length| facts.at_most(&length, &room)) && facts.is_nonnegative(&start)
+    };
+    for (known, result) in window.in_bounds.iter_mut().zip(site.window.map.results()) {
+        *known = *known || result.as_dim().is_none_or(fits);
+    }
+    (window != site.window).then_some(())?;
+    let data = site.data(b);
+    site.replace(b, window, data);
+    Some(())
+}
+
+/// Whether the transfer's base can change to another type with no change to its results.
+fn takes_any_base(b: &Builder, site: &Site) -> bool {
+    site.transfer.is_read(b) || b.ty(site.window.base).is_memref()
+}
+
+pub(super) fn through_cast(b: &mut Builder, op: Op) -> Option<()> {
+    let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
+    let cast = b.defining_op(site.window.base)?;
+    (b.is::<tensor::Cast>(cast) || b.is::<memref::Cast>(cast)).then_some(())?;
+    let (source, seen) = (b.operands(cast)[0], b.ty(site.window.base));
+    // A cast that adds static knowledge is worth keeping.
+    let unknowns = |ty: crate::ir::Type| {
+        let strides = ty.strided().map(|layout| layout.strides).unwrap_or_default();
+        ty.shape().iter().chain(&strides).filter(|&&size| size == crate::ir::DYNAMIC).count()
+    };
+    (b.ty(source).is_ranked() && unknowns(b.ty(source)) <= unknowns(seen)).then_some(())?;
+    let data = site.data(b);
+    site.replace(b, Window { base: source, ..site.window.clone() }, data);
+    Some(())
+}
+
+pub(super) fn through_slice(b: &mut Builder, op: Op) -> Option<()> {
+    let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
+    let view = b.defined_by::<shaped::Window>(site.window.base)?;
+    let (whole, slice, kept) = (view.source(b), view.slice(b), view.kept_dims(b));
+    let window = within(b, &site.window, whole, &slice, &kept)?;
+    let data = site.data(b);
+    site.replace(b, window, data);
+    Some(())
+}
+
+/// A write to a tile that is then put back writes to the whole tensor. That is exact if the tile's
+/// other elements came from the same place, or if there are none.
+pub(super) fn insert_of_write(b: &mut Builder, op: Op) -> Option<()> {
+    let insert = tensor::InsertSlice(op);
+    let (part, whole, slice) = (insert.source(b), insert.dest(b), Slice::of(b, op));
+    let site = Site::writer_of(b, part).filter(|_| b.single_user(part).is_some())?;
+    let kept = slice.kept_dims(b.ty(part).shape())?;
+    let put_back = b
+        .defined_by::<shaped::Window>(site.window.base)
+        .is_some_and(|view| view.source(b) == whole && same_slice(b, &view.slice(b), &slice));
+    (put_back || site.covers_base(b)).then_some(())?;
+    let window = within(b, &site.window, whole, &slice, &kept)?;
+    let data = site.data(b);
+    let write = site.rebuild(b, window, data);
+    b.replace_with(op, write);
+    b.forward(site.anchor, &[write]);
+    b.erase(site.anchor);
+    Some(())
+}
+
+fn same_slice(b: &Builder, first: &Slice, second: &Slice) -> bool {
+    let mut entries = first.lists().into_iter().flatten().zip(second.lists().into_iter().flatten());
+    entries.all(|(&first, &second)| bounds::equal(b, first, second))
+}
+
+/// `window`, which is on the dims `kept` of a slice of `whole`, as a window on `whole`. A transfer
+/// that checks bounds has none, as it would see past the slice's end.
+fn within(
+    b: &mut Builder,
+    window: &Window,
+    whole: Value,
+    slice: &Slice,
+    kept: &[usize],
+) -> Option<Window> {
+    (slice.has_unit_strides(b) && !window.in_bounds.contains(&false)).then_some(())?;
+    let mut indices = slice.offsets.clone();
+    for (&dim, &index) in kept.iter().zip(&window.indices) {
+        indices[dim] = affine::add(b, indices[dim], index.into());
+    }
+    let renamed: Vec<AffineExpr> = kept.iter().copied().map(AffineExpr::Dim).collect();
+    let map = window.map.after(&AffineMap::new(indices.len(), 0, renamed));
+    Some(Window { base: whole, indices: arith::values_of(b, &indices), map, ..window.clone() })
+}

@@ -1,0 +1,138 @@
+//! Run-time tests that memrefs do not overlap, for transforms that reorder their accesses.
+
+use crate::analysis::{bounds, effects};
+use crate::diagnostic::Result;
+use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::memref::{
+    DistinctObjects, ExtractAlignedPointerAsIndex, ExtractStridedMetadata,
+};
+use crate::dialects::{affine, scf};
+use crate::ir::{
+    AffineExpr, Builder, Dense, Ir, Mixed, Op, Point, Traits, Value, ValueMap, Values,
+};
+
+/// Makes sure that when `op` runs, the two memrefs of each pair share no element.
+///
+/// If that needs a test, the outermost loop around `op` that can be tested for as a whole (or else
+/// `op`) moves into the first branch of an `scf.if`, where `memref.distinct_objects` tells later
+/// transforms what was found. The other branch gets a copy; the result is the copy of `op` in it.
+pub fn run_when_apart(ir: &mut Ir, op: Op, pairs: &[(Value, Value)]) -> Result<Option<Op>> {
+    let mut doubtful = pairs.to_vec();
+    doubtful.retain(|&(first, second)| effects::may_alias(ir, first, second));
+    if doubtful.is_empty() {
+        return Ok(None);
+    }
+    let loops = ir.ancestry(op).skip(1).take_while(|&outer| ir.is::<scf::Loop>(outer));
+    let outermost = loops.map_while(|outer| Some((outer, seen_from(ir, outer, &doubtful)?))).last();
+    let (nest, mut tested) = outermost.unwrap_or((op, doubtful));
+    tested.sort_unstable();
+    tested.dedup();
+
+    let types = ir.types(ir.results(nest));
+    let b = &mut ir.before(nest);
+    let apart = are_apart(b, op, &tested)?;
+    let (mut copies, results) = (ValueMap::default(), Values::from_slice(b.results(nest)));
+    let copy = |b: &mut Builder| {
+        let copy = b.clone_op(nest, &mut copies);
+        b.results(copy).into()
+    };
+    let branch = scf::If::create(b, apart, &types, |_| results.clone(), copy);
+    let end = ir.terminator(branch.then_block(ir));
+    for (&inner, outer) in results.iter().zip(Values::from_slice(ir.results(branch))) {
+        ir.replace_uses_if(inner, outer, |_, used| used.op != end);
+    }
+    ir.insert(nest, Point::Before(end));
+    promise_apart(ir, nest, &tested);
+    Ok(copies.copy_of(op))
+}
+
+/// For each pair, the buffers outside `nest` that it is made of views of, if those differ.
+fn seen_from(ir: &Ir, nest: Op, pairs: &[(Value, Value)]) -> Option<Vec<(Value, Value)>> {
+    let outside = |mut view: Value| {
+        while ir.is_defined_in(view, nest) {
+            let op = ir.defining_op(view).filter(|&op| ir.has(op, Traits::VIEW))?;
+            view = ir.operands(op)[0];
+        }
+        ir.ty(view).strided().map(|_| view)
+    };
+    let lift = |&(first, second): &(Value, Value)| {
+        let unrelated = effects::root_buffer(ir, first) != effects::root_buffer(ir, second);
+        Some((outside(first)?, outside(second)?)).filter(|_| unrelated)
+    };
+    pairs.iter().map(lift).collect()
+}
+
+/// Promises pair by pair, as two buffers that are only read may well overlap.
+fn promise_apart(ir: &mut Ir, nest: Op, pairs: &[(Value, Value)]) {
+    let mut latest = ValueMap::default();
+    for &(first, second) in pairs {
+        let objects = latest.get_all(&[first, second]);
+        let promise = DistinctObjects::build(&mut ir.before(nest), &objects);
+        latest.insert_all(&[first, second], ir.results(promise));
+    }
+    for op in ir.walk(nest) {
+        let operands = latest.get_all(ir.operands(op));
+        if operands[..] != *ir.operands(op) {
+            ir.set_operands(op, &operands);
+        }
+    }
+}
+
+/// An `i1` that is true only if no pair overlaps. Errors point at `user`.
+pub fn are_apart(b: &mut Builder, user: Op, pairs: &[(Value, Value)]) -> Result<Value> {
+    let mut tests = vec![];
+    for &(first, second) in pairs {
+        let (first, second) = (address_range(b, user, first)?, address_range(b, user, second)?);
+        let sides = [(first, second), (second, first)]
+            .map(|([_, end], [start, _])| CmpI::build(b, end, start, CmpIPredicate::Ule).result(b));
+        tests.push(b.value(&arith::ORI, &sides));
+    }
+    let all = tests.into_iter().reduce(|all, test| b.value(&arith::ANDI, &[all, test]));
+    Ok(all.unwrap_or_else(|| arith::int(b, 1, crate::ir::Type::I1)))
+}
+
+/// The address of the lowest byte of `buffer`, and the one after its highest.
+fn address_range(b: &mut Builder, user: Op, buffer: Value) -> Result<[Value; 2]> {
+    let ty = b.ty(buffer);
+    let Some(layout) = ty.strided().filter(|_| ty.element().is_scalar()) else {
+        let message = format!("cannot test at run time whether a {ty} overlaps another buffer");
+        return Err(b.error(user, message).help("promise it with `memref.distinct_objects`"));
+    };
+    let parts = ExtractStridedMetadata::build(b, buffer);
+    let (mut first, mut last) = (Mixed::from(parts.offset(b)), Mixed::from(parts.offset(b)));
+    for ((size, stride), known) in
+        parts.sizes(b).into_iter().zip(parts.strides(b)).zip(layout.strides)
+    {
+        let steps = affine::sub(b, size.into(), 1.into());
+        let steps = arith::value_of(b, steps);
+        let reach = Mixed::from(b.value(&arith::MULI, &[steps, stride]));
+        let either = [AffineExpr::Dim(0), AffineExpr::Dim(0) + AffineExpr::Dim(1)];
+        last = affine::max(b, &either, &[last, reach]);
+        if known < 0 {
+            first = affine::min(b, &either, &[first, reach]);
+        }
+    }
+    let origin = Mixed::from(ExtractAlignedPointerAsIndex::build(b, buffer).aligned_pointer(b));
+    let bytes = Dense::element_bytes(ty).next_power_of_two() as i64;
+    Ok([(first, 0), (last, bytes)].map(|(element, beyond)| {
+        let address = AffineExpr::Dim(0) + AffineExpr::Dim(1) * bytes + beyond;
+        let address = affine::apply(b, address, &[origin, element]);
+        arith::value_of(b, address)
+    }))
+}
+
+/// Whether two memrefs are the same elements in the same places.
+pub fn same_view(ir: &Ir, first: Value, second: Value) -> bool {
+    let views =
+        [first, second].map(|view| ir.defining_op(view).filter(|&op| ir.has(op, Traits::VIEW)));
+    let same_operand = |(&left, &right): (&Value, &Value)| match ir.ty(left).is_index() {
+        true => bounds::equal(ir, left, right),
+        false => same_view(ir, left, right),
+    };
+    first == second
+        || matches!(views, [Some(left), Some(right)] if ir.def(left) == ir.def(right)
+            && ir.ty(first) == ir.ty(second)
+            && ir.attrs(left) == ir.attrs(right)
+            && ir.segments(left) == ir.segments(right)
+            && ir.operands(left).iter().zip(ir.operands(right)).all(same_operand))
+}
