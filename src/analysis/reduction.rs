@@ -1,1 +1,218 @@
-//! reduction
+//! Reductions: values that a loop only ever combines with others, by one associative operation.
+
+use super::dependence::{Dependences, ElementAccess};
+use crate::diagnostic::Result;
+use crate::dialects::arith::{self, FastMath, Overflow};
+use crate::dialects::scalar::Combiner;
+use crate::dialects::scf::{self, Loop};
+use crate::dialects::{affine, vector};
+use crate::ir::{Block, Builder, Ir, Op, Type, Use, Value};
+
+/// The ops that a running value passes through in one iteration, in inner loops and branches too.
+#[derive(Clone)]
+pub struct Reduction {
+    pub combiner: Combiner,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// The operand that is combined into the running value.
+    pub input: Use,
+    /// Whether the input is subtracted from a sum.
+    pub subtracts: bool,
+}
+
+impl Reduction {
+    /// The flags that any of the steps has.
+    pub fn fastmath(&self, ir: &Ir) -> FastMath {
+        self.steps.iter().map(|step| arith::fastmath(ir, step.input.op)).collect()
+    }
+
+    /// The bits of the value that a partial result starts from.
+    pub fn identity(&self, ir: &Ir, ty: Type) -> u128 {
+        self.combiner.identity_under(ty, self.fastmath(ir))
+    }
+
+    /// Builds the combination of two partial results.
+    pub fn combine(&self, b: &mut Builder, left: Value, right: Value) -> Value {
+        let combined = self.combiner.combine(b, left, right);
+        if let Some(op) = b.defining_op(combined) {
+            let flags = self.fastmath(b);
+            arith::set_fastmath(b, op, flags);
+        }
+        combined
+    }
+
+    /// Whether the order of the inputs does not matter, or the payload says that it may change.
+    pub fn is_reorderable(&self, ir: &Ir, ty: Type) -> bool {
+        let allows = |step: &Step| arith::fastmath(ir, step.input.op).contains(FastMath::REASSOC);
+        !ty.element().is_float()
+            || !matches!(self.combiner, Combiner::Add | Combiner::Mul)
+            || self.steps.iter().all(allows)
+    }
+
+    /// Drops the promises of no overflow, which partial results in another order may not keep.
+    pub fn allow_reordering(&self, ir: &mut Ir) {
+        self.steps
+            .iter()
+            .for_each(|step| arith::set_overflow(ir, step.input.op, Overflow::empty()));
+    }
+}
+
+/// The reduction of the value that a sequential loop carries at `position`.
+pub fn carried(ir: &Ir, target: Loop, position: usize) -> Option<Reduction> {
+    in_block(ir, *target.iter_args(ir).get(position)?, target.body(ir), position)
+}
+
+/// The reduction that takes `running` to operand `position` of the terminator of `block`.
+pub fn in_block(ir: &Ir, running: Value, block: Block, position: usize) -> Option<Reduction> {
+    let mut chain = Chain { ir, combiner: None, steps: vec![] };
+    chain.through_block(running, block, position)?;
+    Some(Reduction { combiner: chain.combiner?, steps: chain.steps })
+}
+
+/// [`carried`], or the refusal of a loop that carries something else.
+pub fn require_carried(ir: &Ir, target: Loop, position: usize) -> Result<Reduction> {
+    carried(ir, target, position).ok_or_else(|| {
+        let (running, next) = (target.iter_args(ir)[position], target.yielded(ir)[position]);
+        let message =
+            format!("each iteration depends on the last through carried value {position}");
+        let mut error = ir.error(target, format!("{message}, which is not a reduction"));
+        if let Some(definer) = ir.defining_op(next) {
+            error = error.at(ir.span(definer), "its next value");
+        }
+        error.help(match ir.ty(running).is_tensor() {
+            true => "`bufferize` first, so that the accesses to the tensor can be compared",
+            false => {
+                "a reduction is only ever used by one kind of add, mul, min, max, and, or or xor"
+            }
+        })
+    })
+}
+
+struct Chain<'a> {
+    ir: &'a Ir,
+    combiner: Option<Combiner>,
+    steps: Vec<Step>,
+}
+
+impl Chain<'_> {
+    fn through_block(&mut self, running: Value, block: Block, position: usize) -> Option<()> {
+        let end = Use { op: self.ir.terminator(block), index: position as u32 };
+        (self.follow(running, block)? == end).then_some(())
+    }
+
+    /// Follows `value` through the steps in `block`, and gives the use at which they end.
+    fn follow(&mut self, mut value: Value, block: Block) -> Option<Use> {
+        let ir = self.ir;
+        loop {
+            let mut uses = ir
+                .uses(value)
+                .iter()
+                .filter_map(|&used| Some((used, ir.ancestor_in(block, used.op)?)));
+            let (used, user) = uses.next()?;
+            if ir.is::<scf::If>(user) || ir.is::<affine::If>(user) {
+                let is_inside = |(used, outer): (Use, Op)| outer == user && used.op != user;
+                (is_inside((used, user)) && uses.all(is_inside)).then_some(())?;
+                value = self.through_branches(value, user)?;
+                continue;
+            }
+            (used.op == user && uses.next().is_none()).then_some(())?;
+            if let Some(inner) = ir.cast::<Loop>(user).filter(|inner| inner.is_sequential(ir)) {
+                let position = used.index.checked_sub(inner.init_use(ir, 0).index)? as usize;
+                self.through_block(inner.iter_args(ir)[position], inner.body(ir), position)?;
+                value = ir.results(inner)[position];
+            } else if let Some((combiner, step)) = step(ir, used) {
+                (*self.combiner.get_or_insert(combiner) == combiner).then_some(())?;
+                self.steps.push(step);
+                value = ir.result(user);
+            } else {
+                return Some(used);
+            }
+        }
+    }
+
+    fn through_branches(&mut self, value: Value, branches: Op) -> Option<Value> {
+        let ir = self.ir;
+        let mut position = None;
+        for &region in ir.regions(branches) {
+            let block = ir.entry(region)?;
+            let end = self.follow(value, block)?;
+            (end.op == ir.terminator(block) && *position.get_or_insert(end.index) == end.index)
+                .then_some(())?;
+        }
+        ir.results(branches).get(position? as usize).copied()
+    }
+}
+
+/// The step in which the running value is `used`.
+fn step(ir: &Ir, used: Use) -> Option<(Combiner, Step)> {
+    let (op, def) = (used.op, ir.def(used.op));
+    let subtracts = *def == arith::SUBF || *def == arith::SUBI;
+    let combiner = match () {
+        _ if subtracts => (used.index == 0).then_some(Combiner::Add),
+        _ if let Some(lanes) = ir.cast::<vector::Reduction>(op) => {
+            (used.index == 1).then(|| lanes.kind(ir))
+        }
+        _ if let Some(lanes) = ir.cast::<vector::MultiReduction>(op) => {
+            (used.index == 1).then(|| lanes.kind(ir))
+        }
+        _ => Combiner::of(def).filter(|_| !ir.ty(ir.result(op)).is_tensor()),
+    }?;
+    Some((combiner, Step { input: Use { op, index: 1 - used.index }, subtracts }))
+}
+
+/// An element that every iteration of a loop uses, and that may as well be a carried value.
+pub struct Cell {
+    /// The loads and stores, in order. They stand directly in the loop's body.
+    pub accesses: Vec<Op>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Reduction,
+    /// Each iteration writes it before reading it.
+    Temporary,
+}
+
+/// The cells of a sequential loop, given that the memrefs in [`Dependences::overlaps`] are apart.
+pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
+    let mut groups: Vec<(_, Vec<Op>)> = vec![];
+    for access in ir.ops(target.body(ir)).filter_map(|op| ir.cast::<ElementAccess>(op)) {
+        let (memref, subscripts) = access.place(ir);
+        let place = (memref, subscripts.normalized(ir));
+        if place.1.operands.iter().chain([&memref]).any(|&value| ir.is_defined_in(value, target)) {
+            continue;
+        }
+        match groups.iter_mut().find(|group| group.0 == place) {
+            Some(group) => group.1.push(access.0),
+            None => groups.push((place, vec![access.0])),
+        }
+    }
+    let cell = |(_, accesses): (_, Vec<Op>)| {
+        let role = role(ir, target.body(ir), &accesses)?;
+        let (own, others): (Vec<_>, Vec<_>) =
+            dependences.accesses().iter().partition(|access| accesses.contains(&access.op));
+        let store = own.into_iter().find(|access| access.writes)?;
+        let is_alone = !others.into_iter().any(|other| dependences.may_meet(store, other));
+        is_alone.then_some(Cell { accesses, role })
+    };
+    groups.into_iter().filter_map(cell).collect()
+}
+
+fn role(ir: &Ir, body: Block, accesses: &[Op]) -> Option<Role> {
+    if ElementAccess(accesses[0]).stored(ir).is_some() {
+        return Some(Role::Temporary);
+    }
+    let mut chain = Chain { ir, combiner: None, steps: vec![] };
+    for pair in accesses.chunks(2) {
+        let &[load, store] = pair else { return None };
+        let end = chain.follow(*ir.results(load).first()?, body)?;
+        let stores_it =
+            ElementAccess(store).stored(ir) == Some(ir.operands(end.op)[end.index as usize]);
+        (end.op == store && stores_it).then_some(())?;
+    }
+    chain.combiner.map(|_| Role::Reduction)
+}

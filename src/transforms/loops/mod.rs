@@ -1,1 +1,30 @@
-//! loops
+//! Transforms of loops and loop nests, for `scf` and `affine` alike.
+//!
+//! An affine loop stays affine where MLIR's rules allow, and becomes an `scf` loop elsewhere.
+
+mod cells;
+mod copies;
+mod counted;
+mod inline;
+mod jam;
+mod nest;
+mod parallelize;
+mod peel;
+mod prefetch;
+mod range;
+mod to_scf;
+mod unroll;
+
+pub(super) use cells::carry_cells;
+pub(crate) use copies::{copy_branches, copy_loop, is_branching};
+pub(super) use counted::Counted;
+pub use inline::inline;
+pub use jam::unroll_and_jam;
+pub use nest::{TiledNest, interchange, tile};
+pub use parallelize::parallelize;
+pub use peel::{Peeled, peel};
+pub use prefetch::prefetch;
+pub use range::{Range, without_redundant};
+pub(super) use to_scf::satisfies;
+pub use to_scf::{build_bounds, legalize, normalize_operands, to_scf};
+pub use unroll::{Unrolled, unroll, unroll_fully};

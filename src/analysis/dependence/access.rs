@@ -1,0 +1,264 @@
+//! The elements that the ops in a loop touch, as subscripts of the buffers behind their views.
+
+use crate::analysis::bounds::{self, Sum, Term};
+use crate::analysis::effects::Effect;
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::{memref, shaped, tensor, vector};
+use crate::ir::{self, AffineMap, DYNAMIC, Definition, Ir, Mixed, Op, Traits, Type, Value, View};
+
+/// A load or store of one element, of either dialect.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ElementAccess(pub Op);
+
+impl From<ElementAccess> for Op {
+    fn from(view: ElementAccess) -> Self {
+        view.0
+    }
+}
+
+impl View for ElementAccess {
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        let is_load = ir.is::<affine::Load>(op) || ir.is::<memref::Load>(op);
+        (is_load || Self(op).stored(ir).is_some()).then_some(Self(op))
+    }
+}
+
+impl ElementAccess {
+    /// The value that a store writes.
+    pub fn stored(self, ir: &Ir) -> Option<Value> {
+        let affine = ir.cast::<affine::Store>(self.0).map(|store| store.value(ir));
+        affine.or_else(|| Some(ir.cast::<memref::Store>(self.0)?.value(ir)))
+    }
+
+    /// The memref and the subscripts.
+    pub fn place(self, ir: &Ir) -> (Value, AppliedMap) {
+        if let Some(access) = ir.cast::<affine::MemoryOp>(self.0) {
+            return (access.memref(ir), access.subscripts(ir));
+        }
+        let (memref, indices) = match ir.cast::<memref::Store>(self.0) {
+            Some(store) => (store.memref(ir), store.indices(ir)),
+            None => (memref::Load(self.0).memref(ir), memref::Load(self.0).indices(ir)),
+        };
+        (memref, AppliedMap::new(AffineMap::identity(indices.len()), &indices))
+    }
+}
+
+/// The positions `start + stride * n` along one dim, for each `n` from 0 to below all `counts`.
+#[derive(Clone)]
+pub struct Span {
+    pub start: Sum,
+    pub stride: i64,
+    pub counts: Vec<Sum>,
+}
+
+impl Span {
+    fn new(start: Sum, count: impl Into<Sum>) -> Self {
+        Self { start, stride: 1, counts: vec![count.into()] }
+    }
+
+    fn whole() -> Self {
+        Self { start: 0.into(), stride: 1, counts: vec![] }
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.counts.contains(&1.into())
+    }
+
+    /// The same positions in the source of a view that takes `size` of them from `offset`.
+    fn seen_through(mut self, ir: &Ir, [offset, size, stride]: [Mixed; 3]) -> Option<Self> {
+        let stride = ir.constant_int(stride)?;
+        if self.stride == 1 && !self.is_point() {
+            self.counts.push(bounds::sum(ir, size) - self.start.clone());
+        }
+        let start = bounds::sum(ir, offset) + self.start * stride;
+        Some(Self { start, stride: self.stride.checked_mul(stride)?, counts: self.counts })
+    }
+}
+
+/// One op's reads or writes of one buffer.
+#[derive(Clone)]
+pub struct Access {
+    pub op: Op,
+    pub writes: bool,
+    /// The operand.
+    pub memref: Value,
+    /// The first value behind the operand's views that the loop does not define, or else `root`.
+    pub outside: Value,
+    /// The buffer that `spans` are subscripts of.
+    pub root: Value,
+    /// `None` for a dim about which nothing is known.
+    pub spans: Vec<Option<Span>>,
+    /// Whether the op touches all of the spans, and not merely some part of them.
+    pub is_exact: bool,
+}
+
+impl Access {
+    /// The access behind an effect of an op in `scope`. `None` for an effect on no named buffer.
+    pub fn of(ir: &Ir, scope: Op, effect: Effect) -> Option<Self> {
+        let (op, memref) = (effect.op, effect.buffer?);
+        let known = spans(ir, op);
+        let takes_indices = ir.operands(op).iter().any(|&used| ir.ty(used).element().is_index());
+        let is_exact = known.as_ref().map_or(!takes_indices, |known| known.1);
+        let spans =
+            known.map_or_else(|| vec![Span::whole(); ir.ty(memref).rank()], |known| known.0);
+        let mut access = Self {
+            op,
+            writes: effect.access != ir::Access::READ,
+            memref,
+            outside: memref,
+            root: memref,
+            spans: spans.into_iter().map(Some).collect(),
+            is_exact: is_exact && vector::masking(ir, op).is_none(),
+        };
+        access.look_through_views(ir, scope);
+        Some(access)
+    }
+
+    /// The write of a `tensor.parallel_insert_slice`.
+    pub fn of_insert(ir: &Ir, insert: tensor::ParallelInsertSlice) -> Self {
+        let (dest, slice) = (insert.dest(ir), shaped::Slice::of(ir, insert));
+        let span = |dim: usize| Span::whole().seen_through(ir, slice.lists().map(|list| list[dim]));
+        let spans = (0..ir.ty(dest).rank()).map(span).collect();
+        let (op, writes, is_exact) = (insert.0, true, true);
+        Self { op, writes, memref: dest, outside: dest, root: dest, spans, is_exact }
+    }
+
+    fn look_through_views(&mut self, ir: &Ir, scope: Op) {
+        while let Definition::Result(view, position) = ir.definition(self.root) {
+            let is_promise = ir.is::<memref::DistinctObjects>(view);
+            if !(is_promise || position == 0 && ir.has(view, Traits::VIEW)) {
+                break;
+            }
+            let source = ir.operands(view)[position as usize];
+            let is_inside = ir.contains(scope, view);
+            if ir.is::<memref::SubView>(view) {
+                let window = shaped::Window(view);
+                let (slice, kept) = (window.slice(ir), window.kept_dims(ir));
+                let is_steady = slice.strides.iter().all(|&by| ir.constant_int(by).is_some());
+                if !is_inside && !is_steady {
+                    break;
+                }
+                let span = |dim: usize| {
+                    let inner = match kept.iter().position(|&at| at == dim) {
+                        Some(at) => self.spans[at].clone()?,
+                        None => Span::new(0.into(), 1),
+                    };
+                    inner.seen_through(ir, slice.lists().map(|list| list[dim]))
+                };
+                self.spans = (0..ir.ty(source).rank()).map(span).collect();
+            } else if !(is_promise || keeps_subscripts(ir, view)) {
+                if !is_inside {
+                    break;
+                }
+                self.spans = vec![None; ir.ty(source).rank()];
+            }
+            self.root = source;
+            if is_inside {
+                self.outside = source;
+            }
+        }
+        let ty = ir.ty(self.root);
+        if ir.is_defined_in(self.root, scope) || !ty.is_ranked() || repeats_elements(ty) {
+            self.spans.fill(None);
+            self.is_exact = false;
+        }
+    }
+}
+
+fn keeps_subscripts(ir: &Ir, view: Op) -> bool {
+    let (from, to) = (ir.ty(ir.operands(view)[0]), ir.ty(ir.result(view)));
+    ir.is::<memref::AssumeAlignment>(view)
+        || ir.is::<memref::Cast>(view) && from.is_ranked() && to.is_ranked()
+}
+
+/// Whether the type lets two subscripts name one element. Strides that are known only at run time
+/// are taken not to.
+fn repeats_elements(ty: Type) -> bool {
+    let Some(layout) = ty.strided() else { return true };
+    let dims = layout.strides.iter().zip(ty.shape()).filter(|&(&stride, &size)| {
+        ty.layout().is_some() && stride != DYNAMIC && (size > 1 || size == DYNAMIC)
+    });
+    let mut dims: Vec<(u64, u64)> =
+        dims.map(|(stride, &size)| (stride.unsigned_abs(), size.max(2) as u64)).collect();
+    dims.sort_unstable();
+    let mut reach = 0u64;
+    dims.into_iter().any(|(stride, size)| {
+        let overlaps = stride <= reach;
+        reach = reach.saturating_add(stride.saturating_mul(size - 1));
+        overlaps
+    })
+}
+
+/// What an op with subscripts touches of its operand, and whether it touches all of that.
+fn spans(ir: &Ir, op: Op) -> Option<(Vec<Span>, bool)> {
+    let sums = |indices: &[Value]| indices.iter().map(|&index| bounds::sum(ir, index)).collect();
+    let block = |starts: Vec<Sum>, base: Value, moved: Value| {
+        let lanes = if ir.ty(base).element().is_vector() { Type::INDEX } else { ir.ty(moved) };
+        let map = AffineMap::minor_identity(starts.len(), lanes.rank());
+        (map.results().len() == lanes.rank()).then(|| window(starts, &map, lanes))
+    };
+    if let Some(transfer) = ir.cast::<vector::Transfer>(op) {
+        let (map, mask) = (transfer.permutation_map(ir), transfer.mask(ir));
+        let mut spans = window(sums(&transfer.indices(ir)), &map, transfer.vector_type(ir));
+        let limits = mask.and_then(|mask| vector::mask_bounds(ir, mask));
+        let masked = (0..map.dims()).filter(|&dim| map.position_of(dim).is_some());
+        for (dim, &limit) in masked.zip(limits.iter().flatten()) {
+            spans[dim].counts.extend((limit != vector::WHOLE).then(|| bounds::sum(ir, limit)));
+        }
+        return Some((spans, mask.is_none() || limits.is_some()));
+    }
+    if let Some(access) = ir.cast::<affine::MemoryOp>(op) {
+        let moved = *ir.results(op).first().unwrap_or(&ir.operands(op)[0]);
+        let starts = bounds::of_map(ir, &access.subscripts(ir));
+        return Some((block(starts, access.memref(ir), moved)?, true));
+    }
+    if let Some(access) = ir.cast::<ElementAccess>(op) {
+        let starts = bounds::of_map(ir, &access.place(ir).1);
+        return Some((starts.into_iter().map(|start| Span::new(start, 1)).collect(), true));
+    }
+    let (base, indices, moved, is_exact) = match () {
+        _ if let Some(load) = ir.cast::<vector::Load>(op) => {
+            (load.base(ir), load.indices(ir), load.result(ir), true)
+        }
+        _ if let Some(store) = ir.cast::<vector::Store>(op) => {
+            (store.base(ir), store.indices(ir), store.value_to_store(ir), true)
+        }
+        _ if let Some(load) = ir.cast::<vector::MaskedLoad>(op) => {
+            (load.base(ir), load.indices(ir), load.result(ir), false)
+        }
+        _ if let Some(store) = ir.cast::<vector::MaskedStore>(op) => {
+            (store.base(ir), store.indices(ir), store.value_to_store(ir), false)
+        }
+        _ => return Some((vec![strided_lanes(ir, op)?], false)),
+    };
+    Some((block(sums(&indices), base, moved)?, is_exact))
+}
+
+/// The block of a vector whose dims run along the results of `map`.
+fn window(starts: Vec<Sum>, map: &AffineMap, ty: Type) -> Vec<Span> {
+    let extents = vector::extents(ty);
+    let span = |(dim, start)| match map.position_of(dim).map(|at| extents[at]) {
+        Some(lanes) if lanes.scalable => Span::new(start, Sum::atom(Term::Vscale) * lanes.size),
+        Some(lanes) => Span::new(start, lanes.size),
+        None => Span::new(start, 1),
+    };
+    starts.into_iter().enumerate().map(span).collect()
+}
+
+/// The elements of a gather or scatter with constant offsets into a 1-D buffer.
+fn strided_lanes(ir: &Ir, op: Op) -> Option<Span> {
+    let (starts, offsets) = match ir.cast::<vector::Gather>(op) {
+        Some(gather) => (gather.offsets(ir), gather.indices(ir)),
+        None => ir.cast::<vector::Scatter>(op).map(|op| (op.offsets(ir), op.indices(ir)))?,
+    };
+    let (&[start], offsets) = (&starts[..], ir.constant(offsets)?) else { return None };
+    let offsets = offsets.as_dense().filter(|dense| !dense.is_splat())?;
+    let lanes = 0..offsets.ty.element_count()? as usize;
+    let all: Vec<i64> = lanes.map(|lane| offsets.element(lane).as_int()).collect::<Option<_>>()?;
+    let (least, most) = (*all.iter().min()?, *all.iter().max()?);
+    let stride = all.iter().try_fold(0, |stride, offset| {
+        Some(super::system::gcd(stride, offset.checked_sub(least)?))
+    })?;
+    let count = (most - least) / stride + 1;
+    Some(Span { stride, ..Span::new(bounds::sum(ir, start) + least, count) })
+}

@@ -1,0 +1,173 @@
+//! Canonical forms of loops and branches, in `scf` and `affine`, and of the tests that guard them.
+
+mod carried;
+
+use crate::analysis::bounds::{self, Bounds};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::scf::{ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
+use crate::dialects::{affine, shaped, tensor};
+use crate::ir::{Builder, Op, OpDef, Point, Region, Traits, Type, Values};
+use crate::rewrite::Pattern;
+use crate::transforms::loops::Range;
+
+pub static PATTERNS: &[Pattern] = &[
+    Pattern::on_any(is_loop, "erase a loop with no trips", erase_empty_loop),
+    Pattern::on_any(is_for, "inline a loop with one trip", inline_single_trip),
+    Pattern::on(Forall::DEF, "inline a forall with one point", inline_single_point),
+    Pattern::on_any(is_for, "forward invariant iter_args", carried::forward_invariant),
+    Pattern::on_any(is_for, "drop dead iter_args", carried::drop_dead),
+    Pattern::on_any(is_for, "carry the source of a cast", carried::carry_uncast),
+    Pattern::on(If::DEF, "inline a constant scf.if", |b, op| {
+        let is_false = b.constant_int(If(op).condition(b))? == 0;
+        keep_branch(b, op, b.regions(op)[usize::from(is_false)]);
+        Some(())
+    }),
+    Pattern::on(IndexSwitch::DEF, "inline a constant scf.index_switch", |b, op| {
+        let case = b.constant_int(IndexSwitch(op).arg(b))?;
+        keep_branch(b, op, IndexSwitch(op).region_for(b, case));
+        Some(())
+    }),
+    Pattern::on(ExecuteRegion::DEF, "inline scf.execute_region", |b, op| {
+        let region = ExecuteRegion(op).region(b);
+        let &[only] = b.blocks(region) else { return None };
+        let may_inline =
+            ExecuteRegion(op).no_inline(b).is_none() && b.is::<Yield>(b.terminator(only));
+        may_inline.then(|| keep_branch(b, op, region))
+    }),
+    Pattern::on_any(is_branching, "drop needless results of a branch", drop_branch_results),
+    Pattern::on(CmpI::DEF, "compare indices by their bounds", decide_comparison),
+    Pattern::on(&arith::MINSI, "pick the smaller index by bounds", |b, op| pick(b, op, 0)),
+    Pattern::on(&arith::MAXSI, "pick the larger index by bounds", |b, op| pick(b, op, 1)),
+];
+
+fn is_loop(def: &OpDef) -> bool {
+    def.interface::<LoopLike>().is_some_and(|counted| counted.inits.is_some())
+}
+
+fn is_for(def: &OpDef) -> bool {
+    is_loop(def) && !def.has(Traits::PARALLEL)
+}
+
+fn is_branching(def: &OpDef) -> bool {
+    [If::DEF, IndexSwitch::DEF, affine::If::DEF].contains(&def)
+}
+
+/// Replaces `op` by the ops of one of its regions, which may be empty.
+pub(super) fn keep_branch(b: &mut Builder, op: Op, region: Region) {
+    let block = b.entry(region);
+    let results = block.map(|block| b.inline_block(block, &[], Point::Before(op)));
+    b.replace(op, &results.unwrap_or_default());
+}
+
+fn erase_empty_loop(b: &mut Builder, op: Op) -> Option<()> {
+    Loop(op).axes(b)?.into_iter().find(|axis| Range::from(axis.clone()).has_at_most(b, op, 0))?;
+    let inits = Loop(op).inits(b);
+    b.replace(op, &inits);
+    Some(())
+}
+
+/// The arguments of the body of a loop that has exactly one trip.
+fn only_trip(b: &mut Builder, op: Op) -> Option<Values> {
+    let ranges: Vec<Range> = Loop(op).axes(b)?.into_iter().map(Range::from).collect();
+    // The largest of several lower bounds could not stand for a dim of the affine ops inside.
+    let has_one = |range: &Range| {
+        range.lower.results().len() == 1
+            && range.has_at_most(b, op, 1)
+            && range.is_at_least(b, op, 1)
+    };
+    ranges.iter().all(has_one).then_some(())?;
+    let starts: Values = ranges.iter().map(|range| range.lower.build_values(b)[0]).collect();
+    Some(starts.into_iter().chain(Loop(op).inits(b)).collect())
+}
+
+fn inline_single_trip(b: &mut Builder, op: Op) -> Option<()> {
+    let (arguments, body) = (only_trip(b, op)?, b.body(op));
+    let results = b.inline_block(body, &arguments, Point::Before(op));
+    b.replace(op, &results);
+    Some(())
+}
+
+fn inline_single_point(b: &mut Builder, op: Op) -> Option<()> {
+    let forall = Some(Forall(op)).filter(|forall| forall.mapping(b).is_none())?;
+    let (arguments, body) = (only_trip(b, op)?, forall.body(b));
+    let mut results = forall.outputs(b);
+    for write in b.ops(forall.writes(b)).map(tensor::ParallelInsertSlice).collect::<Vec<_>>() {
+        let (position, slice) =
+            (Loop(op).carried_position(b, write.dest(b))?, shaped::Slice::of(b, write));
+        let (part, end) = (write.source(b), b.terminator(body));
+        results[position] =
+            shaped::insert_slice(&mut b.before(end), part, results[position], &slice);
+    }
+    b.inline_block(body, &arguments, Point::Before(op));
+    b.replace(op, &results);
+    Some(())
+}
+
+/// Drops the results that are unused, or that are one value in all branches.
+fn drop_branch_results(b: &mut Builder, op: Op) -> Option<()> {
+    let regions = b.regions(op).to_vec();
+    let ends: Vec<Op> =
+        regions.iter().map(|&at| Some(b.terminator(b.entry(at)?))).collect::<Option<_>>()?;
+    let (results, mut kept) = (Values::from_slice(b.results(op)), vec![]);
+    for (position, &result) in results.iter().enumerate() {
+        let first = b.operands(ends[0])[position];
+        if ends.iter().all(|&end| b.operands(end)[position] == first) {
+            b.replace_uses(result, first);
+        } else if !b.uses(result).is_empty() {
+            kept.push(position);
+        }
+    }
+    (kept.len() < results.len()).then_some(())?;
+    let pick = |values: &[_]| kept.iter().map(|&position| values[position]).collect::<Values>();
+    let new = b.op(b.spec(op).results(&b.types(&pick(&results))));
+    for (at, (region, end)) in regions.into_iter().zip(ends).enumerate() {
+        let (yielded, to) = (pick(b.operands(end)), b.regions(new)[at]);
+        b.set_operands(end, &yielded);
+        b.move_blocks(region, to);
+    }
+    for (old, new) in pick(&results).into_iter().zip(Values::from_slice(b.results(new))) {
+        b.replace_uses(old, new);
+    }
+    b.forward(op, &[new]);
+    b.erase(op);
+    Some(())
+}
+
+fn decide_comparison(b: &mut Builder, op: Op) -> Option<()> {
+    use CmpIPredicate::*;
+    let compare = Some(CmpI(op)).filter(|compare| b.ty(compare.lhs(b)).is_index())?;
+    let (left, right) = (bounds::sum(b, compare.lhs(b)), bounds::sum(b, compare.rhs(b)));
+    let bounds = Bounds::at(b, op);
+    let below = |small: &bounds::Sum, large| {
+        small.constant < i64::MAX && bounds.at_most(&(small.clone() + 1), large)
+    };
+    let surely = |predicate| match predicate {
+        Ult | Ule | Ugt | Uge
+            if !bounds.is_nonnegative(&left) || !bounds.is_nonnegative(&right) =>
+        {
+            false
+        }
+        Eq => bounds.equal(&left, &right),
+        Ne => below(&left, &right) || below(&right, &left),
+        Slt | Ult => below(&left, &right),
+        Sgt | Ugt => below(&right, &left),
+        Sle | Ule => bounds.at_most(&left, &right),
+        Sge | Uge => bounds.at_most(&right, &left),
+    };
+    let holds = surely(compare.predicate(b));
+    (holds || surely(compare.predicate(b).negated())).then_some(())?;
+    let verdict = arith::int(b, holds.into(), Type::I1);
+    b.replace(op, &[verdict]);
+    Some(())
+}
+
+/// Replaces `op` by its smaller (`rank` 0) or larger (1) operand, if bounds tell them apart.
+fn pick(b: &mut Builder, op: Op, rank: usize) -> Option<()> {
+    let &[left, right] = b.operands(op) else { return None };
+    let bounds = b.ty(left).is_index().then(|| Bounds::at(b, op))?;
+    let is_sorted =
+        |pair: &[_; 2]| bounds.at_most(&bounds::sum(b, pair[0]), &bounds::sum(b, pair[1]));
+    let sorted = [[left, right], [right, left]].into_iter().find(is_sorted)?;
+    b.replace(op, &[sorted[rank]]);
+    Some(())
+}

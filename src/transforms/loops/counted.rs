@@ -1,0 +1,149 @@
+//! The sequential loop that a transform is applied to.
+
+use super::{Range, legalize, to_scf};
+use crate::analysis::dependence::Dependences;
+use crate::diagnostic::Result;
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::arith;
+use crate::dialects::scf::{self, Loop};
+use crate::ir::{AffineExpr, Ir, Mixed, Op, Type, Use, Value, Values};
+use crate::transforms::overlap;
+
+/// An `scf.for` or `affine.for` that counts in signed `index` values.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counted(pub Loop);
+
+impl From<Counted> for Op {
+    fn from(counted: Counted) -> Self {
+        counted.0.0
+    }
+}
+
+impl std::ops::Deref for Counted {
+    type Target = Loop;
+    fn deref(&self) -> &Loop {
+        &self.0
+    }
+}
+
+impl Counted {
+    /// Refuses any op but a `for` loop. One that counts in another integer type is made to count
+    /// in `index`, in place.
+    pub fn new(ir: &mut Ir, op: Op) -> Result<Self> {
+        let Some(target) = ir.cast::<Loop>(op).filter(|target| target.is_sequential(ir)) else {
+            let message = format!("needs an `scf.for` or `affine.for`, not `{}`", ir.name(op));
+            return Err(ir.error(op, message));
+        };
+        if target.axis(ir, 0).is_none() {
+            count_in_index(ir, scf::For(op))?;
+        }
+        match Self(target).range(ir).step {
+            Mixed::Static(..=0) => Err(ir.error(op, "the loop's step is not positive")),
+            _ => Ok(Self(target)),
+        }
+    }
+
+    pub fn range(self, ir: &Ir) -> Range {
+        self.axis(ir, 0).expect("`new` made it count in `index`").into()
+    }
+
+    pub fn induction(self, ir: &Ir) -> Value {
+        self.inductions(ir)[0]
+    }
+
+    pub fn is_affine(self, ir: &Ir) -> bool {
+        ir.is::<affine::For>(self.into())
+    }
+
+    /// The one loop directly in this one's body.
+    pub fn only_inner(self, ir: &mut Ir) -> Result<Self> {
+        let inner: Vec<Op> = ir.ops(self.body(ir)).filter(|&op| ir.is::<Loop>(op)).collect();
+        if let [only] = inner[..] {
+            return Self::new(ir, only);
+        }
+        let message = format!("needs one loop directly inside this one, but finds {}", inner.len());
+        Err(ir.error(self, message).help("give one entry for each loop of the nest, and no more"))
+    }
+
+    /// The step of a loop that takes `trips` of this one's at a time.
+    pub fn step_times(self, ir: &mut Ir, trips: i64) -> Result<Mixed> {
+        let range = self.range(ir);
+        if range.step.as_static().is_some_and(|step| step.checked_mul(trips).is_none()) {
+            return Err(ir.error(self, format!("{trips} times the loop's step overflows")));
+        }
+        Ok(range.advance(&mut ir.before(self), 0.into(), trips))
+    }
+
+    /// Changes the range in place, unless that needs an affine loop to become an `scf.for`.
+    pub fn set_range(self, ir: &mut Ir, range: &Range) -> Result<Self> {
+        let mut op = self.into();
+        if let Some(affine) = ir.cast::<affine::For>(op) {
+            if let Some((lower, upper, step)) = range.as_affine(ir) {
+                affine.set_range(ir, lower, upper, step);
+                return Ok(self);
+            }
+            op = to_scf(ir, op)?;
+            legalize(ir, op)?;
+        }
+        let b = &mut ir.before(op);
+        let bounds = [range.start(b), range.end(b), range.step];
+        let old = Values::from_slice(b.operands(op));
+        for ((bound, old), index) in bounds.into_iter().zip(old).zip(0..) {
+            if b.mixed(old) != bound {
+                let bound = arith::value_of(b, bound);
+                b.set_operand(Use { op, index }, bound);
+            }
+        }
+        Ok(Self(Loop(op)))
+    }
+
+    /// The range with each upper bound lowered by `expr`, in which dim 0 is the step.
+    pub fn range_stopping_short(self, ir: &Ir, expr: AffineExpr) -> Range {
+        let range = self.range(ir);
+        let both = AppliedMap::concat([&AppliedMap::over(&[expr], &[range.step]), &range.upper]);
+        let lowered = both.results()[1..].iter().map(|end| end.clone() - both.results()[0].clone());
+        Range { upper: both.with_results(lowered), ..range }
+    }
+
+    /// Runs `check` on the loop's dependences, and makes sure at run time of what that took for
+    /// granted: that different buffers do not overlap.
+    pub fn check_dependences<T>(
+        self,
+        ir: &mut Ir,
+        check: impl FnOnce(&Ir, &mut Dependences) -> Result<T>,
+    ) -> Result<T> {
+        let mut dependences = Dependences::of(ir, self.0)?;
+        let overlaps = dependences.overlaps();
+        let outcome = check(ir, &mut dependences)?;
+        overlap::run_when_apart(ir, self.into(), &overlaps)?;
+        Ok(outcome)
+    }
+}
+
+fn count_in_index(ir: &mut Ir, target: scf::For) -> Result<()> {
+    let (induction, signed) = (target.induction(ir), target.unsigned_cmp(ir).is_none());
+    let ty = ir.ty(induction);
+    if ty.bits() > Some(63 + u32::from(signed)) {
+        let sign = if signed { "" } else { "unsigned " };
+        return Err(
+            ir.error(target, format!("the loop counts in {sign}{ty}, which `index` cannot hold"))
+        );
+    }
+    for index in 0..3 {
+        let (b, used) = (&mut ir.before(target), Use { op: target.0, index });
+        let bound = b.operands(target)[index as usize];
+        let wide = match b.constant_int(bound).filter(|&known| signed || known >= 0) {
+            Some(known) => arith::index(b, known),
+            None => arith::cast(b, bound, Type::INDEX, signed),
+        };
+        b.set_operand(used, wide);
+    }
+    target.compare_signed(ir);
+    let undone = arith::cast_def(ty, Type::INDEX, signed);
+    let casts: Vec<Op> = ir.users(induction).filter(|&user| Some(ir.def(user)) == undone).collect();
+    ir.set_type(induction, Type::INDEX);
+    let narrow = arith::cast(&mut ir.at(ir.start_of(target.body(ir))), induction, ty, signed);
+    ir.replace_uses_if(induction, narrow, |ir, used| Some(used.op) != ir.defining_op(narrow));
+    casts.into_iter().for_each(|cast| ir.replace(cast, &[induction]));
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! Unrolls a loop, and merges the copies of each loop inside it.
+
+use rustc_hash::FxHashSet;
+
+use super::unroll::{Unrolled, forward_to_copies, in_groups};
+use super::{Counted, carry_cells, copy_branches, copy_loop, is_branching};
+use crate::analysis::effects;
+use crate::analysis::reduction::{self, Reduction};
+use crate::diagnostic::Result;
+use crate::dialects::arith;
+use crate::dialects::scf::Loop;
+use crate::ir::{Block, Builder, Ir, Op, Traits, Value, ValueMap, Values};
+
+/// Runs `factor` trips of the loop side by side, op by op, so that they share its inner loops.
+pub fn unroll_and_jam(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
+    let target = Counted::new(ir, op)?;
+    let width = i64::try_from(factor).unwrap_or(i64::MAX);
+    let cells = target.check_dependences(ir, |ir, dependences| {
+        let cells = reduction::cells(ir, target.0, dependences);
+        cells.iter().for_each(|cell| dependences.ignore(&cell.accesses));
+        match dependences.against_lockstep(width, &[], false) {
+            Some(broken) => Err(broken.refusal(ir, "would be reversed by jamming")),
+            None => Ok(cells),
+        }
+    })?;
+    let target = carry_cells(ir, target, &cells);
+    let (split, serial) = plan_carried(ir, target)?;
+    split.iter().flatten().for_each(|reduction| reduction.allow_reordering(ir));
+    let (body, arguments, yielded) = (target.body(ir), target.iter_args(ir), target.yielded(ir));
+
+    in_groups(ir, target, factor, |b, inductions, carried| {
+        let mut trips = vec![ValueMap::default(); factor];
+        for (at, trip) in trips.iter_mut().enumerate() {
+            trip.insert(target.induction(b), inductions[at]);
+            for (position, reduction) in split.iter().enumerate() {
+                let Some(reduction) = reduction else { continue };
+                let ty = b.ty(carried[position]);
+                let start = match at {
+                    0 => carried[position],
+                    _ => arith::splat(b, reduction.identity(b, ty), ty),
+                };
+                trip.insert(arguments[position], start);
+            }
+        }
+        for op in b.body_ops(body).into_iter().filter(|op| !serial.contains(op)) {
+            jam(b, op, &mut trips)?;
+        }
+        let mut next = Values::from_slice(carried);
+        for (at, trip) in trips.iter_mut().enumerate() {
+            let in_order = (0..next.len()).filter(|&position| split[position].is_none());
+            in_order.for_each(|position| trip.insert(arguments[position], next[position]));
+            for op in b.body_ops(body).into_iter().filter(|op| serial.contains(op)) {
+                b.clone_op(op, trip);
+            }
+            for (position, value) in trip.get_all(&yielded).into_iter().enumerate() {
+                next[position] = match &split[position] {
+                    Some(reduction) if at > 0 => reduction.combine(b, next[position], value),
+                    _ => value,
+                };
+            }
+        }
+        forward_to_copies(b, target.into(), &trips);
+        Ok(next)
+    })
+}
+
+/// Decides how the jammed trips hand on each carried value. A reduction whose order may change is
+/// split into one partial result for each trip. The others are computed last, one trip after
+/// another, by the ops in the returned set.
+fn plan_carried(ir: &Ir, target: Counted) -> Result<(Vec<Option<Reduction>>, FxHashSet<Op>)> {
+    let (body, mut serial, mut split) = (target.body(ir), FxHashSet::default(), vec![]);
+    for (position, argument) in target.iter_args(ir).into_iter().enumerate() {
+        let reduction = reduction::carried(ir, target.0, position);
+        split.push(reduction.filter(|reduction| reduction.is_reorderable(ir, ir.ty(argument))));
+        let mut pending = if split[position].is_some() { vec![] } else { vec![argument] };
+        while let Some(value) = pending.pop() {
+            for user in ir.users(value).filter_map(|user| ir.ancestor_in(body, user)) {
+                let has_loop = ir.descendants(user).any(|op| ir.is::<Loop>(op));
+                if has_loop || !effects::summary(ir, user).is_empty() {
+                    let message =
+                        format!("`{}` needs a value that the trip before computes", ir.name(user));
+                    return Err(ir
+                        .error(user, message)
+                        .at(ir.span(target), "carried by this loop")
+                        .help(match ir.ty(argument).is_tensor() {
+                            true => "`bufferize` first",
+                            false => {
+                                "a float reduction is split only if it has `fastmath<reassoc>`"
+                            }
+                        }));
+                }
+                if !ir.has(user, Traits::TERMINATOR) && serial.insert(user) {
+                    pending.extend(ir.results(user));
+                }
+            }
+        }
+    }
+    Ok((split, serial))
+}
+
+/// What `values` are in each trip, if they are the same in all.
+fn shared(trips: &[ValueMap], values: &[Value]) -> Option<Values> {
+    let first = trips[0].get_all(values);
+    trips.iter().all(|trip| trip.get_all(values) == first).then_some(first)
+}
+
+fn gather(trips: &[ValueMap], values: &[Value]) -> Values {
+    trips.iter().flat_map(|trip| trip.get_all(values)).collect()
+}
+
+/// The inverse of [`gather`].
+fn scatter(trips: &mut [ValueMap], originals: &[Value], all: &[Value]) {
+    for (trip, own) in trips.iter_mut().zip(all.chunks(originals.len().max(1))) {
+        trip.insert_all(originals, own);
+    }
+}
+
+/// Builds `op` for all `trips`.
+fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
+    let (operands, results) =
+        (Values::from_slice(b.operands(op)), Values::from_slice(b.results(op)));
+    let merged = if let Some(inner) = b.cast::<Loop>(op).filter(|inner| inner.is_sequential(b)) {
+        let inits = inner.inits(b);
+        let Some(bounds) = shared(trips, &operands[..operands.len() - inits.len()]) else {
+            return Err(b.error(op, "the bounds of this inner loop change from trip to trip"));
+        };
+        let inits = gather(trips, &inits);
+        let body = |b: &mut Builder, induction, carried: &[Value]| {
+            trips.iter_mut().for_each(|trip| trip.insert(inner.inductions(b)[0], induction));
+            scatter(trips, &inner.iter_args(b), carried);
+            jam_block(b, inner.body(b), trips)
+        };
+        copy_loop(b, inner, &bounds, &inits, body)?.0
+    } else if let Some(operands) = shared(trips, &operands).filter(|_| is_branching(b, op)) {
+        let types = b.types(&results).repeat(trips.len());
+        copy_branches(b, op, &operands, &types, |b, block| jam_block(b, block, trips))?
+    } else {
+        let is_reusable = b.regions(op).is_empty() && !b.has(op, Traits::ALLOCATES);
+        if is_reusable && effects::is_removable(b, op) && shared(trips, &operands).is_some() {
+            let copy = b.clone_op(op, &mut trips[0]);
+            trips.iter_mut().for_each(|trip| trip.insert_all(&results, b.results(copy)));
+        } else {
+            trips.iter_mut().for_each(|trip| _ = b.clone_op(op, trip));
+        }
+        return Ok(());
+    };
+    scatter(trips, &results, b.results(merged));
+    b.forward(op, &[merged]);
+    Ok(())
+}
+
+fn jam_block(b: &mut Builder, block: Block, trips: &mut [ValueMap]) -> Result<Values> {
+    b.body_ops(block).into_iter().try_for_each(|op| jam(b, op, trips))?;
+    Ok(gather(trips, b.operands(b.terminator(block))))
+}

@@ -1,0 +1,58 @@
+//! Runs a loop's iterations on threads.
+
+use super::{Counted, build_bounds, carry_cells, legalize};
+use crate::analysis::dependence::{Independence, independence};
+use crate::analysis::reduction::{self, Reduction};
+use crate::diagnostic::Result;
+use crate::dialects::scf::{self, Loop};
+use crate::dialects::{affine, arith};
+use crate::ir::{Builder, Ir, Op, Value};
+use crate::transforms::overlap;
+
+/// Marks a parallel loop for threads, or replaces a `for` loop by a parallel one that is marked.
+pub fn parallelize(ir: &mut Ir, op: Op) -> Result<Op> {
+    let Some(mut target) = ir.cast::<Loop>(op) else {
+        return Err(ir.error(op, format!("needs a loop with bounds, not `{}`", ir.name(op))));
+    };
+    let counted = target.is_sequential(ir).then(|| Counted::new(ir, op)).transpose()?;
+    let Independence { overlaps, cells } = independence(ir, target)?;
+    if let Some(counted) = counted {
+        overlap::run_when_apart(ir, op, &overlaps)?;
+        let counted = carry_cells(ir, counted, &cells);
+        target = make_parallel(ir, counted)?;
+    }
+    target.run_on_threads(ir);
+    Ok(target.0)
+}
+
+fn make_parallel(ir: &mut Ir, target: Counted) -> Result<Loop> {
+    let (body, inits) = (target.body(ir), target.inits(ir));
+    let reductions =
+        (0..inits.len()).map(|position| reduction::require_carried(ir, target.0, position));
+    let reductions: Vec<Reduction> = reductions.collect::<Result<_>>()?;
+    let b = &mut ir.before(target);
+    let new = match b.cast::<affine::For>(target.into()).filter(|_| inits.is_empty()) {
+        Some(affine) => affine::Parallel::like(b, affine).0,
+        None => {
+            let ([lower, upper, step], types) = (build_bounds(b, target.0), b.types(&inits));
+            for (reduction, carried) in reductions.iter().zip(target.iter_args(b)) {
+                let ty = b.ty(carried);
+                let identity = arith::splat(b, reduction.identity(b, ty), ty);
+                reduction.allow_reordering(b);
+                b.replace_uses(carried, identity);
+            }
+            let (end, partial, inductions) =
+                (b.terminator(body), target.yielded(b), target.inductions(b));
+            let combine =
+                |b: &mut Builder, at: usize, x: Value, y: Value| reductions[at].combine(b, x, y);
+            scf::Reduce::create(&mut b.before(end), &partial, combine);
+            b.erase(end);
+            b.set_arguments(body, inductions);
+            scf::Parallel::build(b, &lower, &upper, &step, &inits, &types).0
+        }
+    };
+    ir.move_blocks(ir.regions(target)[0], ir.regions(new)[0]);
+    ir.replace_with(target, new);
+    legalize(ir, new)?;
+    Ok(Loop(new))
+}

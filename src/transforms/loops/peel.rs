@@ -1,0 +1,70 @@
+//! Splits a loop's last, partial step off its full ones.
+
+use super::{Counted, Range, legalize, without_redundant};
+use crate::diagnostic::Result;
+use crate::dialects::affine::{self, Extremum};
+use crate::dialects::arith;
+use crate::dialects::scf;
+use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, ValueMap, Values};
+
+pub struct Peeled {
+    /// The loop, which now takes only full steps. Its ops are the original ones.
+    pub main: Op,
+    /// An `scf.if` around a copy of the body, unless no partial step can be left.
+    pub rest: Option<Op>,
+}
+
+/// Afterwards `induction + step <= upper` holds in the loop, and tile sizes there are the step.
+pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
+    let target = Counted::new(ir, op)?;
+    let range = target.range(ir);
+    if range.has_whole_steps(ir) {
+        fold_tile_sizes(ir, op);
+        return Ok(Peeled { main: op, rest: None });
+    }
+    let (body, is_ordered) = (target.body(ir), range.is_at_least(ir, op, 0));
+    let b = &mut ir.before(op);
+    let (start, end) = (range.start(b), range.end(b));
+    let [from, to, step] = [0, 1, 2].map(AffineExpr::Dim);
+    let full = from.clone() + (to - from).floor_div(step.clone()) * step;
+    let split = affine::apply(b, full, &[start, end, range.step]);
+    let mut is_left = range.reaches(b, split);
+    if !is_ordered {
+        let has_trips = range.reaches(b, start);
+        is_left = b.value(&arith::ANDI, &[is_left, has_trips]);
+    }
+
+    let carried = Values::from_slice(ir.results(op));
+    let last_step = |b: &mut Builder| {
+        let arguments: Values =
+            [arith::value_of(b, split)].into_iter().chain(carried.clone()).collect();
+        b.clone_body(body, &arguments, &mut ValueMap::default())
+    };
+    let types = ir.types(&carried);
+    let rest = scf::If::create(&mut ir.after(op), is_left, &types, last_step, |_| carried.clone());
+    for (&inner, outer) in carried.iter().zip(rest.results(ir)) {
+        ir.replace_uses_if(inner, outer, |ir, used| !ir.contains(rest, used.op));
+    }
+
+    // This bound shows that the steps are full without any reasoning about multiples.
+    let mut shortened = target.range_stopping_short(ir, AffineExpr::Dim(0) - 1);
+    if let Mixed::Static(_) = split {
+        shortened = Range { upper: split.into(), ..shortened };
+    }
+    let main = target.set_range(ir, &shortened)?.into();
+    legalize(ir, rest)?;
+    fold_tile_sizes(ir, main);
+    fold_tile_sizes(ir, rest.0);
+    Ok(Peeled { main, rest: Some(rest.0) })
+}
+
+/// Replaces each `affine.min` in `root` of which one result is always the smallest.
+fn fold_tile_sizes(ir: &mut Ir, root: Op) {
+    for min in ir.find::<affine::Min>(root) {
+        let simplest = without_redundant(ir, min.0, &min.applied(ir), Extremum::Min);
+        if simplest.results().len() == 1 {
+            let size = simplest.build_values(&mut ir.before(min));
+            ir.replace(min, &size);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The values that a loop counts through.
+
+use crate::analysis::bounds::{self, Bounds, Sum, Term};
+use crate::diagnostic::Result;
+use crate::dialects::affine::{self, AppliedMap, Extremum};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::scf::{self, Axis, Loop};
+use crate::ir::{AffineExpr, AffineOp, Builder, Ir, Mixed, Op, Value, Values};
+
+/// How many definitions the proof that a sum is a multiple looks through.
+const MULTIPLE_DEPTH: u32 = 4;
+
+/// From the largest result of `lower`, by `step`, to below the smallest result of `upper`.
+#[derive(Clone)]
+pub struct Range {
+    pub lower: AppliedMap,
+    pub upper: AppliedMap,
+    pub step: Mixed,
+}
+
+impl From<Axis> for Range {
+    fn from(Axis { lower, upper, step, .. }: Axis) -> Self {
+        Self { lower, upper, step }
+    }
+}
+
+impl Range {
+    /// Each upper bound less each lower one. The smallest of these is the length.
+    fn lengths(&self, ir: &Ir) -> Vec<Sum> {
+        let (starts, ends) = (bounds::of_map(ir, &self.lower), bounds::of_map(ir, &self.upper));
+        let less_each = |end: &Sum| starts.iter().map(|start| gap(start, end)).collect::<Vec<_>>();
+        ends.iter().flat_map(less_each).collect()
+    }
+
+    /// Whether the length is surely at least `least` when `place` runs.
+    pub fn is_at_least(&self, ir: &Ir, place: Op, least: i64) -> bool {
+        let bounds = Bounds::at(ir, place);
+        self.lengths(ir).iter().all(|length| bounds.at_most(&least.into(), length))
+    }
+
+    /// Whether there are surely no more than `trips` trips when `place` runs.
+    pub fn has_at_most(&self, ir: &Ir, place: Op, trips: i64) -> bool {
+        let (bounds, covered) = (Bounds::at(ir, place), bounds::sum(ir, self.step) * trips);
+        self.lengths(ir).iter().any(|length| bounds.at_most(length, &covered))
+    }
+
+    /// The fewest and the most trips that there can be when `place` runs.
+    pub fn trips(&self, ir: &Ir, place: Op) -> Option<(i64, i64)> {
+        let (bounds, lengths) = (Bounds::at(ir, place), self.lengths(ir));
+        let step = self.step.as_static().filter(|&step| step > 0)?;
+        let trips = |length: i64| AffineOp::CeilDiv.apply(length.max(0), step);
+        let most = lengths.iter().filter_map(|length| bounds.upper(length)).min()?;
+        let least = lengths.iter().map(|length| bounds.lower(length).unwrap_or(0)).min()?;
+        Some((trips(least.min(most))?, trips(most)?))
+    }
+
+    /// Whether the trips surely come in whole groups of `group`.
+    pub fn comes_in_groups(&self, ir: &Ir, group: i64) -> bool {
+        let Some(step) = self.step.as_static() else { return group == 1 };
+        self.lengths(ir).iter().all(|length| match length.as_const() {
+            Some(known) => {
+                AffineOp::CeilDiv.apply(known.max(0), step).is_some_and(|n| n % group == 0)
+            }
+            None => {
+                group == 1 || is_multiple(ir, length, step.saturating_mul(group), MULTIPLE_DEPTH)
+            }
+        })
+    }
+
+    /// Whether the last step surely ends at the upper bound.
+    pub fn has_whole_steps(&self, ir: &Ir) -> bool {
+        let is_whole = |length: &Sum| {
+            *length == bounds::sum(ir, self.step)
+                || self
+                    .step
+                    .as_static()
+                    .is_some_and(|step| is_multiple(ir, length, step, MULTIPLE_DEPTH))
+        };
+        self.lengths(ir).iter().all(is_whole)
+    }
+
+    pub fn start(&self, b: &mut Builder) -> Mixed {
+        self.lower.build_extremum(b, Extremum::Max)
+    }
+
+    pub fn end(&self, b: &mut Builder) -> Mixed {
+        self.upper.build_extremum(b, Extremum::Min)
+    }
+
+    /// Builds the test that `index` is below the upper bound.
+    pub fn reaches(&self, b: &mut Builder, index: Mixed) -> Value {
+        let end = self.end(b);
+        let [index, end] = [index, end].map(|side| arith::value_of(b, side));
+        CmpI::build(b, index, end, CmpIPredicate::Slt).result(b)
+    }
+
+    /// Builds `from` advanced by `steps` steps.
+    pub fn advance(&self, b: &mut Builder, from: Mixed, steps: i64) -> Mixed {
+        affine::apply(b, AffineExpr::Dim(0) + AffineExpr::Dim(1) * steps, &[from, self.step])
+    }
+
+    /// The same range with its bounds in normal form, if `affine.for` can count through it.
+    pub(super) fn as_affine(&self, ir: &Ir) -> Option<(AppliedMap, AppliedMap, i64)> {
+        let lower = self.lower.normalized(ir).pruned(Extremum::Max);
+        let upper = self.upper.normalized(ir).pruned(Extremum::Min);
+        lower.verify(ir).and(upper.verify(ir)).ok()?;
+        Some((lower, upper, self.step.as_static()?))
+    }
+
+    /// Builds a loop through the range: an `affine.for` if `prefer_affine` and it can be one.
+    pub fn create_loop(
+        &self,
+        b: &mut Builder,
+        prefer_affine: bool,
+        inits: &[Value],
+        body: impl FnOnce(&mut Builder, Value, &[Value]) -> Values,
+    ) -> Loop {
+        if let Some((lower, upper, step)) = prefer_affine.then(|| self.as_affine(b)).flatten() {
+            return Loop(affine::For::create(b, &lower, &upper, step, inits, body).0);
+        }
+        let (start, end) = (self.start(b), self.end(b));
+        Loop(scf::For::create(b, start, end, self.step, inits, body).0)
+    }
+
+    /// [`create_loop`](Self::create_loop) for a body that may refuse.
+    pub fn try_create_loop(
+        &self,
+        b: &mut Builder,
+        prefer_affine: bool,
+        inits: &[Value],
+        body: impl FnOnce(&mut Builder, Value, &[Value]) -> Result<Values>,
+    ) -> Result<Loop> {
+        let mut refusal = None;
+        let new = self.create_loop(b, prefer_affine, inits, |b, induction, carried| {
+            body(b, induction, carried).map_err(|error| refusal = Some(error)).unwrap_or_default()
+        });
+        refusal.map_or(Ok(new), Err)
+    }
+}
+
+/// `end - start`, which saturates where both are far from zero.
+fn gap(start: &Sum, end: &Sum) -> Sum {
+    let mut gap = end.clone() - start.clone();
+    gap.constant = end.constant.saturating_sub(start.constant);
+    gap
+}
+
+fn is_multiple(ir: &Ir, sum: &Sum, divisor: i64, depth: u32) -> bool {
+    let all = |sums: Vec<Sum>| sums.iter().all(|sum| is_multiple(ir, sum, divisor, depth - 1));
+    let divides = |(term, factor): &(Term, i64)| match *term {
+        _ if factor % divisor == 0 => true,
+        Term::Value(value) if depth > 0 => {
+            match (Axis::of(ir, value), ir.defined_by::<affine::Min>(value)) {
+                (Some(axis), _) => {
+                    all(bounds::of_map(ir, &axis.lower)) && all(vec![bounds::sum(ir, axis.step)])
+                }
+                (_, Some(min)) => all(bounds::of_map(ir, &min.applied(ir))),
+                _ => false,
+            }
+        }
+        _ => false,
+    };
+    divisor > 0 && sum.constant % divisor == 0 && sum.terms().iter().all(divides)
+}
+
+/// `results` in normal form, without those that are never the only extremum when `place` runs.
+/// Where a constant ties with another result, the constant stays.
+pub fn without_redundant(
+    ir: &Ir,
+    place: Op,
+    results: &AppliedMap,
+    extremum: Extremum,
+) -> AppliedMap {
+    let normal = results.normalized(ir).pruned(extremum);
+    let (bounds, sums) = (Bounds::at(ir, place), bounds::of_map(ir, &normal));
+    let mut kept: Vec<usize> = (0..sums.len()).collect();
+    let mut order = kept.clone();
+    order.sort_by_key(|&at| sums[at].as_const().is_some());
+    for at in order {
+        let beats = |&other: &usize| match extremum {
+            _ if other == at => false,
+            Extremum::Min => bounds.at_most(&sums[other], &sums[at]),
+            Extremum::Max => bounds.at_most(&sums[at], &sums[other]),
+        };
+        if kept.iter().any(beats) {
+            kept.retain(|&other| other != at);
+        }
+    }
+    if kept.len() == sums.len() {
+        return normal;
+    }
+    normal.with_results(kept.into_iter().map(|at| normal.results()[at].clone())).normalized(ir)
+}

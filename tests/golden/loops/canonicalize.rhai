@@ -1,0 +1,2 @@
+// Trip counts, conditions and minima that bounds decide; dead, invariant and cast iter_args.
+payload.canonicalize();

@@ -1,0 +1,6 @@
+func.func private @elsewhere()
+
+func.func @caller() {
+  call @elsewhere() : () -> ()
+  return
+}

@@ -1,0 +1,2 @@
+// There must be a body to inline.
+payload.match_op("func.call").inline();

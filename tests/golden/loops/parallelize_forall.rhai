@@ -1,0 +1,2 @@
+// The slices are disjoint, so the loop is marked for threads.
+payload.match_op("scf.forall").parallelize();

@@ -1,0 +1,3 @@
+// Threads share only reductions.
+// payload: horner.mlir
+payload.match_op("affine.for").parallelize();
