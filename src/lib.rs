@@ -1,16 +1,35 @@
-//! lanecraft
+//! Short Rhai scripts that turn MLIR into fast masked vector code.
 
+mod api;
+
+pub use api::*;
+
+// The compiler's layers. They are public for the project's own
+// tests and benchmarks, and may change in any release.
+#[doc(hidden)]
 pub mod analysis;
 #[cfg(feature = "llvm")]
+#[doc(hidden)]
 pub mod codegen;
+#[doc(hidden)]
 pub mod diagnostic;
+#[doc(hidden)]
 pub mod dialects;
+#[doc(hidden)]
 pub mod interpreter;
+#[doc(hidden)]
 pub mod ir;
+#[doc(hidden)]
 pub mod lower;
+#[doc(hidden)]
 pub mod rewrite;
+#[doc(hidden)]
 pub mod runtime;
+#[doc(hidden)]
 pub mod script;
+#[doc(hidden)]
 pub mod syntax;
+#[doc(hidden)]
 pub mod target;
+#[doc(hidden)]
 pub mod transforms;

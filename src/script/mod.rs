@@ -1,6 +1,19 @@
-//! Scheduling: the verb table, and the front ends that call it. No compiler logic lives here.
+//! Scheduling: the verb table, handles, and the front ends that use them. No compiler logic lives
+//! here.
 
+pub mod engine;
+mod files;
+mod handle;
+mod inspect;
+mod nest;
+mod pattern;
 mod payload;
+mod value;
 pub mod verbs;
 
+pub use files::{read_from, read_source};
+pub use handle::{Handle, Outcome};
+pub use nest::loop_nest;
+pub use pattern::{OpBuilder, Pattern};
 pub use payload::{Payload, Step, Watcher};
+pub use value::ValueHandle;

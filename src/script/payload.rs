@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::verbs::{self, Arg};
 use crate::diagnostic::{Error, Result, Span};
+use crate::dialects::verify;
 use crate::ir::{Edit, Mark, Module, Op, OpRef, UnitId};
 use crate::target::Target;
 
@@ -36,12 +37,28 @@ pub struct Payload {
     pub module: Module,
     pub target: Arc<Target>,
     pub watchers: Vec<Watcher>,
+    /// The most ops that one function may have made, counting those erased since.
+    pub op_limit: usize,
+    /// The script line that is running, for steps taken through a handle.
+    pub(super) line: Option<Span>,
+    /// What a watcher refused a step for. No script may catch that.
+    pub(super) veto: Option<Error>,
+    in_step: bool,
     removals: Vec<Removal>,
 }
 
 impl Payload {
     pub fn new(module: Module, target: Arc<Target>) -> Self {
-        Self { module, target, watchers: vec![], removals: vec![] }
+        Self {
+            module,
+            target,
+            watchers: vec![],
+            op_limit: usize::MAX,
+            line: None,
+            veto: None,
+            in_step: false,
+            removals: vec![],
+        }
     }
 
     /// Applies the built-in verb `name` to `ops`, which may have been rewritten since they were
@@ -72,20 +89,29 @@ impl Payload {
         line: Option<&Span>,
         change: impl FnOnce(&mut Module) -> Result<T>,
     ) -> Result<T> {
-        let open = self.open_step(name, line);
+        let open = self.open_step(name, line)?;
         let outcome = change(&mut self.module);
         self.close_step(open, outcome)
     }
 
     /// The first half of [`step`](Self::step), for a change that calls back into the script.
-    pub(super) fn open_step<'a>(&mut self, name: &'a str, line: Option<&'a Span>) -> OpenStep<'a> {
+    pub(super) fn open_step<'a>(
+        &mut self,
+        name: &'a str,
+        line: Option<&'a Span>,
+    ) -> Result<OpenStep<'a>> {
+        if std::mem::replace(&mut self.in_step, true) {
+            let error = Error::new(format!("a pattern cannot apply `{name}`"));
+            return Err(error.help("build ops with `b.create`, and return the replacement"));
+        }
         let span = tracing::info_span!("verb", name = %name, at = line.map(tracing::field::debug));
         let before = (!self.watchers.is_empty()).then(|| self.module.clone());
         self.module.begin();
-        OpenStep { name, line, before, start: Instant::now(), _span: span.entered() }
+        Ok(OpenStep { name, line, before, start: Instant::now(), _span: span.entered() })
     }
 
     pub(super) fn close_step<T>(&mut self, open: OpenStep, outcome: Result<T>) -> Result<T> {
+        self.in_step = false;
         let outcome = outcome.and_then(|value| self.accept(&open).map(|()| value));
         match outcome {
             Ok(_) => self.module.commit(),
@@ -94,12 +120,22 @@ impl Payload {
         outcome.map_err(|error| blame(error.context(open.name), open.line))
     }
 
+    /// The units that the innermost transaction has changed.
+    pub fn edited(&self) -> Vec<(UnitId, Mark)> {
+        let mut touched = self.module.touched();
+        touched.retain(|&(unit, mark)| !self.module.unit(unit).edits_since(mark).is_empty());
+        touched
+    }
+
     fn accept(&mut self, open: &OpenStep) -> Result<()> {
-        let module = &self.module;
-        let mut touched = module.touched();
-        touched.retain(|&(unit, mark)| !module.unit(unit).edits_since(mark).is_empty());
+        let (module, limit) = (&self.module, self.op_limit);
+        let touched = self.edited();
         let inspect = |&(unit, mark): &(UnitId, Mark)| {
             let ir = module.unit(unit);
+            verify::touched(ir, mark).map_err(|error| error.context("the result is invalid"))?;
+            if ir.op_count() > limit {
+                return Err(Error::new(format!("a function would pass the limit of {limit} ops")));
+            }
             let erased = |edit: &Edit| if let Edit::Erased(op) = *edit { Some(op) } else { None };
             Ok((unit, ir.edits_since(mark).iter().filter_map(erased).collect()))
         };
@@ -113,10 +149,29 @@ impl Payload {
             let changed: Vec<UnitId> = touched.iter().map(|&(unit, _)| unit).collect();
             let (name, line, time) = (open.name, open.line, open.start.elapsed());
             let step = Step { name, line, time, before, after: module, changed: &changed };
-            self.watchers.iter().try_for_each(|watch| watch(&step))?;
+            if let Err(error) = self.watchers.iter().try_for_each(|watch| watch(&step)) {
+                self.veto = Some(blame(error.clone().context(name), line));
+                return Err(error);
+            }
         }
         self.removals.push(Removal { verb: open.name.into(), line: open.line.cloned(), ops });
         Ok(())
+    }
+
+    /// Closes a transaction that spans several steps. Watchers see undoing it as one more.
+    pub fn close(&mut self, keep: bool) {
+        if keep {
+            return self.module.commit();
+        }
+        let before = (!self.watchers.is_empty()).then(|| self.module.clone());
+        self.module.rollback();
+        if let Some(before) = &before {
+            let (line, after) = (self.line.as_ref(), &self.module);
+            let step =
+                Step { name: "undo", line, time: Duration::ZERO, before, after, changed: &[] };
+            // The module is back in a state that the watchers have accepted.
+            self.watchers.iter().for_each(|watch| drop(watch(&step)));
+        }
     }
 
     /// The ops that now stand for `ops`. One that is gone is an error that shows what removed it.
@@ -132,10 +187,18 @@ impl Payload {
         Ok(live)
     }
 
-    fn stale(&self, at: OpRef) -> Error {
+    fn stale(&self, mut at: OpRef) -> Error {
         let ir = self.module.unit(at.unit);
+        while let Some(&heir) = ir.heirs(at.op).first().filter(|_| ir.is_erased(at.op)) {
+            at.op = heir;
+        }
+        self.gone("the op of this handle", at)
+    }
+
+    pub(super) fn gone(&self, what: &str, at: OpRef) -> Error {
+        let name = self.module.unit(at.unit).name(at.op);
+        let error = Error::new(format!("{what}, `{name}`, is gone"));
         let link = OpRef { unit: UnitId::OUTER, op: self.module.link(at.unit) };
-        let error = Error::new(format!("this handle's `{}` is gone", ir.name(at.op)));
         let gone = if self.module.outer().is_erased(link.op) { link } else { at };
         let removed_it = |removal: &&Removal| {
             removal.ops.iter().any(|(unit, ops)| *unit == gone.unit && ops.contains(&gone.op))

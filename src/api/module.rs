@@ -1,0 +1,143 @@
+//! A payload: reading it, and writing it out as text or as native code.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use crate::diagnostic::{Result, Source};
+use crate::script::{Handle, Payload, read_source};
+use crate::syntax::{self, Form};
+use crate::target::Target;
+use crate::{ir, lower};
+
+/// A verified MLIR module, with the machine that it is being scheduled for.
+///
+/// `Display` gives its text. It stays on its thread; the kernels compiled from it do not have to.
+pub struct Module {
+    root: Handle,
+}
+
+/// What [`Module::emit`] writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Emit {
+    /// MLIR text.
+    #[default]
+    Mlir,
+    /// MLIR text in generic form.
+    Generic,
+    /// The MLIR that code generation starts from: buffers, loops and 1-D vectors.
+    Lowered,
+    /// An outline of the loops, vector shapes and masks.
+    Nest,
+    /// Optimized LLVM IR.
+    Llvm,
+    /// Assembly.
+    Asm,
+    /// An object file that exports `_mlir_ciface_<name>` for each public function.
+    Obj,
+    /// The same as a shared library.
+    So,
+    /// The C and C++ declarations of those functions.
+    Header,
+}
+
+impl Module {
+    pub(super) fn new(module: ir::Module, target: Arc<Target>) -> Self {
+        Self { root: Handle::root(Payload::new(module, target)) }
+    }
+
+    /// Parses and verifies MLIR text.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::from_source(Source::new("<payload>", text))
+    }
+
+    /// Parses and verifies a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_source(read_source(path.as_ref())?)
+    }
+
+    /// Parses and verifies text that has a name for messages to use.
+    pub fn from_source(source: Arc<Source>) -> Result<Self> {
+        Ok(Self::new(syntax::parse(source)?, Arc::new(Target::host())))
+    }
+
+    /// Parses each of the pieces between `// -----` lines by itself.
+    pub fn from_pieces(source: &Arc<Source>) -> impl Iterator<Item = Result<Self>> {
+        let target = Arc::new(Target::host());
+        syntax::parse_split(source).map(move |piece| Ok(Self::new(piece?, target.clone())))
+    }
+
+    /// Schedules and compiles for `target` from now on. The default is this machine.
+    pub fn with_target(self, target: Target) -> Self {
+        self.root.payload.borrow_mut().target = Arc::new(target);
+        self
+    }
+
+    /// The handle that scripts call `payload`.
+    pub fn root(&self) -> Handle {
+        self.root.clone()
+    }
+
+    pub(super) fn target(&self) -> Arc<Target> {
+        self.root.payload.borrow().target.clone()
+    }
+
+    pub(super) fn ir(&self) -> std::cell::Ref<'_, ir::Module> {
+        std::cell::Ref::map(self.root.payload.borrow(), |payload| &payload.module)
+    }
+
+    /// The module in the form `what`. Whatever lowering native code needs happens on a copy.
+    pub fn emit(&self, what: Emit) -> Result<Vec<u8>> {
+        Ok(match what {
+            Emit::Mlir => syntax::print(&self.ir(), Form::Custom).into(),
+            Emit::Generic => syntax::print(&self.ir(), Form::Generic).into(),
+            Emit::Lowered => syntax::print(&self.lowered()?, Form::Custom).into(),
+            Emit::Nest => (self.root.loop_nest()? + "\n").into(),
+            native => self.emit_native(native)?,
+        })
+    }
+
+    /// Streams the module's text, which is then never held in memory as a whole.
+    pub fn write_text(&self, generic: bool, out: &mut dyn Write) -> io::Result<()> {
+        syntax::write(&self.ir(), if generic { Form::Generic } else { Form::Custom }, out)
+    }
+
+    pub(super) fn lowered(&self) -> Result<ir::Module> {
+        let _span = tracing::info_span!("lower").entered();
+        let mut copy = self.ir().clone();
+        lower::lower(&mut copy, &self.target())?;
+        Ok(copy)
+    }
+
+    #[cfg(feature = "llvm")]
+    fn emit_native(&self, what: Emit) -> Result<Vec<u8>> {
+        use crate::codegen::{self, Artifact};
+        let artifact = match what {
+            Emit::Asm => Artifact::Assembly,
+            Emit::Obj => Artifact::Object,
+            Emit::So => Artifact::SharedLibrary,
+            Emit::Header => Artifact::Header,
+            _ => Artifact::Llvm,
+        };
+        codegen::emit(&self.lowered()?, &self.target(), artifact)
+    }
+
+    #[cfg(not(feature = "llvm"))]
+    fn emit_native(&self, _: Emit) -> Result<Vec<u8>> {
+        Err(super::without_llvm())
+    }
+}
+
+/// A module of its own, which later scripts change independently.
+impl Clone for Module {
+    fn clone(&self) -> Self {
+        Self::new(self.ir().clone(), self.target())
+    }
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&syntax::print(&self.ir(), Form::Custom))
+    }
+}

@@ -1,0 +1,159 @@
+//! A schedule with its settings, and running it on a module.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Module;
+use crate::diagnostic::{Error, Result, Source};
+use crate::script::engine::{self, Knob, Limits, Settings};
+use crate::script::verbs::Arg;
+use crate::script::{Handle, OpBuilder, Pattern, ValueHandle, Watcher, read_source};
+
+/// A Rhai script or an upstream `transform` schedule, and the settings to run it with.
+#[derive(Clone)]
+pub struct Script {
+    source: Arc<Source>,
+    settings: Settings,
+    pub(super) watchers: Vec<Watcher>,
+}
+
+impl Script {
+    /// A Rhai script.
+    pub fn new(text: &str) -> Self {
+        Self::from_source(Source::new("<script>", text))
+    }
+
+    /// A script with a name for messages to use. One that ends in `.mlir` is an upstream schedule.
+    pub fn from_source(source: Arc<Source>) -> Self {
+        Self { source, settings: Settings::default(), watchers: vec![] }
+    }
+
+    /// The script in a file, or if there is no such file, the one of that name in the built-in
+    /// library, such as `auto`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let built_in = path.to_str().filter(|_| !path.is_file()).and_then(engine::built_in);
+        built_in.map_or_else(|| read_source(path), Ok).map(Self::from_source)
+    }
+
+    /// Its name and text.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// Whether it is MLIR with an upstream `transform` schedule, and not Rhai.
+    pub fn is_upstream(&self) -> bool {
+        self.source.name.ends_with(".mlir")
+    }
+
+    /// Sets a knob, as `-D name=value` does.
+    pub fn define(mut self, name: &str, value: impl ToString) -> Self {
+        self.settings.definitions.insert(name.into(), value.to_string());
+        self
+    }
+
+    /// Bounds the script's steps, depth, memory and file access.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = limits;
+        self
+    }
+
+    /// Adds a directory in which `import` looks before the built-in library.
+    pub fn import_path(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.settings.import_paths.push(directory.into());
+        self
+    }
+
+    /// Receives each line that the script prints. By default they are dropped.
+    pub fn on_print(mut self, print: impl Fn(&str) + 'static) -> Self {
+        self.settings.print = Rc::new(print);
+        self
+    }
+
+    /// Adds a verb, which scripts call as `handle.name(args)`. Like the built-in ones it is a
+    /// transaction: if it fails, all that it did is undone.
+    pub fn verb(
+        mut self,
+        name: &str,
+        verb: impl Fn(&Handle, &[Arg]) -> Result<Handle> + 'static,
+    ) -> Self {
+        self.settings.verbs.insert(name.into(), Rc::new(verb));
+        self
+    }
+
+    /// Adds the verb `name`, which runs a [`Pattern`] on the ops called `op_name` in its handle.
+    pub fn pattern(
+        self,
+        name: &str,
+        op_name: &str,
+        rewrite: impl Fn(&Handle, &OpBuilder) -> Result<Option<Vec<ValueHandle>>> + 'static,
+    ) -> Self {
+        let op_name = op_name.to_owned();
+        self.verb(name, move |roots, _| {
+            roots.rewrite(&[Pattern::new(&op_name, &rewrite)]).map(|_| roots.clone())
+        })
+    }
+}
+
+impl Module {
+    /// Applies `script`, and gives the knobs that it read. If it fails, the verbs before the one
+    /// that refused stay applied.
+    pub fn run(&self, script: &Script) -> Result<Vec<Knob>> {
+        if script.is_upstream() {
+            return Err(Error::new("upstream schedules cannot be run yet"));
+        }
+        let mut session = Session::new(self, script);
+        session.engine.run(&script.source)?;
+        Ok(session.engine.knobs())
+    }
+}
+
+/// Schedules a module step by step. Each step sees the variables and functions of earlier ones.
+pub struct Session {
+    engine: engine::Session,
+    root: Handle,
+    steps: usize,
+    /// The steps that changed the module, each still an open transaction.
+    undoable: usize,
+}
+
+impl Session {
+    /// A session with the settings of `script`, whose text is not run.
+    pub fn new(module: &Module, script: &Script) -> Self {
+        let root = module.root();
+        root.payload.borrow_mut().watchers = script.watchers.clone();
+        let engine = engine::Session::new(root.clone(), script.settings.clone());
+        Self { engine, root, steps: 0, undoable: 0 }
+    }
+
+    /// Runs some Rhai as one transaction, and gives the text of its value, if it has one.
+    pub fn step(&mut self, text: &str) -> Result<Option<String>> {
+        self.steps += 1;
+        self.root.payload.borrow_mut().module.begin();
+        let outcome = self.engine.evaluate(&Source::new(format!("<step {}>", self.steps), text));
+        let mut payload = self.root.payload.borrow_mut();
+        if outcome.is_ok() && !payload.edited().is_empty() {
+            self.undoable += 1;
+        } else {
+            payload.close(outcome.is_ok());
+        }
+        outcome
+    }
+
+    /// Undoes the last step that changed the module, and says whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let Some(left) = self.undoable.checked_sub(1) else { return false };
+        self.undoable = left;
+        self.root.payload.borrow_mut().close(false);
+        true
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let mut payload = self.root.payload.borrow_mut();
+        (0..self.undoable).for_each(|_| payload.close(true));
+        payload.watchers.clear();
+    }
+}

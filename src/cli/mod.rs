@@ -1,0 +1,92 @@
+//! The command line. It uses only the library's public API.
+
+mod io;
+mod options;
+mod run;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use lanecraft::Error;
+use tracing_subscriber::fmt::format::FmtSpan;
+
+/// Room for passes that recurse over IR at the parser's nesting limits. Untouched pages cost nothing.
+const STACK_BYTES: usize = 32 << 20;
+
+/// Short Rhai scripts that turn MLIR into fast masked vector code.
+#[derive(Parser)]
+#[command(name = "lanecraft", version, after_help = "Exit status: 0 done, 1 refused, 2 bad usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Trace each verb and each pattern that fires, with times, to standard error.
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Fmt(run::Fmt),
+}
+
+/// Why a command stopped early.
+enum Failure {
+    Refused(Error),
+    /// What went wrong has been printed already.
+    Reported,
+    Usage(String),
+    /// The reader of standard output has all that it wants.
+    BrokenPipe,
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Self::BrokenPipe,
+            _ => Error::new(format!("cannot write the output: {error}")).into(),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, verbose } = Cli::parse();
+    if verbose > 0 {
+        trace(verbose);
+    }
+    // If no threads can be made, only jobs with several functions will miss them.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+    let outcome = stacker::grow(STACK_BYTES, || match command {
+        Command::Run(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+    });
+    let (error, status) = match outcome {
+        Ok(()) | Err(Failure::BrokenPipe) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Refused(error)) => (error, 1),
+        Err(Failure::Usage(message)) => (Error::new(message).help("try `--help`"), 2),
+    };
+    io::note(error);
+    ExitCode::from(status)
+}
+
+fn trace(verbose: u8) {
+    tracing_subscriber::fmt()
+        .with_max_level(if verbose > 1 { tracing::Level::TRACE } else { tracing::Level::DEBUG })
+        .with_span_events(FmtSpan::CLOSE)
+        .with_timer(tracing_subscriber::fmt::time::uptime())
+        .with_target(false)
+        .with_ansi(std::io::stderr().is_terminal())
+        .log_internal_errors(false)
+        .with_writer(std::io::stderr)
+        .init();
+}

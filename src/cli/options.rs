@@ -1,0 +1,81 @@
+//! The options that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use lanecraft::{Module, Result, Script, Target};
+
+use super::io;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Target")]
+pub struct TargetOptions {
+    /// The triple to compile for: x86_64-linux-gnu or aarch64-linux-gnu [default: the host's]
+    #[arg(long, value_name = "TRIPLE")]
+    pub target: Option<String>,
+    /// The CPU to schedule and compile for [default: the host's]
+    #[arg(long, value_name = "NAME")]
+    pub cpu: Option<String>,
+    /// What scalable sizes are multiplied by on a CPU without scalable vectors [default: 1]
+    #[arg(long, value_name = "N")]
+    pub vscale: Option<u32>,
+    /// The threads of a parallel loop [default: OMP_NUM_THREADS, or all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    pub threads: Option<u32>,
+}
+
+impl TargetOptions {
+    pub fn target(&self) -> Result<Target> {
+        let target = Target::new(self.target.as_deref(), self.cpu.as_deref(), self.vscale)?;
+        Ok(Target { threads: self.threads, ..target })
+    }
+
+    pub fn module(&self, path: &Path) -> Result<Module> {
+        let target = self.target()?;
+        Ok(Module::from_source(io::read(path)?)?.with_target(target))
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Script")]
+pub struct ScriptOptions {
+    /// Set a knob of the script
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = definition)]
+    pub definitions: Vec<(String, String)>,
+    /// Look for imports in DIR before the built-in library
+    #[arg(
+        short = 'I',
+        long = "import-path",
+        value_name = "DIR",
+        env = "LANECRAFT_PATH",
+        value_delimiter = ':'
+    )]
+    pub import_paths: Vec<PathBuf>,
+}
+
+fn definition(text: &str) -> Result<(String, String), String> {
+    let split = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    split.map(|(name, value)| (name.into(), value.into())).ok_or("expected NAME=VALUE".into())
+}
+
+impl ScriptOptions {
+    pub fn load(&self, path: &Path) -> Result<Script> {
+        let script = match io::is_standard(path) {
+            true => Script::from_source(io::read(path)?),
+            false => Script::load(path)?,
+        };
+        self.configure(script)
+    }
+
+    pub fn configure(&self, script: Script) -> Result<Script> {
+        let script = self
+            .definitions
+            .iter()
+            .fold(script, |script, (name, value)| script.define(name, value));
+        Ok(self
+            .import_paths
+            .iter()
+            .fold(script, Script::import_path)
+            .on_print(|line| io::note(line)))
+    }
+}

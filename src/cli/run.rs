@@ -1,0 +1,110 @@
+//! `run` and `fmt`: text in, text or native code out.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use lanecraft::{Emit, Module};
+
+use super::options::{ScriptOptions, TargetOptions};
+use super::{Failure, Outcome, io};
+
+/// Apply a script to a payload, and print the transformed IR or native code
+#[derive(Args)]
+pub struct Run {
+    /// A .rhai file, a script of the built-in library such as `auto`, or a .mlir file with an
+    /// upstream transform schedule
+    script: PathBuf,
+    /// An MLIR file; `-` is standard input [default: the .mlir SCRIPT itself, or an empty module]
+    payload: Option<PathBuf>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    emit: Emit,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: ScriptOptions,
+    #[command(flatten)]
+    target: TargetOptions,
+}
+
+impl Run {
+    pub fn run(self) -> Outcome {
+        if io::is_standard(&self.script) && self.payload.as_deref().is_some_and(io::is_standard) {
+            return Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into()));
+        }
+        let script = self.options.load(&self.script)?;
+        let module = match &self.payload {
+            Some(path) => self.target.module(path)?,
+            None if script.is_upstream() => {
+                Module::from_source(script.source().clone())?.with_target(self.target.target()?)
+            }
+            None => Module::parse("")?.with_target(self.target.target()?),
+        };
+        module.run(&script)?;
+        emit(module, self.emit, self.output.as_deref())
+    }
+}
+
+/// Parse, verify and print a payload
+#[derive(Args)]
+pub struct Fmt {
+    /// An MLIR file; `-` is standard input
+    payload: PathBuf,
+    /// Print every op in generic form
+    #[arg(long, conflicts_with = "emit")]
+    generic: bool,
+    /// Take each piece between `// -----` lines by itself, and carry on after errors
+    #[arg(long)]
+    split_input_file: bool,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    emit: Emit,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    target: TargetOptions,
+}
+
+impl Fmt {
+    pub fn run(self) -> Outcome {
+        let what = if self.generic { Emit::Generic } else { self.emit };
+        if !self.split_input_file {
+            return emit(self.target.module(&self.payload)?, what, self.output.as_deref());
+        }
+        let (source, target) = (io::read(&self.payload)?, self.target.target()?);
+        io::write(self.output.as_deref(), |out| {
+            let mut outcome = Ok(());
+            for (index, piece) in Module::from_pieces(&source).enumerate() {
+                if index > 0 {
+                    writeln!(out, "// -----")?;
+                }
+                match piece.and_then(|module| module.with_target(target.clone()).emit(what)) {
+                    Ok(bytes) => out.write_all(&bytes)?,
+                    Err(error) => {
+                        io::note(error);
+                        outcome = Err(Failure::Reported);
+                    }
+                }
+            }
+            outcome
+        })
+    }
+}
+
+fn emit(module: Module, what: Emit, output: Option<&Path>) -> Outcome {
+    if matches!(what, Emit::Obj | Emit::So) && output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Failure::Usage("binary output needs `-o FILE`".into()));
+    }
+    let outcome = match what {
+        Emit::Mlir | Emit::Generic => {
+            io::write(output, |out| Ok(module.write_text(what == Emit::Generic, out)?))
+        }
+        _ => io::write_bytes(output, &module.emit(what)?),
+    };
+    // The process is about to end, and freeing a large module op by op takes time.
+    std::mem::forget(module);
+    outcome
+}

@@ -1,0 +1,121 @@
+//! Errors on their way through Rhai, and back out with their script lines.
+
+use rhai::{Dynamic, EvalAltResult, EvalContext, Position};
+
+use super::sources::is_in_name;
+use super::{State, members};
+use crate::diagnostic::{Error, Span};
+
+pub type Thrown = Box<EvalAltResult>;
+
+/// A refusal is what `catch` receives.
+impl From<Error> for Thrown {
+    fn from(error: Error) -> Self {
+        EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
+    }
+}
+
+/// Whether a verb refused or the script threw. Anything else is a fault of the script itself.
+pub fn is_refusal(thrown: &EvalAltResult) -> bool {
+    matches!(thrown.unwrap_inner(), EvalAltResult::ErrorRuntime(..))
+}
+
+pub(super) fn explain(state: &State, mut thrown: EvalAltResult) -> Error {
+    let sources = state.sources.borrow();
+    let mut callers = vec![];
+    while let EvalAltResult::ErrorInFunctionCall(_, _, inner, position)
+    | EvalAltResult::ErrorInModule(_, inner, position) = thrown
+    {
+        callers.extend(sources.span(position));
+        thrown = *inner;
+    }
+    let line = sources.span(thrown.take_position()).or_else(|| callers.pop());
+    let mut error = describe(state, thrown);
+    let is_script = |span: &Span| {
+        sources.scripts().iter().any(|script| std::sync::Arc::ptr_eq(script, &span.source))
+    };
+    let Some(line) = line else { return error };
+    if !error.labels().iter().any(|(span, label)| label.is_empty() && is_script(span)) {
+        error = error.from_line(line.clone(), "");
+    }
+    let is_elsewhere = |caller: &Span| {
+        caller.source.name != line.source.name || caller.line_column().0 != line.line_column().0
+    };
+    match callers.into_iter().next().filter(is_elsewhere) {
+        Some(caller) => error.at(caller, "reached from here"),
+        None => error,
+    }
+}
+
+fn describe(state: &State, thrown: EvalAltResult) -> Error {
+    let limits = &state.settings.limits;
+    match thrown {
+        EvalAltResult::ErrorRuntime(value, _) => {
+            value.try_cast_result().unwrap_or_else(|value| Error::new(value.to_string()))
+        }
+        EvalAltResult::ErrorVariableNotFound(name, _) => {
+            let sources = state.sources.borrow();
+            let texts = sources.scripts().iter().map(|script| script.text.as_str());
+            let words = texts.flat_map(|text| text.split(|c| !is_in_name(c)));
+            let others = words.chain(["payload", "target"]).filter(|word| *word != name);
+            Error::new(format!("there is no variable `{name}`")).suggest(&name, others)
+        }
+        EvalAltResult::ErrorDotExpr(message, _) if message.starts_with("Unknown property") => {
+            let mut quoted = message.split('\'').skip(1).step_by(2);
+            let (name, owner) = (quoted.next().unwrap_or(""), quoted.next().unwrap_or(""));
+            let error = Error::new(format!("a value of type `{owner}` has no property `{name}`"));
+            match crate::script::verbs::named(name) {
+                Ok(verb) => error.help(format!("it is a verb: call {}", verb.signature())),
+                Err(_) => error.suggest(name, members::names_of(owner)),
+            }
+        }
+        EvalAltResult::ErrorFunctionNotFound(call, _) => {
+            let name = call.split([' ', '(']).next().unwrap_or("");
+            let usages = members::all().filter(|(_, member)| member.name == name);
+            usages.fold(
+                Error::new(format!("no function fits the call `{call}`")),
+                |error, (group, member)| error.help(format!("there is {}", group.usage(member))),
+            )
+        }
+        EvalAltResult::ErrorTooManyOperations(_) => {
+            Error::new(format!("the script has run for more than {} steps", limits.steps))
+        }
+        EvalAltResult::ErrorStackOverflow(_) => {
+            Error::new(format!("calls nest more than {} deep", limits.depth))
+                .help("a function that calls itself needs a case in which it does not")
+        }
+        other => Error::new(lowered(&other.to_string())),
+    }
+}
+
+/// Rhai's messages start with a capital, and ours do not.
+pub fn lowered(message: &str) -> String {
+    let (first, rest) = message.split_at(message.ceil_char_boundary(1));
+    first.to_lowercase() + rest
+}
+
+/// The error for a call to `name`, if no function at all has that name.
+pub(super) fn misspelt_function(state: &State, name: &str, context: &EvalContext) -> Option<Error> {
+    let verbs = crate::script::verbs::all().map(|verb| verb.name);
+    let members = members::all().map(|(_, member)| member.name);
+    let scripted = context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
+    let mut ours: Vec<&str> = verbs.chain(members).collect();
+    ours.extend(state.settings.verbs.keys().map(String::as_str));
+    ours.extend(scripted.map(|(_, _, name, ..)| name));
+    if ours.contains(&name) || !name.chars().all(is_in_name) {
+        return None;
+    }
+    let named = |function: rhai::FuncInfo| Some(function.metadata.name.clone());
+    let standard = context.engine().collect_fn_metadata(None, named, true);
+    if standard.iter().any(|known| known == name) {
+        return None;
+    }
+    let error = Error::new(format!("there is no verb or function `{name}`"));
+    let error =
+        error.suggest(name, ours.into_iter().chain(standard.iter().map(|name| name.as_str())));
+    let error = error.help("`lanecraft verbs` lists the verbs");
+    Some(match state.sources.borrow().call_of(name) {
+        Some(span) => error.at(span, ""),
+        None => error,
+    })
+}

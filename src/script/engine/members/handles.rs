@@ -1,0 +1,144 @@
+//! The members of handles, payload values and pattern builders.
+
+use rhai::{Dynamic, FnPtr, ImmutableString, Map};
+
+use super::members;
+use crate::diagnostic::{Error, Result};
+use crate::ir::{Attr, Ir};
+use crate::script::engine::convert::{FromScript, ToScript};
+use crate::script::engine::{attributes, calls};
+use crate::script::{Handle, OpBuilder, ValueHandle};
+
+members! { HANDLE "Handle": Handle, h, call;
+    /// The ops at or in `h` with one of `names` that pass `test`, in source order, outer ops first.
+    /// `names` is a string or a list; each may end in `*`. No match is an error.
+    match_op(names: Dynamic, test: Option<FnPtr>) => calls::search(call, &h, names, test, true)?;
+    /// The same, but the result may be empty.
+    find_ops(names: Dynamic, test: Option<FnPtr>) => calls::search(call, &h, names, test, false)?;
+    /// The function called `name`. No match is an error.
+    match_function(name: ImmutableString) => h.match_function(&name)?;
+    /// All functions at or in `h`.
+    functions => h.functions()?;
+    /// Runs the pattern `body` on the ops called `name` in `h` until it no longer matches, and says
+    /// whether anything changed. A map from names to closures is a set of patterns.
+    rewrite(name: Dynamic, body: Option<FnPtr>) => calls::rewrite(call, &h, name, body)?;
+    /// A short outline: loops, trip counts, vector shapes and what is masked.
+    loop_nest => h.loop_nest()?;
+    /// The number of ops.
+    len => h.len();
+    /// Whether there are none.
+    is_empty => h.is_empty();
+    /// The ops that pass `test`.
+    filter(test: FnPtr) => calls::filter(call, &h, &test)?;
+    /// The ops in the opposite order.
+    reversed => h.with([]).join(h.iter().rev())?;
+    /// An array with a handle for each op.
+    to_array => h.iter().collect::<Vec<_>>();
+    /// Whether all ops of `other` are among those of `h`; also written `other in h`.
+    contains(other: Handle) => other.without(&h)?.is_empty();
+    /// Whether all ops of `other` are or lie in those of `h`.
+    encloses(other: Handle) => h.encloses(&other)?;
+    /// Whether no op of `h` is gone.
+    is_live => h.is_live();
+    /// The ops that stand for those of `h` now, less any that are gone.
+    live => h.live();
+    /// The op's name, such as `"linalg.matmul"`.
+    name => h.name()?;
+    /// The name of a function or another symbol, or `()`.
+    symbol => h.symbol()?;
+    /// An array of values.
+    operands => h.operands()?;
+    /// An array of values.
+    results => h.results()?;
+    /// The only result.
+    result => only_result(&h)?;
+    /// The type of the only result.
+    type => only_result(&h)?.ty()?;
+    /// The arguments of a function, or of the body of a loop or a structured op.
+    arguments => h.arguments()?;
+    /// The values that the body yields or returns.
+    yielded => h.yielded()?;
+    /// The operands that the op only reads.
+    inputs => h.inputs()?;
+    /// The operands that it writes into (`outs`), or the start values of a loop.
+    inits => h.inits()?;
+    /// An attribute as a number, string, array, type or map where it has such a form; `()` if absent.
+    attribute(name: ImmutableString) => {
+        let def = h.ask(|ir, op| ir.def(op))?;
+        h.attribute(&name)?.map(|attr| attributes::read(def, &name, attr))
+    };
+    /// The op around it, or `()` for the root.
+    parent => Some(h.parent()?).filter(|parent| !parent.is_empty());
+    /// The function around it.
+    function => h.function()?;
+    /// The loops around it, outermost first.
+    enclosing_loops => h.enclosing_loops()?;
+    /// The ops directly in it, but for terminators.
+    body => h.body()?;
+    /// The ops that define its operands.
+    producers => h.producers()?;
+    /// The ops that use its results.
+    consumers => h.consumers()?;
+    /// Whether it has iterators and indexing maps, as `linalg.generic` and the named ops do.
+    is_structured => h.is_structured()?;
+    /// Whether it is a counted loop of `scf` or `affine`.
+    is_loop => h.is_loop()?;
+    /// Whether it works lane by lane, as the ops of `arith` and `math` do.
+    is_elementwise => h.is_elementwise()?;
+    /// Whether the iterations of a loop or a structured op are known to be independent.
+    is_parallel => h.is_parallel()?;
+    /// Whether what it accumulates may be combined in another order: anything but float sums and
+    /// products, and those under `reassoc` or in a named contraction or convolution.
+    may_reorder => h.may_reorder()?;
+    /// `"parallel"` or `"reduction"` for each loop of a structured op.
+    iterators => h.iterators()?;
+    /// The map of each operand of a structured op, inputs first.
+    indexing_maps => h.indexing_maps()?;
+    /// Whether the body of a structured op uses the operand at `position`.
+    reads(position: usize) => h.reads(position)?;
+    /// The trip count of each loop of a structured op, or of a loop itself; `()` if not constant.
+    extents => h.extents()?;
+    /// Upper bounds on the extents, such as the tile sizes after `tile`; `()` where none is known.
+    max_extents => h.max_extents()?;
+}
+
+fn only_result(op: &Handle) -> Result<ValueHandle> {
+    let (mut results, name) = (op.results()?, op.name()?);
+    let count = results.len();
+    let error = || Error::new(format!("this needs one result, but `{name}` has {count}"));
+    results.pop().filter(|_| count == 1).ok_or_else(error)
+}
+
+/// The number in a scalar constant, or in every lane of a splat.
+fn number(attr: Attr) -> Option<Attr> {
+    Some(Attr::from_bits(attr.splat_bits()?, attr.ty()?.element()))
+}
+
+members! { VALUE "Value": ValueHandle, value, call;
+    /// Its type.
+    type => value.ty()?;
+    /// The op whose result it is, or `()` for an argument.
+    definition => value.definition()?;
+    /// The op whose result or argument it is.
+    owner => value.owner()?;
+    /// Its position among those results or arguments.
+    position => value.position()?;
+    /// The ops that use it, in source order.
+    users => value.users()?;
+    /// The number that it holds, in every lane, if it is such a constant; else `()`.
+    constant => value.ask(Ir::constant)?.and_then(number);
+    /// An upper bound on each dim of a tensor or memref; `()` where none is known.
+    max_shape => value.max_shape()?;
+}
+
+members! { BUILDER "Builder": OpBuilder, b, call;
+    /// Builds an op before the one being matched, and gives its handle, which also stands for its
+    /// results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or
+    /// MLIR text.
+    create(
+        name: ImmutableString,
+        operands: Dynamic,
+        result_types: Option<Dynamic>,
+        attributes: Option<Map>
+    ) => calls::create(&b, &name, operands, result_types, attributes)?;
+}

@@ -1,0 +1,160 @@
+//! The Rhai front end.
+
+mod attributes;
+mod calls;
+mod convert;
+mod errors;
+mod imports;
+mod knobs;
+pub mod members;
+mod settings;
+mod sources;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rhai::{AST, Dynamic, Engine, NativeCallContext, OptimizationLevel, Scope, Stmt};
+
+pub use imports::built_in;
+pub use knobs::Knob;
+pub use settings::{FileAccess, HostVerb, Limits, Settings};
+
+use super::Handle;
+use crate::diagnostic::{Error, Result, Source};
+
+/// Rhai recurses on the native stack. This is room for one script call, with the verb in it.
+const STACK_PER_CALL: usize = 256 << 10;
+const STACK_AT_LEAST: usize = 64 << 20;
+const EXPRESSION_DEPTH: usize = 128;
+
+/// What the functions of one session share.
+struct State {
+    settings: Settings,
+    /// The root of `payload`, then those of the modules from `parse` and `load`.
+    modules: RefCell<Vec<Handle>>,
+    sources: RefCell<sources::Sources>,
+    knobs: RefCell<Vec<Knob>>,
+    /// An error that ends the run even if the script catches it.
+    fatal: RefCell<Option<Error>>,
+}
+
+impl State {
+    fn of<'a>(call: &'a NativeCallContext) -> Rc<Self> {
+        let state = call.engine().default_tag().clone().try_cast();
+        state.expect("a session's engine is tagged with its state")
+    }
+
+    fn payload(&self) -> Handle {
+        self.modules.borrow()[0].clone()
+    }
+}
+
+/// Runs scripts on one payload. Each sees the variables, functions and imports of those before it.
+pub struct Session {
+    engine: Engine,
+    state: Rc<State>,
+    scope: Scope<'static>,
+    earlier: AST,
+}
+
+impl Session {
+    pub fn new(payload: Handle, settings: Settings) -> Self {
+        payload.payload.borrow_mut().op_limit = settings.limits.ops;
+        let state = Rc::new(State {
+            settings,
+            modules: RefCell::new(vec![payload]),
+            sources: RefCell::default(),
+            knobs: RefCell::default(),
+            fatal: RefCell::default(),
+        });
+        Self { engine: engine(&state), state, scope: Scope::new(), earlier: AST::empty() }
+    }
+
+    /// Runs `script`, and gives the text of its last value, if it has one.
+    pub fn evaluate(&mut self, script: &Arc<Source>) -> Result<Option<String>> {
+        self.with_stack(|session| {
+            let value = session.value_of(script)?;
+            (!value.is_unit()).then(|| convert::show(&value)).transpose()
+        })
+    }
+
+    /// Runs `script` as a whole schedule: a definition for a knob that it lacks is an error.
+    pub fn run(&mut self, script: &Arc<Source>) -> Result<()> {
+        self.with_stack(|session| session.value_of(script).map(drop))?;
+        knobs::require_all_known(&self.state)
+    }
+
+    /// The knobs that the scripts have read so far.
+    pub fn knobs(&self) -> Vec<Knob> {
+        self.state.knobs.borrow().clone()
+    }
+
+    fn with_stack<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+        let calls = self.state.settings.limits.depth.min(1 << 14);
+        let size = STACK_AT_LEAST + calls * STACK_PER_CALL;
+        stacker::maybe_grow(size, size, || job(self))
+    }
+
+    fn value_of(&mut self, script: &Arc<Source>) -> Result<Dynamic> {
+        let _span = tracing::info_span!("script", name = %script.name).entered();
+        let ast = self.earlier.merge(&sources::compile(&self.engine, &self.state, script)?);
+        let outcome = self.engine.eval_ast_with_scope::<Dynamic>(&mut self.scope, &ast);
+        self.state.payload().payload.borrow_mut().line = None;
+        if let Some(fatal) = self.state.fatal.take() {
+            return Err(fatal);
+        }
+        let value = outcome.map_err(|error| errors::explain(&self.state, *error))?;
+        let imports = ast.statements().iter().filter(|line| matches!(line, Stmt::Import(..)));
+        self.earlier = AST::new(imports.cloned(), ast.shared_lib().clone());
+        Ok(value)
+    }
+}
+
+fn engine(state: &Rc<State>) -> Engine {
+    let limits = &state.settings.limits;
+    let mut engine = Engine::new();
+    engine
+        .set_default_tag(Dynamic::from(state.clone()))
+        // The optimizer would drop or move calls, and with them the lines that errors point at.
+        .set_optimization_level(OptimizationLevel::None)
+        .set_max_operations(limits.steps.max(1))
+        .set_max_call_levels(limits.depth)
+        .set_max_expr_depths(EXPRESSION_DEPTH, EXPRESSION_DEPTH)
+        .set_max_array_size(limits.items.max(1))
+        .set_max_map_size(limits.items.max(1))
+        .set_max_string_size(limits.string_bytes.max(1))
+        .set_module_resolver(imports::Resolver::new(state.clone()))
+        .disable_symbol("eval");
+    let print = state.settings.print.clone();
+    engine.on_print(move |text| print(text));
+    let print = state.settings.print.clone();
+    engine.on_debug(move |text, _, _| print(text));
+    let watched = state.clone();
+    engine.on_progress(move |_| watched.fatal.borrow().is_some().then_some(Dynamic::UNIT));
+    hook(&mut engine, state);
+    members::register(&mut engine);
+    calls::register_verbs(&mut engine, &state.settings.verbs);
+    engine
+}
+
+#[expect(deprecated, reason = "Rhai marks these hooks so only to say that they may change")]
+fn hook(engine: &mut Engine, state: &Rc<State>) {
+    let globals = state.clone();
+    // Script functions see no outer variables, but they do see these, unless they shadow them.
+    engine.on_var(move |name, _, context| {
+        Ok(match name {
+            "payload" | "target" if context.scope().contains(name) => None,
+            "payload" => Some(Dynamic::from(globals.payload())),
+            "target" => Some(Dynamic::from(globals.payload().payload.borrow().target.clone())),
+            _ => None,
+        })
+    });
+    let state = state.clone();
+    engine.on_missing_function(move |name, _, _, context| {
+        if let Some(error) = errors::misspelt_function(&state, name, &context) {
+            state.fatal.borrow_mut().get_or_insert(error);
+        }
+        Ok(None)
+    });
+}

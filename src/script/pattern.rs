@@ -1,0 +1,226 @@
+//! Patterns written by scripts and hosts, run by the same driver as the built-in ones.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::verbs::roots;
+use super::{Handle, ValueHandle};
+use crate::diagnostic::{Error, Result};
+use crate::dialects::{self, verify};
+use crate::ir::{
+    Arity, Attr, Builder, Ir, Op, OpDef, OpRef, OpSpec, Type, UnitId, Value, Values, intern,
+};
+use crate::rewrite::{self, PatternSet, Rewrite, Root};
+
+type Callback<'a> = dyn Fn(&Handle, &OpBuilder) -> Result<Option<Vec<ValueHandle>>> + 'a;
+
+/// A rewrite written outside lanecraft; see [`Handle::rewrite`].
+pub struct Pattern<'a> {
+    name: String,
+    callback: Box<Callback<'a>>,
+}
+
+impl<'a> Pattern<'a> {
+    /// A `name` with a dot is that of the ops to try; any other only labels the pattern, which is
+    /// then tried on every op. `callback` gives the values that replace the op's results, or
+    /// `None` for no match.
+    pub fn new(
+        name: &str,
+        callback: impl Fn(&Handle, &OpBuilder) -> Result<Option<Vec<ValueHandle>>> + 'a,
+    ) -> Self {
+        Self { name: name.into(), callback: Box::new(callback) }
+    }
+}
+
+/// Builds ops just before the one that a pattern is looking at.
+#[derive(Clone)]
+pub struct OpBuilder {
+    root: Handle,
+    is_open: Rc<Cell<bool>>,
+}
+
+impl OpBuilder {
+    /// Builds an op without regions, and verifies it. With no `result_types` they are inferred.
+    pub fn create(
+        &self,
+        name: &str,
+        operands: &[ValueHandle],
+        result_types: &[Type],
+        attributes: &[(&str, Attr)],
+    ) -> Result<Handle> {
+        let def = descriptor(name)?;
+        let singles = def.operands.iter().filter(|group| group.arity == Arity::One).count();
+        // With several groups of varying size, the first gets all operands that are to spare.
+        let (mut spare, mut rest) = (operands.len().saturating_sub(singles), operands);
+        let mut groups = vec![];
+        for group in def.operands.iter().filter(|_| def.has_segments()) {
+            let wanted = match group.arity {
+                Arity::One => 1,
+                Arity::Optional => usize::from(spare > 0),
+                Arity::Many => spare,
+            };
+            spare -= if group.arity == Arity::One { 0 } else { wanted };
+            groups.extend(rest.split_off(..wanted.min(rest.len())));
+        }
+        groups.extend((!rest.is_empty()).then_some(rest));
+        self.create_grouped(def, &groups, result_types, attributes)
+    }
+
+    pub(super) fn create_grouped(
+        &self,
+        def: &'static OpDef,
+        groups: &[&[ValueHandle]],
+        result_types: &[Type],
+        attributes: &[(&str, Attr)],
+    ) -> Result<Handle> {
+        if !self.is_open.get() {
+            return Err(Error::new("this builder's pattern has already returned"));
+        }
+        if !def.regions.is_empty() || !def.successors.is_empty() {
+            return Err(Error::new(format!("`{}` has regions or successors", def.name))
+                .help("a pattern can build only ops that have neither"));
+        }
+        let at = self.root.only()?;
+        let mut spec = OpSpec::new(def).results(result_types);
+        for group in groups {
+            spec = spec.operands(&local_values(&self.root, at.unit, group)?);
+        }
+        for (name, attr) in attributes {
+            spec = spec.attr(intern(name), attr.clone());
+        }
+        let mut payload = self.root.payload.borrow_mut();
+        let built = verified(payload.module.unit_mut(at.unit), |ir| ir.before(at.op).op(spec));
+        let op = built.map_err(|error| error.context("cannot build this op"))?;
+        Ok(self.root.with([OpRef { op, ..at }]))
+    }
+}
+
+/// The descriptor of a known op, or of any op of another dialect.
+pub(super) fn descriptor(name: &str) -> Result<&'static OpDef> {
+    let dialect = name.split_once('.').map(|(dialect, _)| dialect);
+    let is_foreign =
+        || dialect.is_some() && dialects::ops().all(|op| Some(op.dialect()) != dialect);
+    dialects::op_named(name).or_else(|| is_foreign().then(|| OpDef::foreign(name))).ok_or_else(
+        || {
+            let error = Error::new(format!("there is no op `{name}`"));
+            error.suggest(name, dialects::ops().map(|def| def.name))
+        },
+    )
+}
+
+/// Makes a change and checks it at once: folds and introspection may assume valid ops.
+fn verified<T>(ir: &mut Ir, change: impl FnOnce(&mut Ir) -> T) -> Result<T> {
+    let mark = ir.begin();
+    let made = change(ir);
+    let verdict = verify::touched(ir, mark);
+    if verdict.is_ok() {
+        ir.commit(mark)
+    } else {
+        ir.rollback(mark)
+    }
+    verdict.map(|()| made)
+}
+
+fn local_values(module: &Handle, unit: UnitId, values: &[ValueHandle]) -> Result<Values> {
+    let local = |value: &ValueHandle| -> Result<Value> {
+        module.same_module(&value.module.payload)?;
+        if value.unit != unit {
+            return Err(Error::new("a pattern cannot use a value of another function"));
+        }
+        value.ask(|_, value| value)
+    };
+    values.iter().map(local).collect()
+}
+
+/// A [`Pattern`] as the driver sees it.
+struct Adapter<'a> {
+    pattern: &'a Pattern<'a>,
+    root: Root,
+    module: &'a Handle,
+    /// The unit whose arena the driver has borrowed.
+    unit: &'a Cell<UnitId>,
+}
+
+impl Rewrite for Adapter<'_> {
+    fn name(&self) -> &str {
+        &self.pattern.name
+    }
+
+    fn root(&self) -> Root {
+        self.root
+    }
+
+    fn apply(&self, b: &mut Builder, op: Op) -> Result<bool> {
+        let unit = self.unit.get();
+        let root = self.module.with([OpRef { unit, op }]);
+        let builder = OpBuilder { root, is_open: Rc::new(Cell::new(true)) };
+        // Handles read the module, so it gets its arena back for as long as the callback runs.
+        self.module.swap_arena(unit, b.ir);
+        let answer = (self.pattern.callback)(&builder.root, &builder).and_then(|values| {
+            values.map(|values| local_values(self.module, unit, &values)).transpose()
+        });
+        self.module.swap_arena(unit, b.ir);
+        builder.is_open.set(false);
+        let Some(values) = answer? else { return Ok(false) };
+        replace(b.ir, op, &values).map_err(|error| error.context(format!("`{}`", self.name())))
+    }
+}
+
+fn replace(ir: &mut Ir, op: Op, values: &[Value]) -> Result<bool> {
+    if !values.is_empty() && values == ir.results(op) {
+        return Ok(false);
+    }
+    let (wanted, given) = (ir.types(ir.results(op)), ir.types(values));
+    if wanted != given {
+        let list =
+            |types: &[Type]| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
+        let (wanted, given) = (list(&wanted), list(&given));
+        return Err(ir.error(op, format!("the op gives ({wanted}), but its replacement ({given})")));
+    }
+    let heirs: BTreeSet<Op> = values.iter().filter_map(|&value| ir.defining_op(value)).collect();
+    let built: Vec<Op> = heirs.into_iter().filter(|&heir| heir > op).collect();
+    verified(ir, |ir| {
+        ir.forward(op, &built);
+        ir.replace(op, values);
+    })?;
+    Ok(true)
+}
+
+impl Handle {
+    fn swap_arena(&self, unit: UnitId, ir: &mut Ir) {
+        std::mem::swap(self.payload.borrow_mut().module.unit_mut(unit), ir);
+    }
+
+    /// Applies `patterns` to the handle's ops and all in them until none matches, as one
+    /// transaction. Says whether anything changed.
+    pub fn rewrite(&self, patterns: &[Pattern]) -> Result<bool> {
+        let unit = Cell::new(UnitId::OUTER);
+        let adapters = patterns.iter().map(|pattern| {
+            let name = &pattern.name;
+            let root = match name.contains('.') && !name.contains(' ') {
+                true => Root::Op(descriptor(name)?),
+                false => Root::Where(|_| true),
+            };
+            Ok(Adapter { pattern, root, module: self, unit: &unit })
+        });
+        let adapters = adapters.collect::<Result<Vec<_>>>()?;
+        let set = PatternSet::new(&adapters);
+        let roots = self.look(roots)?;
+        let line = self.payload.borrow().line.clone();
+        let open = self.payload.borrow_mut().open_step("rewrite", line.as_ref())?;
+        let outcome = roots.iter().try_fold(false, |changed, root| {
+            let mut ir = Ir::default();
+            unit.set(root.unit);
+            self.swap_arena(root.unit, &mut ir);
+            let outcome = if ir.is_erased(root.op) {
+                Ok(false)
+            } else {
+                rewrite::apply(&mut ir, root.op, &set)
+            };
+            self.swap_arena(root.unit, &mut ir);
+            Ok(outcome? | changed)
+        });
+        self.payload.borrow_mut().close_step(open, outcome)
+    }
+}
