@@ -90,7 +90,7 @@ impl<'s> Parser<'s> {
         let name = inner.next().map(|name| self.name_in(name.as_str())).transpose()?;
         let blob = inner.next().and_then(|blob| literals::hex_blob(blob.as_str()));
         let is_aligned = |blob: &Vec<u8>| {
-            blob.first_chunk().is_some_and(|&bytes| u32::from_le_bytes(bytes).is_power_of_two())
+            blob.first_chunk().is_some_and(|&bytes| u32::from_le_bytes(bytes).count_ones() <= 1)
         };
         let Some((name, blob)) = name.zip(blob.filter(is_aligned)) else {
             let message = "a resource is a hex string that starts with four bytes of alignment";
@@ -183,6 +183,7 @@ fn set_attrs(ir: &mut Ir, op: Op, attrs: &Attrs) {
 
 /// The entries in `parent` whose key is `key`.
 fn entries<'s>(parent: Pair<'s>, key: &'static str) -> impl Iterator<Item = Pair<'s>> {
-    let has_key = move |entry: &Pair| entry.clone().into_inner().next().is_some_and(|k| k.as_str() == key);
+    let has_key =
+        move |entry: &Pair| entry.clone().into_inner().next().is_some_and(|k| k.as_str() == key);
     parent.into_inner().filter(has_key)
 }

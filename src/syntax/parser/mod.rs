@@ -27,6 +27,7 @@ pub use self::op_parser::OpParser;
 pub use self::regions::Argument;
 use super::{SPLIT_MARKER, limits, with_stack};
 use crate::diagnostic::{Error, Result, Source};
+use crate::dialects::verify;
 use crate::ir::{Attr, Attrs, Ir, Module, Type};
 
 /// Reads and verifies a whole file. Ops that are not one `module` are put in one.
@@ -64,6 +65,7 @@ fn parse_range(source: &Arc<Source>, range: Range<usize>) -> Result<Module> {
         return Err(Error::new(format!("{} is over the limit of {limit} GiB", source.name)));
     }
     let module = with_stack(|| Parser::new(source, range).file())?;
+    verify::module(&module)?;
     Ok(module)
 }
 

@@ -8,7 +8,7 @@ use super::op_parser::{Draft, OpParser};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::{self, builtin, func, transform};
 use crate::ir::{Attr, Attrs, Block, Op, OpDef, OpSpec, Point, Traits, Values};
-use crate::syntax::{PROPERTIES, SEGMENT_SIZES};
+use crate::syntax::{PROPERTIES, SEGMENT_SIZES, format};
 
 /// `%a, %b:2 = name`
 pub struct Header<'s> {
@@ -86,7 +86,8 @@ impl<'s> Parser<'s> {
             Some(transform::DIALECT) => format!("`{name}` is not a supported transform op"),
             _ => format!("there is no op `{name}`"),
         };
-        let error = self.error_at(written, message).suggest(name, dialects::ops().map(|op| op.name));
+        let error =
+            self.error_at(written, message).suggest(name, dialects::ops().map(|op| op.name));
         if dialect.is_none_or(is_known) {
             return error;
         }
@@ -104,7 +105,11 @@ impl<'s> Parser<'s> {
         self.skip_location().map(|()| draft)
     }
 
-    pub(super) fn name_results(&mut self, header: &Header<'s>, mut values: &[crate::ir::Value]) -> Result<()> {
+    pub(super) fn name_results(
+        &mut self,
+        header: &Header<'s>,
+        mut values: &[crate::ir::Value],
+    ) -> Result<()> {
         let named = header.results.iter().fold(0usize, |sum, result| sum.saturating_add(result.1));
         if let Some(&(first, _)) = header.results.first()
             && (named != values.len() || header.results.iter().any(|result| result.1 == 0))
@@ -133,7 +138,7 @@ impl<'s> Parser<'s> {
             if header.def.has(Traits::FOREIGN) {
                 spec.attrs.set(PROPERTIES, self.attr()?);
             } else {
-                spec.attrs = self.dictionary()?;
+                spec.attrs = properties(header.def, self.dictionary()?);
             }
             self.expect(">")?;
         }
@@ -180,11 +185,29 @@ fn is_known(dialect: &str) -> bool {
     KNOWN.contains(dialect)
 }
 
+/// As MLIR does, reads `flag = true` as a unit attribute and ignores what the op does not declare.
+fn properties(def: &'static OpDef, written: Attrs) -> Attrs {
+    let mut kept = Attrs::default();
+    for (name, attr) in written.iter() {
+        match (format::attribute_named(def, name), attr.as_bool()) {
+            (Some(spec), Some(on)) if format::is_unit(spec) => {
+                kept.set(name, on.then_some(Attr::Unit))
+            }
+            (None, _) if !name.starts_with("operand") && def.dialect() != transform::DIALECT => {
+                None
+            }
+            _ => kept.set(name, attr.clone()),
+        };
+    }
+    kept
+}
+
 fn take_segments(spec: &mut OpSpec) -> Option<SmallVec<[u32; 4]>> {
     let written = spec.attrs.set(SEGMENT_SIZES, None);
     let written = written.or_else(|| spec.attrs.set("operand_segment_sizes", None));
     let Attr::DenseArray(sizes, _) = written? else { return None };
-    let sizes = sizes.iter().map(|&size| u32::try_from(size).ok()).collect::<Option<SmallVec<_>>>()?;
+    let sizes =
+        sizes.iter().map(|&size| u32::try_from(size).ok()).collect::<Option<SmallVec<_>>>()?;
     let total: usize = sizes.iter().map(|&size: &u32| size as usize).sum();
     (sizes.len() == spec.def.operands.len() && total == spec.operands.len()).then_some(sizes)
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::types::Extent;
+use crate::dialects::index;
 use crate::dialects::scalar::float;
 use crate::ir::{Attr, Dense, EnumDef, Type, TypeKind};
 use crate::syntax::is_word_byte;
@@ -90,6 +91,9 @@ pub fn write_attr<W: Sink>(out: &mut W, attr: &Attr, suffix: Suffix) -> fmt::Res
                 offset => write!(out, "], offset: {}>", Extent(offset))?,
             }
         }
+        Attr::Enum(def, value) if *def == index::Predicate::DEF => {
+            write!(out, "#{} {}>", def.name.replace('.', "<"), Keywords(def, *value))?;
+        }
         Attr::Enum(def, value) => write!(out, "#{}<{}>", def.name, Keywords(def, *value))?,
         Attr::Opaque(text, _) => out.write_str(text)?,
     }
@@ -115,7 +119,11 @@ pub fn write_entries<'a, W: Sink>(
 
 fn write_integer(out: &mut impl Write, value: i128, ty: Type) -> fmt::Result {
     let mut digits = itoa::Buffer::new();
-    out.write_str(if ty.is_unsigned() { digits.format(value as u128) } else { digits.format(value) })
+    out.write_str(if ty.is_unsigned() {
+        digits.format(value as u128)
+    } else {
+        digits.format(value)
+    })
 }
 
 fn write_scalar(out: &mut impl Write, bits: u128, ty: Type) -> fmt::Result {
@@ -145,7 +153,8 @@ fn write_dense<W: Write>(out: &mut W, dense: &Dense) -> fmt::Result {
         Some(*span)
     });
     let spans: Vec<usize> = spans.collect();
-    let lists_at = |index: usize| spans.iter().take_while(|&&span| index.is_multiple_of(span)).count();
+    let lists_at =
+        |index: usize| spans.iter().take_while(|&&span| index.is_multiple_of(span)).count();
     out.write_str("dense<")?;
     separated(out, dense.bytes().chunks(size).enumerate(), |out, (index, bytes)| {
         (0..lists_at(index)).try_for_each(|_| out.write_str("["))?;
@@ -210,7 +219,8 @@ impl Display for Keywords<'_> {
         if let Some(keyword) = self.0.keyword(self.1) {
             return Name(keyword).fmt(f);
         }
-        let flags = self.0.cases.iter().filter(|case| case.1.is_power_of_two() && case.1 & self.1 != 0);
+        let flags =
+            self.0.cases.iter().filter(|case| case.1.is_power_of_two() && case.1 & self.1 != 0);
         separated(f, flags, |f, flag| f.write_str(flag.0))
     }
 }

@@ -68,7 +68,9 @@ impl<'a> OpPrinter<'a> {
         _ = write_quoted(&mut self.text, def.name.as_bytes());
         self.push("(").values(ir.operands(op)).push(")");
         if !ir.successors(op).is_empty() {
-            self.push("[").separated(ir.successors(op), |p, &block| _ = p.successor(block)).push("]");
+            self.push("[")
+                .separated(ir.successors(op), |p, &block| _ = p.successor(block))
+                .push("]");
         }
         let is_declared = |name: &str| format::attribute_named(def, name).is_some();
         let sizes = ir.segments(op).iter().map(|&size| i64::from(size));
@@ -81,9 +83,10 @@ impl<'a> OpPrinter<'a> {
             self.entries("<", properties).push(">");
         }
         if !ir.regions(op).is_empty() {
-            self.push(" ").list("(", ")", ir.regions(op), |p, &r| _ = p.blocks(r, Omit::Nothing));
+            self.push(" ").list("(", ")", ir.regions(op), |p, &r| _ = p.whole_region(r));
         }
-        let others = ir.attrs(op).iter().filter(|(name, _)| !is_declared(name) && *name != PROPERTIES);
+        let others =
+            ir.attrs(op).iter().filter(|(name, _)| !is_declared(name) && *name != PROPERTIES);
         self.entries("", others).push(" :");
         self.function_type(&ir.types(ir.operands(op)), &ir.types(ir.results(op)));
     }
@@ -96,6 +99,11 @@ impl<'a> OpPrinter<'a> {
     /// A region with a label for its entry arguments, less an implicit terminator.
     pub fn region_with_arguments(&mut self, region: Region) -> &mut Self {
         self.blocks(region, Omit::Terminator)
+    }
+
+    /// A region with nothing left out.
+    pub fn whole_region(&mut self, region: Region) -> &mut Self {
+        self.blocks(region, Omit::Nothing)
     }
 
     fn blocks(&mut self, region: Region, omit: Omit) -> &mut Self {
