@@ -1,1 +1,80 @@
-//! runtime
+//! What both engines share: the data that goes in and out of a function, and what programs print.
+
+mod arguments;
+mod array;
+mod builtins;
+mod npy;
+mod output;
+mod random;
+mod storage;
+pub mod text;
+
+pub use arguments::{argument, check_arguments};
+pub use array::{Array, Native, scalar_bytes};
+pub use builtins::Builtin;
+pub use npy::{read_npy, write_npy};
+pub use output::Output;
+pub use random::{random_array, random_scalar};
+
+use crate::ir::Type;
+
+/// An argument or result of a function.
+#[derive(Clone, PartialEq)]
+pub enum Datum {
+    /// A bit pattern, zero-extended, and its integer, `index` or float type.
+    Scalar(u128, Type),
+    /// The lanes of a vector. A scalable dim has its size at run time.
+    Vector(Array),
+    /// The elements of a tensor or memref.
+    Array(Array),
+}
+
+impl Datum {
+    pub fn index(value: i64) -> Self {
+        Self::Scalar((value as u64).into(), Type::INDEX)
+    }
+
+    pub fn as_array(&self) -> Option<&Array> {
+        match self {
+            Self::Scalar(..) => None,
+            Self::Vector(array) | Self::Array(array) => Some(array),
+        }
+    }
+
+    /// The type of each number in it.
+    pub fn scalar_type(&self) -> Type {
+        match self {
+            Self::Scalar(_, ty) => *ty,
+            Self::Vector(array) | Self::Array(array) => array.element().element(),
+        }
+    }
+
+    /// Its type with every size filled in. An array counts as a tensor.
+    pub fn ty(&self) -> Type {
+        match self {
+            Self::Scalar(_, ty) => *ty,
+            Self::Vector(lanes) => Type::vector(lanes.shape(), lanes.element()),
+            Self::Array(array) => Type::tensor(array.shape(), array.element()),
+        }
+    }
+
+    /// The bit pattern of each number in it, row-major.
+    pub fn scalars(&self) -> impl Iterator<Item = u128> {
+        let own = if let Self::Scalar(bits, _) = self { Some(*bits) } else { None };
+        own.into_iter().chain(self.as_array().into_iter().flat_map(Array::scalars))
+    }
+}
+
+impl<T: Native> From<T> for Datum {
+    fn from(value: T) -> Self {
+        let mut bytes = [0; 16];
+        bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
+        Self::Scalar(u128::from_le_bytes(bytes), T::TYPE)
+    }
+}
+
+impl From<Array> for Datum {
+    fn from(array: Array) -> Self {
+        Self::Array(array)
+    }
+}
