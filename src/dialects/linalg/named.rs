@@ -203,3 +203,8 @@ pub fn fill(b: &mut Builder, value: Value, init: Value) -> Structured {
 pub fn copy(b: &mut Builder, source: Value, init: Value) -> Structured {
     named(b, &COPY, &[source], init, Attrs::default()).expect("the element types are equal")
 }
+
+/// Whether `def` is a row of the table, which [`named`] can create.
+pub fn is_row(def: &OpDef) -> bool {
+    def.format == ROW.format
+}

@@ -4,6 +4,7 @@
 mod arg;
 mod buffers;
 mod cleanup;
+mod layout;
 mod loops;
 mod param;
 pub mod samples;
@@ -19,6 +20,7 @@ pub use table::{Action, Example, Parameter, Verb};
 /// The built-in verbs under their headings, in the order of the manual.
 pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Structured ops", structured::VERBS),
+    ("Layouts and forms", layout::VERBS),
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
     ("Buffers", buffers::VERBS),

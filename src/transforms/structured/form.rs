@@ -75,6 +75,16 @@ impl Form {
     }
 }
 
+/// Creates `spec` with a copy of the regions of `op`.
+pub fn copy_with(b: &mut Builder, op: Op, spec: OpSpec) -> Op {
+    let copy = b.op(spec);
+    for at in 0..b.regions(op).len() {
+        let (from, to) = (b.regions(op)[at], b.regions(copy)[at]);
+        b.clone_region(from, to, &mut ValueMap::default());
+    }
+    copy
+}
+
 /// Combines two values under `flags`.
 pub fn combine(b: &mut Builder, kind: Combiner, values: &[Value], flags: FastMath) -> Value {
     let op = b.op(OpSpec::new(kind.def(b.ty(values[0]))).operands(values));

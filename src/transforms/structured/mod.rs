@@ -1,1 +1,42 @@
 //! Transforms of linalg's structured ops: tiling, fusion, packing and their kin.
+//!
+//! Each checks its preconditions and is right or refuses. `tileable` describes what a tile of an
+//! op touches, `order` says in which orders tiles may run, and [`form`] rebuilds an op around
+//! its body. The other files are the transforms.
+
+mod decompose;
+mod destination;
+pub mod form;
+mod fuse;
+mod glue;
+mod nest;
+mod neutral;
+mod order;
+mod pack;
+mod pad;
+mod precompute;
+mod promote;
+mod reach;
+mod reshape;
+mod sizes;
+mod specialize;
+mod split_reduction;
+mod tile;
+mod tileable;
+mod to_loops;
+
+pub use decompose::{LoweredPack, LoweredUnpack, decompose, lower_pack, lower_unpack};
+pub use destination::into_destination_style;
+pub use form::{generalize, interchange};
+pub use fuse::{Recompute, fuse_all_elementwise, fuse_elementwise, fuse_into, fuse_producers};
+pub use order::Reduction;
+pub use pack::{Packed, pack, pack_greedily, transpose_pack};
+pub use pad::{Length, Padded, pad};
+pub use precompute::{Staging, highest_loop, precompute};
+pub use promote::{Promoted, promote};
+pub use reshape::{Unfolded, drop_unit_dims, flatten, img2col};
+pub use sizes::{MultitileSizes, continuous_tile_sizes, multitile_sizes};
+pub use specialize::specialize;
+pub use split_reduction::{Partials, SplitReduction, split_reduction};
+pub use tile::{Schedule, SplitPoint, TileSize, Tiled, split, tile, tile_with};
+pub use to_loops::to_loops;

@@ -1,8 +1,9 @@
 //! Making an op's loops longer, by padding its operands and cutting its results back.
 
+use super::form::copy_with;
 use super::glue::{as_structured, is_multiple, one_for_each_loop, pad_high, tidily, typed_dims};
 use super::neutral::padding_values;
-use super::tileable::{Tileable, copy_with};
+use super::tileable::Tileable;
 use crate::analysis::bounds;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
@@ -23,7 +24,7 @@ pub enum Length {
     Unchanged,
     /// The next multiple of this.
     Multiple(i64),
-    /// Its constant upper bound, as the size of a tile has one, rounded up to a multiple of this.
+    /// Likewise, but from its constant upper bound if it has one, as the size of a tile does.
     Bound(i64),
 }
 
@@ -44,7 +45,7 @@ pub fn pad(ir: &mut Ir, op: Op, lengths: &[Length]) -> Result<Padded> {
         let (mut sizes, mut extra) = (Shape::new(), vec![]);
         for (along, &length) in lengths.iter().enumerate() {
             let extent = whole.extent(b, along);
-            let padded = padded_extent(b, op, along, extent, length)?;
+            let padded = padded_extent(b, op, extent, length)?;
             sizes.push(padded.as_static().filter(|_| padded != extent).unwrap_or(DYNAMIC));
             extra.push(if padded == extent {
                 Mixed::Static(0)
@@ -99,13 +100,7 @@ pub fn pad(ir: &mut Ir, op: Op, lengths: &[Length]) -> Result<Padded> {
     })
 }
 
-fn padded_extent(
-    b: &mut Builder,
-    op: Structured,
-    along: usize,
-    extent: Mixed,
-    length: Length,
-) -> Result<Mixed> {
+fn padded_extent(b: &mut Builder, op: Structured, extent: Mixed, length: Length) -> Result<Mixed> {
     let multiple = match length {
         Length::Unchanged => return Ok(extent),
         Length::Multiple(multiple) | Length::Bound(multiple) if multiple > 0 => multiple,
@@ -113,10 +108,6 @@ fn padded_extent(
     };
     let bound = bounds::upper_bound(b, &bounds::sum(b, extent));
     let start = match (length, bound) {
-        (Length::Bound(_), None) => {
-            let message = format!("loop {along} has no constant upper bound to pad to");
-            return Err(b.error(op, message).help("tile the op first, or give multiples"));
-        }
         (Length::Bound(_), Some(bound)) => bound.max(0).into(),
         // The size of a tile of at most one multiple becomes a constant.
         (_, Some(bound)) if extent.as_static().is_none() && bound <= multiple => multiple.into(),

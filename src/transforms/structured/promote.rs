@@ -1,13 +1,12 @@
 //! Giving an op a dense copy of an operand to work on.
 
-use super::form::Form;
+use super::form::{Form, copy_with};
 use super::glue::{
     as_structured, completed_order, inverse_order, outcome, permuted_copy, release, temporary,
     tidily, typed_dims,
 };
 use super::order;
 use super::precompute::{Staging, precompute};
-use super::tileable::copy_with;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;

@@ -1,6 +1,6 @@
 //! One description of every op that can be computed tile by tile, and the building of a tile.
 
-use super::form::gather_inputs;
+use super::form::{copy_with, gather_inputs};
 use super::glue::{self, is_multiple, part_of, typed_dim};
 use super::order::{self, Step};
 use super::reach::{Cut, Cuts, Reach, clamped};
@@ -13,7 +13,7 @@ use crate::dialects::linalg::{
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, arith, tensor};
 use crate::ir::{
-    Access, AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, OpSpec, Value, ValueMap, Values,
+    Access, AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Value, ValueMap, Values,
 };
 
 #[derive(Clone)]
@@ -206,16 +206,6 @@ impl Tileable {
 
 pub fn cut_loops(cuts: &Cuts) -> Vec<usize> {
     (0..cuts.len()).filter(|&dim| cuts[dim].is_some()).collect()
-}
-
-/// Creates `spec` with a copy of the regions of `op`.
-pub fn copy_with(b: &mut Builder, op: Op, spec: OpSpec) -> Op {
-    let copy = b.op(spec);
-    for at in 0..b.regions(op).len() {
-        let (from, to) = (b.regions(op)[at], b.regions(copy)[at]);
-        b.clone_region(from, to, &mut ValueMap::default());
-    }
-    copy
 }
 
 /// Makes `linalg.index` in a tile count from the start of the whole op.
