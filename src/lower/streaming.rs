@@ -26,21 +26,23 @@ struct RowLoop {
     write: TransferWrite,
 }
 
-/// Gives each suitable loop in the function a version for large outputs.
-pub fn stream_large_outputs(ir: &mut Ir, target: &Target) {
+/// Gives each suitable loop in the function a version for large outputs. Says whether it did.
+pub fn stream_large_outputs(ir: &mut Ir, target: &Target) -> bool {
     let loops: Vec<RowLoop> = ir.find(ir.root()).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
     if loops.is_empty() || target.arch != Arch::X86_64 {
-        return;
+        return false;
     }
     let reads = effects::effects(ir, ir.root()).filter(|effect| effect.access.contains(Access::READ));
     let read: FxHashSet<Value> = reads.filter_map(|effect| Some(effects::root_buffer(ir, effect.buffer?))).collect();
+    let mut changed = false;
     for row in loops {
         let output = effects::root_buffer(ir, row.write.base(ir));
         let is_read = read.iter().any(|&buffer| effects::may_alias(ir, buffer, output));
         if !is_read && ir.ty(output).is_ranked() && !ir.is_defined_in(output, row.nest(ir)) {
-            row.version(ir, output, (target.caches.l3 / CACHE_SHARE) as i64);
+            changed |= row.version(ir, output, (target.caches.l3 / CACHE_SHARE) as i64).is_some();
         }
     }
+    changed
 }
 
 impl RowLoop {
