@@ -1,21 +1,76 @@
-//! IR-to-IR steps from any program down to what `codegen` takes.
+//! IR-to-IR steps from any program down to what `codegen` takes: memrefs, `scf` and `cf`, scalar
+//! arithmetic, and 1-D vectors. They do whatever a script has left undone.
 
 pub mod affine;
+mod edges;
 pub mod parallel;
 mod streaming;
 mod vector;
 
 use crate::diagnostic::Result;
-use crate::ir::Module;
+use crate::dialects::verify;
+use crate::ir::{Ir, Module, UnitId};
+use crate::rewrite::{cse, erase_dead};
 use crate::target::Target;
+use crate::transforms::canonicalize::canonicalize;
+use crate::transforms::hoist::hoist;
 
+/// Lowers every function of `module` for `target`.
 pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    let _span = tracing::info_span!("lower").entered();
+    if !target.is_scalable() {
+        let outer = module.unit_mut(UnitId::OUTER);
+        vector::fix_vscale(outer, outer.root(), target.vscale);
+    }
+    each_function(module, |ir| on_tensors(ir, target))?;
+    each_function(module, |ir| on_buffers(ir, target))
+}
+
+fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Sync) -> Result<()> {
     let functions = module.functions();
+    // A fault in a step must be an error here, and not bad input for LLVM.
     module
-        .for_units(&functions, |_, ir| {
-            streaming::stream_large_outputs(ir, target);
-            vector::split_vectors(ir, target)
-        })
+        .for_units(&functions, |_, ir| step(ir).and_then(|()| verify::all(ir)))
         .into_iter()
         .collect()
+}
+
+/// Tensors cannot overlap, so this is where accumulators move into registers.
+fn on_tensors(ir: &mut Ir, target: &Target) -> Result<()> {
+    let root = ir.root();
+    if !target.is_scalable() {
+        vector::fix_vscale(ir, root, target.vscale);
+    }
+    tidy(ir)
+}
+
+fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
+    let root = ir.root();
+    affine::lower_loops(ir, root)?;
+    parallel::lower_parallel(ir, root)?;
+    tidy(ir)?;
+    if streaming::stream_large_outputs(ir, target) | edges::split_edges(ir, root) {
+        canonicalize(ir, root)?;
+    }
+    split_vectors(ir, target)?;
+    affine::lower_indices(ir, root)?;
+    cse(ir, root);
+    Ok(())
+}
+
+fn tidy(ir: &mut Ir) -> Result<()> {
+    let _span = tracing::info_span!("tidy").entered();
+    hoist(ir, ir.root()).map(drop)
+}
+
+fn split_vectors(ir: &mut Ir, target: &Target) -> Result<()> {
+    let _span = tracing::info_span!("split_vectors").entered();
+    if !target.is_scalable() {
+        vector::split_vectors(ir, target)?;
+    } else if let Err(refusal) = ir.transaction(|ir| vector::split_vectors(ir, target)) {
+        vector::version_by_vscale(ir).ok_or(refusal)?;
+        vector::split_vectors(ir, target)?;
+    }
+    erase_dead(ir, ir.root());
+    Ok(())
 }

@@ -2,9 +2,9 @@
 
 use super::term::{binary, of_map, sum};
 use super::{Bounds, Sum, Term};
-use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
+use crate::dialects::{affine, linalg};
 use crate::ir::{AffineOp, Ir, Op, Traits, Value};
 
 /// How many `and`s and `or`s of one condition are taken apart.
@@ -57,6 +57,7 @@ fn about_value(bounds: &Bounds, value: Value, it: Sum) -> Option<Knowledge> {
     let (one_of, sign) = match ir.def(op) {
         _ if let Some(min) = ir.cast::<affine::Min>(op) => (of_map(ir, &min.applied(ir)), 1),
         _ if let Some(max) = ir.cast::<affine::Max>(op) => (of_map(ir, &max.applied(ir)), -1),
+        _ if ir.is::<linalg::Index>(op) => return Some(vec![it].into()),
         def if *def == arith::MINSI => (operands(), 1),
         def if *def == arith::MAXSI => (operands(), -1),
         def => {

@@ -12,22 +12,24 @@ use crate::ir::{Ir, Op};
 use crate::rewrite::cse;
 pub use invariant::hoist_invariants;
 
-/// Hoists out of `root` and all loops in it. Says whether anything moved.
+/// Hoists out of `root` and all loops in it. Says whether anything changed.
 pub fn hoist(ir: &mut Ir, root: Op) -> Result<bool> {
-    if ir.find::<Loop>(root).is_empty() {
-        return Ok(false);
-    }
     // Accesses are matched by their operands, which must be in normal form for that.
-    let scope = ir.parent(root).filter(|_| ir.is::<Loop>(root)).unwrap_or(root);
-    canonicalize(ir, root)?;
-    let mut changed = each_loop(ir, root, hoist_invariants);
-    cse(ir, scope);
+    let mut changed = super::masks::lower_mask(ir, root)? | simplify(ir, root)?;
+    changed |= each_loop(ir, root, hoist_invariants);
+    for root in ir.follow(root) {
+        changed |= cse(ir, ir.parent(root).filter(|_| ir.is::<Loop>(root)).unwrap_or(root));
+    }
     // A write that leaves one loop may meet a read there, and the pair leave the next.
     while each_loop(ir, root, |ir, at| hoist_invariants(ir, at) | registers::promote(ir, at)) {
         changed = true;
-        ir.follow(root).into_iter().try_for_each(|root| canonicalize(ir, root).map(drop))?;
+        simplify(ir, root)?;
     }
     Ok(changed | each_loop(ir, root, accumulators::widen))
+}
+
+fn simplify(ir: &mut Ir, root: Op) -> Result<bool> {
+    ir.follow(root).into_iter().try_fold(false, |any, root| Ok(canonicalize(ir, root)? | any))
 }
 
 /// Applies `step` to each loop in what `root` has become, inner loops first.
