@@ -8,12 +8,14 @@ mod streaming;
 mod vector;
 
 use crate::diagnostic::Result;
+use crate::dialects::linalg::Structured;
 use crate::dialects::verify;
 use crate::ir::{Ir, Module, UnitId};
 use crate::rewrite::{cse, erase_dead};
 use crate::target::Target;
 use crate::transforms::canonicalize::canonicalize;
 use crate::transforms::hoist::hoist;
+use crate::transforms::structured;
 
 /// Lowers every function of `module` for `target`.
 pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
@@ -41,11 +43,15 @@ fn on_tensors(ir: &mut Ir, target: &Target) -> Result<()> {
     if !target.is_scalable() {
         vector::fix_vscale(ir, root, target.vscale);
     }
+    structured::decompose(ir, root)?;
     tidy(ir)
 }
 
 fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     let root = ir.root();
+    for op in ir.find::<Structured>(root) {
+        structured::to_loops(ir, op.0)?;
+    }
     affine::lower_loops(ir, root)?;
     parallel::lower_parallel(ir, root)?;
     tidy(ir)?;
@@ -53,7 +59,7 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
         canonicalize(ir, root)?;
     }
     split_vectors(ir, target)?;
-    affine::lower_indices(ir, root)?;
+    affine::lower_indices(ir, root);
     cse(ir, root);
     Ok(())
 }
