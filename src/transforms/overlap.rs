@@ -6,7 +6,7 @@ use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::memref::{
     DistinctObjects, ExtractAlignedPointerAsIndex, ExtractStridedMetadata,
 };
-use crate::dialects::{affine, scf};
+use crate::dialects::{affine, scf, shaped};
 use crate::ir::{
     AffineExpr, Builder, Dense, Ir, Mixed, Op, Point, Traits, Value, ValueMap, Values,
 };
@@ -70,7 +70,9 @@ fn promise_apart(ir: &mut Ir, nest: Op, pairs: &[(Value, Value)]) {
         let promise = DistinctObjects::build(&mut ir.before(nest), &objects);
         latest.insert_all(&[first, second], ir.results(promise));
     }
-    for op in ir.walk(nest) {
+    // The `dim` of a value that is not defined at the top level is no valid affine symbol.
+    let users = ir.descendants(nest).filter(|&op| !ir.is::<shaped::Dim>(op));
+    for op in users.collect::<Vec<_>>() {
         let operands = latest.get_all(ir.operands(op));
         if operands[..] != *ir.operands(op) {
             ir.set_operands(op, &operands);

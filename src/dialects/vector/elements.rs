@@ -119,8 +119,9 @@ fn verify_extract(ir: &Ir, op: Op) -> Verdict {
     let (source, statics) = (ir.ty(extract.source(ir)), extract.static_position(ir));
     verify_position(source, &statics, extract.dynamic_position(ir).len())?;
     let expected = part_type(source, statics.len());
-    // MLIR lets a one-lane vector stand for the scalar.
-    if ir.ty(extract.result(ir)) == Type::vector(&[1], source.element()) && !expected.is_vector() {
+    // MLIR lets a scalar and a vector of one lane stand for each other.
+    let alike = [source.element(), Type::vector(&[1], source.element())];
+    if alike.contains(&expected) && alike.contains(&ir.ty(extract.result(ir))) {
         return Ok(());
     }
     expect_type(ir, "a result", extract.result(ir), expected)

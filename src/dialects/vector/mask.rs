@@ -1,6 +1,7 @@
 //! `vector.mask`, and the interface of the ops that it acts on.
 
 use super::extent::{MASK_WITH_DIMS, expect_type, extents};
+use super::transfer::Transfer;
 use crate::dialects::interfaces::{Destination, Size, Sizes};
 use crate::ir::{Builder, Ir, Op, OpDef, Point, Type, Value, Values, Verdict, is, op, require};
 
@@ -11,8 +12,6 @@ pub struct Maskable {
     pub mask_type: fn(&Ir, Op) -> Type,
     /// Whether MLIR 22 allows it in a `vector.mask`.
     pub standard: bool,
-    /// Whether MLIR 22 allows a passthru on a `vector.mask` around it.
-    pub passthru: bool,
 }
 
 impl Maskable {
@@ -22,15 +21,11 @@ impl Maskable {
         Self::new(|ir, op| ir.ty(ir.operands(op)[0]).with_element(Type::I1));
 
     pub(super) const fn new(mask_type: fn(&Ir, Op) -> Type) -> Self {
-        Self { mask_type, standard: true, passthru: false }
-    }
-
-    pub(super) const fn with_passthru(self) -> Self {
-        Self { passthru: true, ..self }
+        Self { mask_type, standard: true }
     }
 
     pub(super) const fn extension(self) -> Self {
-        Self { standard: false, ..self }
+        Self { mask_type: self.mask_type, standard: false }
     }
 
     pub fn of(ir: &Ir, op: Op) -> Option<&'static Self> {
@@ -88,6 +83,12 @@ impl Mask {
         (ir.results(only) == ir.operands(end)).then_some(only)
     }
 
+    /// The op inside, if it is a lone read. That is the one op with which MLIR 22 allows a passthru,
+    /// and its mask reaches the lanes of the result through the permutation map.
+    pub fn only_read(self, ir: &Ir) -> Option<Transfer> {
+        ir.cast::<Transfer>(self.only_op(ir)?).filter(|transfer| transfer.is_read(ir))
+    }
+
     /// What the off lanes of `result` hold: the passthru applies to each result of its type.
     pub fn passthru_of(self, ir: &Ir, result: Value) -> Option<Value> {
         self.passthru(ir).filter(|&passthru| ir.ty(passthru) == ir.ty(result))
@@ -143,14 +144,9 @@ fn verify(ir: &Ir, op: Op) -> Verdict {
     let Some(passthru) = wrapper.passthru(ir) else { return Ok(()) };
     let first = ir.results(op).first().ok_or("needs a result to go with its passthru")?;
     expect_type(ir, "a passthru", passthru, ir.ty(*first))?;
-    match wrapper.only_op(ir).and_then(|only| Some((only, Maskable::of(ir, only)?))) {
-        Some((only, maskable)) if maskable.standard => {
-            require!(maskable.passthru, "takes no passthru around `{}`", ir.name(only));
-        }
-        _ => require!(
-            extents(ir.ty(passthru)) == extents(mask),
-            "needs a passthru with the shape of its mask"
-        ),
-    }
+    require!(
+        wrapper.only_read(ir).is_some() || extents(ir.ty(passthru)) == extents(mask),
+        "needs a passthru with the shape of its mask"
+    );
     Ok(())
 }

@@ -122,7 +122,7 @@ op! {
         optional { alignment: kind::I64 }
         inferred { result: One(VECTOR_WITH_DIMS) }
         traits: KNOWN_EFFECTS,
-        interfaces: [Maskable::LIKE_RESULT.with_passthru()],
+        interfaces: [Maskable::LIKE_RESULT],
         format: "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` \
                  type($base) `,` type($indices) `,` type($mask) `,` type($pass_thru) \
                  `into` type($result)",
@@ -198,10 +198,11 @@ fn verify_plain(ir: &Ir, op: Op, base: Value, vector: Value) -> Verdict {
     let unit_stride =
         base.strided().is_some_and(|layout| layout.strides.last().is_none_or(|&step| step == 1));
     require!(one_lane || unit_stride, "needs a stride of 1 in the last dim of {base}");
+    require!(ty.rank() <= base.rank(), "cannot access {base} with {ty}, which has more dims");
     if base.element().is_vector() {
         return expect_type(ir, "a vector", vector, base.element());
     }
-    require!(ty.rank() <= base.rank(), "cannot access {base} with {ty}, which has more dims");
+
     same_element(base, ty)
 }
 

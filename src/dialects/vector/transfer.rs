@@ -7,8 +7,7 @@ use super::mask::Maskable;
 use super::memory::{verify_index_count, verify_new_version};
 use crate::dialects::interfaces::Destination;
 use crate::ir::{
-    AffineExpr, AffineMap, Builder, Ir, Op, Type, Types, Value, Values, Verdict, View, is, kind,
-    op, require,
+    AffineMap, Builder, Ir, Op, Type, Types, Value, Values, Verdict, View, is, kind, op, require,
 };
 
 type Flags = kind::ArrayOf<kind::Bool>;
@@ -30,7 +29,7 @@ op! {
         attributes { permutation_map: kind::Map, in_bounds: Flags }
         results { vector: One(is::VECTOR) }
         traits: KNOWN_EFFECTS,
-        interfaces: [MASKABLE.with_passthru()],
+        interfaces: [MASKABLE],
         format: "@transfer_read",
         verify: verify_read,
     }
@@ -140,9 +139,6 @@ impl Transfer {
 
     /// The map that custom syntax leaves out, if `base` has dims enough for `vector`.
     pub fn default_map(base: Type, vector: Type) -> Option<AffineMap> {
-        if base.rank() == 0 && vector.shape() == [1] && !base.element().is_vector() {
-            return Some(AffineMap::new(0, 0, [AffineExpr::Const(0)]));
-        }
         let rank = vector.rank().checked_sub(base.element().rank())?;
         (rank <= base.rank()).then(|| AffineMap::minor_identity(base.rank(), rank))
     }
@@ -190,17 +186,31 @@ impl Window {
         Transfer::mask_type(self.ty, &self.map)
     }
 
+    /// Whether lane `l` of a mask governs lane `l` of the vector.
+    pub fn lines_up_with_mask(&self) -> bool {
+        self.ty.rank() > 0 && Transfer::mask_dims(&self.map).into_iter().eq(0..self.ty.rank())
+    }
+
+    /// A `mask` for it, rearranged so that each lane governs the same lane of the vector.
+    pub fn lane_mask(&self, b: &mut Builder, mask: Value) -> Value {
+        let dims = Transfer::mask_dims(&self.map);
+        let mask = if dims.is_empty() { super::extract(b, mask, &[0.into()]) } else { mask };
+        super::spread(b, mask, &dims, &extents(self.ty))
+    }
+
     /// Whether lanes and elements have the same type, as they do unless the base holds vectors.
     pub fn is_lanewise(&self, ir: &Ir) -> bool {
         ir.ty(self.base).element() == self.ty.element()
     }
 }
 
-fn verify_window(ir: &Ir, window: &Window) -> Verdict {
+fn verify_window(ir: &Ir, op: Op, window: &Window) -> Verdict {
+    require!(ir.attr(op, "masked").is_none(), "takes `in_bounds`, not `masked`");
     let Window { map, ty, .. } = window;
     let base = ir.ty(window.base);
     let element = base.element();
     verify_index_count(base, window.indices.len())?;
+    require!(element.element().is_scalar(), "cannot transfer elements of type {element}");
     let row_bits = |ty: Type| {
         Some(i128::from(ty.element().bits()?) * i128::from(*ty.shape().last().unwrap_or(&1)))
     };
@@ -233,13 +243,13 @@ fn verify_window(ir: &Ir, window: &Window) -> Verdict {
 
 fn verify_read(ir: &Ir, op: Op) -> Verdict {
     let read = TransferRead(op);
-    verify_window(ir, &Transfer(op).window(ir))?;
+    verify_window(ir, op, &Transfer(op).window(ir))?;
     expect_type(ir, "padding", read.padding(ir), ir.ty(read.base(ir)).element())
 }
 
 fn verify_write(ir: &Ir, op: Op) -> Verdict {
     let window = Transfer(op).window(ir);
-    verify_window(ir, &window)?;
+    verify_window(ir, op, &window)?;
     require!(window.map.projected_permutation().is_some(), "cannot have a broadcast dim");
     verify_new_version(ir, op, window.base)
 }

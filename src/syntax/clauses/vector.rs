@@ -38,7 +38,8 @@ fn parse_contract(p: &mut OpParser) -> Result<()> {
     p.attr_dict()?;
     p.expect(":")?;
     let types = p.types()?;
-    p.check_types(&factors, &types)?;
+    // MLIR reads any number of types here, and uses two.
+    p.check_types(&factors, &types[..types.len().min(2)])?;
     p.expect("into")?;
     let result = p.ty()?;
     p.set_results(&[result]);

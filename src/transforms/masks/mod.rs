@@ -53,13 +53,16 @@ fn dissolve_all(
 
 fn dissolve(ir: &mut Ir, wrapper: Mask, goal: Goal) -> Result<()> {
     let (mask, ops) = (wrapper.mask(ir), ir.body_ops(ir.body(wrapper)));
+    let lone_read = wrapper.only_read(ir).filter(|_| wrapper.passthru(ir).is_some());
+    let lanes =
+        lone_read.map_or(mask, |read| read.window(ir).lane_mask(&mut ir.before(wrapper), mask));
     for &op in &ops {
         ir.insert(op, Point::Before(wrapper.0));
         govern(ir, op, mask, goal)?;
     }
     let results: Values = (wrapper.results(ir).into_iter().zip(wrapper.yielded(ir)))
         .map(|(result, value)| match wrapper.passthru_of(ir, result) {
-            Some(passthru) => with_passthru(ir, wrapper, value, passthru),
+            Some(passthru) => with_passthru(ir, wrapper, lanes, value, passthru),
             None => value,
         })
         .collect();
@@ -71,13 +74,11 @@ fn dissolve(ir: &mut Ir, wrapper: Mask, goal: Goal) -> Result<()> {
     Ok(())
 }
 
-/// `value`, which `wrapper` yields, with `passthru` in the lanes that are off.
-fn with_passthru(ir: &mut Ir, wrapper: Mask, value: Value, passthru: Value) -> Value {
-    let mask = wrapper.mask(ir);
+/// `value`, which `wrapper` yields, with `passthru` in the lanes that are off in `mask`.
+fn with_passthru(ir: &mut Ir, wrapper: Mask, mask: Value, value: Value, passthru: Value) -> Value {
     let own_wrapper = ir.defined_by::<Mask>(value).filter(|own| {
-        let takes_one = own.only_op(ir).and_then(|op| Maskable::of(ir, op));
         ir.operands(*own) == [mask]
-            && takes_one.is_some_and(|maskable| maskable.passthru)
+            && own.only_read(ir).is_some_and(|read| read.window(ir).lines_up_with_mask())
             && ir.uses(value).len() == 1
             && ir.is_available(passthru, *own)
     });

@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::dialects::arith::{self, Select};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
-use crate::dialects::vector::{self, Broadcast, Transfer, Window};
+use crate::dialects::vector::{self, Broadcast, Window};
 use crate::ir::{Attr, Builder, Definition, Ir, Op, Value};
 use crate::transforms::masks::same_mask;
 
@@ -33,7 +33,7 @@ fn replace_read(b: &mut Builder, read: &Site, mut found: Value) -> Option<()> {
     if !read.pads_with_poison(b) {
         (!read.window.in_bounds.contains(&false)).then_some(())?;
         if let Some(mask) = read.window.mask {
-            lines_up_with_mask(&read.window).then_some(())?;
+            let mask = read.window.lane_mask(b, mask);
             let padding = read.data(b);
             let padding = vector::broadcast(b, padding, read.window.ty);
             found = b.value(Select::DEF, &[mask, found, padding]);
@@ -41,11 +41,6 @@ fn replace_read(b: &mut Builder, read: &Site, mut found: Value) -> Option<()> {
     }
     b.replace(read.anchor, &[found]);
     Some(())
-}
-
-/// Whether lane `l` of the mask governs lane `l` of the vector.
-fn lines_up_with_mask(window: &Window) -> bool {
-    window.ty.rank() > 0 && Transfer::mask_dims(&window.map).into_iter().eq(0..window.ty.rank())
 }
 
 /// The scalar that all of `tensor` was just set to.
@@ -105,7 +100,7 @@ pub(super) fn drop_write_back(b: &mut Builder, op: Op) -> Option<()> {
 
 /// The lanes that a select takes from its other side are not written.
 pub(super) fn write_of_select(b: &mut Builder, op: Op) -> Option<()> {
-    let write = Site::write(b, op).filter(|write| lines_up_with_mask(&write.window))?;
+    let write = Site::write(b, op).filter(|write| write.window.lines_up_with_mask())?;
     let select = b.defined_by::<Select>(write.data(b))?;
     let chosen = select.true_value(b);
     same_mask(b, select.condition(b), write.window.mask?)

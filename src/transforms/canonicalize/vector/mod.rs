@@ -18,6 +18,7 @@ use crate::transforms::distribute;
 pub static PATTERNS: &[Pattern] = &[
     Pattern::on(CreateMask::DEF, "settle-mask", masks::settle),
     Pattern::on(ConstantMask::DEF, "settle-mask", masks::settle),
+    Pattern::on(Extract::DEF, "extract-exact-type", shapes::exact_extract),
     Pattern::on(Extract::DEF, "extract-of-mask", masks::extract),
     Pattern::on(Transpose::DEF, "transpose-of-mask", masks::transpose),
     Pattern::on(ShapeCast::DEF, "reshape-of-mask", masks::shape_cast),

@@ -66,6 +66,17 @@ fn replace_by_extract(b: &mut Builder, op: Op, source: Value, position: &[Mixed]
     replace_by_broadcast(b, op, part);
 }
 
+/// An extract may call a scalar a vector of one lane, or the reverse. Other patterns count on
+/// this one to undo that first.
+pub(super) fn exact_extract(b: &mut Builder, op: Op) -> Option<()> {
+    let (source, mut position) = (Extract(op).source(b), Extract(op).position(b));
+    let rank = b.ty(source).rank();
+    (position.len() + b.ty(b.result(op)).rank() != rank).then_some(())?;
+    position.resize(rank, 0.into());
+    replace_by_extract(b, op, source, &position);
+    Some(())
+}
+
 pub(super) fn merge_extracts(b: &mut Builder, op: Op) -> Option<()> {
     let inner = b.defined_by::<Extract>(Extract(op).source(b))?;
     let (source, position) =

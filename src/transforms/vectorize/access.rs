@@ -1,0 +1,208 @@
+//! Reading the elements that a list of subscripts names: by one load, one transfer, a transfer for
+//! each row, or a gather.
+
+use super::body::Body;
+use super::tile::{Dims, Lanes};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::vector::{self, Gather, Window};
+use crate::dialects::{scf, shaped, ub};
+use crate::ir::{AffineExpr, AffineMap, AffineOp, Builder, Mixed, Mixeds, Type, Value, Values};
+
+/// The most contiguous rows that are read one by one in place of a gather.
+const MOST_ROWS: usize = 256;
+/// The most single elements that are, where each is then broadcast along a row.
+const MOST_ELEMENTS: usize = 16;
+
+/// Subscripts, split into the loops that step through a dim one element at a time and the rest.
+pub(super) struct Rows {
+    /// Each such dim of the source, with its loop.
+    runs: Vec<(usize, usize)>,
+    /// The subscripts in lane 0 of those loops.
+    starts: Vec<AffineExpr>,
+}
+
+impl Rows {
+    /// The loops of the runs, in the order of the source's dims.
+    pub fn dims(&self) -> Dims {
+        self.runs.iter().map(|&(_, dim)| dim).collect()
+    }
+}
+
+impl Body<'_> {
+    pub fn rows(&self, subscripts: &[AffineExpr]) -> Rows {
+        let sums: Vec<_> = subscripts.iter().map(AffineExpr::linear).collect();
+        let uses = |dim| {
+            let atoms = sums.iter().flat_map(|sum| sum.terms());
+            atoms.filter(|(atom, _)| self.subscripts.varies(atom, dim)).count()
+        };
+        let mut rows = Rows { runs: vec![], starts: vec![] };
+        for (at, sum) in sums.iter().enumerate() {
+            let steps =
+                sum.terms().iter().filter(|term| term.1 == 1).filter_map(|term| term.0.as_dim());
+            let longest = |&dim: &usize| (!self.tile.is_unit(dim), self.tile.axes[dim].extent.size);
+            let run = steps.rev().filter(|&dim| uses(dim) == 1).max_by_key(longest);
+            rows.runs.extend(run.map(|dim| (at, dim)));
+            let lane = run.map_or(0.into(), AffineExpr::Dim);
+            rows.starts.push((&(sum.clone() - lane.linear())).into());
+        }
+        rows
+    }
+
+    /// The window of `base` over the runs of `rows`, whose starts are the same in every lane.
+    pub fn window(&self, b: &mut Builder, base: Value, rows: &Rows) -> Window {
+        let indices = self.starts_at(b, rows, |_| 0);
+        self.window_at(b, base, rows, indices)
+    }
+
+    fn window_at(&self, b: &Builder, base: Value, rows: &Rows, indices: Values) -> Window {
+        let map = AffineMap::of_dims(indices.len(), rows.runs.iter().map(|&(at, _)| at));
+        let ty = vector::type_of(&self.tile.shape(&rows.dims()), b.ty(base).element());
+        Window { base, indices, map, in_bounds: vec![true; ty.rank()], mask: None, ty }
+    }
+
+    fn starts_at(&self, b: &mut Builder, rows: &Rows, position: impl Fn(usize) -> i64) -> Values {
+        rows.starts.iter().map(|start| self.subscripts.at(b, start, &position)).collect()
+    }
+
+    /// Reads `window`, whose vector runs over `dims`.
+    pub fn read(&self, b: &mut Builder, window: &Window, dims: Dims) -> Lanes {
+        let (mask, padding) = (self.tile.mask(b, &dims), ub::poison(b, window.ty.element()));
+        let read = window.read(b, padding);
+        let read = vector::masked(b, read, mask);
+        let value = b.result(read);
+        Lanes { value: if dims.is_empty() { vector::extract(b, value, &[]) } else { value }, dims }
+    }
+
+    pub fn load(&mut self, b: &mut Builder, source: Value, subscripts: &[AffineExpr]) -> Lanes {
+        if self.predicate.is_some() {
+            return self.gather(b, source, subscripts);
+        }
+        let rows = self.rows(subscripts);
+        let outer = self.subscripts.varying_dims(&rows.starts, self.layout);
+        let last_is_run =
+            |&(at, dim): &(usize, usize)| at + 1 == subscripts.len() && !self.tile.is_unit(dim);
+        let innermost = self.layout.iter().rfind(|&&dim| !self.tile.is_unit(dim));
+        let limit = match innermost {
+            _ if rows.runs.iter().any(last_is_run) => MOST_ROWS,
+            Some(dim) if !outer.contains(dim) => MOST_ELEMENTS,
+            _ => 1,
+        };
+        match self.tile.positions(&outer, limit) {
+            Some(positions) => self.load_rows(b, source, &rows, &outer, &positions),
+            None => self.gather(b, source, subscripts),
+        }
+    }
+
+    /// Reads one row for each of the `positions` in the loops `outer`.
+    fn load_rows(
+        &self,
+        b: &mut Builder,
+        source: Value,
+        rows: &Rows,
+        outer: &[usize],
+        positions: &[Vec<i64>],
+    ) -> Lanes {
+        let row = |b: &mut Builder, indices: Values| match rows.runs.is_empty() {
+            true => Lanes::uniform(shaped::read_element(b, source, &indices)),
+            false => {
+                let window = self.window_at(b, source, rows, indices);
+                self.read(b, &window, rows.dims())
+            }
+        };
+        let first = self.starts_at(b, rows, |_| 0);
+        if outer.is_empty() {
+            return row(b, first);
+        }
+        let dims: Dims = outer.iter().copied().chain(rows.dims()).collect();
+        let ty = self.tile.ty(&dims, b.ty(source).element());
+        let mut value = ub::poison(b, ty);
+        for position in positions {
+            let lane = |dim| outer.iter().position(|&d| d == dim).map_or(0, |at| position[at]);
+            let mut indices = self.starts_at(b, rows, lane);
+            // A row that is off may lie anywhere, so it reads the first row, which is on.
+            for (&dim, &at) in outer.iter().zip(position) {
+                if at > 0 && self.tile.is_partial(dim) {
+                    let sides = arith::values_of(b, &[at.into(), self.tile.axes[dim].active]);
+                    let on = CmpI::build(b, sides[0], sides[1], CmpIPredicate::Slt).result(b);
+                    for ((index, &safe), start) in indices.iter_mut().zip(&first).zip(&rows.starts)
+                    {
+                        if outer.iter().any(|&dim| self.subscripts.varies(start, dim)) {
+                            *index = b.value(arith::Select::DEF, &[on, *index, safe]);
+                        }
+                    }
+                }
+            }
+            let part = row(b, indices).value;
+            let position: Mixeds = position.iter().map(|&at| at.into()).collect();
+            value = vector::insert(b, part, value, &position);
+        }
+        Lanes { value, dims }
+    }
+
+    fn gather(&mut self, b: &mut Builder, source: Value, subscripts: &[AffineExpr]) -> Lanes {
+        let varying = self.subscripts.varying_dims(subscripts, self.layout);
+        let dims =
+            self.joined([&varying].into_iter().chain(self.predicate.iter().map(|p| &p.dims)));
+        let (base, offset, index_type) = self.flatten(b, source, subscripts);
+        let ty = self.tile.ty(&dims, b.ty(source).element());
+        let undefined = ub::poison(b, ty);
+        let own = match self.predicate {
+            Some(_) => self.live(b, &dims),
+            None => None,
+        };
+        if let Some(condition) = own.filter(|_| dims.is_empty()) {
+            let load = |b: &mut Builder| [shaped::read_element(b, source, &base)][..].into();
+            let guarded = scf::If::create(b, condition, &[ty], load, |_| [undefined][..].into());
+            return Lanes::uniform(b.result(guarded));
+        }
+        let indices = self.subscripts.over(b, &offset, &dims, index_type);
+        let outer = if own.is_none() { self.tile.mask(b, &dims) } else { None };
+        let own = own.unwrap_or_else(|| arith::int(b, 1, ty.with_element(Type::I1)));
+        let gather = Gather::build(b, source, &base, indices, own, undefined);
+        let gather = vector::masked(b, gather, outer);
+        Lanes { value: b.result(gather), dims }
+    }
+
+    /// Splits subscripts into the indices of a base element and each lane's row-major distance from
+    /// it, with the narrowest type that is sure to hold that distance.
+    fn flatten(
+        &mut self,
+        b: &mut Builder,
+        source: Value,
+        subscripts: &[AffineExpr],
+    ) -> (Values, AffineExpr, Type) {
+        let varies = |expr| {
+            !self.subscripts.varying_dims(std::slice::from_ref(expr), self.layout).is_empty()
+        };
+        let varying: Vec<bool> = subscripts.iter().map(varies).collect();
+        let (mut base, mut offset) = (Values::new(), AffineExpr::Const(0));
+        // The number of elements that the dims after the current one span.
+        let (mut span, mut reach) = (Mixed::Static(1), Some(1));
+        for (at, subscript) in subscripts.iter().enumerate().rev() {
+            let fixed = if varying[at] { &AffineExpr::Const(0) } else { subscript };
+            base.insert(0, self.subscripts.at(b, fixed, |_| 0));
+            if varying[at] {
+                offset = subscript.clone() * self.subscripts.uniform(b, span) + offset;
+            }
+            let size = shaped::dim(b, source, at);
+            span = match (span, size) {
+                (Mixed::Static(1), _) => size,
+                (Mixed::Static(span), Mixed::Static(size)) => span.saturating_mul(size).into(),
+                _ => {
+                    let factors = arith::values_of(b, &[span, size]);
+                    b.value(&arith::MULI, &factors).into()
+                }
+            };
+            if varying[at] {
+                reach = span.as_static();
+            }
+        }
+        // Sums and products may wrap on the way, as long as the end result fits.
+        let divides = offset.any(&mut |part| {
+            matches!(part, AffineExpr::Binary(op, _) if !matches!(op, AffineOp::Add | AffineOp::Mul))
+        });
+        let small = !divides && reach.is_some_and(|reach| reach <= i32::MAX.into());
+        let narrow = small || self.subscripts.is_narrow(b, &offset);
+        (base, offset, if narrow { Type::I32 } else { Type::INDEX })
+    }
+}

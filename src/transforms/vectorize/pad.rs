@@ -1,0 +1,110 @@
+//! `tensor.pad` as vector ops.
+
+use super::sizes::Request;
+use super::tile::{Space, Tile};
+use crate::diagnostic::Result;
+use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::linalg::{Generic, Index, IteratorType};
+use crate::dialects::tensor::{self, Pad};
+use crate::dialects::vector::{self, Window};
+use crate::dialects::{affine, scf, shaped, ub};
+use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Mixeds, Type, Value, ValueMap, Values};
+
+pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
+    let b = &mut ir.before(pad);
+    let (source, ty) = (pad.source(b), b.ty(pad.result(b)));
+    let (low, high, inner) = (pad.mixed_low(b), pad.mixed_high(b), shaped::dims(b, source));
+    let size = |dim: usize| match ty.shape()[dim] {
+        crate::ir::DYNAMIC => {
+            let [x, y, z] = [0, 1, 2].map(AffineExpr::Dim);
+            affine::apply(b, x + y + z, &[low[dim], inner[dim], high[dim]])
+        }
+        known => known.into(),
+    };
+    let sizes: Mixeds = (0..ty.rank()).map(size).collect();
+    let empty = tensor::empty(b, &sizes, ty.element());
+
+    let Some(border) = pad.padding_value(b).filter(|_| ty.element().is_scalar()) else {
+        let generic = as_generic(b, pad, empty, &low, &inner);
+        let result = b.result(generic);
+        let result = shaped::cast(b, result, ty);
+        b.replace(pad, &[result]);
+        return super::vectorize_structured(ir, generic.into(), request).map(drop);
+    };
+    let border = b.constant(border).map_or(border, |known| arith::constant(b, known));
+    let extents = request.extents(b, pad.0, &sizes, ty.rank().saturating_sub(1))?;
+    let space = |sizes| Space { sizes, extents: &extents, needs_work: false };
+    let origin = Mixeds::from_elem(0.into(), ty.rank());
+    let at_origin = low.iter().all(|&before| b.constant_int(before) == Some(0));
+
+    // A read past the end of the source gives the border, so without a low border one pass does.
+    let mut result = space(&sizes).each_tile(b, &[empty], &mut |b, tile, carried| {
+        let mut from = window(b, tile, source, &origin);
+        from.in_bounds.fill(false);
+        let value = if at_origin {
+            from.read(b, border).vector(b)
+        } else {
+            vector::broadcast(b, border, from.ty)
+        };
+        Ok(write(b, tile, value, carried[0], &origin))
+    })?;
+    if !at_origin {
+        result = space(&inner).each_tile(b, &result, &mut |b, tile, carried| {
+            let (mask, undefined) = (mask(b, tile), ub::poison(b, ty.element()));
+            let read = window(b, tile, source, &origin).read(b, undefined);
+            let read = vector::masked(b, read, mask);
+            Ok(write(b, tile, b.result(read), carried[0], &low))
+        })?;
+    }
+    let result = shaped::cast(b, result[0], ty);
+    b.replace(pad, &[result]);
+    Ok(())
+}
+
+/// The tile's elements of `base`, moved by `shift`.
+fn window(b: &mut Builder, tile: &Tile, base: Value, shift: &[Mixed]) -> Window {
+    let indices: Mixeds =
+        tile.axes.iter().zip(shift).map(|(axis, &by)| affine::add(b, axis.offset, by)).collect();
+    let shape: vector::Extents = tile.axes.iter().map(|axis| axis.extent).collect();
+    Window::minor(
+        base,
+        &arith::values_of(b, &indices),
+        vector::type_of(&shape, b.ty(base).element()),
+    )
+}
+
+fn mask(b: &mut Builder, tile: &Tile) -> Option<Value> {
+    tile.mask(b, &Vec::from_iter(0..tile.axes.len()))
+}
+
+fn write(b: &mut Builder, tile: &Tile, value: Value, base: Value, shift: &[Mixed]) -> Values {
+    let mask = mask(b, tile);
+    let write = window(b, tile, base, shift).write(b, value);
+    let write = vector::masked(b, write, mask);
+    b.results(write).into()
+}
+
+/// A pad whose border depends on the position, as a structured op that fills `empty`.
+fn as_generic(b: &mut Builder, pad: Pad, empty: Value, low: &[Mixed], inner: &[Mixed]) -> Generic {
+    let (rank, element) = (low.len(), b.ty(empty).element());
+    let (maps, iterators) = (vec![AffineMap::identity(rank)], vec![IteratorType::Parallel; rank]);
+    Generic::create(b, &[], &[empty], maps, iterators, |b, _| {
+        let position: Values = (0..rank).map(|dim| Index::create(b, dim)).collect();
+        let (mut inside, mut indices) = (arith::int(b, 1, Type::I1), Values::new());
+        for dim in 0..rank {
+            let [before, size] = [low[dim], inner[dim]].map(|index| arith::value_of(b, index));
+            indices.push(b.value(&arith::SUBI, &[position[dim], before]));
+            let within = CmpI::build(b, indices[dim], size, CmpIPredicate::Ult).result(b);
+            inside = b.value(&arith::ANDI, &[inside, within]);
+        }
+        let (source, border) = (pad.source(b), b.body(pad));
+        let choice = scf::If::create(
+            b,
+            inside,
+            &[element],
+            |b| [shaped::read_element(b, source, &indices)][..].into(),
+            |b| b.clone_body(border, &position, &mut ValueMap::default()),
+        );
+        b.results(choice).into()
+    })
+}

@@ -1,0 +1,148 @@
+//! One tile of a structured op: its reads, its reductions and its writes.
+
+use super::body::Body;
+use super::plan::{Accumulation, Plan};
+use super::tile::{Dims, Lanes};
+use crate::diagnostic::Result;
+use crate::dialects::arith::{self, FastMath};
+use crate::dialects::scalar::Combiner;
+use crate::dialects::vector::{self, Contract, IteratorType, MultiReduction};
+use crate::ir::{AffineMap, AttrKind, Builder, Ir, Value, Values};
+
+/// Builds the tile that `body` is for, and gives the new version of each tensor among `inits`.
+pub(super) fn compute_tile(
+    b: &mut Builder,
+    plan: &Plan,
+    body: &mut Body,
+    inits: &[Value],
+) -> Result<Values> {
+    let (op, first_init) = (plan.op, plan.op.input_count(b));
+    for (operand, input) in op.inputs(b).into_iter().enumerate() {
+        let subscripts = body.subscripts.of_map(b, &plan.maps[operand]);
+        if !b.ty(input).is_shaped() {
+            body.bind(op.argument(b, operand), Lanes::uniform(input));
+        } else if op.reads(b, operand) {
+            let lanes = body.load(b, input, &subscripts);
+            body.bind(op.argument(b, operand), lanes);
+        }
+    }
+    let mut outputs = vec![];
+    for (&init, operand) in inits.iter().zip(first_init..) {
+        let subscripts = body.subscripts.of_map(b, &plan.maps[operand]);
+        let rows = body.rows(&subscripts);
+        let window = body.window(b, init, &rows);
+        if op.reads(b, operand) {
+            let lanes = body.read(b, &window, rows.dims());
+            body.bind(op.argument(b, operand), lanes);
+        }
+        outputs.push((window, rows.dims()));
+    }
+
+    let block = op.body(b);
+    let yielded = body.block(b, block)?;
+    let mut tensors = Values::new();
+    for (position, ((window, dims), mut new)) in outputs.into_iter().zip(yielded).enumerate() {
+        if let Some(accumulation) = &plan.accumulations[position]
+            && dims.len() < plan.layout.len()
+        {
+            let old = body.lanes(op.argument(b, first_init + position));
+            new = match factors(b, plan, accumulation) {
+                Some(factors) => contract(b, body, factors.map(|factor| body.lanes(factor)), old),
+                None => reduce(b, body, accumulation, old),
+            };
+        }
+        let value = body.tile.arrange(b, &new, &dims);
+        let value = vector::broadcast(b, value, window.ty);
+        let mask = body.tile.mask(b, &dims);
+        let write = window.write(b, value);
+        let write = vector::masked(b, write, mask);
+        tensors.extend_from_slice(b.results(write));
+    }
+    Ok(tensors)
+}
+
+/// The loops to reduce over to get `old`'s shape. One with a single lane that is always on counts
+/// only if it is `wanted`, or if there is no other.
+fn reduced_dims(body: &Body, old: &Lanes, wanted: impl Fn(&usize) -> bool) -> Dims {
+    let all: Dims = (0..body.layout.len()).filter(|dim| !old.dims.contains(dim)).collect();
+    let counts =
+        |dim: &usize| !body.tile.is_unit(*dim) || body.tile.is_partial(*dim) || wanted(dim);
+    let needed: Dims = all.iter().copied().filter(counts).collect();
+    if needed.is_empty() { all[all.len() - 1..].into() } else { needed }
+}
+
+/// Lanes that are off in the parallel loops are never written, so only the reduced loops are masked.
+fn reduce(b: &mut Builder, body: &Body, accumulation: &Accumulation, old: Lanes) -> Lanes {
+    let Accumulation { kind, terms, flags } = accumulation;
+    let mut sum = body.lanes(terms[0]);
+    for &term in &terms[1..] {
+        sum = body.apply(b, kind.def(b.ty(term)), &[sum, body.lanes(term)]);
+    }
+    let reduced = reduced_dims(body, &old, |dim| sum.dims.contains(dim));
+    let all: Dims = old.dims.iter().chain(&reduced).copied().collect();
+    let dims = if all.len() == sum.dims.len() {
+        sum.dims.clone()
+    } else {
+        body.joined([&old.dims, &reduced])
+    };
+    let kept: Dims = dims.iter().copied().filter(|dim| !reduced.contains(dim)).collect();
+    let positions: Vec<i64> =
+        (0..).zip(&dims).filter(|(_, d)| reduced.contains(d)).map(|(at, _)| at).collect();
+
+    let (source, acc) = (body.tile.arrange(b, &sum, &dims), body.tile.arrange(b, &old, &kept));
+    let mask = body.tile.mask_of(b, &dims, &reduced);
+    let reduction = MultiReduction::build(b, source, acc, *kind, &positions);
+    if !flags.is_empty() {
+        // MLIR 22 has no such property on this op, so it travels as a discardable attribute.
+        b.set_attr(reduction, "fastmath", FastMath::write(*flags));
+    }
+    let reduction = vector::masked(b, reduction, mask);
+    Lanes { value: b.result(reduction), dims: kept }
+}
+
+/// The two factors of a sum of products that may be fused, from before any widening that they share.
+fn factors(ir: &Ir, plan: &Plan, accumulation: &Accumulation) -> Option<[Value; 2]> {
+    let (Combiner::Add, &[term]) = (accumulation.kind, &accumulation.terms[..]) else {
+        return None;
+    };
+    let in_body = |value| ir.defining_op(value).filter(|&op| ir.parent(op) == Some(plan.op.0));
+    let product = in_body(term).filter(|&op| ir.def(op) == Combiner::Mul.def(ir.ty(term)))?;
+    let wide: [Value; 2] = ir.operands(product).try_into().ok()?;
+    let narrow = wide.map(|factor| {
+        let widens = |&op: &_| [&arith::EXTF, &arith::EXTSI].contains(&ir.def(op));
+        in_body(factor).filter(widens).map_or(factor, |op| ir.operands(op)[0])
+    });
+    let flags = accumulation.flags & arith::fastmath(ir, product);
+    let may_fuse = !ir.ty(term).is_float()
+        || plan.op.may_reassociate(ir)
+        || flags.contains(FastMath::CONTRACT)
+        // Elements of two operands, multiplied and summed, are a contraction however it is spelt.
+        || narrow.iter().all(|factor| ir.arguments(plan.op.body(ir)).contains(factor));
+    may_fuse.then(|| if ir.ty(narrow[0]) == ir.ty(narrow[1]) { narrow } else { wide })
+}
+
+fn contract(b: &mut Builder, body: &Body, [lhs, rhs]: [Lanes; 2], old: Lanes) -> Lanes {
+    let reduced = reduced_dims(body, &old, |dim| lhs.dims.contains(dim) && rhs.dims.contains(dim));
+    let mut space: Dims = old.dims.iter().chain(&reduced).copied().collect();
+    space.sort_unstable();
+    // Both factors need every reduced loop, and one of them each parallel loop.
+    let laid_out = |own: &Dims, needs: &dyn Fn(&usize) -> bool| -> Dims {
+        let added = space.iter().filter(|dim| !own.contains(dim) && needs(dim));
+        added.chain(own.iter().filter(|dim| space.contains(dim))).copied().collect()
+    };
+    let right = laid_out(&rhs.dims, &|dim| reduced.contains(dim));
+    let left = laid_out(&lhs.dims, &|dim| reduced.contains(dim) || !right.contains(dim));
+
+    let map = |dims: &Dims| {
+        AffineMap::of_dims(space.len(), dims.iter().filter_map(|dim| space.binary_search(dim).ok()))
+    };
+    let iterator =
+        |dim| if reduced.contains(dim) { IteratorType::Reduction } else { IteratorType::Parallel };
+    let (maps, iterators) =
+        ([&left, &right, &old.dims].map(map).into(), space.iter().map(iterator).collect());
+    let (lhs, rhs) = (body.tile.arrange(b, &lhs, &left), body.tile.arrange(b, &rhs, &right));
+    let mask = body.tile.mask_of(b, &space, &reduced);
+    let contract = Contract::build(b, lhs, rhs, old.value, maps, iterators);
+    let contract = vector::masked(b, contract, mask);
+    Lanes { value: b.result(contract), dims: old.dims }
+}
