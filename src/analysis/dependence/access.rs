@@ -98,7 +98,8 @@ impl Access {
         let (op, memref) = (effect.op, effect.buffer?);
         let known = spans(ir, op);
         let takes_indices = ir.operands(op).iter().any(|&used| ir.ty(used).element().is_index());
-        let is_exact = known.as_ref().map_or(!takes_indices, |known| known.1);
+        let is_atomic = ir.is::<memref::AtomicRmw>(op) || ir.is::<memref::GenericAtomicRmw>(op);
+ let is_exact = known.as_ref().map_or(!takes_indices && !is_atomic, |known| known.1);
         let spans =
             known.map_or_else(|| vec![Span::whole(); ir.ty(memref).rank()], |known| known.0);
         let mut access = Self {

@@ -5,6 +5,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
 use crate::dialects::interfaces::{Size, Sizes};
+use crate::dialects::scalar::Elementwise;
+use crate::dialects::{memref, shaped};
 use crate::ir::{DYNAMIC, Definition, Ir, Mixed, Op, Traits, Value};
 
 /// Whether `value` is fixed for the whole run of the function.
@@ -21,7 +23,7 @@ pub fn is_symbol(ir: &Ir, value: Value) -> bool {
             return is_top_level(ir, shaped) || is_given_size(ir, shaped, dim, pending);
         }
         pending.extend_from_slice(ir.operands(op));
-        ir.has(op, Traits::PURE)
+        Elementwise::of(ir, op).map_or(ir.has(op, Traits::PURE), |_| !Elementwise::may_trap(ir, op))
     })
 }
 
@@ -66,14 +68,13 @@ fn all_sources(start: Value, mut test: impl FnMut(Value, &mut Pending) -> bool) 
 
 fn is_top_level(ir: &Ir, value: Value) -> bool {
     let owner = ir.home(value).and_then(|block| ir.block_owner(block));
-    // An op of another dialect may well start an affine scope.
-    owner.is_some_and(|op| ir.def(op).traits.intersects(Traits::ISOLATED | Traits::FOREIGN))
+    owner.is_some_and(|op| ir.has(op, Traits::ISOLATED))
 }
 
 /// What a `memref.dim` or `tensor.dim` measures.
 fn measured(ir: &Ir, op: Op) -> Option<(Value, Option<i64>)> {
     let &[shaped, dim] = ir.operands(op) else { return None };
-    ir.is::<crate::dialects::shaped::Dim>(op).then(|| (shaped, ir.constant_int(dim)))
+    ir.is::<shaped::Dim>(op).then(|| (shaped, ir.constant_int(dim)))
 }
 
 /// Whether the op that makes memref `shaped` says what its size is. Adds a dynamic one to `pending`.
@@ -84,7 +85,7 @@ fn is_given_size(ir: &Ir, mut shaped: Value, dim: Option<i64>, pending: &mut Pen
         let Some(op) = ir.defining_op(shaped).filter(|_| ty.is_memref() && dim < ty.rank()) else {
             return false;
         };
-        let is_cast = ir.is::<crate::dialects::memref::Cast>(op);
+        let is_cast = ir.is::<memref::Cast>(op);
         if !is_cast && ty.shape()[dim] != DYNAMIC {
             return ir.has(op, Traits::ALLOCATES) || ir.has(op, Traits::VIEW);
         }

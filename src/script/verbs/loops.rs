@@ -83,9 +83,11 @@ verbs! {
     ///
     /// Returns `.main`, the loop, and `.rest`, an `scf.if` around a copy of the body. `.rest` is
     /// empty if no partial step can be left. Handles to ops in the body stay with `.main`.
+    /// With `#{front: true}` it is the first iteration that is split off.
     #[verb(each_op, example(TILES, r#"payload.match_op("scf.for").peel();"#))]
-    fn peel(ir: &mut Ir, op: Op) -> Result<Made> {
-        loops::peel(ir, op).map(|peeled| parts(peeled.main, peeled.rest))
+    fn peel(ir: &mut Ir, op: Op, front: Option<bool>) -> Result<Made> {
+        let peel = if front == Some(true) { loops::peel_first } else { loops::peel };
+        peel(ir, op).map(|peeled| parts(peeled.main, peeled.rest))
     }
 
     /// Repeats a loop's body `factor` times in each iteration, or without a factor removes the loop.

@@ -167,8 +167,8 @@ fn parse_bound(p: &mut OpParser, extremum: &str) -> Result<AppliedMap> {
 
 fn print_bound(p: &mut OpPrinter, bound: &AppliedMap, extremum: &str) {
     match (bound.as_mixed(), bound.map.dims(), bound.map.symbols()) {
-        (Some(Mixed::Static(known)), 0, 0) => drop(p.display(known)),
-        (Some(Mixed::Dynamic(symbol)), 0, 1) => drop(p.value(symbol)),
+        (Some(Mixed::Static(known)), 0, 0) => _ = p.display(known),
+        (Some(Mixed::Dynamic(symbol)), 0, 1) => _ = p.value(symbol),
         _ if bound.results().len() > 1 => print_applied(p.token(extremum), bound),
         _ => print_applied(p, bound),
     }
@@ -248,7 +248,7 @@ fn print_parallel(p: &mut OpPrinter) {
         let mut results = bounds.results().iter();
         p.token(word).space().list("(", ")", groups, |p, length| {
             let group = results.by_ref().take(length);
-            let print = |p: &mut OpPrinter, result| drop(p.affine_expr(result, dims, symbols));
+            let print = |p: &mut OpPrinter, result| _ = p.affine_expr(result, dims, symbols);
             match length {
                 1 => p.separated(group, print),
                 _ => p.token(extremum).list("(", ")", group, print),
@@ -257,11 +257,11 @@ fn print_parallel(p: &mut OpPrinter) {
     }
     let steps = view.steps(ir);
     if steps.iter().any(|&step| step != 1) {
-        p.token("step").space().list("(", ")", steps, |p, step| drop(p.display(step)));
+        p.token("step").space().list("(", ")", steps, |p, step| _ = p.display(step));
     }
     let names = view.reductions(ir).into_iter().flat_map(|kind| AtomicKind::DEF.keyword(kind as u32));
     if !ir.results(view).is_empty() {
-        p.token("reduce").space().list("(", ")", names, |p, name| drop(p.attr(&Attr::string(name))));
+        p.token("reduce").space().list("(", ")", names, |p, name| _ = p.attr(&Attr::string(name)));
     }
     print_results(p);
     p.region(view.region(ir));

@@ -81,9 +81,9 @@ fn parse_cases(p: &mut OpParser) -> Result<()> {
 fn print_cases(p: &mut OpPrinter) {
     let (ir, switch) = (p.ir, IndexSwitch(p.op));
     for (case, &region) in switch.cases(ir).iter().zip(switch.case_regions(ir)) {
-        p.newline().token("case").display(case).region(region);
+        p.newline().token("case").display(case).whole_region(region);
     }
-    p.newline().token("default").region(switch.default_region(ir));
+    p.newline().token("default").whole_region(switch.default_region(ir));
 }
 
 /// `keyword(%a = %init) -> (f32)`, or nothing. Gives the body's arguments for these values.

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith;
 use crate::dialects::scf::{self, Loop};
-use crate::ir::{AffineExpr, Ir, Mixed, Op, Type, Use, Value, Values};
+use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Type, Use, Value, Values};
 use crate::transforms::overlap;
 
 /// An `scf.for` or `affine.for` that counts in signed `index` values.
@@ -66,12 +66,11 @@ impl Counted {
     }
 
     /// The step of a loop that takes `trips` of this one's at a time.
-    pub fn step_times(self, ir: &mut Ir, trips: i64) -> Result<Mixed> {
-        let range = self.range(ir);
+    pub fn step_times(self, b: &mut Builder, trips: i64) -> Result<Mixed> { let range = self.range(b);
         if range.step.as_static().is_some_and(|step| step.checked_mul(trips).is_none()) {
-            return Err(ir.error(self, format!("{trips} times the loop's step overflows")));
+            return Err(b.error(self, format!("{trips} times the loop's step overflows")));
         }
-        Ok(range.advance(&mut ir.before(self), 0.into(), trips))
+        Ok(range.advance(b, 0.into(), trips))
     }
 
     /// Changes the range in place, unless that needs an affine loop to become an `scf.for`.

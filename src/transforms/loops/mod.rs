@@ -22,7 +22,7 @@ pub use inline::inline;
 pub use jam::unroll_and_jam;
 pub use nest::{TiledNest, interchange, tile};
 pub use parallelize::parallelize;
-pub use peel::{Peeled, peel};
+pub use peel::{Peeled, peel, peel_first};
 pub use prefetch::prefetch;
 pub use range::{Range, without_redundant};
 pub(super) use to_scf::satisfies;

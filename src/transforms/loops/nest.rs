@@ -169,7 +169,7 @@ pub fn tile(ir: &mut Ir, op: Op, sizes: &[Mixed]) -> Result<TiledNest> {
     let mut loops = vec![];
     let mut ranges = vec![];
     for &(level, size) in &tiled {
-        let (range, step) = (nest.free_range(ir, level)?, level.step_times(ir, size)?);
+        let (range, step) = (nest.free_range(ir, level)?, level.step_times(&mut ir.before(op), size)?);
         let over_tiles = wrap(ir, outer.0, &Range { step, ..range.clone() }, level.is_affine(ir));
         let first = Mixed::from(over_tiles.inductions(ir)[0]);
         let tile_end = AppliedMap::over(&[AffineExpr::Dim(0) + AffineExpr::Dim(1)], &[first, step]);

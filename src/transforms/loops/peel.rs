@@ -1,5 +1,6 @@
-//! Splits a loop's last, partial step off its full ones.
+//! Splits a loop's last, partial step off its full ones, or its first step off the others.
 
+use super::copies::copy_trip;
 use super::{Counted, Range, legalize, without_redundant};
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, Extremum};
@@ -35,11 +36,7 @@ pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
     }
 
     let carried = Values::from_slice(ir.results(op));
-    let last_step = |b: &mut Builder| {
-        let arguments: Values =
-            [arith::value_of(b, split)].into_iter().chain(carried.clone()).collect();
-        b.clone_body(body, &arguments, &mut ValueMap::default())
-    };
+    let last_step = |b: &mut Builder| copy_trip(b, body, split, &carried, &mut ValueMap::default());
     let types = ir.types(&carried);
     let rest = scf::If::create(&mut ir.after(op), is_left, &types, last_step, |_| carried.clone());
     for (&inner, outer) in carried.iter().zip(rest.results(ir)) {
@@ -56,6 +53,23 @@ pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
     fold_tile_sizes(ir, main);
     fold_tile_sizes(ir, rest.0);
     Ok(Peeled { main, rest: Some(rest.0) })
+}
+
+/// Runs the loop's first trip before it, under an `scf.if` that is then the `rest`.
+pub fn peel_first(ir: &mut Ir, op: Op) -> Result<Peeled> {
+    let target = Counted::new(ir, op)?;
+    let (range, inits, body) = (target.range(ir), target.inits(ir), target.body(ir));
+    let b = &mut ir.before(op);
+    let start = range.start(b);
+    let (has_trips, types) = (range.reaches(b, start), b.types(&inits));
+    let first_trip = |b: &mut Builder| copy_trip(b, body, start, &inits, &mut ValueMap::default());
+    let first = scf::If::create(b, has_trips, &types, first_trip, |_| inits.clone());
+    let lower = range.advance(b, start, 1).into();
+    for (position, carried) in first.results(ir).into_iter().enumerate() {
+        ir.set_operand(target.init_use(ir, position), carried);
+    }
+    legalize(ir, first)?;
+    Ok(Peeled { main: target.set_range(ir, &Range { lower, ..range })?.into(), rest: Some(first.0) })
 }
 
 /// Replaces each `affine.min` in `root` of which one result is always the smallest.

@@ -1,5 +1,6 @@
 //! Repeats a loop's body.
 
+use super::copies::copy_trip;
 use super::{Counted, Range, legalize};
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
@@ -25,7 +26,7 @@ pub fn unroll(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
         let (mut carried, mut copies) = (Values::from_slice(carried), vec![]);
         for &induction in inductions {
             let mut copy = ValueMap::default();
-            carried = b.clone_body(body, &[&[induction], &carried[..]].concat(), &mut copy);
+            carried = copy_trip(b, body, induction.into(), &carried, &mut copy);
             copies.push(copy);
         }
         forward_to_copies(b, op, &copies);
@@ -47,10 +48,7 @@ pub fn unroll_fully(ir: &mut Ir, op: Op) -> Result<()> {
     let (start, mut carried, mut copies) = (range.start(b), target.inits(b), vec![]);
     for trip in 0..most {
         let (induction, mut copy) = (range.advance(b, start, trip), ValueMap::default());
-        let mut one_trip = |b: &mut Builder| {
-            let induction = arith::value_of(b, induction);
-            b.clone_body(body, &[&[induction], &carried[..]].concat(), &mut copy)
-        };
+        let mut one_trip = |b: &mut Builder| copy_trip(b, body, induction, &carried, &mut copy);
         carried = if trip < sure {
             one_trip(b)
         } else {
@@ -99,8 +97,8 @@ pub(super) fn in_groups(
     let (range, factor) = (target.range(ir), factor as i64);
     let is_whole = range.comes_in_groups(ir, factor);
     let shortened = target.range_stopping_short(ir, AffineExpr::Dim(0) * (factor - 1));
-    let step = target.step_times(ir, factor)?;
     let b = &mut ir.before(target);
+ let step = target.step_times(b, factor)?;
     let rest_start = (!is_whole).then(|| rest_start(b, target, factor));
     let upper = match rest_start.as_ref().and_then(AppliedMap::as_mixed) {
         _ if is_whole => range.upper.clone(),
