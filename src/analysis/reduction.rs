@@ -1,12 +1,14 @@
 //! Reductions: values that a loop only ever combines with others, by one associative operation.
 
+use super::bounds::{self, Bounds, Sum};
 use super::dependence::{Dependences, ElementAccess};
 use crate::diagnostic::Result;
+use crate::dialects::affine::AppliedMap;
 use crate::dialects::arith::{self, FastMath, Overflow};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::{affine, vector};
-use crate::ir::{Block, Builder, Ir, Op, Type, Use, Value};
+use crate::ir::{Block, Builder, Ir, Op, Traits, Type, Use, Value};
 
 /// The ops that a running value passes through in one iteration, in inner loops and branches too.
 #[derive(Clone)]
@@ -165,7 +167,7 @@ fn step(ir: &Ir, used: Use) -> Option<(Combiner, Step)> {
 
 /// An element that every iteration of a loop uses, and that may as well be a carried value.
 pub struct Cell {
-    /// The loads and stores, in order. They stand directly in the loop's body.
+    /// The loads and stores, in order. Only `for` loops stand between them and the loop.
     pub accesses: Vec<Op>,
     pub role: Role,
 }
@@ -179,11 +181,14 @@ pub enum Role {
 
 /// The cells of a sequential loop, given that the memrefs in [`Dependences::overlaps`] are apart.
 pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
+    let is_for = |op| ir.cast::<Loop>(op).is_some_and(|inner| inner.is_sequential(ir));
     let mut groups: Vec<(_, Vec<Op>)> = vec![];
-    for access in ir.ops(target.body(ir)).filter_map(|op| ir.cast::<ElementAccess>(op)) {
+    for access in ir.find::<ElementAccess>(target) {
         let (memref, subscripts) = access.place(ir);
         let place = (memref, subscripts.normalized(ir));
-        if place.1.operands.iter().chain([&memref]).any(|&value| ir.is_defined_in(value, target)) {
+        if place.1.operands.iter().chain([&memref]).any(|&value| ir.is_defined_in(value, target))
+            || !ir.ancestry(access).skip(1).take_while(|&op| op != target.0).all(is_for)
+        {
             continue;
         }
         match groups.iter_mut().find(|group| group.0 == place) {
@@ -191,8 +196,14 @@ pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
             None => groups.push((place, vec![access.0])),
         }
     }
-    let cell = |(_, accesses): (_, Vec<Op>)| {
-        let role = role(ir, target.body(ir), &accesses)?;
+    let cell = |((memref, subscripts), accesses): (_, Vec<Op>)| {
+        let is_direct = |&op: &Op| ir.parent(op) == Some(target.0);
+        let role = match ElementAccess(accesses[0]).stored(ir) {
+            Some(_) => is_direct(&accesses[0]).then_some(Role::Temporary)?,
+            None => is_reduction(ir, &accesses).then_some(Role::Reduction)?,
+        };
+        (accesses.iter().any(is_direct) || may_rewrite(ir, target, memref, &subscripts))
+            .then_some(())?;
         let (own, others): (Vec<_>, Vec<_>) =
             dependences.accesses().iter().partition(|access| accesses.contains(&access.op));
         let store = own.into_iter().find(|access| access.writes)?;
@@ -202,17 +213,24 @@ pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
     groups.into_iter().filter_map(cell).collect()
 }
 
-fn role(ir: &Ir, body: Block, accesses: &[Op]) -> Option<Role> {
-    if ElementAccess(accesses[0]).stored(ir).is_some() {
-        return Some(Role::Temporary);
-    }
+/// Whether an element may be read and written back around `target` even if no trip touches it.
+fn may_rewrite(ir: &Ir, target: Loop, memref: Value, subscripts: &AppliedMap) -> bool {
+    let bounds = Bounds::at(ir, target);
+    let is_inside = |(dim, index): (usize, Sum)| {
+        bounds.is_nonnegative(&index) && bounds.at_most(&(index + 1), &bounds::dim(ir, memref, dim))
+    };
+    !ir.ancestry(target).any(|op| ir.has(op, Traits::PARALLEL))
+        && bounds::of_map(ir, subscripts).into_iter().enumerate().all(is_inside)
+}
+
+/// Whether `accesses` are pairs of a load and a store of what one kind of step makes of it.
+fn is_reduction(ir: &Ir, accesses: &[Op]) -> bool {
     let mut chain = Chain { ir, combiner: None, steps: vec![] };
-    for pair in accesses.chunks(2) {
+    let mut is_update = |pair: &[Op]| {
         let &[load, store] = pair else { return None };
-        let end = chain.follow(*ir.results(load).first()?, body)?;
-        let stores_it =
-            ElementAccess(store).stored(ir) == Some(ir.operands(end.op)[end.index as usize]);
-        (end.op == store && stores_it).then_some(())?;
-    }
-    chain.combiner.map(|_| Role::Reduction)
+        let end = chain.follow(*ir.results(load).first()?, ir.block_of(load)?)?;
+        let stored = ElementAccess(store).stored(ir)?;
+        (end.op == store && stored == ir.operands(store)[end.index as usize]).then_some(())
+    };
+    accesses.chunks(2).all(|pair| is_update(pair).is_some()) && chain.combiner.is_some()
 }

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::scf::{self, Loop};
-use crate::ir::{Builder, Ir, Op, Value, Values};
-use crate::transforms::loops::{Range, build_bounds};
+use crate::ir::{Ir, Op};
+use crate::transforms::loops::{build_bounds, make_sequential};
 
 /// Runs after bufferization and [`lower_loops`](super::affine::lower_loops). Of nested loops that
 /// are marked for threads, the outermost gets them.
@@ -13,16 +13,11 @@ pub fn lower_parallel(ir: &mut Ir, root: Op) -> Result<()> {
             continue;
         }
         let is_forall = ir.is::<scf::Forall>(target.0);
-        if is_forall && !ir.results(target).is_empty() {
-            return Err(ir.error(target, "`scf.forall` still has shared tensors"));
-        }
+
         let is_outermost = ir.enclosing::<scf::Parallel>(target).is_none();
-        if !(target.runs_on_threads(ir) && is_outermost && target.rank(ir) > 0) {
-            let ranges: Vec<Range> =
-                target.axes(ir).into_iter().flatten().map(Range::from).collect();
-            let inits = target.inits(ir);
-            let results = sequential(&mut ir.before(target), target, &ranges, &[], &inits);
-            ir.replace(target, &results);
+        let is_plain = !is_forall || target.rank(ir) > 0 && ir.results(target).is_empty();
+        if !(target.runs_on_threads(ir) && is_outermost && is_plain) {
+            make_sequential(ir, target)?;
         } else if is_forall {
             let (body, b) = (target.body(ir), &mut ir.before(target));
             let [lower, upper, steps] = build_bounds(b, target);
@@ -35,29 +30,4 @@ pub fn lower_parallel(ir: &mut Ir, root: Op) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Builds a loop for each of `ranges`, around the body of `target`, which moves into them.
-fn sequential(
-    b: &mut Builder,
-    target: Loop,
-    ranges: &[Range],
-    inductions: &[Value],
-    carried: &[Value],
-) -> Values {
-    if let Some((range, deeper)) = ranges.split_first() {
-        let new = range.create_loop(b, false, carried, |b, induction, carried| {
-            sequential(b, target, deeper, &[inductions, &[induction]].concat(), carried)
-        });
-        return b.results(new).into();
-    }
-    let (body, point) = (target.body(b), b.point);
-    let (end, parts) = (b.terminator(body), Values::from_slice(b.arguments(body)));
-    parts.into_iter().zip(inductions).for_each(|(old, &new)| b.replace_uses(old, new));
-    b.body_ops(body).into_iter().for_each(|op| b.insert(op, point));
-    let combine = |(at, &running): (usize, &Value)| {
-        let (combiner, part) = (scf::Reduce(end).combiner(b, at), b.operands(end)[at]);
-        b.inline_block(combiner, &[running, part], point)[0]
-    };
-    carried.iter().enumerate().map(combine).collect()
 }

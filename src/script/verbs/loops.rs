@@ -47,7 +47,7 @@ fn parts(main: Op, rest: Option<Op>) -> Made {
 }
 
 verbs! {
-    /// Vectorizes an `affine.for` or `scf.for`, so that each lane does one iteration.
+    /// Vectorizes a loop of `affine` or `scf`, so that each lane does one iteration.
     ///
     /// `sizes[0]` is the number of lanes for the loop itself. A further size is for the one loop
     /// directly inside, and makes the vectors 2-D; 0 leaves a loop as it is. Other inner loops are
@@ -88,6 +88,17 @@ verbs! {
     fn peel(ir: &mut Ir, op: Op, front: Option<bool>) -> Result<Made> {
         let peel = if front == Some(true) { loops::peel_first } else { loops::peel };
         peel(ir, op).map(|peeled| parts(peeled.main, peeled.rest))
+    }
+
+    /// Gives the last, partial iteration of a loop over tiles its own copy of the body for each of
+    /// `sizes`.
+    ///
+    /// The smallest size that holds the tile is chosen at run time, so an edge can use narrower
+    /// vectors than the full tiles. A handle to an op in the body then names all its copies,
+    /// largest first, and `max_extents` tells them apart.
+    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").tile([16]).loops[0].specialize([8]);"#))]
+    fn specialize(ir: &mut Ir, op: Op, sizes: Vec<i64>) -> Result<()> {
+        transforms::specialize::specialize(ir, op, &sizes)
     }
 
     /// Repeats a loop's body `factor` times in each iteration, or without a factor removes the loop.

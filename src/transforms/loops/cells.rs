@@ -4,8 +4,9 @@ use super::Counted;
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::reduction::Cell;
 use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::{memref, scf};
-use crate::ir::{Builder, Ir, Point, Value, Values};
+use crate::dialects::memref;
+use crate::dialects::scf::{self, Loop};
+use crate::ir::{Block, Builder, Ir, Op, Point, Value, Values};
 
 /// Loads each of `cells` before the loop and stores it afterwards, if the loop has any trips.
 pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
@@ -21,9 +22,13 @@ pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     };
     let places: Vec<Place> = cells.iter().map(place).collect();
     let inits: Values = places.iter().map(|place| place.load(&mut ir.before(target))).collect();
-    let first = ir.results(target).len();
+    let (first, body) = (ir.results(target).len(), target.body(ir));
     let carrying = target.with_more_iter_args(ir, &inits, |b, arguments| {
-        cells.iter().zip(arguments).map(|(cell, &held)| forward_stores(b, cell, held)).collect()
+        cells
+            .iter()
+            .zip(arguments)
+            .map(|(cell, &held)| forward_stores(b, body, &cell.accesses, held))
+            .collect()
     });
     let b = &mut ir.after(carrying);
     for (at, place) in places.iter().enumerate() {
@@ -32,14 +37,28 @@ pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     Counted(carrying)
 }
 
-/// Removes the accesses of a cell that starts as `held`, and gives what it holds at the end.
-fn forward_stores(ir: &mut Ir, cell: &Cell, mut held: Value) -> Value {
-    for &op in &cell.accesses {
-        match ElementAccess(op).stored(ir) {
-            Some(stored) => held = stored,
-            None => ir.replace_uses(ir.result(op), held),
+/// Removes the `accesses` in `block` to a cell that starts as `held`, and gives what it then holds.
+fn forward_stores(ir: &mut Ir, block: Block, accesses: &[Op], mut held: Value) -> Value {
+    let owner = |&op: &Op| ir.ancestor_in(block, op);
+    let runs: Vec<_> =
+        accesses.chunk_by(|a, b| owner(a) == owner(b)).map(|run| (owner(&run[0]), run)).collect();
+    for (owner, run) in runs {
+        let stores = run.iter().filter_map(|&op| ElementAccess(op).stored(ir));
+        match (stores.last(), owner.and_then(|owner| ir.cast::<Loop>(owner))) {
+            (Some(_), Some(inner)) => {
+                let body = inner.body(ir);
+                let next = |b: &mut Builder, held: &[Value]| {
+                    [forward_stores(b, body, run, held[0])][..].into()
+                };
+                let carrying = inner.with_more_iter_args(ir, &[held], next);
+                held = ir.results(carrying)[ir.results(carrying).len() - 1];
+            }
+            (Some(stored), None) => {
+                held = stored;
+                ir.erase(run[0]);
+            }
+            (None, _) => run.iter().for_each(|&load| ir.replace(load, &[held])),
         }
-        ir.erase(op);
     }
     held
 }

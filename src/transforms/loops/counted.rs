@@ -1,6 +1,6 @@
 //! The sequential loop that a transform is applied to.
 
-use super::{Range, legalize, to_scf};
+use super::{Range, legalize, make_sequential, to_scf};
 use crate::analysis::dependence::Dependences;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
@@ -27,15 +27,22 @@ impl std::ops::Deref for Counted {
 }
 
 impl Counted {
-    /// Refuses any op but a `for` loop. One that counts in another integer type is made to count
-    /// in `index`, in place.
+    /// Refuses any op but a loop. A parallel one that is not to run on threads becomes a nest of
+    /// `for` loops. One that counts in another integer type is made to count in `index`, in place.
     pub fn new(ir: &mut Ir, op: Op) -> Result<Self> {
-        let Some(target) = ir.cast::<Loop>(op).filter(|target| target.is_sequential(ir)) else {
-            let message = format!("needs an `scf.for` or `affine.for`, not `{}`", ir.name(op));
-            return Err(ir.error(op, message));
+        let Some(mut target) = ir.cast::<Loop>(op).filter(|target| target.rank(ir) > 0) else {
+            return Err(ir.error(op, format!("needs a loop with bounds, not `{}`", ir.name(op))));
         };
+        if !target.is_sequential(ir) {
+            if target.runs_on_threads(ir) {
+                let error =
+                    ir.error(op, "this loop runs on threads, and cannot be changed further");
+                return Err(error.help("apply `parallelize` last, or work on a loop inside it"));
+            }
+            target = make_sequential(ir, target)?.unwrap_or(target);
+        }
         if target.axis(ir, 0).is_none() {
-            count_in_index(ir, scf::For(op))?;
+            count_in_index(ir, scf::For(target.0))?;
         }
         match Self(target).range(ir).step {
             Mixed::Static(..=0) => Err(ir.error(op, "the loop's step is not positive")),
@@ -66,7 +73,8 @@ impl Counted {
     }
 
     /// The step of a loop that takes `trips` of this one's at a time.
-    pub fn step_times(self, b: &mut Builder, trips: i64) -> Result<Mixed> { let range = self.range(b);
+    pub fn step_times(self, b: &mut Builder, trips: i64) -> Result<Mixed> {
+        let range = self.range(b);
         if range.step.as_static().is_some_and(|step| step.checked_mul(trips).is_none()) {
             return Err(b.error(self, format!("{trips} times the loop's step overflows")));
         }

@@ -12,6 +12,7 @@ mod parallelize;
 mod peel;
 mod prefetch;
 mod range;
+mod sequential;
 mod to_scf;
 mod unroll;
 
@@ -25,6 +26,8 @@ pub use parallelize::parallelize;
 pub use peel::{Peeled, peel, peel_first};
 pub use prefetch::prefetch;
 pub use range::{Range, without_redundant};
+pub(super) use sequential::inline_point;
+pub use sequential::make_sequential;
 pub(super) use to_scf::satisfies;
 pub use to_scf::{build_bounds, legalize, normalize_operands, to_scf};
 pub use unroll::{Unrolled, unroll, unroll_fully};

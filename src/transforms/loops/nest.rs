@@ -121,6 +121,7 @@ pub fn interchange(ir: &mut Ir, op: Op, order: &[usize]) -> Result<Op> {
         return Err(Error::new(message));
     }
     let mut nest = Nest::new(ir, op, order.len())?;
+    let op = Op::from(nest.loops[0]);
     if order.is_sorted() {
         return Ok(op);
     }
@@ -152,6 +153,7 @@ pub fn tile(ir: &mut Ir, op: Op, sizes: &[Mixed]) -> Result<TiledNest> {
     };
     let depth = sizes.iter().rposition(|&size| size > 0).map_or(1, |last| last + 1);
     let mut nest = Nest::new(ir, op, depth)?;
+    let op = Op::from(nest.loops[0]);
     let (outer, inductions) = (nest.loops[0], nest.inductions(ir));
     let tiled: Vec<(Counted, i64)> =
         nest.loops.iter().copied().zip(sizes).filter(|&(_, size)| size > 0).collect();
@@ -169,7 +171,8 @@ pub fn tile(ir: &mut Ir, op: Op, sizes: &[Mixed]) -> Result<TiledNest> {
     let mut loops = vec![];
     let mut ranges = vec![];
     for &(level, size) in &tiled {
-        let (range, step) = (nest.free_range(ir, level)?, level.step_times(&mut ir.before(op), size)?);
+        let (range, step) =
+            (nest.free_range(ir, level)?, level.step_times(&mut ir.before(op), size)?);
         let over_tiles = wrap(ir, outer.0, &Range { step, ..range.clone() }, level.is_affine(ir));
         let first = Mixed::from(over_tiles.inductions(ir)[0]);
         let tile_end = AppliedMap::over(&[AffineExpr::Dim(0) + AffineExpr::Dim(1)], &[first, step]);

@@ -18,6 +18,7 @@ pub struct Peeled {
 /// Afterwards `induction + step <= upper` holds in the loop, and tile sizes there are the step.
 pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
     let target = Counted::new(ir, op)?;
+    let op = Op::from(target);
     let range = target.range(ir);
     if range.has_whole_steps(ir) {
         fold_tile_sizes(ir, op);
@@ -58,6 +59,7 @@ pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
 /// Runs the loop's first trip before it, under an `scf.if` that is then the `rest`.
 pub fn peel_first(ir: &mut Ir, op: Op) -> Result<Peeled> {
     let target = Counted::new(ir, op)?;
+    let op = Op::from(target);
     let (range, inits, body) = (target.range(ir), target.inits(ir), target.body(ir));
     let b = &mut ir.before(op);
     let start = range.start(b);
@@ -69,7 +71,10 @@ pub fn peel_first(ir: &mut Ir, op: Op) -> Result<Peeled> {
         ir.set_operand(target.init_use(ir, position), carried);
     }
     legalize(ir, first)?;
-    Ok(Peeled { main: target.set_range(ir, &Range { lower, ..range })?.into(), rest: Some(first.0) })
+    Ok(Peeled {
+        main: target.set_range(ir, &Range { lower, ..range })?.into(),
+        rest: Some(first.0),
+    })
 }
 
 /// Replaces each `affine.min` in `root` of which one result is always the smallest.

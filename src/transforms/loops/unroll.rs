@@ -21,6 +21,7 @@ pub struct Unrolled {
 /// Makes each trip of the loop do `factor` trips' work. Handles to its ops then name all copies.
 pub fn unroll(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
     let target = Counted::new(ir, op)?;
+    let op = Op::from(target);
     let body = target.body(ir);
     in_groups(ir, target, factor, |b, inductions, carried| {
         let (mut carried, mut copies) = (Values::from_slice(carried), vec![]);
@@ -38,6 +39,7 @@ pub fn unroll(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
 /// trip that may not happen is under an `scf.if`.
 pub fn unroll_fully(ir: &mut Ir, op: Op) -> Result<()> {
     let target = Counted::new(ir, op)?;
+    let op = Op::from(target);
     let (range, body) = (target.range(ir), target.body(ir));
     let Some((sure, most)) = range.trips(ir, op) else {
         let error = ir.error(op, "the loop's number of trips has no known bound");
@@ -98,7 +100,7 @@ pub(super) fn in_groups(
     let is_whole = range.comes_in_groups(ir, factor);
     let shortened = target.range_stopping_short(ir, AffineExpr::Dim(0) * (factor - 1));
     let b = &mut ir.before(target);
- let step = target.step_times(b, factor)?;
+    let step = target.step_times(b, factor)?;
     let rest_start = (!is_whole).then(|| rest_start(b, target, factor));
     let upper = match rest_start.as_ref().and_then(AppliedMap::as_mixed) {
         _ if is_whole => range.upper.clone(),

@@ -10,9 +10,10 @@ mod ops;
 
 use rustc_hash::FxHashMap;
 
-use super::loops::{Counted, carry_cells, legalize};
+use super::loops::{Counted, carry_cells, legalize, make_sequential};
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
+use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Value, Values};
 use lanes::{Lanes, Scope};
 
@@ -49,6 +50,7 @@ pub fn super_vectorize(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Op> {
             .collect();
         prepare(ir, &mut levels[at], &widths)?;
     }
+    levels.iter_mut().try_for_each(|level| find_reductions(ir, level))?;
     let mut steps = FxHashMap::default();
     for reduction in levels.iter().flat_map(|level| level.carried.iter().flatten()) {
         reduction.allow_reordering(ir);
@@ -82,6 +84,11 @@ fn choose_levels(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Vec<Level>> {
             ir.error(op, format!("the sizes must give from 1 to {MOST_LANES} lanes in all"))
         );
     };
+    for inner in ir.find::<Loop>(target) {
+        if !ir.is_erased(inner) && !inner.is_sequential(ir) && !inner.runs_on_threads(ir) {
+            make_sequential(ir, inner)?;
+        }
+    }
     let mut levels = vec![];
     for (depth, &size) in sizes[..=last].iter().enumerate() {
         if depth > 0 {
@@ -94,7 +101,7 @@ fn choose_levels(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Vec<Level>> {
     Ok(levels)
 }
 
-/// Checks that the trips of `level` may run in lanes, and finds its reductions.
+/// Checks that the trips of `level` may run in lanes, and makes its cells carried values.
 fn prepare(ir: &mut Ir, level: &mut Level, inner_widths: &[(Value, i64)]) -> Result<()> {
     let (target, lanes) = (level.target, level.lanes);
     let cells = target.check_dependences(ir, |ir, dependences| {
@@ -109,6 +116,12 @@ fn prepare(ir: &mut Ir, level: &mut Level, inner_widths: &[(Value, i64)]) -> Res
         }
     })?;
     level.target = carry_cells(ir, target, &cells);
+    Ok(())
+}
+
+fn find_reductions(ir: &Ir, level: &mut Level) -> Result<()> {
+    // Carrying the cells of an outer loop may have replaced this one.
+    level.target = Counted(Loop(ir.follow(level.target.into())[0]));
     for (position, argument) in level.target.iter_args(ir).into_iter().enumerate() {
         let is_read = !ir.uses(argument).is_empty();
         let reduction = is_read.then(|| reduction::require_carried(ir, level.target.0, position));

@@ -3,17 +3,16 @@
 mod carried;
 
 use crate::analysis::bounds::{self, Bounds};
+use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::scf::{ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
-use crate::dialects::{affine, shaped, tensor};
 use crate::ir::{Builder, Op, OpDef, Point, Region, Traits, Type, Values};
 use crate::rewrite::Pattern;
-use crate::transforms::loops::Range;
+use crate::transforms::loops::{Range, inline_point};
 
 pub static PATTERNS: &[Pattern] = &[
     Pattern::on_any(is_loop, "erase a loop with no trips", erase_empty_loop),
-    Pattern::on_any(is_for, "inline a loop with one trip", inline_single_trip),
-    Pattern::on(Forall::DEF, "inline a forall with one point", inline_single_point),
+    Pattern::on_any(is_loop, "inline a loop with one trip", inline_single_trip),
     Pattern::on_any(is_for, "forward invariant iter_args", carried::forward_invariant),
     Pattern::on_any(is_for, "drop dead iter_args", carried::drop_dead),
     Pattern::on_any(is_for, "carry the source of a cast", carried::carry_uncast),
@@ -66,39 +65,23 @@ fn erase_empty_loop(b: &mut Builder, op: Op) -> Option<()> {
     Some(())
 }
 
-/// The arguments of the body of a loop that has exactly one trip.
-fn only_trip(b: &mut Builder, op: Op) -> Option<Values> {
-    let ranges: Vec<Range> = Loop(op).axes(b)?.into_iter().map(Range::from).collect();
+fn inline_single_trip(b: &mut Builder, op: Op) -> Option<()> {
+    let target = Loop(op);
+    let ranges: Vec<Range> = target.axes(b)?.into_iter().map(Range::from).collect();
     // The largest of several lower bounds could not stand for a dim of the affine ops inside.
     let has_one = |range: &Range| {
         range.lower.results().len() == 1
             && range.has_at_most(b, op, 1)
             && range.is_at_least(b, op, 1)
     };
-    ranges.iter().all(has_one).then_some(())?;
+    let is_mapped = b.cast::<Forall>(op).is_some_and(|forall| forall.mapping(b).is_some());
+    (!is_mapped && ranges.iter().all(has_one)).then_some(())?;
     let starts: Values = ranges.iter().map(|range| range.lower.build_values(b)[0]).collect();
-    Some(starts.into_iter().chain(Loop(op).inits(b)).collect())
-}
-
-fn inline_single_trip(b: &mut Builder, op: Op) -> Option<()> {
-    let (arguments, body) = (only_trip(b, op)?, b.body(op));
-    let results = b.inline_block(body, &arguments, Point::Before(op));
-    b.replace(op, &results);
-    Some(())
-}
-
-fn inline_single_point(b: &mut Builder, op: Op) -> Option<()> {
-    let forall = Some(Forall(op)).filter(|forall| forall.mapping(b).is_none())?;
-    let (arguments, body) = (only_trip(b, op)?, forall.body(b));
-    let mut results = forall.outputs(b);
-    for write in b.ops(forall.writes(b)).map(tensor::ParallelInsertSlice).collect::<Vec<_>>() {
-        let (position, slice) =
-            (Loop(op).carried_position(b, write.dest(b))?, shaped::Slice::of(b, write));
-        let (part, end) = (write.source(b), b.terminator(body));
-        results[position] =
-            shaped::insert_slice(&mut b.before(end), part, results[position], &slice);
-    }
-    b.inline_block(body, &arguments, Point::Before(op));
+    let (body, inits) = (target.body(b), target.inits(b));
+    let results = match target.is_sequential(b) {
+        true => b.inline_block(body, &[starts, inits].concat(), Point::Before(op)),
+        false => inline_point(b, target, &starts, &inits),
+    };
     b.replace(op, &results);
     Some(())
 }
