@@ -5,6 +5,7 @@ pub mod affine;
 mod edges;
 pub mod parallel;
 mod streaming;
+mod unscheduled;
 mod vector;
 
 use crate::diagnostic::Result;
@@ -44,11 +45,13 @@ fn on_tensors(ir: &mut Ir, target: &Target) -> Result<()> {
         vector::fix_vscale(ir, root, target.vscale);
     }
     structured::decompose(ir, root)?;
+    unscheduled::vectorize_rows(ir, target);
     tidy(ir)
 }
 
 fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     let root = ir.root();
+    unscheduled::vectorize_rows(ir, target);
     for op in ir.find::<Structured>(root) {
         structured::to_loops(ir, op.0)?;
     }
