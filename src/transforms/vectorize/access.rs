@@ -84,7 +84,7 @@ impl Body<'_> {
         let innermost = self.layout.iter().rfind(|&&dim| !self.tile.is_unit(dim));
         let limit = match innermost {
             _ if rows.runs.iter().any(last_is_run) => MOST_ROWS,
-            Some(dim) if !outer.contains(dim) => MOST_ELEMENTS,
+            Some(dim) if !outer.contains(dim) && !rows.dims().contains(dim) => MOST_ELEMENTS,
             _ => 1,
         };
         match self.tile.positions(&outer, limit) {

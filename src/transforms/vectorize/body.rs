@@ -90,13 +90,11 @@ impl<'a> Body<'a> {
     }
 
     fn op(&mut self, b: &mut Builder, op: Op) -> Result<()> {
-        if let Some(sum) = self.linear_form(b, op) {
-            let lanes = self.evaluate(b, &sum);
-            self.linear.insert(b.result(op), sum);
-            self.bind(b.result(op), lanes);
-            return Ok(());
-        }
-        let results = if let Some((source, indices)) = self.lookup(b, op) {
+        let linear = self.linear_form(b, op);
+        self.linear.extend(linear.clone().map(|sum| (b.result(op), sum)));
+        let results = if let Some(sum) = linear.filter(|_| !b.has(op, Traits::ELEMENTWISE)) {
+            vec![self.evaluate(b, &sum)]
+        } else if let Some((source, indices)) = self.lookup(b, op) {
             let subscripts: Vec<_> =
                 indices.iter().map(|&index| self.subscript(b, index)).collect();
             vec![self.load(b, source, &subscripts)]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::tile::{Dims, Lanes, Tile, lane};
 use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::arith;
+use crate::dialects::arith::{self, Overflow};
 use crate::dialects::vector::Step;
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Mixeds, Type, Value, Values};
 
@@ -99,7 +99,14 @@ impl<'a> Subscripts<'a> {
         if let Some(known) = expr.as_const() {
             return arith::int(b, known, self.tile.ty(dims, element));
         }
-        affine::expand(b, &AppliedMap::new(AffineMap::new(operands.len(), 0, [expr]), &operands))[0]
+        let (map, built) = (AffineMap::new(operands.len(), 0, [expr]), b.begin());
+        let value = affine::expand(b, &AppliedMap::new(map, &operands))[0];
+        // Terms were reordered and perhaps narrowed, so they may wrap on the way to the result.
+        for op in b.touched_since(built) {
+            arith::set_overflow(b, op, Overflow::empty());
+        }
+        b.commit(built);
+        value
     }
 
     /// Whether `expr` is an index that was widened from a number that fits an `i32`.

@@ -1,5 +1,8 @@
 //! One vector's worth of an iteration space, and the loops that visit them all.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::analysis::bounds::{self, Bounds};
@@ -37,8 +40,11 @@ pub(super) struct Axis {
     pub active: Mixed,
 }
 
+#[derive(Default)]
 pub(super) struct Tile {
     pub axes: Vec<Axis>,
+    /// The masks built so far, by type and bounds. A tile's code is all in one block.
+    masks: RefCell<FxHashMap<(Type, Mixeds), Value>>,
 }
 
 impl Tile {
@@ -68,8 +74,10 @@ impl Tile {
     pub fn mask_of(&self, b: &mut Builder, dims: &[usize], limiting: &[usize]) -> Option<Value> {
         let bound = |dim| if limiting.contains(dim) { self.axes[*dim].active } else { WHOLE };
         let bounds: Mixeds = dims.iter().map(bound).collect();
-        let is_partial = bounds.iter().any(|&bound| bound != WHOLE);
-        is_partial.then(|| vector::create_mask(b, &bounds, self.ty(dims, Type::I1)))
+        bounds.iter().any(|&bound| bound != WHOLE).then_some(())?;
+        let mut known = self.masks.borrow_mut();
+        let entry = known.entry((self.ty(dims, Type::I1), bounds));
+        Some(*entry.or_insert_with_key(|(ty, bounds)| vector::create_mask(b, bounds, *ty)))
     }
 
     /// Every position in `dims`, in row-major order, if there are at most `limit`.
@@ -151,7 +159,7 @@ impl Space<'_> {
                 *fit = Fit::Within { nonempty: true };
             }
         }
-        let tile = &mut Tile { axes: vec![] };
+        let tile = &mut Tile::default();
         let Some(has_work) = has_work else { return self.nest(b, &fits, tile, inits, body) };
         let (mut outcome, types) = (Ok(()), b.types(inits));
         let work = |b: &mut Builder| {

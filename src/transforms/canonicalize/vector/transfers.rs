@@ -2,10 +2,14 @@
 
 use super::site::Site;
 use crate::analysis::bounds::{self, Bounds};
+use crate::dialects::interfaces::Destination;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::vector::Window;
-use crate::dialects::{affine, arith, memref, tensor};
+use crate::dialects::{affine, arith, memref, scf, tensor};
 use crate::ir::{AffineExpr, AffineMap, Builder, Op, Value};
+
+/// How many uses of a slice are looked at, which keeps the pattern linear.
+const MOST_USES: usize = 64;
 
 pub(super) fn prove_in_bounds(b: &mut Builder, op: Op) -> Option<()> {
     let site = Site::at(b, op).filter(|site| site.window.in_bounds.contains(&false))?;
@@ -49,6 +53,12 @@ pub(super) fn through_cast(b: &mut Builder, op: Op) -> Option<()> {
 pub(super) fn through_slice(b: &mut Builder, op: Op) -> Option<()> {
     let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
     let view = b.defined_by::<shaped::Window>(site.window.base)?;
+    // A tile that is also updated stays one tensor, so that its reads and writes can be paired.
+    let is_updated =
+        |&used| Destination::result_for(b, used).is_some() || b.is::<scf::Loop>(used.op);
+    let tile = site.window.base;
+    (b.ty(tile).is_memref() || !b.uses(tile).iter().take(MOST_USES).any(is_updated))
+        .then_some(())?;
     let (whole, slice, kept) = (view.source(b), view.slice(b), view.kept_dims(b));
     let window = within(b, &site.window, whole, &slice, &kept)?;
     let data = site.data(b);
