@@ -6,6 +6,7 @@ use crate::dialects::shaped::{self, Window};
 use crate::dialects::{arith, memref, tensor};
 use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Value, Values};
 use crate::rewrite::Pattern;
+use crate::transforms::structured::feeds_only_itself;
 use crate::transforms::structured::form::{
     Form, copy_with, inherit_attributes, inline_body, without_inputs,
 };
@@ -173,12 +174,9 @@ fn redundant_input(b: &mut Builder, op: Op) -> Option<()> {
 fn dead_result(b: &mut Builder, op: Op) -> Option<()> {
     let op = Structured(op);
     let (inputs, results) = (op.input_count(b), Values::from_slice(b.results(op)));
-    let feeds_only_itself = |at: usize| {
-        let (old, new) = (op.argument(b, inputs + at), op.yielded(b)[at]);
-        b.users(old).all(|user| b.results(user) == [new] && b.single_user(new).is_some())
-    };
-    let dead = (0..results.len())
-        .find(|&at| results.len() > 1 && b.uses(results[at]).is_empty() && feeds_only_itself(at))?;
+    let dead = (0..results.len()).find(|&at| {
+        results.len() > 1 && b.uses(results[at]).is_empty() && feeds_only_itself(b, op, at)
+    })?;
     let mut form = Form::of(b, op);
     let dropped = form.inits.remove(dead);
     // As an input it still gives the loops their sizes, until it is found to be redundant.

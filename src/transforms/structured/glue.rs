@@ -10,7 +10,7 @@ use crate::dialects::linalg::{self, Structured, Transpose};
 use crate::dialects::scf::Axis;
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::{affine, arith, memref, tensor};
-use crate::ir::{Builder, DYNAMIC, Edit, Ir, Mixed, Mixeds, Op, Point, Traits, Type, Use, Value};
+use crate::ir::{Builder, DYNAMIC, Edit, Ir, Mixed, Mixeds, Op, Point, Traits, Type, Value};
 
 /// Runs `change` as a transaction, and then erases the sizes, slices and casts that it left unused.
 pub fn tidily<T>(ir: &mut Ir, change: impl FnOnce(&mut Ir) -> Result<T>) -> Result<T> {
@@ -202,9 +202,13 @@ pub fn same_slice(ir: &Ir, left: &Slice, right: &Slice) -> bool {
 /// Makes each `dim` of a result of `op` ask the destination, so that it does not keep `op` alive.
 pub fn bypass_dims(ir: &mut Ir, op: Op, destinations: &[Value]) {
     for (position, &destination) in destinations.iter().enumerate().take(ir.results(op).len()) {
-        let asks_size = |ir: &Ir, used: Use| ir.is::<shaped::Dim>(used.op);
-        ir.replace_uses_if(ir.results(op)[position], destination, asks_size);
+        ask_instead(ir, ir.results(op)[position], destination);
     }
+}
+
+/// Makes each `dim` of `value` ask `like`, which has the same sizes.
+pub fn ask_instead(ir: &mut Ir, value: Value, like: Value) {
+    ir.replace_uses_if(value, like, |ir, used| ir.is::<shaped::Dim>(used.op));
 }
 
 /// The values that `op` needs: its operands, and what its regions use from outside.

@@ -1,11 +1,11 @@
 //! Finding values to pad an op's inputs with, such that the extra points change nothing.
 
-use super::order::{Reduction, carrying_loops};
+use super::order::{self, carrying_loops};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Index, Structured};
 use crate::dialects::scalar::{Combiner, Context, Elementwise, Number};
-use crate::ir::{Ir, Value};
+use crate::ir::{AffineExpr, Ir, Value};
 use rustc_hash::FxHashMap;
 
 const CANDIDATES: [Number; 7] = {
@@ -42,6 +42,16 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
             .map(move |dim| (init, dim))
     });
     let carried: Vec<(usize, usize)> = carried.collect();
+    let is_skewed = |index: &AffineExpr| {
+        index.as_dim().is_none() && loops.iter().any(|&dim| index.uses_dim(dim))
+    };
+    if let Some(init) = maps[inputs..].iter().position(|map| map.results().iter().any(is_skewed)) {
+        return Err(
+            ir.error(op, format!("the extra points could write to elements of output {init}"))
+        );
+    }
+    let reductions: Vec<_> =
+        (0..operands.len() - inputs).map(|init| order::reduction(ir, op, init)).collect();
     let searched: Vec<usize> = (0..inputs).filter(is_padded).take(SEARCHED_INPUTS).collect();
     let choice = |mut number: usize| {
         let mut values = vec![0; operands.len()];
@@ -55,10 +65,15 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
         carried.iter().all(|&(init, dim)| {
             // Only an input that the loop indexes directly is sure to be in its padding.
             let known = (0..inputs).filter(|&at| maps[at].position_of(dim).is_some());
-            let known = known.map(|at| (op.argument(ir, at), values[at])).collect();
-            let reduction = Reduction::of(ir, op, init);
-            reduction
-                .is_some_and(|it| evaluate(ir, op, known, it.contribution) == Some(it.identity(ir)))
+            let known =
+                evaluate(ir, op, known.map(|at| (op.argument(ir, at), values[at])).collect());
+            let Some(reduction) = &reductions[init] else { return false };
+            reduction.steps.iter().all(|step| {
+                let input = ir.operands(step.input.op)[step.input.index as usize];
+                let identity =
+                    if step.subtracts { 0 } else { reduction.identity(ir, element(inputs + init)) };
+                known.get(&input) == Some(&identity)
+            })
         })
     };
     (0..CANDIDATES.len().pow(searched.len() as u32)).map(choice).find(is_neutral).ok_or_else(|| {
@@ -73,13 +88,8 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
     })
 }
 
-/// The value of `wanted` in the body, if the `known` values decide it.
-fn evaluate(
-    ir: &Ir,
-    op: Structured,
-    mut known: FxHashMap<Value, u128>,
-    wanted: Value,
-) -> Option<u128> {
+/// Adds to `known` the values of the body that it decides.
+fn evaluate(ir: &Ir, op: Structured, mut known: FxHashMap<Value, u128>) -> FxHashMap<Value, u128> {
     for inner in ir.body_ops(op.body(ir)) {
         let lookup = |&value: &Value| {
             known.get(&value).copied().or_else(|| ir.constant(value)?.splat_bits())
@@ -101,5 +111,5 @@ fn evaluate(
         };
         known.extend(result.map(|bits| (ir.result(inner), bits)));
     }
-    known.get(&wanted).copied()
+    known
 }

@@ -2,46 +2,30 @@
 //!
 //! The answers come from the indexing maps and the body, not from the declared iterator types.
 
+use crate::analysis::reduction::{self, Reduction};
 use crate::analysis::{bounds, effects};
 use crate::diagnostic::{Error, Result};
-use crate::dialects::arith::{self, FastMath};
 use crate::dialects::linalg::Structured;
-use crate::dialects::scalar::Combiner;
-use crate::dialects::shaped::Window;
-use crate::ir::{AffineExpr, AffineMap, Ir, Op, Value};
 
-/// An init that the body updates as `combiner(init, contribution)`, and uses for nothing else.
-#[derive(Clone, Copy)]
-pub struct Reduction {
-    pub kind: Combiner,
-    pub combiner: Op,
-    pub contribution: Value,
+use crate::dialects::shaped::Window;
+use crate::ir::{AffineExpr, AffineMap, Ir, Value};
+
+/// How the body combines the init at position `init` among the inits, if that is all it does with it.
+pub fn reduction(ir: &Ir, op: Structured, init: usize) -> Option<Reduction> {
+    reduction::in_block(ir, op.argument(ir, op.input_count(ir) + init), op.body(ir), init)
 }
 
-impl Reduction {
-    /// For the init at position `init` among the inits.
-    pub fn of(ir: &Ir, op: Structured, init: usize) -> Option<Self> {
-        let (old, new) = (op.argument(ir, op.input_count(ir) + init), op.yielded(ir)[init]);
-        let combiner = ir.single_user(old).filter(|&user| ir.defining_op(new) == Some(user))?;
-        ir.single_user(new)?;
-        let contribution = *ir.operands(combiner).iter().find(|&&operand| operand != old)?;
-        Some(Self { kind: Combiner::of(ir.def(combiner))?, combiner, contribution })
-    }
+/// Whether what the body yields for the other inits does not depend on the value of this one.
+pub fn feeds_only_itself(ir: &Ir, op: Structured, init: usize) -> bool {
+    !op.reads(ir, op.input_count(ir) + init) || reduction(ir, op, init).is_some()
+}
 
-    /// The contribution that changes nothing.
-    pub fn identity(self, ir: &Ir) -> u128 {
-        let element = ir.ty(self.contribution).element();
-        self.kind.identity_under(element, arith::fastmath(ir, self.combiner))
-    }
-
-    /// Whether another order gives the same result, or the payload accepts the difference.
-    fn is_order_free(self, ir: &Ir, op: Structured) -> bool {
-        let rounds = matches!(self.kind, Combiner::Add | Combiner::Mul)
-            && ir.ty(self.contribution).element().is_float();
-        !rounds
-            || op.may_reassociate(ir)
-            || arith::fastmath(ir, self.combiner).contains(FastMath::REASSOC)
-    }
+/// Whether the results that loop `along` indexes can be computed for a part of it alone.
+pub fn is_separable(ir: &Ir, op: Structured, along: usize) -> bool {
+    let maps = op.indexing_maps(ir).split_off(op.input_count(ir));
+    (0..maps.len()).all(|init| {
+        !carrying_loops(&maps[init]).contains(&along) || feeds_only_itself(ir, op, init)
+    })
 }
 
 /// The loops along which an init with this map may be written more than once.
@@ -63,16 +47,17 @@ pub struct Step {
 
 /// Checks that `op` may run tile by tile, with `steps` as the outer loops. Cutting a reduction is
 /// a request to reorder it, so float sums need no `reassoc` here.
-pub fn check_tiling(ir: &Ir, op: Structured, steps: &[Step]) -> Result<()> {
-    check(ir, op, steps, |_| true)
+pub fn check_tiling(ir: &mut Ir, op: Structured, steps: &[Step]) -> Result<()> {
+    check(ir, op, steps, true)
 }
 
-pub fn check_interchange(ir: &Ir, op: Structured, order: &[usize]) -> Result<()> {
+pub fn check_interchange(ir: &mut Ir, op: Structured, order: &[usize]) -> Result<()> {
     let steps: Vec<Step> = order.iter().map(|&along| Step { along, size: Some(1) }).collect();
-    check(ir, op, &steps, |reduction| reduction.is_order_free(ir, op))
+    check(ir, op, &steps, op.may_reassociate(ir))
 }
 
-fn check(ir: &Ir, op: Structured, steps: &[Step], may: impl Fn(Reduction) -> bool) -> Result<()> {
+/// A reduction that is reordered loses its promises of no overflow.
+fn check(ir: &mut Ir, op: Structured, steps: &[Step], may_round: bool) -> Result<()> {
     let extents = op.static_loop_sizes(ir);
     let is_one_tile = |step: &Step| (0..=step.size.unwrap_or(1)).contains(&extents[step.along]);
     // The order is kept if the tiled loops are the first, in order, and all but one have size 1.
@@ -88,10 +73,16 @@ fn check(ir: &Ir, op: Structured, steps: &[Step], may: impl Fn(Reduction) -> boo
     }
     let (maps, inputs) = (op.indexing_maps(ir), op.input_count(ir));
     for (init, map) in maps[inputs..].iter().enumerate() {
-        let reduction = Reduction::of(ir, op, init);
         let last_wins = !op.reads(ir, inputs + init) && map.projected_permutation().is_some();
         let loops = carrying_loops(map);
-        if last_wins || reduction.is_some_and(&may) || keeps_order(loops.clone()) {
+        if last_wins || keeps_order(loops.clone()) {
+            continue;
+        }
+        let (reduction, element) = (reduction(ir, op, init), ir.ty(op.argument(ir, inputs + init)));
+        if let Some(free) =
+            reduction.as_ref().filter(|it| may_round || it.is_reorderable(ir, element))
+        {
+            free.allow_reordering(ir);
             continue;
         }
         let message =

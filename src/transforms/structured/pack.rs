@@ -76,7 +76,7 @@ pub fn pack(ir: &mut Ir, op: Op, tiles: &[(usize, Mixed)]) -> Result<Packed> {
     })
 }
 
-fn check(ir: &Ir, op: Structured, tiles: &[(usize, Mixed)]) -> Result<()> {
+fn check(ir: &mut Ir, op: Structured, tiles: &[(usize, Mixed)]) -> Result<()> {
     let loops: Vec<usize> = tiles.iter().map(|tile| tile.0).collect();
     let all = completed_order(ir, op.0, &loops, op.loop_count(ir))?;
     for (at, map) in op.indexing_maps(ir).iter().enumerate() {

@@ -9,8 +9,8 @@ use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, arith};
-use crate::ir::AffineExpr::Dim;
-use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Op, Shape, Value, Values};
+use crate::ir::AffineExpr::{self, Dim};
+use crate::ir::{AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Shape, Value, Values};
 
 pub struct Padded {
     pub op: Op,
@@ -42,19 +42,15 @@ pub fn pad(ir: &mut Ir, op: Op, lengths: &[Length]) -> Result<Padded> {
     let lengths = one_for_each_loop(ir, op.0, lengths, op.loop_count(ir), Length::Unchanged)?;
     tidily(ir, |ir| {
         let (whole, b) = (Tileable::of(ir, op.0)?, &mut ir.before(op));
-        let (mut sizes, mut extra) = (Shape::new(), vec![]);
-        for (along, &length) in lengths.iter().enumerate() {
-            let extent = whole.extent(b, along);
-            let padded = padded_extent(b, op, extent, length)?;
-            sizes.push(padded.as_static().filter(|_| padded != extent).unwrap_or(DYNAMIC));
-            extra.push(if padded == extent {
-                Mixed::Static(0)
-            } else {
-                affine::sub(b, padded, extent)
-            });
-        }
-        let loops: Vec<usize> =
-            (0..extra.len()).filter(|&along| extra[along] != 0.into()).collect();
+        let extents: Vec<Mixed> = (0..whole.loops).map(|along| whole.extent(b, along)).collect();
+        let lengths = extents
+            .iter()
+            .zip(lengths)
+            .map(|(&extent, length)| padded_extent(b, op, extent, length));
+        let lengths = lengths.collect::<Result<Vec<Mixed>>>()?;
+        let loops: Vec<usize> = (0..whole.loops).filter(|&at| lengths[at] != extents[at]).collect();
+        let static_length =
+            |along: usize| lengths[along].as_static().filter(|_| loops.contains(&along));
         if loops.is_empty() {
             return Ok(Padded { op: op.0, pads: vec![] });
         }
@@ -65,17 +61,11 @@ pub fn pad(ir: &mut Ir, op: Op, lengths: &[Length]) -> Result<Padded> {
         let (fills, mut spec, mut pads) = (padding_values(b, op, &loops)?, b.spec(op), vec![]);
         for (at, map) in op.indexing_maps(b).iter().enumerate() {
             if loops.iter().any(|&along| map.uses_dim(along)) {
-                let growth = map.results().iter().map(|index| {
-                    match loops.iter().any(|&it| index.uses_dim(it)) {
-                        true => affine::apply(b, index.clone() - index.linear().constant, &extra),
-                        false => 0.into(),
-                    }
-                });
-                let high: Vec<Mixed> = growth.collect();
+                let high = growth(b, spec.operands[at], map, &extents, &lengths);
                 let known: Shape = map
                     .results()
                     .iter()
-                    .map(|it| it.as_dim().map_or(DYNAMIC, |it| sizes[it]))
+                    .map(|it| it.as_dim().and_then(static_length).unwrap_or(DYNAMIC))
                     .collect();
                 let fill = arith::splat(b, fills[at], b.ty(spec.operands[at]).element());
                 let pad = pad_high(b, spec.operands[at], &high, fill, &known);
@@ -98,6 +88,33 @@ pub fn pad(ir: &mut Ir, op: Op, lengths: &[Length]) -> Result<Padded> {
         ir.replace(op, &results);
         Ok(Padded { op: padded, pads })
     })
+}
+
+/// What each dim of `operand` lacks when the loops grow from `extents` to `lengths`.
+fn growth(
+    b: &mut Builder,
+    operand: Value,
+    map: &AffineMap,
+    extents: &[Mixed],
+    lengths: &[Mixed],
+) -> Vec<Mixed> {
+    let last: Vec<AffineExpr> = (0..lengths.len()).map(|along| Dim(along) - 1).collect();
+    let lack = |(dim, index): (usize, &AffineExpr)| match index.as_dim() {
+        _ if (0..lengths.len())
+            .all(|along| !index.uses_dim(along) || lengths[along] == extents[along]) =>
+        {
+            0.into()
+        }
+        Some(along) => affine::sub(b, lengths[along], extents[along]),
+        None => {
+            let (needed, size) = (
+                affine::apply(b, index.with_dims(&last) + 1, lengths),
+                shaped::dim(b, operand, dim),
+            );
+            affine::max(b, &[Dim(0) - Dim(1), 0.into()], &[needed, size])
+        }
+    };
+    map.results().iter().enumerate().map(lack).collect()
 }
 
 fn padded_extent(b: &mut Builder, op: Structured, extent: Mixed, length: Length) -> Result<Mixed> {

@@ -3,10 +3,11 @@
 use super::form::{Form, combine};
 use super::glue::{as_structured, outcome, release, temporary, tidily, typed_dims};
 use super::nest::{Level, Nest, Part};
-use super::order::{self, Reduction};
+use super::order;
 use super::reach::Cuts;
 use super::tile::{TileSize, levels};
 use super::tileable::{Tileable, shift_indices};
+use crate::analysis::reduction::Reduction;
 use crate::diagnostic::Result;
 use crate::dialects::affine;
 use crate::dialects::arith::{self, FastMath};
@@ -43,9 +44,11 @@ pub fn split_reduction(
 ) -> Result<SplitReduction> {
     let op = as_structured(ir, op)?;
     let reductions = (0..op.inits(ir).len()).map(|init| {
-        Reduction::of(ir, op, init).filter(|it| ir.ty(it.contribution).is_scalar()).ok_or_else(|| {
-            ir.error(op, format!("output {init} is not a plain reduction"))
-                .help("the body must combine it once by a sum, product, minimum, maximum or bitwise op")
+        let is_scalar = ir.ty(op.inits(ir)[init]).element().is_scalar();
+        order::reduction(ir, op, init).filter(|_| is_scalar).ok_or_else(|| {
+            ir.error(op, format!("output {init} is not a plain reduction")).help(
+                "the body must only combine it, by a sum, product, minimum, maximum or bitwise op",
+            )
         })
     });
     let reductions = reductions.collect::<Result<Vec<_>>>()?;
@@ -54,6 +57,7 @@ pub fn split_reduction(
         let whole = Tileable::of(ir, op.0)?;
         let levels = levels(ir, &whole, sizes, &[])?;
         check_levels(ir, &whole, &levels)?;
+        reductions.iter().for_each(|reduction| reduction.allow_reordering(ir));
         let b = &mut ir.before(op);
         let splitter = Splitter { whole: &whole, levels: &levels, partials };
         let fills: Vec<Op> = (whole.inits.iter().zip(&reductions))
@@ -131,7 +135,8 @@ impl Splitter<'_> {
         };
         let counts: Vec<Mixed> = self.levels.iter().map(count).collect();
         let sizes = self.arranged(&typed_dims(b, init), &counts);
-        let (identity, storage) = (reduction.identity(b), temporary(b, init, &sizes));
+        let (identity, storage) =
+            (reduction.identity(b, b.ty(init).element()), temporary(b, init, &sizes));
         let identity = arith::splat(b, identity, b.ty(init).element());
         linalg::fill(b, identity, storage).0
     }
@@ -182,7 +187,7 @@ impl Splitter<'_> {
             vec![(partial, AffineMap::identity(rank))],
             (init, AffineMap::of_dims(rank, kept)),
         );
-        let flags = arith::fastmath(b, reduction.combiner) | FastMath::REASSOC;
-        form.build(b, |b, elements| [combine(b, reduction.kind, elements, flags)][..].into()).0
+        let flags = reduction.fastmath(b) | FastMath::REASSOC;
+        form.build(b, |b, elements| [combine(b, reduction.combiner, elements, flags)][..].into()).0
     }
 }

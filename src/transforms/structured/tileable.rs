@@ -130,7 +130,7 @@ impl Tileable {
     }
 
     /// Checks that the tiles may run one after the other, with `steps` as the outer loops.
-    pub fn check_sequence(&self, ir: &Ir, steps: &[Step]) -> Result<()> {
+    pub fn check_sequence(&self, ir: &mut Ir, steps: &[Step]) -> Result<()> {
         ir.cast(self.op).map_or(Ok(()), |op| order::check_tiling(ir, op, steps))
     }
 

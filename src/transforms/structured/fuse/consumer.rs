@@ -7,7 +7,7 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped;
 use crate::ir::{Ir, Op, Value, Values};
 use crate::transforms::structured::glue::{
-    bypass_dims, has_effects, make_available, needs, same_slice,
+    ask_instead, has_effects, make_available, needs, same_slice,
 };
 use crate::transforms::structured::order::Step;
 use crate::transforms::structured::reach::Cut;
@@ -31,7 +31,9 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
     let mut nest = leader.nest();
     let cuts = cuts_for(ir, whole, operands[first], leader)?;
 
-    bypass_dims(ir, scope.0, &scope.inits(ir));
+    for (_, position) in sources.iter().flatten().map(|source| source.loops[0]) {
+        ask_instead(ir, ir.results(scope)[position], scope.inits(ir)[position]);
+    }
     let is_source = |value: &Value| {
         sources.iter().zip(&operands).any(|(it, operand)| it.is_some() && operand.value == *value)
     };
@@ -94,7 +96,7 @@ fn source(ir: &Ir, op: Op, scope: Loop, value: Value) -> Result<Option<TiledOutp
 
 /// The tile of the consumer that reads the slice of `output` through `operand`.
 fn cuts_for(
-    ir: &Ir,
+    ir: &mut Ir,
     whole: &Tileable,
     operand: &Operand,
     output: &TiledOutput,

@@ -7,6 +7,7 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped::Slice;
 use crate::ir::{Ir, Mixed, Op, Value};
 use crate::transforms::structured::glue::{is_whole_dim, make_available};
+use crate::transforms::structured::order;
 use crate::transforms::structured::reach::Cut;
 use crate::transforms::structured::tileable::Tileable;
 
@@ -29,6 +30,7 @@ impl Demand {
             let Some(along) = reach.as_loop() else { continue };
             let is_alone = output.reach.iter().filter(|it| it.depends_on(along)).count() == 1;
             if is_alone
+                && ir.cast(whole.op).is_none_or(|op| order::is_separable(ir, op, along))
                 && ir.constant_int(slice.strides[dim]) == Some(1)
                 && !is_whole_dim(ir, output.value, dim, slice)
                 && whole.check_cuts(ir, &[(along, slice.offsets[dim])]).is_ok()

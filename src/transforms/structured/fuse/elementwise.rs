@@ -112,8 +112,10 @@ fn merge(
         return Err(ir.error(producer, "only its result gives the consumer the size of a loop"));
     }
     let fused = form.build(&mut ir.before(consumer), |b, elements| {
-        // Any value will do for an argument that is not read.
-        let given: Values = slots.iter().map(|slot| elements[slot.unwrap_or(0)]).collect();
+        // An argument that is not read may as well stand for itself.
+        let unread = slots.iter().zip(b.arguments(producer.body(b)));
+        let given: Values =
+            unread.map(|(slot, &own)| slot.map_or(own, |at| elements[at])).collect();
         let produced = inline_body(b, producer, &given, &link.loops);
         let own = |at: usize| match own_inputs.iter().position(|&it| it == at) {
             Some(input) => elements[input],
