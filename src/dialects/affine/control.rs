@@ -7,8 +7,8 @@ use crate::dialects::scf::{
     verify_region,
 };
 use crate::ir::{
-    Attr, AttrKind, Builder, Dense, IntegerSet, Ir, Op, Type, Types, Value, Values, Verdict, is, kind, op,
-    require,
+    Attr, AttrKind, Builder, Dense, IntegerSet, Ir, Op, Type, Types, Value, Values, Verdict, is,
+    kind, op, require,
 };
 
 op! {
@@ -176,7 +176,12 @@ impl Parallel {
 
 fn for_axis(ir: &Ir, op: Op, _: usize) -> Option<Axis> {
     let (view, induction) = (For(op), ir.arguments(ir.body(op))[0]);
-    Some(Axis { induction, lower: view.lower(ir), upper: view.upper(ir), step: view.step(ir).into() })
+    Some(Axis {
+        induction,
+        lower: view.lower(ir),
+        upper: view.upper(ir),
+        step: view.step(ir).into(),
+    })
 }
 
 fn parallel_axis(ir: &Ir, op: Op, position: usize) -> Option<Axis> {
@@ -223,8 +228,10 @@ fn reduces(reduction: AtomicKind, ty: Type) -> bool {
     use AtomicKind::*;
     match reduction {
         Assign => true,
-        AddF | MulF | MaximumF | MinimumF | MaxNumF | MinNumF => ty.is_float(),
-        AddI | MulI | AndI | OrI | XorI => ty.is_integer(),
+        AddF | MulF | MaximumF | MinimumF => ty.is_float(),
+        AddI | MulI | AndI | OrI => ty.is_integer(),
+        // MLIR 22 has no rule for these, and so rejects them.
+        MaxNumF | MinNumF | XorI => false,
         MaxS | MinS => ty.is_integer() && !ty.is_signless() && !ty.is_unsigned(),
         MaxU | MinU => ty.is_unsigned(),
     }

@@ -1,7 +1,6 @@
 //! Transfers between memory spaces. They are read and printed, but have no meaning on a CPU.
 
-use super::AppliedMap;
-use super::memory::verify_subscripts;
+use super::{AppliedMap, is_dim};
 use crate::ir::{Attr, Ir, Op, Value, Values, Verdict, is, op, require};
 
 op! {
@@ -60,6 +59,10 @@ fn verify(ir: &Ir, op: Op, maps: &[&str], counts: &[usize]) -> Verdict {
     places.iter().try_for_each(|(memref, subscripts)| {
         let ty = ir.ty(*memref);
         require!((is::MEMREF.accepts)(ty), "needs a memref before each subscript list, not {ty}");
-        verify_subscripts(ir, *memref, subscripts)
+        require!(
+            subscripts.operands.iter().all(|&operand| is_dim(ir, operand)),
+            "needs subscripts that are affine in symbols and in the variables of affine loops"
+        );
+        Ok(())
     })
 }

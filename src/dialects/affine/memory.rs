@@ -1,6 +1,6 @@
 //! Accesses whose subscripts are an affine map.
 
-use super::{AppliedMap, is_dim};
+use super::AppliedMap;
 use crate::ir::{
     AffineMap, Attr, Constraint, Ir, Op, Type, Value, Verdict, View, is, kind, op, require,
 };
@@ -117,15 +117,10 @@ impl MemoryOp {
     }
 }
 
-pub(super) fn verify_subscripts(ir: &Ir, memref: Value, subscripts: &AppliedMap) -> Verdict {
+fn verify_subscripts(ir: &Ir, memref: Value, subscripts: &AppliedMap) -> Verdict {
     let rank = ir.ty(memref).rank();
     require!(subscripts.results().len() == rank, "needs {rank} subscripts, one for each dim");
-    subscripts.verify_count()?;
-    require!(
-        subscripts.operands.iter().all(|&operand| is_dim(ir, operand)),
-        "needs subscripts that are affine in symbols and in the variables of affine loops"
-    );
-    Ok(())
+    subscripts.verify(ir)
 }
 
 fn verify_moved(ir: &Ir, op: Op, moved: Type) -> Verdict {

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
-use crate::dialects::interfaces::{Size, Sizes};
+use crate::dialects::interfaces::Size;
 use crate::dialects::scalar::Elementwise;
-use crate::dialects::{memref, shaped};
-use crate::ir::{DYNAMIC, Definition, Ir, Mixed, Op, Traits, Value};
+use crate::dialects::{arith, memref, shaped};
+use crate::ir::{Definition, Ir, Mixed, Op, Traits, Value};
 
 /// Whether `value` is fixed for the whole run of the function.
 pub fn is_symbol(ir: &Ir, value: Value) -> bool {
@@ -19,11 +19,16 @@ pub fn is_symbol(ir: &Ir, value: Value) -> bool {
             return true;
         }
         let Some(op) = ir.defining_op(value) else { return false };
-        if let Some((shaped, dim)) = measured(ir, op) {
-            return is_top_level(ir, shaped) || is_given_size(ir, shaped, dim, pending);
+        if let Some(dim) = ir.cast::<shaped::Dim>(op) {
+            if is_top_level(ir, dim.source(ir)) {
+                return true;
+            }
+            let size = dim.constant_dim(ir).and_then(|at| given_size(ir, dim.source(ir), at));
+            pending.extend(size.and_then(Mixed::as_value));
+            return size.is_some();
         }
         pending.extend_from_slice(ir.operands(op));
-        Elementwise::of(ir, op).map_or(ir.has(op, Traits::PURE), |_| !Elementwise::may_trap(ir, op))
+        is_pure(ir, op)
     })
 }
 
@@ -31,7 +36,9 @@ pub fn is_symbol(ir: &Ir, value: Value) -> bool {
 pub fn is_dim(ir: &Ir, value: Value) -> bool {
     all_sources(value, |value, pending| match ir.definition(value) {
         Definition::Result(op, _)
-            if ir.is::<Apply>(op) || ir.is::<DelinearizeIndex>(op) || ir.is::<LinearizeIndex>(op) =>
+            if ir.is::<Apply>(op)
+                || ir.is::<DelinearizeIndex>(op)
+                || ir.is::<LinearizeIndex>(op) =>
         {
             if !is_top_level(ir, value) {
                 pending.extend_from_slice(ir.operands(op));
@@ -71,32 +78,25 @@ fn is_top_level(ir: &Ir, value: Value) -> bool {
     owner.is_some_and(|op| ir.has(op, Traits::ISOLATED))
 }
 
-/// What a `memref.dim` or `tensor.dim` measures.
-fn measured(ir: &Ir, op: Op) -> Option<(Value, Option<i64>)> {
-    let &[shaped, dim] = ir.operands(op) else { return None };
-    ir.is::<shaped::Dim>(op).then(|| (shaped, ir.constant_int(dim)))
+/// Whether MLIR counts `op` as pure, which it does for some divisions that may trap.
+fn is_pure(ir: &Ir, op: Op) -> bool {
+    match Elementwise::of(ir, op) {
+        Some(_) if [&arith::REMSI, &arith::REMUI, &arith::FLOORDIVSI].contains(&ir.def(op)) => true,
+        Some(_) => !Elementwise::may_trap(ir, op),
+        None => ir.has(op, Traits::PURE),
+    }
 }
 
-/// Whether the op that makes memref `shaped` says what its size is. Adds a dynamic one to `pending`.
-fn is_given_size(ir: &Ir, mut shaped: Value, dim: Option<i64>, pending: &mut Pending) -> bool {
-    let Some(dim) = dim.and_then(|dim| usize::try_from(dim).ok()) else { return false };
-    loop {
-        let ty = ir.ty(shaped);
-        let Some(op) = ir.defining_op(shaped).filter(|_| ty.is_memref() && dim < ty.rank()) else {
-            return false;
-        };
-        let is_cast = ir.is::<memref::Cast>(op);
-        if !is_cast && ty.shape()[dim] != DYNAMIC {
-            return ir.has(op, Traits::ALLOCATES) || ir.has(op, Traits::VIEW);
-        }
-        match ir.def(op).interface::<Sizes>() {
-            _ if is_cast => shaped = ir.operands(op)[0],
-            Some(sizes) if ir.regions(op).is_empty() => {
-                let Some(Size::Is(size)) = sizes.0(ir, op, shaped, dim) else { return false };
-                pending.extend(Mixed::as_value(size));
-                return true;
-            }
-            _ => return false,
-        }
+/// The size of a dim of a memref, if it comes from one of the ops that MLIR asks.
+fn given_size(ir: &Ir, mut shaped: Value, dim: usize) -> Option<Mixed> {
+    while let Some(cast) = ir.defined_by::<memref::Cast>(shaped) {
+        shaped = cast.source(ir);
+    }
+    let op = ir.defining_op(shaped)?;
+    let tells =
+        ir.is::<memref::Alloc>(op) || ir.is::<memref::View>(op) || ir.is::<memref::SubView>(op);
+    match (tells && dim < ir.ty(shaped).rank()).then(|| Size::of(ir, shaped, dim))? {
+        Size::Is(size) => Some(size),
+        Size::SameAs(..) => None,
     }
 }

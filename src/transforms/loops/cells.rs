@@ -43,8 +43,8 @@ fn forward_stores(ir: &mut Ir, block: Block, accesses: &[Op], mut held: Value) -
     let runs: Vec<_> =
         accesses.chunk_by(|a, b| owner(a) == owner(b)).map(|run| (owner(&run[0]), run)).collect();
     for (owner, run) in runs {
-        let stores = run.iter().filter_map(|&op| ElementAccess(op).stored(ir));
-        match (stores.last(), owner.and_then(|owner| ir.cast::<Loop>(owner))) {
+        let mut stores = run.iter().filter_map(|&op| ElementAccess(op).stored(ir));
+        match (stores.next_back(), owner.and_then(|owner| ir.cast::<Loop>(owner))) {
             (Some(_), Some(inner)) => {
                 let body = inner.body(ir);
                 let next = |b: &mut Builder, held: &[Value]| {
