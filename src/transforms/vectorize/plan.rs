@@ -2,11 +2,12 @@
 
 use super::tile::Dims;
 use crate::analysis::effects;
+use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, FastMath};
-use crate::dialects::cf;
+
 use crate::dialects::linalg::{Index, Structured};
-use crate::dialects::scalar::{Combiner, Elementwise};
+use crate::dialects::scalar::Elementwise;
+use crate::dialects::{cf, shaped};
 use crate::ir::{Access, AffineMap, Ir, Op, Traits, Value, Values};
 use crate::transforms::overlap;
 
@@ -14,7 +15,7 @@ pub(super) struct Plan {
     pub op: Structured,
     pub maps: Vec<AffineMap>,
     /// For each init, how the body accumulates into it, if it does so with a combiner.
-    pub accumulations: Vec<Option<Accumulation>>,
+    pub reductions: Vec<Option<Reduction>>,
     /// The loops whose iterations have to run one by one.
     pub sequential: Dims,
     /// Every loop, in the order that vectors over several of them have their dims.
@@ -23,25 +24,19 @@ pub(super) struct Plan {
     pub needs_work: bool,
 }
 
-/// `new = old + terms[0] + terms[1] + ...`, for any combiner. Nothing else sees the partial results.
-pub(super) struct Accumulation {
-    pub kind: Combiner,
-    pub terms: Values,
-    pub flags: FastMath,
-}
-
 impl Plan {
     pub fn of(ir: &Ir, op: Structured) -> Result<Self> {
         check_elements(ir, op)?;
         let (maps, first_init) = (op.indexing_maps(ir), op.input_count(ir));
         let loops = op.loop_count(ir);
-        let accumulations: Vec<_> =
-            (first_init..maps.len()).map(|operand| accumulation(ir, op, operand)).collect();
+        let reduction =
+            |at| reduction::in_block(ir, op.argument(ir, first_init + at), op.body(ir), at);
+        let reductions: Vec<_> = (0..maps.len() - first_init).map(reduction).collect();
         // Lanes of such a loop would meet in one element of an output, or are not side by side.
         let is_sequential = |&dim: &usize| {
-            maps[first_init..].iter().zip(&accumulations).any(|(map, accumulation)| {
+            maps[first_init..].iter().zip(&reductions).any(|(map, reduction)| {
                 match map.results().iter().filter(|result| result.uses_dim(dim)).count() {
-                    0 => accumulation.is_none(),
+                    0 => reduction.is_none(),
                     uses => uses > 1 || map.position_of(dim).is_none(),
                 }
             })
@@ -55,7 +50,7 @@ impl Plan {
         let needs_work = !sequential.is_empty()
             || maps.iter().any(|map| map.projected_permutation().is_none())
             || !ir.body_ops(op.body(ir)).into_iter().all(|inner| is_harmless(ir, inner));
-        Ok(Self { op, maps, accumulations, sequential, layout, needs_work })
+        Ok(Self { op, maps, reductions, sequential, layout, needs_work })
     }
 
     /// The loop that runs along the last dim of the most operands.
@@ -73,6 +68,7 @@ impl Plan {
 pub(super) fn is_harmless(ir: &Ir, op: Op) -> bool {
     match Elementwise::of(ir, op) {
         Some(_) => !Elementwise::may_trap(ir, op),
+        None if let Some(dim) = ir.cast::<shaped::Dim>(op) => dim.constant_dim(ir).is_some(),
         None => ir.is::<Index>(op) || effects::is_speculatable(ir, op),
     }
 }
@@ -88,23 +84,6 @@ fn check_elements(ir: &Ir, op: Structured) -> Result<()> {
 }
 
 pub(super) const USE_LOOPS: &str = "`to_loops` works for any body";
-
-fn accumulation(ir: &Ir, op: Structured, operand: usize) -> Option<Accumulation> {
-    let (body, mut partial) = (op.body(ir), op.argument(ir, operand));
-    let def = ir.def(ir.single_user(partial)?);
-    let mut found =
-        Accumulation { kind: Combiner::of(def)?, terms: Values::new(), flags: FastMath::all() };
-    loop {
-        let &[used] = ir.uses(partial) else { return None };
-        if used.op == ir.terminator(body) {
-            return (used.index as usize == operand - op.input_count(ir)).then_some(found);
-        }
-        (ir.def(used.op) == def && ir.block_of(used.op) == Some(body)).then_some(())?;
-        found.terms.push(ir.operands(used.op)[1 - used.index as usize]);
-        found.flags &= arith::fastmath(ir, used.op);
-        partial = ir.result(used.op);
-    }
-}
 
 /// The pairs of memrefs whose overlap would show that accesses were reordered.
 pub(super) fn must_be_apart(ir: &Ir, op: Structured) -> Result<Vec<(Value, Value)>> {

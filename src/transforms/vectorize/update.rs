@@ -1,8 +1,9 @@
 //! One tile of a structured op: its reads, its reductions and its writes.
 
 use super::body::Body;
-use super::plan::{Accumulation, Plan};
+use super::plan::Plan;
 use super::tile::{Dims, Lanes};
+use crate::analysis::reduction::Reduction;
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::Combiner;
@@ -27,28 +28,35 @@ pub(super) fn compute_tile(
         }
     }
     let mut outputs = vec![];
-    for (&init, operand) in inits.iter().zip(first_init..) {
+    for ((&init, operand), reduction) in inits.iter().zip(first_init..).zip(&plan.reductions) {
         let subscripts = body.subscripts.of_map(b, &plan.maps[operand]);
         let rows = body.rows(&subscripts);
-        let window = body.window(b, init, &rows);
-        if op.reads(b, operand) {
-            let lanes = body.read(b, &window, rows.dims());
-            body.bind(op.argument(b, operand), lanes);
+        let (window, argument) = (body.window(b, init, &rows), op.argument(b, operand));
+        let old = op.reads(b, operand).then(|| body.read(b, &window, rows.dims()));
+        let reduction = reduction.as_ref().filter(|_| rows.dims().len() < plan.layout.len());
+        if let Some(reduction) = reduction {
+            // From the identity, the body yields just what each point contributes.
+            reduction.allow_reordering(b);
+            let ty = b.ty(argument);
+            let identity = reduction.identity(b, ty);
+            body.bind(argument, Lanes::uniform(arith::splat(b, identity, ty)));
+        } else if let Some(old) = &old {
+            body.bind(argument, old.clone());
         }
-        outputs.push((window, rows.dims()));
+        outputs.push((window, rows.dims(), reduction.zip(old)));
     }
 
     let block = op.body(b);
     let yielded = body.block(b, block)?;
     let mut tensors = Values::new();
-    for (position, ((window, dims), mut new)) in outputs.into_iter().zip(yielded).enumerate() {
-        if let Some(accumulation) = &plan.accumulations[position]
-            && dims.len() < plan.layout.len()
-        {
-            let old = body.lanes(op.argument(b, first_init + position));
-            new = match factors(b, plan, accumulation) {
+    for ((window, dims, reduction), mut new) in outputs.into_iter().zip(yielded) {
+        if let Some((reduction, old)) = reduction {
+            let (kind, term) = (reduction.combiner, only_term(b, plan, reduction));
+            let flags = term.map_or(FastMath::empty(), |_| reduction.fastmath(b));
+            let summand = term.filter(|_| kind == Combiner::Add);
+            new = match summand.and_then(|term| factors(b, plan, term, flags)) {
                 Some(factors) => contract(b, body, factors.map(|factor| body.lanes(factor)), old),
-                None => reduce(b, body, accumulation, old),
+                None => reduce(b, body, kind, flags, term.map_or(new, |t| body.lanes(t)), old),
             };
         }
         let value = body.tile.arrange(b, &new, &dims);
@@ -59,6 +67,13 @@ pub(super) fn compute_tile(
         tensors.extend_from_slice(b.results(write));
     }
     Ok(tensors)
+}
+
+/// What a reduction combines into its output, if that is one value at every point.
+fn only_term(ir: &Ir, plan: &Plan, reduction: &Reduction) -> Option<Value> {
+    let [step] = reduction.steps[..] else { return None };
+    let is_plain = !step.subtracts && ir.parent(step.input.op) == Some(plan.op.0);
+    is_plain.then(|| ir.operands(step.input.op)[step.input.index as usize])
 }
 
 /// The loops to reduce over to get `old`'s shape. One with a single lane that is always on counts
@@ -72,12 +87,14 @@ fn reduced_dims(body: &Body, old: &Lanes, wanted: impl Fn(&usize) -> bool) -> Di
 }
 
 /// Lanes that are off in the parallel loops are never written, so only the reduced loops are masked.
-fn reduce(b: &mut Builder, body: &Body, accumulation: &Accumulation, old: Lanes) -> Lanes {
-    let Accumulation { kind, terms, flags } = accumulation;
-    let mut sum = body.lanes(terms[0]);
-    for &term in &terms[1..] {
-        sum = body.apply(b, kind.def(b.ty(term)), &[sum, body.lanes(term)]);
-    }
+fn reduce(
+    b: &mut Builder,
+    body: &Body,
+    kind: Combiner,
+    flags: FastMath,
+    sum: Lanes,
+    old: Lanes,
+) -> Lanes {
     let reduced = reduced_dims(body, &old, |dim| sum.dims.contains(dim));
     let all: Dims = old.dims.iter().chain(&reduced).copied().collect();
     let dims = if all.len() == sum.dims.len() {
@@ -91,20 +108,17 @@ fn reduce(b: &mut Builder, body: &Body, accumulation: &Accumulation, old: Lanes)
 
     let (source, acc) = (body.tile.arrange(b, &sum, &dims), body.tile.arrange(b, &old, &kept));
     let mask = body.tile.mask_of(b, &dims, &reduced);
-    let reduction = MultiReduction::build(b, source, acc, *kind, &positions);
+    let reduction = MultiReduction::build(b, source, acc, kind, &positions);
     if !flags.is_empty() {
         // MLIR 22 has no such property on this op, so it travels as a discardable attribute.
-        b.set_attr(reduction, "fastmath", FastMath::write(*flags));
+        b.set_attr(reduction, "fastmath", FastMath::write(flags));
     }
     let reduction = vector::masked(b, reduction, mask);
     Lanes { value: b.result(reduction), dims: kept }
 }
 
 /// The two factors of a sum of products that may be fused, from before any widening that they share.
-fn factors(ir: &Ir, plan: &Plan, accumulation: &Accumulation) -> Option<[Value; 2]> {
-    let (Combiner::Add, &[term]) = (accumulation.kind, &accumulation.terms[..]) else {
-        return None;
-    };
+fn factors(ir: &Ir, plan: &Plan, term: Value, flags: FastMath) -> Option<[Value; 2]> {
     let in_body = |value| ir.defining_op(value).filter(|&op| ir.parent(op) == Some(plan.op.0));
     let product = in_body(term).filter(|&op| ir.def(op) == Combiner::Mul.def(ir.ty(term)))?;
     let wide: [Value; 2] = ir.operands(product).try_into().ok()?;
@@ -112,7 +126,7 @@ fn factors(ir: &Ir, plan: &Plan, accumulation: &Accumulation) -> Option<[Value; 
         let widens = |&op: &_| [&arith::EXTF, &arith::EXTSI].contains(&ir.def(op));
         in_body(factor).filter(widens).map_or(factor, |op| ir.operands(op)[0])
     });
-    let flags = accumulation.flags & arith::fastmath(ir, product);
+    let flags = flags & arith::fastmath(ir, product);
     let may_fuse = !ir.ty(term).is_float()
         || plan.op.may_reassociate(ir)
         || flags.contains(FastMath::CONTRACT)
