@@ -1,20 +1,11 @@
 //! Ops that read and write the elements of a memref.
 
 use super::Alignment;
+use crate::dialects::arith::AtomicKind;
 use crate::dialects::shaped::{
     self, same_element, same_shape, same_type, verify_access, verify_indices,
 };
-use crate::ir::{Access, Constraint, Ir, Op, Traits, Verdict, is, keyword_enum, kind, op, require};
-
-keyword_enum! {
-    /// How an atomic update combines the old value with the new one.
-    AtomicKind "arith.atomic_rmw_kind" as 64 {
-        AddF "addf" = 0, AddI "addi" = 1, AndI "andi" = 2, Assign "assign" = 3,
-        MaximumF "maximumf" = 4, MaxNumF "maxnumf" = 5, MaxS "maxs" = 6, MaxU "maxu" = 7,
-        MinimumF "minimumf" = 8, MinNumF "minnumf" = 9, MinS "mins" = 10, MinU "minu" = 11,
-        MulF "mulf" = 12, MulI "muli" = 13, OrI "ori" = 14, XOrI "xori" = 15,
-    }
-}
+use crate::ir::{Access, Constraint, Ir, Op, Traits, Verdict, is, kind, op, require};
 
 const NUMBER: Constraint =
     Constraint::new("a signless integer or a float", |ty| ty.is_signless() || ty.is_float());
@@ -99,20 +90,18 @@ op! {
     }
 }
 
-impl AtomicKind {
-    /// Whether it combines floats rather than integers; `None` if it takes both.
-    pub fn is_float(self) -> Option<bool> {
-        use AtomicKind::*;
-        (self != Assign)
-            .then_some(matches!(self, AddF | MulF | MaximumF | MaxNumF | MinimumF | MinNumF))
-    }
+/// Whether `kind` combines floats rather than integers; `None` if it takes both.
+fn takes_floats(kind: AtomicKind) -> Option<bool> {
+    use AtomicKind::*;
+    (kind != Assign)
+        .then_some(matches!(kind, AddF | MulF | MaximumF | MaxNumF | MinimumF | MinNumF))
 }
 
 fn verify_atomic(ir: &Ir, op: Op) -> Verdict {
     let (atomic, ty) = (AtomicRmw(op), ir.ty(AtomicRmw(op).value(ir)));
     verify_access(ir, atomic.memref(ir), &atomic.indices(ir), atomic.value(ir))?;
     require!(
-        atomic.kind(ir).is_float().is_none_or(|float| float == ty.is_float()),
+        takes_floats(atomic.kind(ir)).is_none_or(|float| float == ty.is_float()),
         "has a kind that does not apply to {ty}"
     );
     same_type("its result", ty, ir.ty(atomic.result(ir)))

@@ -121,3 +121,21 @@ pub fn can_cast(from: Type, to: Type) -> bool {
             from.is_ranked() || to.is_ranked()
         }
 }
+
+/// Whether `to` says no more than `from` does, so that a cast to it cannot fail.
+pub fn is_widening(from: Type, to: Type) -> bool {
+    let follows = |known: &[i64], claimed: &[i64]| {
+        known.iter().zip(claimed).all(|(known, claim)| *claim == DYNAMIC || claim == known)
+    };
+    let layout_follows = || {
+        let (known, claimed) = (strides_of(from), strides_of(to));
+        from.layout() == to.layout()
+            || to.layout().is_some()
+                && follows(&[known.offset], &[claimed.offset])
+                && follows(&known.strides, &claimed.strides)
+    };
+    from == to
+        || can_cast(from, to)
+            && (!to.is_ranked()
+                || from.is_ranked() && follows(from.shape(), to.shape()) && layout_follows())
+}

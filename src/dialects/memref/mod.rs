@@ -8,9 +8,7 @@ mod global;
 mod layout;
 mod view;
 
-pub use access::{
-    AtomicKind, AtomicRmw, AtomicYield, Copy, GenericAtomicRmw, Load, Prefetch, Store,
-};
+pub use access::{AtomicRmw, AtomicYield, Copy, GenericAtomicRmw, Load, Prefetch, Store};
 pub use allocate::{
     ALIGNMENT, Alignment, Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc, Realloc, alloc,
 };
@@ -21,8 +19,8 @@ pub use cast::{
 pub use dma::{DmaStart, DmaWait};
 pub use global::{GetGlobal, Global};
 pub use layout::{
-    can_cast, collapsed_type, expanded_type, is_collapsible, subview_type, transposed_type,
-    with_layout, with_sizes,
+    can_cast, collapsed_type, expanded_type, is_collapsible, is_widening, subview_type,
+    transposed_type, with_layout, with_sizes,
 };
 pub use view::{CollapseShape, ExpandShape, ReinterpretCast, Reshape, SubView, Transpose, View};
 

@@ -6,8 +6,8 @@ use super::{compatible, conversion, product, same_element, with_shape};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{memref, tensor};
 use crate::ir::{
-    Attr, AttrKind, Builder, DYNAMIC, Folded, Ir, Mixed, Op, OpSpec, Shape, Type, Value, Verdict,
-    kind, require,
+    Attr, AttrKind, Builder, DYNAMIC, Dense, Folded, Ir, Mixed, Op, OpSpec, Shape, Type, Value,
+    Verdict, kind, require,
 };
 
 /// For each dim of the collapsed type, the dims of the expanded type that it stands for.
@@ -149,29 +149,38 @@ pub fn verify_shape_operand(ir: &Ir, op: Op) -> Verdict {
     Ok(())
 }
 
-/// Folds a reshape that changes nothing, or that undoes the one before it.
+/// Whether `op` is an `expand_shape` or a `collapse_shape`.
+pub fn is_regrouping(ir: &Ir, op: Op) -> bool {
+    ir.def(op).attributes.iter().any(|spec| spec.name == "reassociation")
+}
+
+/// Whether `outer`, applied to something of the shape that `inner` gives, brings back the sizes of
+/// the source of `inner`.
+pub fn undoes(ir: &Ir, outer: Op, inner: Op) -> bool {
+    if !is_regrouping(ir, outer) || !is_regrouping(ir, inner) {
+        return false;
+    }
+    let (shape, runs) = (ir.ty(ir.result(outer)).shape(), groups(ir, outer));
+    // Equal types prove equal sizes only where a run of elements has one unknown size.
+    let is_decided = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count() <= 1;
+    let by_runs =
+        || shape.len() == runs.len() || runs.iter().all(|run| is_decided(&shape[run.clone()]));
+    ir.ty(ir.operands(inner)[0]).shape() == shape
+        && (is_decided(shape) || (runs == groups(ir, inner) && by_runs()))
+}
+
+/// Folds a reshape that changes nothing, that undoes the one before it, or of a constant.
 pub fn fold_reshape(ir: &Ir, op: Op) -> Option<Folded> {
     let (source, ty) = (ir.operands(op)[0], ir.ty(ir.result(op)));
-    if ir.ty(source) == ty {
-        return Some(Folded::Value(source));
-    }
     if let Some(Attr::Dense(dense)) = ir.constant(source)
         && ty.has_static_shape()
         && (dense.is_splat() || ir.uses(source).len() == 1)
     {
-        return Some(Folded::Constant(
-            crate::ir::Dense::from_bytes(ty, dense.bytes().to_vec()).into(),
-        ));
+        return Some(Folded::Constant(Dense::from_bytes(ty, dense.bytes().to_vec()).into()));
     }
-    let inner =
-        ir.defining_op(source).filter(|&inner| ir.def(inner).dialect() == ir.def(op).dialect())?;
-    let original = ir.attr(inner, "reassociation").map(|_| ir.operands(inner)[0])?;
-    // Equal types prove equal sizes only where a run of elements has one unknown size.
-    let one_unknown = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count() <= 1;
-    let runs = groups(ir, op);
-    let undoes = runs == groups(ir, inner)
-        && (ty.rank() == runs.len()
-            || runs.iter().all(|run| one_unknown(ty.shape().get(run.clone()).unwrap_or(&[]))));
-    (ir.ty(original) == ty && (undoes || one_unknown(ty.shape())))
-        .then_some(Folded::Value(original))
+    let original = ir
+        .defining_op(source)
+        .filter(|&inner| undoes(ir, op, inner))
+        .map(|inner| ir.operands(inner)[0]);
+    std::iter::once(source).chain(original).find(|&value| ir.ty(value) == ty).map(Folded::Value)
 }

@@ -1,0 +1,244 @@
+//! Where tensors meet buffers that others can see: arguments, results, calls and memrefs.
+
+use super::conflicts::Purpose;
+use super::{Analysis, Owner, Tensor};
+use crate::analysis::effects::{may_alias, own_effects, root_buffer};
+use crate::diagnostic::Result;
+use crate::dialects::bufferization::{MaterializeInDestination, ToBuffer, ToTensor};
+use crate::dialects::{func, memref};
+use crate::ir::{Access, Ir, Op, Traits, Use, Value};
+use crate::transforms::bufferize::conventions::Convention;
+use crate::transforms::bufferize::plan::{Delivery, Demand, Home};
+use crate::transforms::bufferize::types::{
+    buffer_type, cast_type, is_dense, operand, tensor_uses, tensors, value_at,
+};
+use crate::transforms::bufferize::versions::exits;
+
+impl Analysis<'_> {
+    pub(super) fn enter_function(&mut self, function: func::Func) {
+        let (ir, is_fixed) = (self.ir, self.context.is_fixed);
+        let attribute = |position, name| function.argument_attr(ir, position, name);
+        let Some(entry) = ir.entry(function.body(ir)) else {
+            let writes = |&position: &usize| {
+                attribute(position, "bufferization.access")
+                    .is_some_and(|access| matches!(access.as_str(), Some("write" | "read-write")))
+            };
+            self.plan.convention.written = (0..function.inputs(ir).len()).filter(writes).collect();
+            return;
+        };
+        for (position, argument) in tensors(ir, ir.arguments(entry)) {
+            let allowed =
+                attribute(position, "bufferization.writable").and_then(|flag| flag.as_bool());
+            let writable = !is_fixed && allowed != Some(false);
+            let tensor = self.new_buffer(ir.ty(argument), Owner::Caller { position, writable });
+            self.define(argument, tensor);
+        }
+        self.receive_arguments(function.0);
+    }
+
+    /// Finds the results that are always the buffer of one argument.
+    pub(super) fn leave_function(&mut self, function: func::Func) {
+        let ir = self.ir;
+        let results = function.outputs(ir).iter().enumerate();
+        for (position, _) in results.filter(|(_, ty)| ty.is_tensor() && !self.context.is_fixed) {
+            let returns: Vec<Use> =
+                exits(ir, function.0).map(|exit| operand(exit, position)).collect();
+            let mut arguments = returns.iter().map(|&used| {
+                let tensor = self.tensor_at(used);
+                let Owner::Caller { position, .. } =
+                    self.buffers[self.places.buffer(tensor.place).0].owner
+                else {
+                    return None;
+                };
+                (self.places.is_root(tensor.place) && is_dense(tensor.ty)).then_some(position)
+            });
+            if let Some(Some(first)) = arguments.next()
+                && arguments.all(|other| other == Some(first))
+            {
+                self.plan.convention.returned.insert(position, first);
+                self.plan
+                    .deliveries
+                    .extend(returns.into_iter().map(|used| (used, Delivery::Settled)));
+            }
+        }
+    }
+
+    pub(super) fn call(&mut self, op: Op) {
+        let (ir, default) = (self.ir, Convention::default());
+        let convention = self.context.calls.get(&op).copied().unwrap_or(&default);
+        let is_written = |used: &Use| convention.written.contains(&(used.index as usize));
+        let (written, read): (Vec<Use>, Vec<Use>) = tensor_uses(ir, op).partition(is_written);
+        let mut passed: rustc_hash::FxHashMap<Use, Tensor> =
+            read.into_iter().map(|used| (used, self.with_layout(used, is_dense))).collect();
+        for used in written {
+            let own = self.tensor_at(used);
+            let tensor = if is_dense(own.ty) {
+                self.overwrite(used, own.place, Purpose::Destination)
+            } else {
+                self.substitute(used)
+            };
+            self.demand(tensor, Demand::Dense);
+            passed.insert(used, Tensor { has_contents: true, ..tensor });
+        }
+        for (position, result) in tensors(ir, ir.results(op)) {
+            let Some(used) =
+                convention.returned.get(&position).map(|&argument| operand(op, argument))
+            else {
+                self.receive(result);
+                continue;
+            };
+            self.plan.homes.insert(result, Home::Operand(used));
+            self.define(
+                result,
+                Tensor { ty: cast_type(passed[&used].ty, ir.ty(result)), ..passed[&used] },
+            );
+        }
+    }
+
+    pub(super) fn borrow(&mut self, op: ToTensor) {
+        let (ir, result) = (self.ir, op.result(self.ir));
+        let ty = ir.ty(op.buffer(ir));
+        let is_usable = ty.space().is_none() && (ty.strided().is_some() || !ty.is_ranked());
+        let tensor = if is_usable && !self.snapshots.contains(&op) {
+            let tensor = self.new_buffer(ir.ty(result), Owner::Memref(op));
+            self.borrowed.push((self.places.buffer(tensor.place), op));
+            self.plan.homes.insert(result, Home::Operand(operand(op, 0)));
+            // Other iterations of a parallel loop may see a memref from outside it.
+            let is_private =
+                self.scopes.last().is_none_or(|&scope| ir.is_defined_in(op.buffer(ir), scope));
+            Tensor { ty, scope: tensor.scope.filter(|_| is_private), ..tensor }
+        } else {
+            self.new_home(result)
+        };
+        self.define(result, tensor);
+    }
+
+    pub(super) fn note_memref_writes(&mut self, op: Op) {
+        let ir = self.ir;
+        if self.borrowed.is_empty() {
+            return;
+        }
+        for effect in own_effects(ir, op).filter(|effect| effect.changes_memory()) {
+            let reached = effect.buffer.as_ref().map_or(ir.operands(op), std::slice::from_ref);
+            for &memref in reached.iter().filter(|&&value| ir.ty(value).is_memref()) {
+                self.note_write(memref, None);
+            }
+        }
+        // A callee can also reach a buffer through a global.
+        if ir.is::<func::Call>(op) || ir.is::<func::CallIndirect>(op) {
+            self.snapshot_if(|borrow| {
+                borrow.restrict(ir).is_none() && !is_local(ir, borrow.buffer(ir))
+            });
+        }
+    }
+
+    /// Takes note that the current op changes `memref`, which may be the buffer of `writer`.
+    pub(super) fn note_write(&mut self, memref: Value, writer: Option<ToTensor>) {
+        let ir = self.ir;
+        self.snapshot_if(|borrow| {
+            let buffer = borrow.buffer(ir);
+            Some(borrow) != writer
+                && match borrow.restrict(ir) {
+                    Some(()) => {
+                        root_buffer(ir, buffer) == root_buffer(ir, memref)
+                            || is_global(ir, buffer)
+                                && may_alias(ir, buffer, memref)
+                                && is_global(ir, memref)
+                    }
+                    None => may_alias(ir, buffer, memref),
+                }
+        });
+    }
+
+    fn snapshot_if(&mut self, is_changed: impl Fn(ToTensor) -> bool) {
+        self.borrowed.retain(|(buffer, _)| self.buffers[buffer.0].last_use >= self.now);
+        self.snapshots.extend(
+            self.borrowed.iter().map(|&(_, borrow)| borrow).filter(|&borrow| is_changed(borrow)),
+        );
+    }
+
+    pub(super) fn materialize(&mut self, op: MaterializeInDestination) {
+        let (ir, source) = (self.ir, operand(op, 0));
+        let (tensor, dest) = (self.tensor_at(source), op.dest(ir));
+        if ir.ty(dest).is_tensor() {
+            return self.insert(op.0, self.tensors[&dest].place);
+        }
+        let is_there = matches!(self.buffer_of(tensor).owner, Owner::Memref(borrow) if borrow.buffer(ir) == dest);
+        if is_there && self.places.is_root(tensor.place) {
+            self.plan.deliveries.insert(source, Delivery::Settled);
+        } else {
+            self.note_write(dest, None);
+        }
+    }
+
+    /// `to_buffer` shows the tensor's own buffer only to ops that just read it, there and then.
+    pub(super) fn lend(&mut self, op: ToBuffer) -> Result<()> {
+        let (ir, used) = (self.ir, operand(op, 0));
+        let (wanted, dense) = (ir.ty(op.buffer(ir)), buffer_type(ir.ty(value_at(ir, used))));
+        if !memref::is_widening(dense, wanted) {
+            let message = format!("a dense buffer cannot be given the type {wanted}");
+            return Err(ir
+                .error(op, message)
+                .help("ask for the identity layout, or for dynamic strides and offset"));
+        }
+        let fate = Fate::of(ir, op.buffer(ir));
+        let tensor =
+            self.with_layout(used, |ty| fate == Fate::Read && memref::is_widening(ty, wanted));
+        self.pin(used, tensor);
+        if fate == Fate::Escapes {
+            self.demand(tensor, Demand::Heap);
+            self.plan.deliveries.insert(used, Delivery::Given);
+        }
+        self.plan.homes.insert(op.buffer(ir), Home::Operand(used));
+        Ok(())
+    }
+}
+
+fn is_local(ir: &Ir, memref: Value) -> bool {
+    ir.defining_op(root_buffer(ir, memref)).is_some_and(|op| ir.has(op, Traits::ALLOCATES))
+}
+
+fn is_global(ir: &Ir, memref: Value) -> bool {
+    ir.defined_by::<memref::GetGlobal>(root_buffer(ir, memref)).is_some()
+}
+
+/// The most that happens to a memref and its views.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Read,
+    Written,
+    /// The program frees it, or keeps it past the end of its block.
+    Escapes,
+}
+
+impl Fate {
+    fn of(ir: &Ir, memref: Value) -> Self {
+        let (mut pending, mut fate) = (vec![memref], Self::Read);
+        while let Some(view) = pending.pop() {
+            for user in ir.users(view) {
+                let is_view = ir.has(user, Traits::VIEW);
+                pending.extend(is_view.then(|| ir.result(user)));
+                let access: Access = ir
+                    .accesses(user)
+                    .filter(|&(value, _)| value == view)
+                    .map(|(_, access)| access)
+                    .collect();
+                let passes_on = ir.has(user, Traits::TERMINATOR)
+                    || ir.cast::<memref::Store>(user).is_some_and(|store| store.value(ir) == view)
+                    || !is_view && ir.results(user).iter().any(|&result| ir.ty(result).is_memref());
+                let is_far = ir.home(memref).and_then(|home| ir.ancestor_in(home, user)).is_none();
+                let is_writable =
+                    ir.cast::<ToTensor>(user).is_some_and(|borrow| borrow.writable(ir).is_some());
+                if passes_on || is_far || access.contains(Access::FREE) {
+                    return Self::Escapes;
+                } else if access.contains(Access::WRITE)
+                    || is_writable
+                    || !ir.has(user, Traits::KNOWN_EFFECTS)
+                {
+                    fate = Self::Written;
+                }
+            }
+        }
+        fate
+    }
+}

@@ -1,0 +1,297 @@
+//! Tensor ops with no twin on memrefs, as structured ops and insertions into `tensor.empty`.
+
+use crate::diagnostic::Result;
+use crate::dialects::bufferization::DeallocTensor;
+use crate::dialects::builtin::UnrealizedConversionCast;
+use crate::dialects::linalg::{self, Generic, IteratorType};
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::{affine, arith, scf, tensor, ub};
+use crate::ir::{
+    AffineMap, Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, Traits, Type, Value, ValueMap, Values,
+};
+
+pub fn expand_all(ir: &mut Ir) -> Result<()> {
+    // Inner ops go first, so that the regions that get copied are final.
+    for op in ir.walk(ir.root()).into_iter().rev() {
+        if ir.is::<DeallocTensor>(op) {
+            ir.erase(op);
+        } else if ir.results(op).first().is_some_and(|&result| ir.ty(result).is_tensor())
+            && let Some(values) = expand(&mut ir.before(op), op)?
+        {
+            let heir = ir.defining_op(values[0]);
+            ir.forward(op, heir.as_slice());
+            ir.replace(op, &values);
+        }
+    }
+    Ok(())
+}
+
+fn expand(b: &mut Builder, op: Op) -> Result<Option<Values>> {
+    let ty = b.ty(b.result(op));
+    let value = if let Some(select) =
+        b.cast::<arith::Select>(op).filter(|select| !b.ty(select.condition(b)).is_shaped())
+    {
+        let (condition, choices) =
+            (select.condition(b), [select.true_value(b), select.false_value(b)]);
+        let choice =
+            scf::If::create(b, condition, &[ty], |_| choices[..1].into(), |_| choices[1..].into());
+        b.result(choice)
+    } else if b.has(op, Traits::ELEMENTWISE) || b.is::<tensor::Bitcast>(op) {
+        return elementwise(b, op).map(Some);
+    } else if let Some(splat) = b.cast::<tensor::Splat>(op) {
+        let (input, sizes) = (splat.input(b), splat.dynamic_sizes(b));
+        let empty = tensor::Empty::build(b, &sizes, ty).result(b);
+        filled(b, input, empty)
+    } else if b.is::<ub::Poison>(op) && ty.has_static_shape() {
+        tensor::Empty::build(b, &[], ty).result(b)
+    } else if let Some(generate) = b.cast::<tensor::Generate>(op) {
+        let sizes = generate.dynamic_extents(b);
+        let empty = tensor::Empty::build(b, &sizes, ty).result(b);
+        from_region(b, op, empty)
+    } else if let Some(op) = b.cast(op) {
+        from_elements(b, op)
+    } else if let Some(op) = b.cast(op) {
+        pad(b, op)
+    } else if let Some(op) = b.cast(op) {
+        concat(b, op)
+    } else if let Some(op) = b.cast(op) {
+        gather(b, op)
+    } else if let Some(op) = b.cast(op) {
+        scatter(b, op)
+    } else {
+        return Ok(None);
+    };
+    Ok(Some([value][..].into()))
+}
+
+/// An empty tensor of type `ty`, with `size` giving the dims that the type does not.
+fn empty_of(
+    b: &mut Builder,
+    ty: Type,
+    mut size: impl FnMut(&mut Builder, usize) -> Mixed,
+) -> Value {
+    let mut sizes = Values::new();
+    for dim in (0..ty.rank()).filter(|&dim| ty.shape()[dim] == DYNAMIC) {
+        let size = size(b, dim);
+        sizes.push(arith::value_of(b, size));
+    }
+    tensor::Empty::build(b, &sizes, ty).result(b)
+}
+
+fn pointwise(
+    b: &mut Builder,
+    inputs: &[Value],
+    inits: &[Value],
+    body: impl FnOnce(&mut Builder, &[Value]) -> Values,
+) -> Values {
+    let rank = b.ty(inits[0]).rank();
+    let maps = vec![AffineMap::identity(rank); inputs.len() + inits.len()];
+    let op = Generic::create(b, inputs, inits, maps, vec![IteratorType::Parallel; rank], body);
+    b.results(op).into()
+}
+
+/// `dest` with each element computed from its indices.
+fn tabulate(
+    b: &mut Builder,
+    dest: Value,
+    element: impl FnOnce(&mut Builder, &[Value]) -> Value,
+) -> Value {
+    let rank = b.ty(dest).rank();
+    pointwise(b, &[], &[dest], |b, _| {
+        let indices: Values = (0..rank).map(|dim| linalg::Index::create(b, dim)).collect();
+        [element(b, &indices)][..].into()
+    })[0]
+}
+
+pub fn filled(b: &mut Builder, value: Value, dest: Value) -> Value {
+    if !b.ty(value).is_scalar() {
+        return tabulate(b, dest, |_, _| value);
+    }
+    let fill = linalg::fill(b, value, dest);
+    b.result(fill)
+}
+
+fn from_region(b: &mut Builder, op: Op, dest: Value) -> Value {
+    let body = b.body(op);
+    tabulate(b, dest, |b, indices| b.clone_body(body, indices, &mut ValueMap::default())[0])
+}
+
+fn elementwise(b: &mut Builder, op: Op) -> Result<Values> {
+    let mut spec = b.spec(op);
+    let inputs: Values =
+        spec.operands.iter().copied().filter(|&value| b.ty(value).is_tensor()).collect();
+    if !b.types(&inputs).iter().chain(&spec.results).all(|ty| ty.is_ranked()) {
+        let message = format!("`{}` needs ranked tensors to be bufferized", b.name(op));
+        return Err(b.error(op, message).help("give them a rank with `tensor.cast`"));
+    }
+    let like_input = |&ty: &Type| empty_of(b, ty, |b, dim| shaped::dim(b, inputs[0], dim));
+    let inits: Values = spec.results.iter().map(like_input).collect();
+    spec.results.iter_mut().for_each(|ty| *ty = ty.element());
+    Ok(pointwise(b, &inputs, &inits, |b, elements| {
+        if spec.def == tensor::Bitcast::DEF {
+            return [bitcast(b, elements[0], spec.results[0])][..].into();
+        }
+        for (operand, &element) in
+            spec.operands.iter_mut().filter(|value| b.ty(**value).is_tensor()).zip(elements)
+        {
+            *operand = element;
+        }
+        let scalar = b.op(spec);
+        b.results(scalar).into()
+    }))
+}
+
+/// `arith.bitcast`, which takes no signed or unsigned integers, for any scalar.
+fn bitcast(b: &mut Builder, value: Value, to: Type) -> Value {
+    let signless = |ty: Type| ty.bits().filter(|_| ty.is_integer()).map_or(ty, Type::integer);
+    let relabel = |b: &mut Builder, value: Value, ty: Type| match b.ty(value) == ty {
+        true => value,
+        false => b.value_as(UnrealizedConversionCast::DEF, &[value], ty),
+    };
+    let from = signless(b.ty(value));
+    let plain = relabel(b, value, from);
+    let cast = b.value_as(&arith::BITCAST, &[plain], signless(to));
+    relabel(b, cast, to)
+}
+
+fn from_elements(b: &mut Builder, op: tensor::FromElements) -> Value {
+    let ty = b.ty(op.result(b));
+    let mut tensor = tensor::Empty::build(b, &[], ty).result(b);
+    for (element, mut position) in op.elements(b).into_iter().zip(0..) {
+        let mut indices = Values::new();
+        for size in ty.shape().iter().rev() {
+            indices.insert(0, arith::index(b, position % size));
+            position /= size;
+        }
+        tensor = tensor::Insert::build(b, element, tensor, &indices).result(b);
+    }
+    tensor
+}
+
+/// `dest` with all of `part` put in at `offsets`.
+fn place(b: &mut Builder, part: Value, dest: Value, offsets: &[Mixed]) -> Value {
+    let sizes = Mixed::join(b.ty(part).shape(), &shaped::dynamic_sizes(b, part));
+    shaped::insert_slice(b, part, dest, &Slice::new(offsets, &sizes))
+}
+
+fn pad(b: &mut Builder, op: tensor::Pad) -> Value {
+    let (source, low, high, ty) =
+        (op.source(b), op.mixed_low(b), op.mixed_high(b), b.ty(op.result(b)));
+    let empty = empty_of(b, ty, |b, dim| {
+        let (inner, border) = (shaped::dim(b, source, dim), affine::add(b, low[dim], high[dim]));
+        affine::add(b, inner, border)
+    });
+    let border = match op.padding_value(b) {
+        Some(value) if b.is_defined_in(value, op) => {
+            let value = b.clone_body(b.body(op), &[], &mut ValueMap::default())[0];
+            filled(b, value, empty)
+        }
+        Some(value) => filled(b, value, empty),
+        None => border_from_region(b, op, empty),
+    };
+    place(b, source, border, &low)
+}
+
+/// Runs the region only for the border: elsewhere it may read out of bounds.
+fn border_from_region(b: &mut Builder, op: tensor::Pad, dest: Value) -> Value {
+    let (source, low, body) = (op.source(b), op.mixed_low(b), b.body(op));
+    let (sizes, element) = (shaped::dims(b, source), b.ty(dest).element());
+    let (low, sizes) = (arith::values_of(b, &low), arith::values_of(b, &sizes));
+    tabulate(b, dest, |b, indices| {
+        let (mut inside, mut inner) = (arith::int(b, 1, Type::I1), Values::new());
+        for (dim, &index) in indices.iter().enumerate() {
+            inner.push(b.value(&arith::SUBI, &[index, low[dim]]));
+            let fits =
+                arith::CmpI::build(b, inner[dim], sizes[dim], arith::CmpIPredicate::Ult).result(b);
+            inside = b.value(&arith::ANDI, &[inside, fits]);
+        }
+        let kept = |b: &mut Builder| [shaped::read_element(b, source, &inner)][..].into();
+        let choice = scf::If::create(b, inside, &[element], kept, |b| {
+            b.clone_body(body, indices, &mut ValueMap::default())
+        });
+        b.result(choice)
+    })
+}
+
+fn concat(b: &mut Builder, op: tensor::Concat) -> Value {
+    let (inputs, along, ty) = (op.inputs(b), op.dim(b) as usize, b.ty(op.result(b)));
+    let mut starts = vec![Mixed::Static(0)];
+    for (position, &input) in inputs.iter().enumerate() {
+        let size = shaped::dim(b, input, along);
+        starts.push(affine::add(b, starts[position], size));
+    }
+    let empty = empty_of(b, ty, |b, dim| {
+        if dim == along { starts[inputs.len()] } else { shaped::dim(b, inputs[0], dim) }
+    });
+    inputs.into_iter().zip(starts).fold(empty, |whole, (input, start)| {
+        let mut offsets = Mixeds::from_elem(Mixed::Static(0), ty.rank());
+        offsets[along] = start;
+        place(b, input, whole, &offsets)
+    })
+}
+
+/// How the elements of the slices of a gather or scatter lie in the whole tensor.
+struct Picks {
+    coordinates: Value,
+    /// For each dim of the whole tensor, the column of `coordinates` or the dim of the slices that indexes it.
+    dims: Vec<Result<usize, usize>>,
+}
+
+impl Picks {
+    fn new(ir: &Ir, coordinates: Value, picked: &[i64], whole: Value, slices: Value) -> Self {
+        let (rows, rank) = (ir.ty(coordinates).rank() - 1, ir.ty(whole).rank());
+        let keeps_units = ir.ty(slices).rank() == rows + rank;
+        let source = |dim: usize| {
+            picked
+                .binary_search(&(dim as i64))
+                .map_err(|dropped| rows + dim - if keeps_units { 0 } else { dropped })
+        };
+        Self { coordinates, dims: (0..rank).map(source).collect() }
+    }
+
+    fn indices(&self, b: &mut Builder, in_slices: &[Value]) -> Values {
+        let row = &in_slices[..b.ty(self.coordinates).rank() - 1];
+        let index = |&source: &Result<usize, usize>| match source {
+            Ok(column) => {
+                let column = arith::index(b, column as i64);
+                let coordinate =
+                    shaped::read_element(b, self.coordinates, &[row, &[column]].concat());
+                arith::cast(b, coordinate, Type::INDEX, true)
+            }
+            Err(dim) => in_slices[dim],
+        };
+        self.dims.iter().map(index).collect()
+    }
+}
+
+fn gather(b: &mut Builder, op: tensor::Gather) -> Value {
+    let (source, ty) = (op.source(b), b.ty(op.result(b)));
+    let picks = Picks::new(b, op.indices(b), &op.gather_dims(b), source, op.result(b));
+    let empty =
+        empty_of(b, ty, |b, dim| match picks.dims.iter().position(|&source| source == Err(dim)) {
+            Some(whole_dim) => shaped::dim(b, source, whole_dim),
+            None => shaped::dim(b, picks.coordinates, dim),
+        });
+    tabulate(b, empty, |b, indices| {
+        let indices = picks.indices(b, indices);
+        shaped::read_element(b, source, &indices)
+    })
+}
+
+fn scatter(b: &mut Builder, op: tensor::Scatter) -> Value {
+    fn nest(b: &mut Builder, picks: &Picks, source: Value, dest: Value, outer: &[Value]) -> Value {
+        if outer.len() == b.ty(source).rank() {
+            let (element, indices) =
+                (shaped::read_element(b, source, outer), picks.indices(b, outer));
+            return tensor::Insert::build(b, element, dest, &indices).result(b);
+        }
+        let size = shaped::dim(b, source, outer.len());
+        let all = scf::For::create(b, 0.into(), size, 1.into(), &[dest], |b, index, carried| {
+            [nest(b, picks, source, carried[0], &[outer, &[index]].concat())][..].into()
+        });
+        b.result(all)
+    }
+    let (source, dest) = (op.source(b), op.dest(b));
+    let picks = Picks::new(b, op.indices(b), &op.scatter_dims(b), dest, source);
+    nest(b, &picks, source, dest, &[])
+}

@@ -1,0 +1,146 @@
+//! Two facts about tensors that do not depend on buffers: which tensor each is an update of, and
+//! whose contents are ever looked at.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::timeline::{Event, Timeline};
+use super::types::{blocks_of, tensors, value_at};
+use crate::analysis::bounds;
+use crate::dialects::bufferization::MaterializeInDestination;
+use crate::dialects::interfaces::Destination;
+use crate::dialects::linalg::Structured;
+use crate::dialects::scf::Loop;
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::{cf, tensor, vector};
+use crate::ir::{Ir, Op, Traits, Use, Value};
+
+/// For each tensor that is a new version of another, with the same sizes, that other.
+#[derive(Default)]
+pub struct Versions(FxHashMap<Value, Value>);
+
+impl Versions {
+    /// `returned` gives the operand of a call that its result at some position stands for.
+    pub fn new(
+        ir: &Ir,
+        timeline: &Timeline,
+        returned: impl Fn(Op, usize) -> Option<Value>,
+    ) -> Self {
+        let mut versions = Self::default();
+        for &event in &timeline.events {
+            let Event::Exit(op) = event else { continue };
+            for (position, result) in tensors(ir, ir.results(op)) {
+                let previous = returned(op, position).or_else(|| versions.find(ir, op, position));
+                versions.0.extend(previous.map(|previous| (result, previous)));
+            }
+        }
+        versions
+    }
+
+    fn find(&self, ir: &Ir, op: Op, position: usize) -> Option<Value> {
+        if let Some(used) = Destination::of_result(ir, ir.results(op)[position]) {
+            return Some(value_at(ir, used));
+        }
+        if let Some(cast) = ir.cast::<tensor::Cast>(op) {
+            return Some(cast.source(ir));
+        }
+        if shaped::is_regrouping(ir, op) {
+            let inner = ir.defining_op(self.history(ir.operands(op)[0]).last()?)?;
+            return shaped::undoes(ir, op, inner).then(|| ir.operands(inner)[0]);
+        }
+        if let Some(counted) = ir.cast::<Loop>(op).filter(|counted| counted.is_sequential(ir)) {
+            let kept = self.at_entry(ir, counted.yielded(ir)[position], op)
+                == counted.iter_args(ir)[position];
+            return kept.then(|| counted.inits(ir)[position]);
+        }
+        if ir.regions(op).is_empty()
+            || ir.has(op, Traits::LOOP)
+            || !ir.has(op, Traits::KNOWN_EFFECTS)
+        {
+            return None;
+        }
+        let mut entries =
+            exits(ir, op).map(|exit| self.at_entry(ir, ir.operands(exit)[position], op));
+        let first = entries.next()?;
+        (!ir.is_defined_in(first, op) && entries.all(|other| other == first)).then_some(first)
+    }
+
+    pub fn previous(&self, value: Value) -> Option<Value> {
+        self.0.get(&value).copied()
+    }
+
+    /// `value`, and then its earlier versions.
+    pub fn history(&self, value: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(Some(value), |&value| self.previous(value))
+    }
+
+    /// The latest version of `value` from outside `op`, or else its first version.
+    pub fn at_entry(&self, ir: &Ir, value: Value, op: Op) -> Value {
+        let is_entry =
+            |&version: &Value| self.previous(version).is_none() || !ir.is_defined_in(version, op);
+        self.history(value).find(is_entry).unwrap_or(value)
+    }
+}
+
+/// The terminators by which control leaves the regions of `op`.
+pub fn exits(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
+    blocks_of(ir, op)
+        .filter_map(|block| ir.last_op(block))
+        .filter(|&last| !ir.is::<cf::Branch>(last))
+}
+
+/// The tensors of which only the sizes matter.
+pub struct Contents(FxHashSet<Value>);
+
+impl Contents {
+    pub fn new(ir: &Ir) -> Self {
+        let mut contents = Self(FxHashSet::default());
+        for op in ir.walk(ir.root()).into_iter().rev() {
+            for (_, result) in tensors(ir, ir.results(op)) {
+                if !ir.uses(result).iter().any(|&used| contents.are_read_by(ir, used)) {
+                    contents.0.insert(result);
+                }
+            }
+        }
+        contents
+    }
+
+    pub fn matter(&self, value: Value) -> bool {
+        !self.0.contains(&value)
+    }
+
+    /// Whether the op looks at elements of this operand, or passes them on to one that does.
+    pub fn are_read_by(&self, ir: &Ir, used: Use) -> bool {
+        let (op, index) = (used.op, used.index as usize);
+        let passed_on =
+            || Destination::result_for(ir, used).is_some_and(|result| self.matter(result));
+        if let Some(structured) = ir.cast::<Structured>(op) {
+            structured.reads(ir, index) || (passed_on() && !structured.overwrites(ir, index))
+        } else if ir.has(op, Traits::VIEW) && index == 0 {
+            self.matter(ir.result(op))
+        } else if Destination::operands(ir, op).contains(&index) && !ir.has(op, Traits::LOOP) {
+            passed_on() && !replaces_all(ir, op, value_at(ir, used))
+        } else {
+            let is_shared_output = ir.is::<tensor::ParallelInsertSlice>(op) && index > 0;
+            !(is_shared_output || ir.is::<tensor::Dim>(op) || ir.is::<tensor::Rank>(op))
+        }
+    }
+}
+
+/// Whether `op` writes every element of its destination `dest`.
+fn replaces_all(ir: &Ir, op: Op, dest: Value) -> bool {
+    if ir.is::<tensor::InsertSlice>(op) {
+        return Slice::of(ir, op).is_all_of(ir, dest);
+    }
+    let Some(transfer) = ir.cast::<vector::Transfer>(op) else {
+        return ir.is::<MaterializeInDestination>(op);
+    };
+    let window = transfer.window(ir);
+    let is_covered = |(dim, &index): (usize, &Value)| {
+        let lanes = window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]);
+        ir.constant_int(index) == Some(0) && bounds::at_most(ir, &bounds::dim(ir, dest, dim), lanes)
+    };
+    window.mask.is_none()
+        && vector::masking(ir, op).is_none()
+        && window.is_lanewise(ir)
+        && window.indices.iter().enumerate().all(is_covered)
+}
