@@ -152,7 +152,7 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     /// Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.
     ///
     /// The one structured op that uses it, and the unpack of that op's result, change to match.
-    /// Returns what `pack` does.
+    /// The handle may also name that unpack. Returns what `pack` does.
     #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").pack([8, 16, 4]).packs[1].transpose_pack([1, 0]);"#))]
     fn transpose_pack(ir: &mut Ir, op: Op, outer: Option<Vec<usize>>, inner: Option<Vec<usize>>) -> Result<Made> {
         structured::transpose_pack(ir, op, &outer.unwrap_or_default(), &inner.unwrap_or_default()).map(packed)
@@ -202,8 +202,8 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     /// Turns a `linalg.generic` into the named op that it spells out, and returns that.
     ///
     /// Later verbs may then reorder a contraction's sum. It refuses if there is no such op.
-    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").generalize().specialize();"#))]
-    fn specialize(ir: &mut Ir, op: Op) -> Result<Op> {
+    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").generalize().to_named();"#))]
+    fn to_named(ir: &mut Ir, op: Op) -> Result<Op> {
         structured::specialize(ir, op)
     }
 

@@ -1,10 +1,11 @@
 //! Canonical forms of `linalg` ops.
 
 use crate::analysis::bounds;
+use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Generic, Pack, Structure, Structured, Unpack};
 use crate::dialects::shaped::{self, Window};
 use crate::dialects::{arith, memref, tensor};
-use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Value, Values};
+use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Type, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::feeds_only_itself;
 use crate::transforms::structured::form::{
@@ -40,10 +41,14 @@ fn without_points(b: &mut Builder, op: Op) -> Option<()> {
 fn before_cast(ir: &Ir, value: Value) -> Value {
     let is_cast = |&op: &Op| ir.is::<tensor::Cast>(op) || ir.is::<memref::Cast>(op);
     let source = ir.defining_op(value).filter(is_cast).map(|cast| ir.operands(cast)[0]);
+    let facts = |ty: Type| {
+        let layout = ty.strided().map(|it| [&[it.offset], &it.strides[..]].concat());
+        [ty.shape(), &layout.unwrap_or_default()].concat()
+    };
     let knows_as_much = |&source: &Value| {
-        let mut sizes = ir.ty(source).shape().iter().zip(ir.ty(value).shape());
+        let mut pairs = facts(ir.ty(source)).into_iter().zip(facts(ir.ty(value)));
         ir.ty(source).is_ranked()
-            && sizes.all(|(&before, &after)| after == DYNAMIC || before == after)
+            && pairs.all(|(before, after)| after == DYNAMIC || before == after)
     };
     source.filter(knows_as_much).unwrap_or(value)
 }
@@ -103,10 +108,8 @@ fn overwritten_init(b: &mut Builder, op: Op) -> Option<()> {
     let op = Structured(op);
     let (operand, earlier) = (op.input_count(b)..b.operands(op).len()).find_map(|operand| {
         let init = b.operands(op)[operand];
-        let producer =
-            b.defined_by::<Structured>(init).filter(|_| b.single_user(init).is_some())?;
-        let position = b.results(producer).iter().position(|&result| result == init)?;
-        op.overwrites(b, operand).then(|| (operand, producer.inits(b)[position]))
+        let earlier = Destination::of_result(b, init).filter(|_| b.single_user(init).is_some())?;
+        op.overwrites(b, operand).then(|| (operand, b.operands(earlier.op)[earlier.index as usize]))
     })?;
     b.set_operand(op.operand_use(operand), earlier);
     Some(())

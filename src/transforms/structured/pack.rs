@@ -8,6 +8,7 @@ use super::pad::on_tensors;
 use super::tile::usable_size;
 use crate::diagnostic::Result;
 use crate::dialects::arith;
+use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{IteratorType, Pack, Packing, Structured, Unpack};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{AffineMap, Builder, Ir, Mixed, Op, Value, Values};
@@ -140,7 +141,14 @@ pub fn pack_greedily(ir: &mut Ir, op: Op, sizes: [Mixed; 3], order: [usize; 3]) 
 /// Reorders the outer and the inner dims of the result of `linalg.pack` `op`, which one structured
 /// op uses. That op and the unpack of its result, if there is one, are changed to match.
 pub fn transpose_pack(ir: &mut Ir, op: Op, outer: &[usize], inner: &[usize]) -> Result<Packed> {
-    let pack = ir.cast::<Pack>(op).ok_or_else(|| ir.error(op, "expected a `linalg.pack`"))?;
+    let packed_init = || {
+        let init = Destination::of_result(ir, ir.cast::<Unpack>(op)?.source(ir))?;
+        ir.defined_by::<Pack>(ir.operands(init.op)[init.index as usize])
+    };
+    let pack = ir.cast::<Pack>(op).or_else(packed_init).ok_or_else(|| {
+        ir.error(op, "expected a `linalg.pack`, or the unpack of a result whose init one gave")
+    })?;
+    let op = pack.0;
     let (&[used], old) = (ir.uses(pack.result(ir)), pack.packing(ir)) else {
         return Err(ir.error(op, "the packed tensor must have exactly one use"));
     };
