@@ -6,7 +6,7 @@ use crate::analysis::bounds::{self, Bounds};
 use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::scf::{ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
-use crate::ir::{Builder, Op, OpDef, Point, Region, Traits, Type, Values};
+use crate::ir::{Builder, Ir, Op, OpDef, Point, Region, Traits, Type, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::loops::{Range, inline_point};
 
@@ -16,8 +16,8 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on_any(is_for, "forward invariant iter_args", carried::forward_invariant),
     Pattern::on_any(is_for, "drop dead iter_args", carried::drop_dead),
     Pattern::on_any(is_for, "carry the source of a cast", carried::carry_uncast),
-    Pattern::on(If::DEF, "inline a constant scf.if", |b, op| {
-        let is_false = b.constant_int(If(op).condition(b))? == 0;
+    Pattern::on(If::DEF, "inline a decided scf.if", |b, op| {
+        let is_false = !truth(b, op, If(op).condition(b))?;
         keep_branch(b, op, b.regions(op)[usize::from(is_false)]);
         Some(())
     }),
@@ -34,7 +34,12 @@ pub static PATTERNS: &[Pattern] = &[
         may_inline.then(|| keep_branch(b, op, region))
     }),
     Pattern::on_any(is_branching, "drop needless results of a branch", drop_branch_results),
-    Pattern::on(CmpI::DEF, "compare indices by their bounds", decide_comparison),
+    Pattern::on(CmpI::DEF, "compare indices by their bounds", |b, op| {
+        let holds = comparison(b, op, CmpI(op))?;
+        let verdict = arith::int(b, holds.into(), Type::I1);
+        b.replace(op, &[verdict]);
+        Some(())
+    }),
     Pattern::on(&arith::MINSI, "pick the smaller index by bounds", |b, op| pick(b, op, 0)),
     Pattern::on(&arith::MAXSI, "pick the larger index by bounds", |b, op| pick(b, op, 1)),
 ];
@@ -116,11 +121,24 @@ fn drop_branch_results(b: &mut Builder, op: Op) -> Option<()> {
     Some(())
 }
 
-fn decide_comparison(b: &mut Builder, op: Op) -> Option<()> {
+/// What `condition` is whenever `place` runs.
+fn truth(ir: &Ir, place: Op, condition: Value) -> Option<bool> {
+    let branch_taken = |inner: Op| {
+        let outer =
+            ir.cast::<If>(ir.parent(inner)?).filter(|outer| outer.condition(ir) == condition)?;
+        Some(ir.block_of(inner) == Some(outer.then_block(ir)))
+    };
+    (ir.constant_int(condition).map(|known| known != 0))
+        .or_else(|| ir.ancestry(place).find_map(branch_taken))
+        .or_else(|| comparison(ir, place, ir.defined_by(condition)?))
+}
+
+/// The outcome of a comparison of indices whenever `place` runs.
+fn comparison(ir: &Ir, place: Op, compare: CmpI) -> Option<bool> {
     use CmpIPredicate::*;
-    let compare = Some(CmpI(op)).filter(|compare| b.ty(compare.lhs(b)).is_index())?;
-    let (left, right) = (bounds::sum(b, compare.lhs(b)), bounds::sum(b, compare.rhs(b)));
-    let bounds = Bounds::at(b, op);
+    ir.ty(compare.lhs(ir)).is_index().then_some(())?;
+    let (left, right) = (bounds::sum(ir, compare.lhs(ir)), bounds::sum(ir, compare.rhs(ir)));
+    let bounds = Bounds::at(ir, place);
     let below = |small: &bounds::Sum, large| {
         small.constant < i64::MAX && bounds.at_most(&(small.clone() + 1), large)
     };
@@ -137,11 +155,8 @@ fn decide_comparison(b: &mut Builder, op: Op) -> Option<()> {
         Sle | Ule => bounds.at_most(&left, &right),
         Sge | Uge => bounds.at_most(&right, &left),
     };
-    let holds = surely(compare.predicate(b));
-    (holds || surely(compare.predicate(b).negated())).then_some(())?;
-    let verdict = arith::int(b, holds.into(), Type::I1);
-    b.replace(op, &[verdict]);
-    Some(())
+    let holds = surely(compare.predicate(ir));
+    (holds || surely(compare.predicate(ir).negated())).then_some(holds)
 }
 
 /// Replaces `op` by its smaller (`rank` 0) or larger (1) operand, if bounds tell them apart.
