@@ -8,6 +8,7 @@ mod inspect;
 mod nest;
 mod pattern;
 mod payload;
+pub mod upstream;
 mod value;
 pub mod verbs;
 

@@ -10,4 +10,5 @@ pub mod overlap;
 pub mod specialize;
 pub mod structured;
 pub mod super_vectorize;
+pub mod upstream;
 pub mod vectorize;

@@ -10,6 +10,7 @@ mod param;
 pub mod samples;
 mod structured;
 mod table;
+mod upstream;
 mod vector;
 
 pub use arg::{Arg, Made};
@@ -25,6 +26,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Loops", loops::VERBS),
     ("Buffers", buffers::VERBS),
     ("Clean-up", cleanup::VERBS),
+    ("For schedules that come from MLIR", upstream::VERBS),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Verb> {

@@ -1,0 +1,271 @@
+//! Which verbs each step that changes the payload calls, and what its results are.
+
+use super::cleanups;
+use super::plan::{Kind, Plan, Term, list};
+use super::step::symbol;
+use crate::diagnostic::Result;
+use crate::ir::{Attr, Mixed};
+
+/// Adds the step's calls to the plan, and gives its results.
+pub type Planner = fn(&mut Plan) -> Result<Vec<Term>>;
+
+/// The steps after which their target handle may not be used.
+pub static CONSUMING: &[(&str, Planner)] = &[
+    ("structured.tile_using_for", tile),
+    ("structured.tile_using_forall", tile_forall),
+    ("structured.tile_reduction_using_for", tile_reduction),
+    ("structured.tile_reduction_using_forall", tile_reduction_forall),
+    ("structured.split_reduction", split_reduction),
+    ("structured.fuse", fuse),
+    ("structured.fuse_into_containing_op", |p| {
+        let container = Term::Handle(p.step.group("containing_op")[0]);
+        Ok(vec![p.call("fuse_into", [container.clone()]), container])
+    }),
+    ("structured.split", split),
+    ("structured.interchange", |p| Ok(vec![p.call("interchange", [p.integers("iterator_interchange")])])),
+    ("structured.generalize", |p| one(p, "generalize")),
+    ("structured.specialize", |p| one(p, "specialize")),
+    ("structured.flatten_elementwise", |p| one(p, "flatten")),
+    ("structured.convert_to_loops", |p| one(p, "to_loops")),
+    ("structured.decompose_interface", |p| one(p, "decompose")),
+    ("structured.decompose_winograd_op", |p| one(p, "decompose")),
+    ("structured.rewrite_in_destination_passing_style", |p| one(p, "into_destination_style")),
+    ("structured.linalg_copy_to_memref", |p| one(p, "to_memref_copy")),
+    ("structured.convert_conv2d_to_img2col", |p| fields(p.call("img2col", []), &["columns", "op"])),
+    ("structured.lower_pack", |p| fields(p.call("lower_pack", []), &["pad", "expand_shape", "transpose"])),
+    ("structured.lower_unpack", |p| {
+        fields(p.call("lower_unpack", []), &["empty", "transpose", "collapse_shape", "extract_slice"])
+    }),
+    ("structured.pack", |p| {
+        fields(p.call("pack", [list(p.step.mixed("packed_sizes", "static_packed_sizes"))]), &["op"])
+    }),
+    ("structured.pack_greedily", pack_greedily),
+    ("structured.pack_transpose", |p| {
+        let orders = Term::named([("outer", p.given("outer_perm")), ("inner", p.given("inner_perm"))]);
+        fields(p.call("transpose_pack", [orders]), &["op", "packs", "unpacks"])
+    }),
+    ("structured.pad", pad),
+    ("structured.pad_tiling_interface", |p| {
+        fields(p.call("pad", [list(p.step.mixed("padding_sizes", "static_padding_sizes"))]), &["op", "pads"])
+    }),
+    ("structured.hoist_pad", |p| {
+        let loops = Term::named([("loops", p.step.integer("num_loops").map(Into::into))]);
+        fields(p.call("precompute", [loops]), &["op"])
+    }),
+    ("structured.promote", |p| fields(p.call("promote", p.given("operands_to_promote")), &["op"])),
+    ("structured.vectorize", vectorize),
+    ("structured.masked_vectorize", vectorize),
+    ("structured.vectorize_children_and_apply_patterns", |p| {
+        p.call_on(p.target().find(Kind::Structured), "masked_vectorize", []);
+        p.where_possible();
+        same(p, "canonicalize")
+    }),
+    ("structured.hoist_redundant_vector_transfers", |p| same(p, "hoist")),
+    ("structured.hoist_redundant_vector_broadcasts", |p| same(p, "hoist")),
+    ("loop.peel", peel),
+    ("loop.unroll", |p| Ok(vec![p.call("unroll", [p.step.needed_integer("factor")?.into()])])),
+    ("loop.unroll_and_jam", |p| Ok(vec![p.call("unroll_and_jam", [p.step.needed_integer("factor")?.into()])])),
+    ("loop.coalesce", |p| one(p, "coalesce")),
+    ("loop.fuse_sibling", |p| Ok(vec![p.call("fuse_sibling", [Term::Handle(p.step.group("source")[0])])])),
+    ("loop.forall_to_parallel", |p| one(p, "to_parallel")),
+    ("loop.forall_to_for", to_sequential),
+    ("loop.parallel_for_to_nested_fors", to_sequential),
+    ("loop.outline", |p| {
+        let name = p.step.text("func_name").ok_or_else(|| p.step.error("needs a `func_name`"))?;
+        fields(p.call("outline", [name.into()]), &["function", "caller"])
+    }),
+    ("bufferization.one_shot_bufferize", |p| match p.step.flag("test_analysis_only") {
+        true => Err(p.step.error("is not supported with `test_analysis_only`")),
+        false => same(p, "bufferize"),
+    }),
+    ("bufferization.empty_tensor_to_alloc_tensor", |p| one(p, "pin_empty")),
+    ("apply_registered_pass", cleanups::pass),
+];
+
+/// The steps whose target handle stays usable.
+pub static IN_PLACE: &[(&str, Planner)] = &[
+    ("apply_patterns", cleanups::patterns),
+    ("apply_conversion_patterns", |p| later(p, &[""])),
+    ("apply_cse", |p| same(p, "cse")),
+    ("apply_dce", |p| same(p, "erase_dead")),
+    ("apply_licm", |p| same(p, "hoist_invariants")),
+    ("loop.hoist_loop_invariant_subsets", |p| same(p, "hoist")),
+    ("affine.simplify_min_max_affine_ops", |p| same(p, "canonicalize")),
+    ("structured.multitile_sizes", |p| sizes(p, "multitile_sizes", &["low", "high", "split"])),
+    ("structured.continuous_tile_sizes", |p| sizes(p, "continuous_tile_sizes", &["sizes", "chunks"])),
+    ("structured.bufferize_to_allocation", allocate),
+    ("structured.eliminate_empty_tensors", |p| same(p, "reuse_outputs")),
+    ("bufferization.eliminate_empty_tensors", |p| later(p, &["tensor.empty"])),
+    ("bufferization.buffer_loop_hoisting", |p| later(p, &["memref.alloc"])),
+    ("memref.erase_dead_alloc_and_stores", |p| Ok(vec![p.call("apply_patterns", [list([p.step.name()])])])),
+    ("func.replace_func_signature", |p| {
+        let orders = [p.integers("args_interchange"), p.integers("results_interchange")];
+        on_function(p, "reorder_signature", &orders)
+    }),
+    ("func.deduplicate_func_args", |p| on_function(p, "merge_arguments", &[])),
+];
+
+/// The result is what the verb returns.
+fn one(plan: &mut Plan, verb: &'static str) -> Result<Vec<Term>> {
+    Ok(vec![plan.call(verb, [])])
+}
+
+/// The result is the target again.
+fn same(plan: &mut Plan, verb: &'static str) -> Result<Vec<Term>> {
+    plan.call(verb, []);
+    Ok(vec![plan.target()])
+}
+
+fn fields(made: Term, names: &[&'static str]) -> Result<Vec<Term>> {
+    Ok(names.iter().map(|name| made.field(name)).collect())
+}
+
+fn later(plan: &mut Plan, ops: &'static [&'static str]) -> Result<Vec<Term>> {
+    plan.defer(plan.step.name(), ops);
+    Ok(vec![])
+}
+
+/// A list of sizes in which the scalable ones are lists themselves.
+fn scalable_sizes(plan: &Plan, group: &str, statics: &str) -> Vec<Term> {
+    let flags = plan.step.integers("scalable_sizes").into_iter().chain(std::iter::repeat(0));
+    let size = |(size, scalable): (Mixed, i64)| if scalable == 0 { size.into() } else { list([size]) };
+    plan.step.mixed(group, statics).into_iter().zip(flags).map(size).collect()
+}
+
+/// The tiled op, and then as many loops as the step has further results.
+fn op_and_loops(plan: &Plan, tiled: &Term) -> Result<Vec<Term>> {
+    let count = plan.step.results().len().saturating_sub(1);
+    Ok(std::iter::once(tiled.field("op")).chain(tiled.field("loops").items(count)).collect())
+}
+
+fn tile(plan: &mut Plan) -> Result<Vec<Term>> {
+    let sizes = list(scalable_sizes(plan, "dynamic_sizes", "static_sizes"));
+    let tiled = plan.call("tile", [sizes, Term::named([("order", plan.given("interchange"))])]);
+    op_and_loops(plan, &tiled)
+}
+
+fn tile_forall(plan: &mut Plan) -> Result<Vec<Term>> {
+    let sizes = |group, statics, packed| match (plan.step.group(packed), plan.step.mixed(group, statics)) {
+        (&[packed], _) => Some(Term::Sizes(packed)),
+        (_, sizes) => (!sizes.is_empty()).then(|| list(sizes)),
+    };
+    let counts = sizes("num_threads", "static_num_threads", "packed_num_threads");
+    let options = Term::named([("counts", counts.as_ref().map(|_| true.into()))]);
+    let sizes = counts.or_else(|| sizes("tile_sizes", "static_tile_sizes", "packed_tile_sizes"));
+    let sizes = sizes.ok_or_else(|| plan.step.error("needs `num_threads` or `tile_sizes`"))?;
+    let tiled = plan.call("tile_parallel", [sizes, options]);
+    op_and_loops(plan, &tiled)
+}
+
+fn fuse(plan: &mut Plan) -> Result<Vec<Term>> {
+    let sizes = list(plan.step.mixed("tile_sizes", "static_tile_sizes"));
+    let order = plan.step.mixed("tile_interchange", "static_tile_interchange");
+    let tiled = match plan.step.flag("use_forall") {
+        true => plan.call("tile_parallel", [sizes]),
+        false => plan.call("tile", [sizes, Term::named([("order", (!order.is_empty()).then(|| list(order)))])]),
+    };
+    if plan.step.results().len() > 1 {
+        let recompute = Term::named([("recompute", Some(true.into()))]);
+        plan.call_on(tiled.field("loops").item(0), "fuse_producers", [recompute]);
+    }
+    op_and_loops(plan, &tiled)
+}
+
+/// The fill of each init, the op, the merge and the outermost loop.
+fn partial_results(plan: &Plan, split: &Term) -> Result<Vec<Term>> {
+    let fills = match plan.step.results().len().saturating_sub(3) {
+        1 => vec![split.field("fill")],
+        count => split.field("fill").items(count).collect(),
+    };
+    Ok([fills, vec![split.field("op"), split.field("merge"), split.field("loops").item(0)]].concat())
+}
+
+fn tile_reduction(plan: &mut Plan) -> Result<Vec<Term>> {
+    let split = plan.call("split_reduction", [plan.integers("tile_sizes")]);
+    partial_results(plan, &split)
+}
+
+fn tile_reduction_forall(plan: &mut Plan) -> Result<Vec<Term>> {
+    let counts = plan.given("num_threads");
+    let options = Term::named([("parallel", Some(true.into())), ("counts", counts.as_ref().map(|_| true.into()))]);
+    let split = plan.call("split_reduction", [counts.unwrap_or_else(|| plan.integers("tile_sizes")), options]);
+    partial_results(plan, &split)
+}
+
+fn split_reduction(plan: &mut Plan) -> Result<Vec<Term>> {
+    let outer = |value: bool| (!plan.step.flag("inner_parallel")).then(|| value.into());
+    let options = Term::named([("parallel", outer(true)), ("counts", outer(true)), ("threads", outer(false))]);
+    let split = plan.call("split_reduction", [plan.step.needed_integer("split_factor")?.into(), options]);
+    Ok(vec![Term::none(), split.field("fill"), split.field("op"), split.field("merge")])
+}
+
+fn split(plan: &mut Plan) -> Result<Vec<Term>> {
+    let (step, along) = (plan.step, plan.step.needed_integer("dimension")?.into());
+    let lengths = match (step.group("dynamic_chunk_sizes"), step.flag("multiway")) {
+        (&[lengths], true) => return Ok(vec![plan.call("split_into", [along, Term::Sizes(lengths)])]),
+        (&[length], false) => Term::Size(length),
+        _ => step.needed_integer("static_chunk_sizes")?.into(),
+    };
+    let parts = plan.call("split", [along, lengths]);
+    Ok(vec![list([parts.field("main"), parts.field("rest")]).joined()])
+}
+
+fn sizes(plan: &mut Plan, verb: &'static str, names: &[&'static str]) -> Result<Vec<Term>> {
+    let step = plan.step;
+    let args = [step.needed_integer("dimension")?, step.needed_integer("target_size")?];
+    plan.gives_sizes = true;
+    fields(plan.call(verb, args.into_iter().chain(step.integer("divisor")).map(Into::into)), names)
+}
+
+fn pack_greedily(plan: &mut Plan) -> Result<Vec<Term>> {
+    if plan.step.integers("matmul_padded_sizes_next_multiple_of").iter().any(|&size| size != 0) {
+        return Err(plan.step.error("is not supported with `matmul_padded_sizes_next_multiple_of`"));
+    }
+    let sizes = list(plan.step.mixed("matmul_packed_sizes", "static_matmul_packed_sizes"));
+    plan.call("pack_greedily", [sizes, plan.integers("matmul_inner_dims_order")]);
+    plan.where_possible();
+    Ok(vec![plan.target()])
+}
+
+fn pad(plan: &mut Plan) -> Result<Vec<Term>> {
+    let dims = plan.step.integers("padding_dimensions");
+    let given = plan.step.mixed("pad_to_multiple_of", "static_pad_to_multiple_of");
+    let multiple = |dim| match dims.iter().position(|&padded| padded == dim) {
+        Some(position) => given.get(position).copied().unwrap_or(Mixed::Static(1)),
+        None => Mixed::Static(0),
+    };
+    let last = dims.iter().max().map(|&last| last.min(crate::syntax::limits::RANK as i64));
+    let options = Term::named([("to_bound", (last.is_some() && given.is_empty()).then(|| true.into()))]);
+    let padded = plan.call("pad", last.map(|last| list((0..=last).map(multiple))).into_iter().chain([options]));
+    Ok(vec![padded.field("op"), padded.field("pads"), Term::none()])
+}
+
+fn vectorize(plan: &mut Plan) -> Result<Vec<Term>> {
+    let sizes = scalable_sizes(plan, "vector_sizes", "static_vector_sizes");
+    Ok(vec![plan.call("masked_vectorize", (!sizes.is_empty()).then(|| list(sizes)))])
+}
+
+fn peel(plan: &mut Plan) -> Result<Vec<Term>> {
+    let front = plan.step.flag("peel_front");
+    let parts = plan.call("peel", [Term::named([("front", front.then(|| true.into()))])]);
+    fields(parts, &["main", "rest"])
+}
+
+fn to_sequential(plan: &mut Plan) -> Result<Vec<Term>> {
+    Ok(plan.call("to_sequential", []).items(plan.step.results().len()).collect())
+}
+
+fn allocate(plan: &mut Plan) -> Result<Vec<Term>> {
+    let space = plan.step.attr("memory_space").map(Attr::as_int);
+    let space = space.map(|space| space.ok_or_else(|| plan.step.error("needs a number as its memory space")));
+    let on_stack = (plan.step.text("alloc_op") == Some("memref.alloca")).then(|| true.into());
+    let made = plan.call("allocate", [Term::named([("stack", on_stack), ("space", space.transpose()?.map(Into::into))])]);
+    Ok(vec![Term::Results(made.field("op").into()), made.field("ops")])
+}
+
+fn on_function(plan: &mut Plan, verb: &'static str, args: &[Term]) -> Result<Vec<Term>> {
+    let name = plan.step.attr("function_name").and_then(symbol).unwrap_or_default();
+    let function = plan.target().find(Kind::Function(name.into()));
+    plan.call_on(function.clone(), verb, args.to_vec());
+    Ok(vec![plan.target(), function])
+}

@@ -1,0 +1,185 @@
+//! What the sets of `transform.apply_patterns` and the passes of `apply_registered_pass` come to.
+
+use self::Set::{Canonicalize, Later, Partly, Patterns, Verb};
+use super::lookup;
+use super::plan::{Kind, Plan, Term, list};
+use crate::diagnostic::Result;
+use crate::ir::Attr;
+
+#[derive(Clone, Copy)]
+pub enum Set {
+    /// It is a part of `canonicalize`.
+    Canonicalize,
+    /// One of the sets of the verb `apply_patterns`.
+    Patterns(&'static str),
+    /// The same, where the rest is left to code generation: that on the ops whose names begin so.
+    Partly(&'static str, &'static [&'static str]),
+    Verb(&'static str),
+    /// It only lowers ops whose names begin so toward LLVM, which code generation does.
+    Later(&'static [&'static str]),
+}
+
+const VECTORS: Set = Later(&["vector."]);
+const TRANSFERS: Set = Later(&["vector.transfer_"]);
+const MEMREFS: Set = Later(&["memref."]);
+const ANYTHING: Set = Later(&[""]);
+
+pub static SETS: &[(&str, Set)] = &[
+    ("canonicalization", Canonicalize),
+    ("linalg.tiling_canonicalization", Canonicalize),
+    ("scf.for_loop_canonicalization", Canonicalize),
+    ("memref.resolve_ranked_shaped_type_result_dims", Canonicalize),
+    ("tensor.merge_consecutive_insert_extract_slice", Canonicalize),
+    ("tensor.fold_tensor_subset_ops", Canonicalize),
+    ("linalg.erase_unnecessary_inputs", Patterns("linalg.erase_unnecessary_inputs")),
+    ("linalg.fold_unit_extent_dims_via_slices", Patterns("linalg.fold_unit_extent_dims")),
+    ("linalg.fold_unit_extent_dims_via_reshapes", Patterns("linalg.fold_unit_extent_dims")),
+    ("linalg.fold_pack_unpack_into_empty", Patterns("linalg.fold_pack_unpack_into_empty")),
+    ("linalg.decompose_pad", Patterns("linalg.decompose_pad")),
+    ("tensor.fold_tensor_empty", Patterns("tensor.fold_tensor_empty")),
+    ("tensor.decompose_concat", Patterns("tensor.decompose_concat")),
+    ("tensor.rewrite_as_constant", Patterns("tensor.rewrite_as_constant")),
+    ("tensor.fold_tensor_subset_ops_into_vector_transfers", Partly("vector.fold_slices", &["vector.transfer_"])),
+    ("memref.fold_memref_alias_ops", Partly("vector.fold_slices", &["memref."])),
+    ("linalg.decompose_pack_unpack", Verb("decompose")),
+    ("vector.lower_masked_transfers", Verb("lower_mask")),
+    ("linalg.pad_vectorization", Later(&["tensor.pad"])),
+    ("memref.alloc_to_alloca", MEMREFS),
+    ("memref.expand_ops", MEMREFS),
+    ("memref.expand_strided_metadata", MEMREFS),
+    ("memref.extract_address_computations", MEMREFS),
+    ("vector.cast_away_vector_leading_one_dim", Later(&["vector.", "arith."])),
+    ("vector.drop_inner_most_unit_dims_from_xfer_ops", TRANSFERS),
+    ("vector.drop_unit_dims_with_shape_cast", Later(&["vector.", "arith."])),
+    ("vector.fold_arith_extension", Later(&["vector.contract"])),
+    ("vector.interleave_to_shuffle", VECTORS),
+    ("vector.lower_bitcast", VECTORS),
+    ("vector.lower_broadcast", VECTORS),
+    ("vector.lower_contraction", Later(&["vector.contract", "vector.outerproduct"])),
+    ("vector.lower_create_mask", VECTORS),
+    ("vector.lower_gather", VECTORS),
+    ("vector.lower_interleave", VECTORS),
+    ("vector.lower_masks", VECTORS),
+    ("vector.lower_multi_reduction", VECTORS),
+    ("vector.lower_outerproduct", Later(&["vector.outerproduct"])),
+    ("vector.lower_scan", VECTORS),
+    ("vector.lower_shape_cast", VECTORS),
+    ("vector.lower_transfer", TRANSFERS),
+    ("vector.lower_transpose", VECTORS),
+    ("vector.materialize_masks", VECTORS),
+    ("vector.rank_reducing_subview_patterns", TRANSFERS),
+    ("vector.reduction_to_contract", VECTORS),
+    ("vector.rewrite_narrow_types", Later(&["vector.", "arith."])),
+    ("vector.sink_mem_ops", VECTORS),
+    ("vector.sink_ops", VECTORS),
+    ("vector.split_transfer_full_partial", TRANSFERS),
+    ("vector.transfer_permutation_patterns", TRANSFERS),
+    ("vector.transfer_to_scf", TRANSFERS),
+    ("vector.unroll_from_elements", VECTORS),
+    ("vector.unroll_to_elements", VECTORS),
+];
+
+static PASSES: &[(&str, Set)] = &[
+    ("canonicalize", Canonicalize),
+    ("resolve-shaped-type-result-dims", Canonicalize),
+    ("resolve-ranked-shaped-type-result-dims", Canonicalize),
+    ("cse", Verb("cse")),
+    ("inline", Verb("inline")),
+    ("loop-invariant-code-motion", Verb("hoist")),
+    ("loop-invariant-subset-hoisting", Verb("hoist")),
+    ("linalg-fuse-elementwise-ops", Verb("fuse_elementwise")),
+    ("lower-vector-mask", Verb("lower_mask")),
+    ("one-shot-bufferize", Verb("bufferize")),
+    ("linalg-fold-unit-extent-dims", Patterns("linalg.fold_unit_extent_dims")),
+    ("fold-memref-alias-ops", Partly("vector.fold_slices", &["memref."])),
+    ("buffer-deallocation-pipeline", MEMREFS),
+    ("buffer-hoisting", MEMREFS),
+    ("buffer-loop-hoisting", MEMREFS),
+    ("expand-strided-metadata", MEMREFS),
+    ("memref-expand", MEMREFS),
+    ("promote-buffers-to-stack", MEMREFS),
+    ("convert-vector-to-scf", VECTORS),
+    ("lower-vector-multi-reduction", VECTORS),
+    ("arith-expand", ANYTHING),
+    ("convert-math-to-libm", ANYTHING),
+    ("convert-scf-to-cf", ANYTHING),
+    ("eliminate-empty-tensors", ANYTHING),
+    ("llvm-request-c-wrappers", ANYTHING),
+    ("lower-affine", ANYTHING),
+    ("reconcile-unrealized-casts", ANYTHING),
+    ("test-math-polynomial-approximation", ANYTHING),
+];
+
+/// The passes that try one verb on each op of a kind.
+static SWEEPS: &[(&str, (&Kind, &str))] = &[
+    ("convert-linalg-to-loops", (&Kind::Structured, "to_loops")),
+    ("convert-linalg-to-affine-loops", (&Kind::Structured, "to_loops")),
+    ("linalg-generalize-named-ops", (&Kind::Structured, "generalize")),
+    ("linalg-specialize-generic-ops", (&Kind::Named("linalg.generic"), "specialize")),
+    ("empty-tensor-to-alloc-tensor", (&Kind::Named("tensor.empty"), "pin_empty")),
+    ("scf-for-loop-peeling", (&Kind::Named("scf.for"), "peel")),
+    ("scf-forall-to-for", (&Kind::Named("scf.forall"), "to_sequential")),
+    ("scf-forall-to-parallel", (&Kind::Named("scf.forall"), "to_parallel")),
+    ("affine-super-vectorize", (&Kind::InnermostLoop, "super_vectorize")),
+];
+
+/// Plans `sets`, each with its name. Canonicalization comes last, to tidy up after the others.
+fn apply(plan: &mut Plan, sets: &[(&str, Set)]) {
+    let mut patterns = vec![];
+    for &(name, set) in sets {
+        match set {
+            Verb(verb) => drop(plan.call(verb, [])),
+            Patterns(own) | Partly(own, _) if !patterns.contains(&own) => patterns.push(own),
+            _ => {}
+        }
+        if let Later(ops) | Partly(_, ops) = set {
+            plan.defer(name, ops);
+        }
+    }
+    if !patterns.is_empty() {
+        plan.call("apply_patterns", [list(patterns)]);
+    }
+    if sets.iter().any(|set| matches!(set.1, Canonicalize)) {
+        plan.call("canonicalize", []);
+    }
+}
+
+pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
+    let (step, mut sets) = (plan.step, vec![]);
+    for set in step.bodies().flat_map(|body| step.steps_in(body)) {
+        let name = set.name().strip_prefix("apply_patterns.").unwrap_or_default();
+        sets.push((name, lookup(SETS, name).ok_or_else(|| set.unsupported())?));
+    }
+    apply(plan, &sets);
+    if sets.is_empty() {
+        plan.call("apply_patterns", [Term::List(vec![])]);
+    }
+    if step.flag("apply_cse") {
+        plan.call("cse", []);
+    }
+    Ok(vec![])
+}
+
+pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
+    let name = plan.step.text("pass_name").unwrap_or_default();
+    if let Some(set) = lookup(PASSES, name).or(name.ends_with("-to-llvm").then_some(ANYTHING)) {
+        apply(plan, &[(name, set)]);
+    } else if let Some((kind, verb)) = lookup(SWEEPS, name) {
+        let sizes = matches!(kind, Kind::InnermostLoop).then(|| vector_size(plan)).transpose()?;
+        plan.call_on(plan.target().find(kind.clone()), verb, sizes);
+        plan.where_possible();
+    } else {
+        let known = PASSES.iter().map(|row| row.0).chain(SWEEPS.iter().map(|row| row.0));
+        return Err(plan.step.error(format!("does not support the pass `{name}`")).suggest(name, known));
+    }
+    Ok(vec![plan.target()])
+}
+
+fn vector_size(plan: &Plan) -> Result<Term> {
+    let size = match plan.step.attr("options") {
+        Some(Attr::Dictionary(options)) => options.get("virtual-vector-size"),
+        _ => None,
+    };
+    let lanes = size.and_then(|size| size.as_int().or_else(|| size.as_str()?.parse().ok()));
+    Ok(list([lanes.ok_or_else(|| plan.step.error("needs one number as `virtual-vector-size`"))?]))
+}

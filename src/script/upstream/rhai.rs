@@ -1,0 +1,91 @@
+//! Spelling terms and names in Rhai.
+
+use rustc_hash::FxHashSet;
+
+use super::plan::{Kind, Term};
+use super::step::Step;
+use crate::ir::Value;
+
+/// Words that Rhai reserves, and those that a script already has a use for.
+const TAKEN: &str = "as async attempt await break call case catch const continue curry debug default do else eval \
+    exit export false fn for global go goto handle if import in is is_def_fn is_def_var is_shared knob let load loop \
+    match mlir module new nil null package parse payload print private protected public return shared spawn static \
+    super switch sync target this thread throw true try type_of until use var void while with yield";
+
+/// An expression, and for a joined handle its parts.
+#[derive(Clone)]
+pub struct Expr {
+    pub text: String,
+    /// Whether it is a number or a payload value, or a list of those, and no handle.
+    pub is_size: bool,
+    pub parts: Vec<String>,
+}
+
+impl From<String> for Expr {
+    fn from(text: String) -> Self {
+        Self { text, is_size: false, parts: vec![] }
+    }
+}
+
+/// Hands out names that are valid and differ from one another.
+#[derive(Default)]
+pub struct Names(FxHashSet<String>);
+
+impl Names {
+    pub fn fresh(&mut self, wish: &str) -> String {
+        let stem = wish.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let stem = stem.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        let stem = match stem {
+            "" => "ops".into(),
+            _ if TAKEN.split_whitespace().any(|word| word == stem) => format!("the_{stem}"),
+            _ => stem.to_owned(),
+        };
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}{number}")));
+        names.find(|name| self.0.insert(name.clone())).unwrap_or(stem)
+    }
+}
+
+/// The name that the schedule's text gives the first result of `step`, unless that is a number.
+pub fn written_name(step: Step<'_>) -> Option<&str> {
+    let before = &step.ir.source().text[..step.ir.location(step.op) as usize];
+    let mut rest = before.trim_end().strip_suffix('=')?;
+    loop {
+        let (earlier, name) = rest.rsplit_once('%')?;
+        match earlier.trim_end().strip_suffix(',') {
+            Some(earlier) => rest = earlier,
+            None => return name.trim().split(':').next().filter(|name| name.starts_with(char::is_alphabetic)),
+        }
+    }
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}
+
+/// Spells `term`. `made` has an expression for each call so far.
+pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> String {
+    let inner = |term: &Term| spell(term, made, value);
+    match term {
+        Term::Literal(arg) => arg.describe(),
+        Term::Handle(handle) => value(*handle).text,
+        Term::Size(size) | Term::Sizes(size) if value(*size).is_size => value(*size).text,
+        Term::Size(handle) => format!("{}.result", value(*handle).text),
+        Term::Sizes(handle) => format!("{}.to_array().map(|op| op.result)", value(*handle).text),
+        Term::Results(ops) => format!("{}.result", inner(ops)),
+        Term::List(items) => format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(", ")),
+        Term::Named(entries) => {
+            let entries: Vec<_> = entries.iter().map(|(name, term)| format!("{name}: {}", inner(term))).collect();
+            format!("#{{{}}}", entries.join(", "))
+        }
+        Term::Made(call) => made[*call].clone(),
+        Term::Field(whole, name) => format!("{}.{name}", inner(whole)),
+        Term::Item(whole, index) => format!("{}[{index}]", inner(whole)),
+        Term::Joined(parts) => format!("handle({})", inner(parts)),
+        Term::Found(roots, kind) => match kind {
+            Kind::Structured => format!("{}.find_ops(\"*\", |op| op.is_structured)", inner(roots)),
+            Kind::InnermostLoop => format!("mlir::innermost_loops({})", inner(roots)),
+            Kind::Function(name) => format!("{}.match_function({})", inner(roots), quoted(name)),
+            Kind::Named(name) => format!("{}.find_ops({})", inner(roots), quoted(name)),
+        },
+    }
+}

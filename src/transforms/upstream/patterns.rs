@@ -1,0 +1,173 @@
+//! Sets of rewrites under MLIR's names for them.
+
+use crate::analysis::effects;
+use crate::diagnostic::{Error, Result};
+use crate::dialects::linalg::{Pack, Structure, Unpack};
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::tensor::{self, CollapseShape, Concat, Empty, ExpandShape, ExtractSlice};
+use crate::dialects::{affine, arith};
+use crate::ir::{Access, Attr, Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, Traits, Value};
+use crate::rewrite::{self, Pattern, PatternSet};
+use crate::transforms::structured::glue::{self, typed_dims};
+use crate::transforms::{canonicalize, structured};
+
+/// A constant with more elements than this is not made out of a smaller one.
+const LARGEST_CONSTANT: i64 = 1 << 20;
+
+/// Each set, with the names of its patterns: those below, or some of canonicalization's.
+static SETS: &[(&str, &[&str])] = &[
+    ("linalg.erase_unnecessary_inputs", &["linalg-redundant-input", "linalg-dead-result"]),
+    ("linalg.fold_unit_extent_dims", &["drop-unit-dims"]),
+    ("linalg.fold_pack_unpack_into_empty", &["relayout-of-empty"]),
+    ("linalg.decompose_pad", &["decompose-pad"]),
+    ("tensor.fold_tensor_empty", &["rearranged-empty"]),
+    ("tensor.decompose_concat", &["decompose-concat"]),
+    ("tensor.rewrite_as_constant", &["constant-generate", "constant-pad"]),
+    ("vector.fold_slices", &["transfer-through-slice", "insert-of-write"]),
+    ("memref.erase_dead_alloc_and_stores", &["forward-written-vector", "unread-buffer"]),
+];
+
+static PATTERNS: &[Pattern] = &[
+    Pattern::on_any(|def| def.interface::<Structure>().is_some(), "drop-unit-dims", |b, op| {
+        (structured::drop_unit_dims(b, op).ok()? != op).then_some(())
+    }),
+    Pattern::on(tensor::Pad::DEF, "decompose-pad", |b, op| {
+        structured::into_destination_style(b, op).ok().map(drop)
+    }),
+    Pattern::on_any(|def| [Pack::DEF, Unpack::DEF].contains(&def), "relayout-of-empty", relayout_of_empty),
+    Pattern::on_any(
+        |def| [ExtractSlice::DEF, ExpandShape::DEF, CollapseShape::DEF, Concat::DEF].contains(&def),
+        "rearranged-empty",
+        rearranged_empty,
+    ),
+    Pattern::on(Concat::DEF, "decompose-concat", decompose_concat),
+    Pattern::on(tensor::Generate::DEF, "constant-generate", constant_generate),
+    Pattern::on(tensor::Pad::DEF, "constant-pad", constant_pad),
+    Pattern::on_any(|def| def.has(Traits::ALLOCATES), "unread-buffer", unread_buffer),
+];
+
+pub fn pattern_sets() -> impl Iterator<Item = &'static str> {
+    SETS.iter().map(|set| set.0)
+}
+
+/// Applies the sets called `names` in `root`, with folding, until nothing changes.
+pub fn apply_patterns(ir: &mut Ir, root: Op, names: &[&str]) -> Result<bool> {
+    let mut wanted = vec![];
+    for name in names {
+        let unknown = || Error::new(format!("there is no set `{name}`")).suggest(name, pattern_sets());
+        wanted.extend(SETS.iter().find(|set| set.0 == *name).ok_or_else(unknown)?.1);
+    }
+    let all = PATTERNS.iter().chain(canonicalize::patterns());
+    rewrite::apply(ir, root, &PatternSet::new(all.filter(|pattern| wanted.contains(&&pattern.name))))
+}
+
+fn is_empty(ir: &Ir, value: Value) -> bool {
+    ir.defined_by::<Empty>(value).is_some()
+}
+
+fn relayout_of_empty(b: &mut Builder, op: Op) -> Option<()> {
+    let (source, dest) = match b.cast::<Pack>(op) {
+        Some(pack) => pack.padding_value(b).is_none().then(|| (pack.source(b), pack.dest(b)))?,
+        None => (Unpack(op).source(b), Unpack(op).dest(b)),
+    };
+    is_empty(b, source).then(|| b.replace(op, &[dest]))
+}
+
+fn rearranged_empty(b: &mut Builder, op: Op) -> Option<()> {
+    b.operands(op).iter().all(|&it| !b.ty(it).is_tensor() || is_empty(b, it)).then_some(())?;
+    let (result, uses) = (b.result(op), b.uses(b.result(op)).len());
+    let sizes = typed_dims(b, result);
+    // A size that only the result itself can tell is no use.
+    (b.uses(result).len() == uses).then_some(())?;
+    let empty = glue::empty(b, b.ty(result), &sizes);
+    b.replace(op, &[empty]);
+    Some(())
+}
+
+fn decompose_concat(b: &mut Builder, op: Op) -> Option<()> {
+    let (inputs, along, ty) = (Concat(op).inputs(b), Concat(op).dim(b) as usize, b.ty(b.result(op)));
+    let mut starts = vec![Mixed::Static(0)];
+    for &input in &inputs {
+        let length = shaped::dim(b, input, along);
+        starts.push(affine::add(b, *starts.last()?, length));
+    }
+    let mut sizes = shaped::dims(b, *inputs.first()?);
+    sizes[along] = *starts.last()?;
+    let size = |(size, &known): (Mixed, &i64)| match known {
+        DYNAMIC => arith::value_of(b, size).into(),
+        _ => Mixed::Static(known),
+    };
+    let sizes: Mixeds = sizes.into_iter().zip(ty.shape()).map(size).collect();
+    let mut whole = glue::empty(b, ty, &sizes);
+    for (input, start) in inputs.into_iter().zip(starts) {
+        let mut slice = Slice::leading(&typed_dims(b, input));
+        slice.offsets[along] = start;
+        whole = shaped::insert_slice(b, input, whole, &slice);
+    }
+    b.replace(op, &[whole]);
+    Some(())
+}
+
+fn replace_by_constant(b: &mut Builder, op: Op, constant: Attr) -> Option<()> {
+    let constant = arith::constant(b, constant);
+    b.replace(op, &[constant]);
+    Some(())
+}
+
+fn constant_generate(b: &mut Builder, op: Op) -> Option<()> {
+    let (ty, element) = (b.ty(b.result(op)), tensor::Yield(b.terminator(b.body(op))).value(b));
+    (ty.has_static_shape() && b.ty(element).is_scalar() && effects::is_removable(b, op)).then_some(())?;
+    replace_by_constant(b, op, Attr::splat(b.constant(element)?.splat_bits()?, ty))
+}
+
+fn constant_pad(b: &mut Builder, op: Op) -> Option<()> {
+    let (pad, ty) = (tensor::Pad(op), b.ty(b.result(op)));
+    let count = ty.element_count().filter(|&count| count <= LARGEST_CONSTANT && pad.nofold(b).is_none())?;
+    let (source, border) = (b.constant(pad.source(b))?, b.constant(pad.padding_value(b)?)?.splat_bits()?);
+    let source = source.as_dense().filter(|dense| dense.ty.element().bits().is_some_and(|bits| bits <= 128))?;
+    let low: Vec<i64> = pad.mixed_low(b).iter().map(|&low| b.constant_int(low)).collect::<Option<_>>()?;
+    let element = |mut rest: i64| {
+        let (mut position, mut stride) = (0, 1);
+        for dim in (0..ty.rank()).rev() {
+            let (index, size) = ((rest % ty.shape()[dim]).checked_sub(low[dim])?, source.ty.shape()[dim]);
+            position += stride * (0..size).contains(&index).then_some(index)?;
+            (rest, stride) = (rest / ty.shape()[dim], stride * size);
+        }
+        Some(source.bits(position as usize))
+    };
+    let padded = Dense::from_bits(ty, (0..count).map(|at| element(at).unwrap_or(border)));
+    replace_by_constant(b, op, padded.into())
+}
+
+/// Erases a buffer that is only written, with the ops that write or free it.
+fn unread_buffer(b: &mut Builder, op: Op) -> Option<()> {
+    let &[buffer] = b.results(op) else { return None };
+    (b.ty(buffer).is_memref() && effects::is_removable(b, op)).then_some(())?;
+    let (mut doomed, mut views) = (vec![op], vec![buffer]);
+    while let Some(view) = views.pop() {
+        for &used in b.uses(view) {
+            let only_changes_it = |effect: effects::Effect| effect.buffer == Some(view) && !effect.access.contains(Access::READ);
+            let accessed = b.accesses(used.op).all(|(value, access)| value != view || !access.is_empty());
+            match b.results(used.op) {
+                &[inner] if b.has(used.op, Traits::VIEW) && used.index == 0 => views.push(inner),
+                [] if accessed && effects::effects(b, used.op).all(only_changes_it) => {}
+                _ => return None,
+            }
+            doomed.push(used.op);
+        }
+    }
+    doomed.into_iter().rev().for_each(|op| b.erase(op));
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_name_patterns_that_exist() {
+        for name in SETS.iter().flat_map(|set| set.1) {
+            assert!(PATTERNS.iter().chain(canonicalize::patterns()).any(|it| it.name == *name), "{name}");
+        }
+    }
+}
