@@ -93,8 +93,15 @@ fn yield_last_results(ir: &mut Ir, op: Op) -> Verdict {
 
 fn print_mask(p: &mut OpPrinter) {
     let (ir, mask) = (p.ir, Mask(p.op));
-    p.values(ir.operands(mask)).region(mask.mask_region(ir)).attr_dict(&[]);
-    p.token(":").types_of(&[mask.mask(ir)]).arrow_types(&ir.types(ir.results(mask)));
+    p.values(ir.operands(mask));
+    let is_plain = |&op: &crate::ir::Op| {
+        ir.regions(op).is_empty() && ir.attrs(ir.terminator(ir.body(mask))).is_empty()
+    };
+    match mask.only_op(ir).filter(is_plain) {
+        Some(op) => p.token("{").inline_op(op).token("}"),
+        None => p.region(mask.mask_region(ir)),
+    };
+    p.attr_dict(&[]).token(":").types_of(&[mask.mask(ir)]).arrow_types(&ir.types(ir.results(mask)));
 }
 
 /// `, %value`, if a comma comes next.

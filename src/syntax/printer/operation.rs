@@ -33,13 +33,18 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn operation(&mut self, op: Op) {
-        let (ir, def) = (self.ir, self.ir.def(op));
-        if *def == LINK {
+        if *self.ir.def(op) == LINK {
             return self.text.leave_gap_for(op, self.indent);
         }
+        self.names.write_results(&mut self.text.string, self.ir.results(op));
+        self.inline_op(op);
+    }
+
+    /// An op on the current line, without names for its results.
+    pub fn inline_op(&mut self, op: Op) -> &mut Self {
+        let (ir, def) = (self.ir, self.ir.def(op));
         let outer = std::mem::replace(&mut self.op, op);
-        self.names.name_arguments(ir, op);
-        self.names.write_results(&mut self.text.string, ir.results(op));
+        self.space().names.name_arguments(ir, op);
         let start = self.text.string.len();
         let elements = (self.form == Form::Custom).then(|| format::elements(def)).flatten();
         if let Some(elements) = elements {
@@ -50,6 +55,7 @@ impl<'a> OpPrinter<'a> {
             self.generic();
         }
         self.op = outer;
+        self
     }
 
     /// The op's name, less the dialect where its parent implies that.

@@ -2,7 +2,9 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::func::{self, Call, Func, Return};
-use crate::ir::{Attr, Ir, Module, Op, OpRef, OpSpec, Traits, Type, UnitId, Value, ValueMap, Values};
+use crate::ir::{
+    Attr, Ir, Module, Op, OpRef, OpSpec, Traits, Type, UnitId, Value, ValueMap, Values,
+};
 
 /// Moves the op `at` into a new private function, and returns that and the call to it.
 pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]> {
@@ -20,7 +22,8 @@ pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]>
             inputs.push(value);
         }
     }
-    let (constants, inputs): (Values, Values) = inputs.iter().partition(|&&it| ir.constant(it).is_some());
+    let (constants, inputs): (Values, Values) =
+        inputs.into_iter().partition(|&it| ir.constant(it).is_some());
     let (input_types, result_types) = (ir.types(&inputs), ir.types(ir.results(at.op)));
 
     let mut function = Ir::new(ir.source().clone());
@@ -93,8 +96,10 @@ pub fn merge_arguments(module: &mut Module, at: OpRef) -> Result<bool> {
     if function.is_public(ir) || calls.is_empty() {
         return Err(ir.error(at.op, "the function must be private, and be called"));
     }
-    let passed: Vec<&[Value]> = calls.iter().map(|call| module.unit(call.unit).operands(call.op)).collect();
-    let twin = |late: usize| (0..late).find(|&early| passed.iter().all(|call| call[early] == call[late]));
+    let passed: Vec<&[Value]> =
+        calls.iter().map(|call| module.unit(call.unit).operands(call.op)).collect();
+    let twin =
+        |late: usize| (0..late).find(|&early| passed.iter().all(|call| call[early] == call[late]));
     let twins: Vec<Option<usize>> = (0..passed[0].len()).map(twin).collect();
     let kept: Vec<usize> = (0..twins.len()).filter(|&at| twins[at].is_none()).collect();
     if kept.len() == twins.len() {
@@ -110,7 +115,13 @@ pub fn merge_arguments(module: &mut Module, at: OpRef) -> Result<bool> {
     Ok(true)
 }
 
-fn rewrite_signature(module: &mut Module, at: OpRef, calls: &[OpRef], arguments: &[usize], results: &[usize]) {
+fn rewrite_signature(
+    module: &mut Module,
+    at: OpRef,
+    calls: &[OpRef],
+    arguments: &[usize],
+    results: &[usize],
+) {
     let pick_attributes = |ir: &mut Ir, op: Op| {
         for (name, order) in [("arg_attrs", arguments), ("res_attrs", results)] {
             let list = ir.attr(op, name).and_then(Attr::as_array);

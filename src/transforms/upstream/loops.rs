@@ -23,7 +23,9 @@ pub fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {
     let (inits, affine) = (outer.inits(ir), outer.is_affine(ir));
     let b = &mut ir.before(outer);
     let axes: Vec<[Mixed; 3]> = nest.iter().map(|level| counted_axis(b, *level)).collect();
-    let product = |b: &mut Builder, total, axis: &[Mixed; 3]| affine::apply(b, Dim(0) * Dim(1), &[total, axis[2]]);
+    let product = |b: &mut Builder, total, axis: &[Mixed; 3]| {
+        affine::apply(b, Dim(0) * Dim(1), &[total, axis[2]])
+    };
     let total = axes.iter().fold(Mixed::Static(1), |total, axis| product(b, total, axis));
     let range = Range { lower: Mixed::Static(0).into(), upper: total.into(), step: 1.into() };
     let new = range.create_loop(b, affine, &inits, |b, trip, carried| {
@@ -75,7 +77,8 @@ fn perfectly_nested(ir: &mut Ir, nest: &[Counted]) -> Option<Counted> {
 
 /// Makes one loop of two with the same trips in one block, neither of which depends on the other.
 pub fn fuse_sibling(ir: &mut Ir, op: Op, other: Op) -> Result<Op> {
-    let as_loop = |op| ir.cast::<Loop>(op).filter(|it| it.is_sequential(ir) || ir.is::<scf::Forall>(op));
+    let as_loop =
+        |op| ir.cast::<Loop>(op).filter(|it| it.is_sequential(ir) || ir.is::<scf::Forall>(op));
     let (Some(this), Some(that)) = (as_loop(op), as_loop(other)) else {
         return Err(ir.error(op, "both ops must be `for` loops, or both `scf.forall`"));
     };
@@ -139,7 +142,8 @@ fn meeting_place(ir: &mut Ir, first: Loop, second: Loop) -> Result<Op> {
     if users.all(is_late) && independent(first, &between) {
         return Ok(second.0);
     }
-    if independent(second, &between) && make_available(ir, &needs(ir, second.0), first.0) {
+    let needed = needs(ir, second.0);
+    if independent(second, &between) && make_available(ir, &needed, first.0) {
         return Ok(first.0);
     }
     Err(ir.error(second, "this loop depends on the other, or on an op between them"))
@@ -167,7 +171,8 @@ fn merge_terminators(b: &mut Builder, [first, second]: [Op; 2]) {
 fn plain_parallel(ir: &Ir, op: Op) -> Result<Loop> {
     let is_parallel = ir.is::<scf::Forall>(op) || ir.is::<scf::Parallel>(op);
     ir.cast(op).filter(|_| is_parallel && ir.results(op).is_empty()).ok_or_else(|| {
-        ir.error(op, "this is no `scf.forall` or `scf.parallel` without results").help("bufferize first")
+        ir.error(op, "this is no `scf.forall` or `scf.parallel` without results")
+            .help("bufferize first")
     })
 }
 
@@ -195,7 +200,9 @@ pub fn to_sequential(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
     let (mut anchor, mut loops, mut inductions) = (op, vec![], vec![]);
     for ((&lower, &upper), &step) in lower.iter().zip(&upper).zip(&steps) {
         let b = &mut ir.before(anchor);
-        let new = scf::For::create(b, lower.into(), upper.into(), step.into(), &[], |_, _, _| Values::new());
+        let new = scf::For::create(b, lower.into(), upper.into(), step.into(), &[], |_, _, _| {
+            Values::new()
+        });
         anchor = ir.terminator(new.body(ir));
         loops.push(new.0);
         inductions.push(new.induction(ir));
