@@ -22,9 +22,11 @@ pub static CONSUMING: &[(&str, Planner)] = &[
         Ok(vec![p.call("fuse_into", [container.clone()]), container])
     }),
     ("structured.split", split),
-    ("structured.interchange", |p| Ok(vec![p.call("interchange", [p.integers("iterator_interchange")])])),
+    ("structured.interchange", |p| {
+        Ok(vec![p.call("interchange", [p.integers("iterator_interchange")])])
+    }),
     ("structured.generalize", |p| one(p, "generalize")),
-    ("structured.specialize", |p| one(p, "specialize")),
+    ("structured.specialize", |p| one(p, "to_named")),
     ("structured.flatten_elementwise", |p| one(p, "flatten")),
     ("structured.convert_to_loops", |p| one(p, "to_loops")),
     ("structured.decompose_interface", |p| one(p, "decompose")),
@@ -32,21 +34,30 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.rewrite_in_destination_passing_style", |p| one(p, "into_destination_style")),
     ("structured.linalg_copy_to_memref", |p| one(p, "to_memref_copy")),
     ("structured.convert_conv2d_to_img2col", |p| fields(p.call("img2col", []), &["columns", "op"])),
-    ("structured.lower_pack", |p| fields(p.call("lower_pack", []), &["pad", "expand_shape", "transpose"])),
+    ("structured.lower_pack", |p| {
+        fields(p.call("lower_pack", []), &["pad", "expand_shape", "transpose"])
+    }),
     ("structured.lower_unpack", |p| {
-        fields(p.call("lower_unpack", []), &["empty", "transpose", "collapse_shape", "extract_slice"])
+        fields(
+            p.call("lower_unpack", []),
+            &["empty", "transpose", "collapse_shape", "extract_slice"],
+        )
     }),
     ("structured.pack", |p| {
         fields(p.call("pack", [list(p.step.mixed("packed_sizes", "static_packed_sizes"))]), &["op"])
     }),
     ("structured.pack_greedily", pack_greedily),
     ("structured.pack_transpose", |p| {
-        let orders = Term::named([("outer", p.given("outer_perm")), ("inner", p.given("inner_perm"))]);
+        let orders =
+            Term::named([("outer", p.given("outer_perm")), ("inner", p.given("inner_perm"))]);
         fields(p.call("transpose_pack", [orders]), &["op", "packs", "unpacks"])
     }),
     ("structured.pad", pad),
     ("structured.pad_tiling_interface", |p| {
-        fields(p.call("pad", [list(p.step.mixed("padding_sizes", "static_padding_sizes"))]), &["op", "pads"])
+        fields(
+            p.call("pad", [list(p.step.mixed("padding_sizes", "static_padding_sizes"))]),
+            &["op", "pads"],
+        )
     }),
     ("structured.hoist_pad", |p| {
         let loops = Term::named([("loops", p.step.integer("num_loops").map(Into::into))]);
@@ -64,9 +75,13 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.hoist_redundant_vector_broadcasts", |p| same(p, "hoist")),
     ("loop.peel", peel),
     ("loop.unroll", |p| Ok(vec![p.call("unroll", [p.step.needed_integer("factor")?.into()])])),
-    ("loop.unroll_and_jam", |p| Ok(vec![p.call("unroll_and_jam", [p.step.needed_integer("factor")?.into()])])),
+    ("loop.unroll_and_jam", |p| {
+        Ok(vec![p.call("unroll_and_jam", [p.step.needed_integer("factor")?.into()])])
+    }),
     ("loop.coalesce", |p| one(p, "coalesce")),
-    ("loop.fuse_sibling", |p| Ok(vec![p.call("fuse_sibling", [Term::Handle(p.step.group("source")[0])])])),
+    ("loop.fuse_sibling", |p| {
+        Ok(vec![p.call("fuse_sibling", [Term::Handle(p.step.group("source")[0])])])
+    }),
     ("loop.forall_to_parallel", |p| one(p, "to_parallel")),
     ("loop.forall_to_for", to_sequential),
     ("loop.parallel_for_to_nested_fors", to_sequential),
@@ -92,12 +107,16 @@ pub static IN_PLACE: &[(&str, Planner)] = &[
     ("loop.hoist_loop_invariant_subsets", |p| same(p, "hoist")),
     ("affine.simplify_min_max_affine_ops", |p| same(p, "canonicalize")),
     ("structured.multitile_sizes", |p| sizes(p, "multitile_sizes", &["low", "high", "split"])),
-    ("structured.continuous_tile_sizes", |p| sizes(p, "continuous_tile_sizes", &["sizes", "chunks"])),
+    ("structured.continuous_tile_sizes", |p| {
+        sizes(p, "continuous_tile_sizes", &["sizes", "chunks"])
+    }),
     ("structured.bufferize_to_allocation", allocate),
     ("structured.eliminate_empty_tensors", |p| same(p, "reuse_outputs")),
     ("bufferization.eliminate_empty_tensors", |p| later(p, &["tensor.empty"])),
     ("bufferization.buffer_loop_hoisting", |p| later(p, &["memref.alloc"])),
-    ("memref.erase_dead_alloc_and_stores", |p| Ok(vec![p.call("apply_patterns", [list([p.step.name()])])])),
+    ("memref.erase_dead_alloc_and_stores", |p| {
+        Ok(vec![p.call("apply_patterns", [list([p.step.name()])])])
+    }),
     ("func.replace_func_signature", |p| {
         let orders = [p.integers("args_interchange"), p.integers("results_interchange")];
         on_function(p, "reorder_signature", &orders)
@@ -128,7 +147,8 @@ fn later(plan: &mut Plan, ops: &'static [&'static str]) -> Result<Vec<Term>> {
 /// A list of sizes in which the scalable ones are lists themselves.
 fn scalable_sizes(plan: &Plan, group: &str, statics: &str) -> Vec<Term> {
     let flags = plan.step.integers("scalable_sizes").into_iter().chain(std::iter::repeat(0));
-    let size = |(size, scalable): (Mixed, i64)| if scalable == 0 { size.into() } else { list([size]) };
+    let size =
+        |(size, scalable): (Mixed, i64)| if scalable == 0 { size.into() } else { list([size]) };
     plan.step.mixed(group, statics).into_iter().zip(flags).map(size).collect()
 }
 
@@ -145,10 +165,11 @@ fn tile(plan: &mut Plan) -> Result<Vec<Term>> {
 }
 
 fn tile_forall(plan: &mut Plan) -> Result<Vec<Term>> {
-    let sizes = |group, statics, packed| match (plan.step.group(packed), plan.step.mixed(group, statics)) {
-        (&[packed], _) => Some(Term::Sizes(packed)),
-        (_, sizes) => (!sizes.is_empty()).then(|| list(sizes)),
-    };
+    let sizes =
+        |group, statics, packed| match (plan.step.group(packed), plan.step.mixed(group, statics)) {
+            (&[packed], _) => Some(Term::Sizes(packed)),
+            (_, sizes) => (!sizes.is_empty()).then(|| list(sizes)),
+        };
     let counts = sizes("num_threads", "static_num_threads", "packed_num_threads");
     let options = Term::named([("counts", counts.as_ref().map(|_| true.into()))]);
     let sizes = counts.or_else(|| sizes("tile_sizes", "static_tile_sizes", "packed_tile_sizes"));
@@ -162,7 +183,10 @@ fn fuse(plan: &mut Plan) -> Result<Vec<Term>> {
     let order = plan.step.mixed("tile_interchange", "static_tile_interchange");
     let tiled = match plan.step.flag("use_forall") {
         true => plan.call("tile_parallel", [sizes]),
-        false => plan.call("tile", [sizes, Term::named([("order", (!order.is_empty()).then(|| list(order)))])]),
+        false => plan.call(
+            "tile",
+            [sizes, Term::named([("order", (!order.is_empty()).then(|| list(order)))])],
+        ),
     };
     if plan.step.results().len() > 1 {
         let recompute = Term::named([("recompute", Some(true.into()))]);
@@ -177,7 +201,8 @@ fn partial_results(plan: &Plan, split: &Term) -> Result<Vec<Term>> {
         1 => vec![split.field("fill")],
         count => split.field("fill").items(count).collect(),
     };
-    Ok([fills, vec![split.field("op"), split.field("merge"), split.field("loops").item(0)]].concat())
+    Ok([fills, vec![split.field("op"), split.field("merge"), split.field("loops").item(0)]]
+        .concat())
 }
 
 fn tile_reduction(plan: &mut Plan) -> Result<Vec<Term>> {
@@ -187,22 +212,33 @@ fn tile_reduction(plan: &mut Plan) -> Result<Vec<Term>> {
 
 fn tile_reduction_forall(plan: &mut Plan) -> Result<Vec<Term>> {
     let counts = plan.given("num_threads");
-    let options = Term::named([("parallel", Some(true.into())), ("counts", counts.as_ref().map(|_| true.into()))]);
-    let split = plan.call("split_reduction", [counts.unwrap_or_else(|| plan.integers("tile_sizes")), options]);
+    let options = Term::named([
+        ("parallel", Some(true.into())),
+        ("counts", counts.as_ref().map(|_| true.into())),
+    ]);
+    let split = plan
+        .call("split_reduction", [counts.unwrap_or_else(|| plan.integers("tile_sizes")), options]);
     partial_results(plan, &split)
 }
 
 fn split_reduction(plan: &mut Plan) -> Result<Vec<Term>> {
     let outer = |value: bool| (!plan.step.flag("inner_parallel")).then(|| value.into());
-    let options = Term::named([("parallel", outer(true)), ("counts", outer(true)), ("threads", outer(false))]);
-    let split = plan.call("split_reduction", [plan.step.needed_integer("split_factor")?.into(), options]);
+    let options = Term::named([
+        ("parallel", outer(true)),
+        ("counts", outer(true)),
+        ("threads", outer(false)),
+    ]);
+    let split =
+        plan.call("split_reduction", [plan.step.needed_integer("split_factor")?.into(), options]);
     Ok(vec![Term::none(), split.field("fill"), split.field("op"), split.field("merge")])
 }
 
 fn split(plan: &mut Plan) -> Result<Vec<Term>> {
     let (step, along) = (plan.step, plan.step.needed_integer("dimension")?.into());
     let lengths = match (step.group("dynamic_chunk_sizes"), step.flag("multiway")) {
-        (&[lengths], true) => return Ok(vec![plan.call("split_into", [along, Term::Sizes(lengths)])]),
+        (&[lengths], true) => {
+            return Ok(vec![plan.call("split_into", [along, Term::Sizes(lengths)])]);
+        }
         (&[length], false) => Term::Size(length),
         _ => step.needed_integer("static_chunk_sizes")?.into(),
     };
@@ -219,7 +255,9 @@ fn sizes(plan: &mut Plan, verb: &'static str, names: &[&'static str]) -> Result<
 
 fn pack_greedily(plan: &mut Plan) -> Result<Vec<Term>> {
     if plan.step.integers("matmul_padded_sizes_next_multiple_of").iter().any(|&size| size != 0) {
-        return Err(plan.step.error("is not supported with `matmul_padded_sizes_next_multiple_of`"));
+        return Err(plan
+            .step
+            .error("is not supported with `matmul_padded_sizes_next_multiple_of`"));
     }
     let sizes = list(plan.step.mixed("matmul_packed_sizes", "static_matmul_packed_sizes"));
     plan.call("pack_greedily", [sizes, plan.integers("matmul_inner_dims_order")]);
@@ -235,8 +273,10 @@ fn pad(plan: &mut Plan) -> Result<Vec<Term>> {
         None => Mixed::Static(0),
     };
     let last = dims.iter().max().map(|&last| last.min(crate::syntax::limits::RANK as i64));
-    let options = Term::named([("to_bound", (last.is_some() && given.is_empty()).then(|| true.into()))]);
-    let padded = plan.call("pad", last.map(|last| list((0..=last).map(multiple))).into_iter().chain([options]));
+    let options =
+        Term::named([("to_bound", (last.is_some() && given.is_empty()).then(|| true.into()))]);
+    let padded = plan
+        .call("pad", last.map(|last| list((0..=last).map(multiple))).into_iter().chain([options]));
     Ok(vec![padded.field("op"), padded.field("pads"), Term::none()])
 }
 
@@ -257,9 +297,13 @@ fn to_sequential(plan: &mut Plan) -> Result<Vec<Term>> {
 
 fn allocate(plan: &mut Plan) -> Result<Vec<Term>> {
     let space = plan.step.attr("memory_space").map(Attr::as_int);
-    let space = space.map(|space| space.ok_or_else(|| plan.step.error("needs a number as its memory space")));
+    let space = space
+        .map(|space| space.ok_or_else(|| plan.step.error("needs a number as its memory space")));
     let on_stack = (plan.step.text("alloc_op") == Some("memref.alloca")).then(|| true.into());
-    let made = plan.call("allocate", [Term::named([("stack", on_stack), ("space", space.transpose()?.map(Into::into))])]);
+    let made = plan.call(
+        "allocate",
+        [Term::named([("stack", on_stack), ("space", space.transpose()?.map(Into::into))])],
+    );
     Ok(vec![Term::Results(made.field("op").into()), made.field("ops")])
 }
 

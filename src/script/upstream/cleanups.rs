@@ -39,7 +39,10 @@ pub static SETS: &[(&str, Set)] = &[
     ("tensor.fold_tensor_empty", Patterns("tensor.fold_tensor_empty")),
     ("tensor.decompose_concat", Patterns("tensor.decompose_concat")),
     ("tensor.rewrite_as_constant", Patterns("tensor.rewrite_as_constant")),
-    ("tensor.fold_tensor_subset_ops_into_vector_transfers", Partly("vector.fold_slices", &["vector.transfer_"])),
+    (
+        "tensor.fold_tensor_subset_ops_into_vector_transfers",
+        Partly("vector.fold_slices", &["vector.transfer_"]),
+    ),
     ("memref.fold_memref_alias_ops", Partly("vector.fold_slices", &["memref."])),
     ("linalg.decompose_pack_unpack", Verb("decompose")),
     ("vector.lower_masked_transfers", Verb("lower_mask")),
@@ -115,7 +118,7 @@ static SWEEPS: &[(&str, (&Kind, &str))] = &[
     ("convert-linalg-to-loops", (&Kind::Structured, "to_loops")),
     ("convert-linalg-to-affine-loops", (&Kind::Structured, "to_loops")),
     ("linalg-generalize-named-ops", (&Kind::Structured, "generalize")),
-    ("linalg-specialize-generic-ops", (&Kind::Named("linalg.generic"), "specialize")),
+    ("linalg-specialize-generic-ops", (&Kind::Named("linalg.generic"), "to_named")),
     ("empty-tensor-to-alloc-tensor", (&Kind::Named("tensor.empty"), "pin_empty")),
     ("scf-for-loop-peeling", (&Kind::Named("scf.for"), "peel")),
     ("scf-forall-to-for", (&Kind::Named("scf.forall"), "to_sequential")),
@@ -170,7 +173,10 @@ pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
         plan.where_possible();
     } else {
         let known = PASSES.iter().map(|row| row.0).chain(SWEEPS.iter().map(|row| row.0));
-        return Err(plan.step.error(format!("does not support the pass `{name}`")).suggest(name, known));
+        return Err(plan
+            .step
+            .error(format!("does not support the pass `{name}`"))
+            .suggest(name, known));
     }
     Ok(vec![plan.target()])
 }

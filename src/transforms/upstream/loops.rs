@@ -137,13 +137,13 @@ fn meeting_place(ir: &mut Ir, first: Loop, second: Loop) -> Result<Op> {
         return Err(ir.error(first, "one loop may write memory that the other uses"));
     }
     let block = ir.block_of(first).expect("a loop is in a block");
-    let mut users = ir.results(first).iter().flat_map(|&result| ir.users(result));
+    let users: Vec<Op> = ir.results(first).iter().flat_map(|&result| ir.users(result)).collect();
     let is_late = |user| ir.ancestor_in(block, user).is_none_or(|top| ir.is_before(second, top));
-    if users.all(is_late) && independent(first, &between) {
+    if users.into_iter().all(is_late) && independent(first, &between) {
         return Ok(second.0);
     }
-    let needed = needs(ir, second.0);
-    if independent(second, &between) && make_available(ir, &needed, first.0) {
+    let (may_move, needed) = (independent(second, &between), needs(ir, second.0));
+    if may_move && make_available(ir, &needed, first.0) {
         return Ok(first.0);
     }
     Err(ir.error(second, "this loop depends on the other, or on an op between them"))

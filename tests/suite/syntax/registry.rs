@@ -11,7 +11,9 @@ use super::{assert_round_trips, repository, samples};
 
 #[test]
 fn formats_compile() {
-    let fault = |def| Some((lanecraft::ir::OpDef::dialect(def), def.name, syntax::check_format(def).err()?));
+    let fault = |def| {
+        Some((lanecraft::ir::OpDef::dialect(def), def.name, syntax::check_format(def).err()?))
+    };
     assert_eq!(dialects::ops().filter_map(fault).collect::<Vec<_>>(), []);
 }
 
@@ -38,7 +40,10 @@ fn tables() -> String {
         ("Regions in regions, within one function", limits::REGION_DEPTH),
         ("Attributes and types in one another", limits::ATTRIBUTE_DEPTH),
         ("Height of an affine expression (each term of a sum adds one)", limits::AFFINE_DEPTH),
-        ("Bytes by which aliases make one attribute longer than the input", limits::ALIAS_GROWTH_BYTES),
+        (
+            "Bytes by which aliases make one attribute longer than the input",
+            limits::ALIAS_GROWTH_BYTES,
+        ),
         ("Rank", limits::RANK),
         ("Lanes of a vector", limits::VECTOR_LANES as usize),
         ("Elements of a tensor or memref", i64::MAX as usize),
@@ -65,7 +70,7 @@ fn tables() -> String {
 fn the_manual_lists_the_ops_and_limits() {
     let path = repository("docs/input.md");
     let page = std::fs::read_to_string(&path).unwrap();
-    let expected = page[..page.find("## Limits").unwrap()].to_owned() + &tables();
+    let expected = page[..page.find("## Limits").unwrap()].to_owned() + tables().as_str();
     if std::env::var_os("LANECRAFT_BLESS").is_some() {
         return std::fs::write(path, expected).unwrap();
     }
