@@ -1,9 +1,13 @@
 //! The embedding API. Errors are values: nothing here prints, exits or panics on bad input.
 
+pub mod golden;
+pub mod manual;
 mod module;
+mod report;
 mod script;
 
 pub use module::{Emit, Module};
+pub use report::Report;
 pub use script::{Script, Session};
 
 pub use crate::diagnostic::{Error, Result, Source, Span};
@@ -17,4 +21,12 @@ pub use crate::target::Target;
 fn without_llvm() -> Error {
     Error::new("this build of lanecraft cannot make native code")
         .help("build it with the `llvm` feature, or use the interpreter")
+}
+
+/// The changed lines of two texts, with three lines around each, as `diff -u` shows them.
+pub fn diff(before: &str, after: &str) -> String {
+    let mut config = similar::TextDiff::configure();
+    // Past this, the diff is still right but may not be the shortest.
+    config.timeout(std::time::Duration::from_secs(2));
+    config.diff_lines(before, after).unified_diff().to_string()
 }

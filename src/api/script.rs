@@ -141,6 +141,16 @@ impl Session {
         outcome
     }
 
+    /// Whether `text` stops in the middle of a statement, so that more lines should follow.
+    pub fn is_unfinished(&self, text: &str) -> bool {
+        self.engine.is_unfinished(text)
+    }
+
+    /// How many steps have changed the module and can be undone.
+    pub fn undoable(&self) -> usize {
+        self.undoable
+    }
+
     /// Undoes the last step that changed the module, and says whether there was one.
     pub fn undo(&mut self) -> bool {
         let Some(left) = self.undoable.checked_sub(1) else { return false };

@@ -1,10 +1,15 @@
 //! The command line. It uses only the library's public API.
 
+mod help;
 mod io;
 mod options;
+mod repl;
 mod run;
+mod test;
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -29,6 +34,10 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Fmt(run::Fmt),
+    Test(test::Test),
+    Repl(repl::Repl),
+    Verbs(help::Verbs),
+    Completions(help::Completions),
 }
 
 /// Why a command stopped early.
@@ -59,7 +68,7 @@ impl From<std::io::Error> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, verbose } = Cli::parse();
+    let Cli { command, verbose } = Cli::parse_from(arguments());
     if verbose > 0 {
         trace(verbose);
     }
@@ -68,6 +77,10 @@ pub fn main() -> ExitCode {
     let outcome = stacker::grow(STACK_BYTES, || match command {
         Command::Run(command) => command.run(),
         Command::Fmt(command) => command.run(),
+        Command::Test(command) => command.run(),
+        Command::Repl(command) => command.run(),
+        Command::Verbs(command) => command.run(),
+        Command::Completions(command) => command.run(),
     });
     let (error, status) = match outcome {
         Ok(()) | Err(Failure::BrokenPipe) => return ExitCode::SUCCESS,
@@ -89,4 +102,18 @@ fn trace(verbose: u8) {
         .log_internal_errors(false)
         .with_writer(std::io::stderr)
         .init();
+}
+
+/// A first argument that is the path of a script implies `run`, so that
+/// `#!/usr/bin/env lanecraft` works.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let is_script = |path: &Path| {
+        path.extension().is_some_and(|extension| extension == "rhai")
+            || path.components().count() > 1 && path.is_file()
+    };
+    if arguments.get(1).is_some_and(|first| is_script(first.as_ref())) {
+        arguments.insert(1, "run".into());
+    }
+    arguments
 }

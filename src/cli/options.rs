@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lanecraft::{Module, Result, Script, Target};
+use lanecraft::{Module, Report, Result, Script, Target};
 
-use super::io;
+use super::{Outcome, io};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Target")]
@@ -28,6 +28,13 @@ impl TargetOptions {
     pub fn target(&self) -> Result<Target> {
         let target = Target::new(self.target.as_deref(), self.cpu.as_deref(), self.vscale)?;
         Ok(Target { threads: self.threads, ..target })
+    }
+
+    pub fn module_or_empty(&self, path: Option<&Path>) -> Result<Module> {
+        match path {
+            Some(path) => self.module(path),
+            None => Ok(Module::parse("")?.with_target(self.target()?)),
+        }
     }
 
     pub fn module(&self, path: &Path) -> Result<Module> {
@@ -77,5 +84,28 @@ impl ScriptOptions {
             .iter()
             .fold(script, Script::import_path)
             .on_print(|line| io::note(line)))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Script")]
+pub struct ReportOption {
+    /// Write a page with each verb's line, diff, time and loop nest, also if the run fails
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+}
+
+impl ReportOption {
+    /// Applies `script` to `payload`, unless that could not be read.
+    pub fn schedule(&self, payload: Result<Module>, script: Script) -> Outcome<Module> {
+        let report = Report::default();
+        let script = if self.report.is_some() { script.report(&report) } else { script };
+        let outcome = payload.as_ref().map_err(Clone::clone).and_then(|module| module.run(&script));
+        let written = self.report.as_deref().map_or(Ok(()), |path| {
+            let page = report.html(script.source(), payload.as_ref().ok(), outcome.as_ref().err());
+            io::write_bytes(Some(path), page.as_bytes())
+        });
+        outcome?;
+        written.and(Ok(payload?))
     }
 }

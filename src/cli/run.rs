@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use lanecraft::{Emit, Module};
 
-use super::options::{ScriptOptions, TargetOptions};
+use super::options::{ReportOption, ScriptOptions, TargetOptions};
 use super::{Failure, Outcome, io};
 
 /// Apply a script to a payload, and print the transformed IR or native code
@@ -26,6 +26,8 @@ pub struct Run {
     #[command(flatten)]
     options: ScriptOptions,
     #[command(flatten)]
+    report: ReportOption,
+    #[command(flatten)]
     target: TargetOptions,
 }
 
@@ -35,14 +37,13 @@ impl Run {
             return Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into()));
         }
         let script = self.options.load(&self.script)?;
-        let module = match &self.payload {
-            Some(path) => self.target.module(path)?,
-            None if script.is_upstream() => {
-                Module::from_source(script.source().clone())?.with_target(self.target.target()?)
-            }
-            None => Module::parse("")?.with_target(self.target.target()?),
+        let payload = if self.payload.is_none() && script.is_upstream() {
+            let target = self.target.target()?;
+            Module::from_source(script.source().clone()).map(|module| module.with_target(target))
+        } else {
+            self.target.module_or_empty(self.payload.as_deref())
         };
-        module.run(&script)?;
+        let module = self.report.schedule(payload, script)?;
         emit(module, self.emit, self.output.as_deref())
     }
 }

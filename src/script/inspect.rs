@@ -2,7 +2,7 @@
 
 use super::value::{in_source_order, max_size};
 use super::{Handle, ValueHandle};
-use crate::analysis::bounds;
+use crate::analysis::{bounds, dependence};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::interfaces::Destination;
@@ -170,7 +170,7 @@ impl Handle {
     pub fn is_parallel(&self) -> Result<bool> {
         self.ask(|ir, op| match ir.cast::<Structured>(op) {
             Some(op) => op.loops_of(ir, IteratorType::Reduction).is_empty(),
-            None => ir.has(op, Traits::PARALLEL),
+            None => ir.has(op, Traits::PARALLEL) || dependence::is_parallel(ir, op),
         })
     }
 

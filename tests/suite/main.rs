@@ -3,10 +3,12 @@
 mod bufferize;
 mod codegen;
 mod distribute;
+mod golden;
 mod interpreter;
 mod loops;
 mod lower;
 mod scripts;
 mod structured;
+mod support;
 mod syntax;
 mod vectorize;

@@ -55,13 +55,14 @@ fn at_line<T>(call: &NativeCallContext, receiver: &Handle, steps: impl FnOnce() 
     receiver.payload.borrow_mut().line = state.sources.borrow().span(call.call_position());
     let outcome = steps();
     if let Some(veto) = receiver.payload.borrow_mut().veto.take() {
-        state.fatal.borrow_mut().get_or_insert(veto);
+        state.doom(veto);
     }
     outcome
 }
 
 pub fn attempt(call: &NativeCallContext, block: &FnPtr) -> Result<bool, Thrown> {
     let state = State::of(call);
+    state.require_shallow(call.global_runtime_state())?;
     let modules = state.modules.borrow().clone();
     modules.iter().for_each(|module| module.payload.borrow_mut().module.begin());
     let outcome = block.call_within_context::<Dynamic>(call, ());

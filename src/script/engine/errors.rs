@@ -56,7 +56,8 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
         EvalAltResult::ErrorVariableNotFound(name, _) => {
             let sources = state.sources.borrow();
             let texts = sources.scripts().iter().map(|script| script.text.as_str());
-            let words = texts.flat_map(|text| text.split(|c| !is_in_name(c)));
+            let declared = texts.flat_map(|text| text.split("let ").skip(1));
+            let words = declared.filter_map(|rest| rest.split(|c| !is_in_name(c)).next());
             let others = words.chain(["payload", "target"]).filter(|word| *word != name);
             Error::new(format!("there is no variable `{name}`")).suggest(&name, others)
         }
@@ -80,12 +81,14 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
         EvalAltResult::ErrorTooManyOperations(_) => {
             Error::new(format!("the script has run for more than {} steps", limits.steps))
         }
-        EvalAltResult::ErrorStackOverflow(_) => {
-            Error::new(format!("calls nest more than {} deep", limits.depth))
-                .help("a function that calls itself needs a case in which it does not")
-        }
+        EvalAltResult::ErrorStackOverflow(_) => too_deep("calls", limits.depth),
         other => Error::new(lowered(&other.to_string())),
     }
+}
+
+pub fn too_deep(what: &str, limit: usize) -> Error {
+    Error::new(format!("{what} nest more than {limit} deep"))
+        .help("a function that calls itself needs a case in which it does not")
 }
 
 /// Rhai's messages start with a capital, and ours do not.

@@ -27,10 +27,8 @@ pub(super) fn read(state: &State, name: &str, offered: Dynamic) -> Result<Dynami
     };
     let value = match state.settings.definitions.get(name) {
         Some(text) => defined(text, &choices).ok_or_else(|| {
-            let error = Error::new(format!("`-D {name}={text}` is not a value for this knob"))
-                .help(format!("it takes values like {}", spelt(first)));
-            state.fatal.replace(Some(error.clone()));
-            error
+            let error = Error::new(format!("`-D {name}={text}` is not a value for this knob"));
+            state.doom(error.help(format!("it takes values like {}", spelt(first))))
         })?,
         None => first.clone(),
     };

@@ -14,7 +14,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{AST, Dynamic, Engine, NativeCallContext, OptimizationLevel, Scope, Stmt};
+use rhai::{
+    AST, Dynamic, Engine, GlobalRuntimeState, NativeCallContext, OptimizationLevel, Scope, Stmt,
+};
 
 pub use imports::built_in;
 pub use knobs::Knob;
@@ -26,6 +28,7 @@ use crate::diagnostic::{Error, Result, Source};
 /// Rhai recurses on the native stack. This is room for one script call, with the verb in it.
 const STACK_PER_CALL: usize = 256 << 10;
 const STACK_AT_LEAST: usize = 64 << 20;
+const CLOSURE_DEPTH: usize = 16;
 const EXPRESSION_DEPTH: usize = 128;
 
 /// What the functions of one session share.
@@ -43,6 +46,26 @@ impl State {
     fn of<'a>(call: &'a NativeCallContext) -> Rc<Self> {
         let state = call.engine().default_tag().clone().try_cast();
         state.expect("a session's engine is tagged with its state")
+    }
+
+    /// Rhai has its own depth limit, but an error from it can be caught once it has passed through
+    /// a function like `map`. It also doubles its list of namespaces with each closure that is made
+    /// inside another's call, so that such recursion would run out of memory first.
+    fn require_shallow(&self, running: &GlobalRuntimeState) -> Result<()> {
+        let limit = self.settings.limits.depth;
+        let error = match running.level {
+            level if level >= limit.max(2) => errors::too_deep("calls", limit),
+            _ if running.lib.len() >> CLOSURE_DEPTH > 0 => {
+                errors::too_deep("closures", CLOSURE_DEPTH)
+            }
+            _ => return Ok(()),
+        };
+        Err(self.doom(error))
+    }
+
+    /// Makes `error` the end of the run, whatever the script catches.
+    fn doom(&self, error: Error) -> Error {
+        self.fatal.borrow_mut().get_or_insert(error).clone()
     }
 
     fn payload(&self) -> Handle {
@@ -85,6 +108,13 @@ impl Session {
         knobs::require_all_known(&self.state)
     }
 
+    /// Whether the first syntax error in `text` is that it ends.
+    pub fn is_unfinished(&self, text: &str) -> bool {
+        let past_the_end = text.lines().count() + 1;
+        let error = self.engine.compile(format!("{text}\n\n")).err();
+        error.is_some_and(|error| error.position().line().is_none_or(|line| line >= past_the_end))
+    }
+
     /// The knobs that the scripts have read so far.
     pub fn knobs(&self) -> Vec<Knob> {
         self.state.knobs.borrow().clone()
@@ -101,10 +131,12 @@ impl Session {
         let ast = self.earlier.merge(&sources::compile(&self.engine, &self.state, script)?);
         let outcome = self.engine.eval_ast_with_scope::<Dynamic>(&mut self.scope, &ast);
         self.state.payload().payload.borrow_mut().line = None;
-        if let Some(fatal) = self.state.fatal.take() {
-            return Err(fatal);
-        }
-        let value = outcome.map_err(|error| errors::explain(&self.state, *error))?;
+        let outcome = outcome.map_err(|error| errors::explain(&self.state, *error));
+        let value = match (self.state.fatal.take(), outcome) {
+            // If nothing caught it, it has gathered its script lines on the way.
+            (Some(fatal), Err(error)) if error.message() == fatal.message() => Err(error),
+            (fatal, outcome) => fatal.map_or(outcome, Err),
+        }?;
         let imports = ast.statements().iter().filter(|line| matches!(line, Stmt::Import(..)));
         self.earlier = AST::new(imports.cloned(), ast.shared_lib().clone());
         Ok(value)
@@ -143,6 +175,7 @@ fn hook(engine: &mut Engine, state: &Rc<State>) {
     let globals = state.clone();
     // Script functions see no outer variables, but they do see these, unless they shadow them.
     engine.on_var(move |name, _, context| {
+        globals.require_shallow(context.global_runtime_state())?;
         Ok(match name {
             "payload" | "target" if context.scope().contains(name) => None,
             "payload" => Some(Dynamic::from(globals.payload())),
@@ -153,7 +186,7 @@ fn hook(engine: &mut Engine, state: &Rc<State>) {
     let state = state.clone();
     engine.on_missing_function(move |name, _, _, context| {
         if let Some(error) = errors::misspelt_function(&state, name, &context) {
-            state.fatal.borrow_mut().get_or_insert(error);
+            state.doom(error);
         }
         Ok(None)
     });

@@ -1,0 +1,2 @@
+// define: rows=many
+knob("rows", [8, 4]);

@@ -1,0 +1,1 @@
+import "_librar" as library;

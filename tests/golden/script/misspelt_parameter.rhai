@@ -1,0 +1,1 @@
+payload.match_op("linalg.generic").tile(#{ size: [4, 0] });

@@ -1,0 +1,2 @@
+import "_library" as library;
+library::by_rows(-4);

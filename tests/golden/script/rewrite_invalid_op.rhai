@@ -1,0 +1,1 @@
+payload.rewrite("arith.mulf", |op, b| b.create("arith.addi", op.operands, [op.type]));

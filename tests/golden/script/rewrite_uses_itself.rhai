@@ -1,0 +1,1 @@
+payload.rewrite("arith.mulf", |op, b| b.create("arith.negf", [op.result]));

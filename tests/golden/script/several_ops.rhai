@@ -1,0 +1,1 @@
+print(payload.match_op("arith.*").name);

@@ -1,0 +1,2 @@
+// define: row=3
+knob("rows", [8, 4]);

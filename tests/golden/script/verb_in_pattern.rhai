@@ -1,0 +1,1 @@
+payload.rewrite("linalg.generic", |op, b| { op.tile([4, 0]); });

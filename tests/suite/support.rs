@@ -1,0 +1,57 @@
+//! Running the binary and outside tools.
+
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const LANECRAFT: &str = env!("CARGO_BIN_EXE_lanecraft");
+
+/// A path in the checkout.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Ran {
+    /// `None` after a signal.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// Its standard output.
+    #[track_caller]
+    pub fn succeeds(self) -> String {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, status: i32, message: &str) {
+        assert_eq!(self.status, Some(status), "{}", self.stderr);
+        assert!(self.stderr.contains(message), "no `{message}` in:\n{}", self.stderr);
+    }
+}
+
+/// Runs `command` to its end with `input` on its standard input.
+#[track_caller]
+pub fn run(command: &mut Command, input: &str) -> Ran {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_bytes()).unwrap();
+    file.rewind().unwrap();
+    let output = match command.stdin(file).output() {
+        Ok(output) => output,
+        Err(error) => {
+            panic!("cannot run {command:?}: {error}; `./dev test` installs what tests need")
+        }
+    };
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    Ran { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// MLIR's diagnostics for `text`, which may be split by `// -----`.
+pub fn mlir_opt(text: &str) -> Result<(), String> {
+    let mut command = Command::new("/usr/lib/llvm-22/bin/mlir-opt");
+    let ran = run(command.args(["--split-input-file", "--allow-unregistered-dialect"]), text);
+    if ran.status == Some(0) { Ok(()) } else { Err(ran.stderr) }
+}
