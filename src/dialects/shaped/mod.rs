@@ -7,7 +7,8 @@ mod slice;
 pub use dim::{Dim, dim, dims, dynamic_sizes};
 pub(super) use dim::{fold_dim, fold_rank, listed_size, verify_dim, verify_dynamic_sizes};
 pub use reshape::{
-    Groups, Reassociation, collapse_shape, collapsed_shape, expand_shape, is_regrouping, undoes,
+    Groups, Reassociation, collapse_shape, collapsed_shape, expand_shape, groups, is_regrouping,
+    undoes,
 };
 pub(super) use reshape::{
     collapsed_size, expanded_size, fold_reshape, verify_groups, verify_output_shape,

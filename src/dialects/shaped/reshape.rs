@@ -81,7 +81,8 @@ pub fn expand_shape(
     b.result(op)
 }
 
-fn groups(ir: &Ir, op: Op) -> Groups {
+/// The groups of an `expand_shape` or a `collapse_shape`.
+pub fn groups(ir: &Ir, op: Op) -> Groups {
     ir.attr(op, "reassociation").and_then(Reassociation::read).unwrap_or_default()
 }
 
