@@ -1,0 +1,2 @@
+// payload: redundant.mlir
+payload.canonicalize();

@@ -1,0 +1,3 @@
+// payload: blocks.mlir
+payload.decompose();
+payload.cse();

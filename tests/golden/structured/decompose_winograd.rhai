@@ -1,0 +1,3 @@
+// payload: winograd.mlir
+payload.decompose();
+payload.cse();

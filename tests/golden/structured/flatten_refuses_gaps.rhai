@@ -1,0 +1,2 @@
+// payload: strided.mlir
+payload.match_op("linalg.exp").flatten();

@@ -1,0 +1,3 @@
+// payload: separate_buffers.mlir
+payload.match_op("linalg.fill").fuse_into(payload.match_op("linalg.matmul").tile([4, 8, 2]).loops[1]);
+payload.cse();

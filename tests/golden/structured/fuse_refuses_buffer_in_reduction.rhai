@@ -1,0 +1,2 @@
+// payload: separate_buffers.mlir
+payload.match_op("linalg.fill").fuse_into(payload.match_op("linalg.matmul").tile([4, 0, 2]).loops[1]);

@@ -1,0 +1,2 @@
+// payload: both_results.mlir
+payload.match_op("linalg.exp").fuse_into(payload.match_op("linalg.negf").to_loops()[0]);

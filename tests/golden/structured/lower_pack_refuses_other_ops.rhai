@@ -1,0 +1,2 @@
+// payload: blocks.mlir
+payload.match_op("linalg.unpack").lower_pack();

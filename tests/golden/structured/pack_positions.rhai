@@ -1,0 +1,3 @@
+// payload: positions.mlir
+payload.match_op("linalg.generic").pack([0, 4]);
+payload.cse();

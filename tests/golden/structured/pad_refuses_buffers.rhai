@@ -1,0 +1,2 @@
+// payload: buffers.mlir
+payload.match_op("linalg.matmul").pad([4]);

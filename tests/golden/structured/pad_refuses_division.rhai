@@ -1,0 +1,2 @@
+// payload: quotient.mlir
+payload.match_op("linalg.div").pad([4]);

@@ -1,0 +1,2 @@
+// payload: counted.mlir
+payload.match_op("linalg.generic").pad([0, 4]);

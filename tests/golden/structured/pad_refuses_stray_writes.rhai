@@ -1,0 +1,2 @@
+// payload: spread.mlir
+payload.match_op("linalg.generic").pad([4]);

@@ -1,0 +1,2 @@
+// payload: matmul.mlir
+payload.match_op("linalg.fill").promote(0);

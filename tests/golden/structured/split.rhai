@@ -1,0 +1,3 @@
+// payload: matmul.mlir
+payload.match_op("linalg.matmul").split(1, #{multiple: 4});
+payload.cse();

@@ -1,0 +1,3 @@
+// payload: largest.mlir
+payload.match_op("linalg.generic").split_reduction(4);
+payload.cse();

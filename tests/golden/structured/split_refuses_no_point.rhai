@@ -1,0 +1,2 @@
+// payload: matmul.mlir
+payload.match_op("linalg.matmul").split(0);

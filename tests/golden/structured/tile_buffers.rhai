@@ -1,0 +1,3 @@
+// payload: buffers.mlir
+payload.match_op("linalg.matmul").tile([0, 4, 4]);
+payload.cse();

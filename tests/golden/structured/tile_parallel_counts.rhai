@@ -1,0 +1,3 @@
+// payload: matmul_static.mlir
+payload.match_op("linalg.matmul").tile_parallel([3], #{counts: true});
+payload.cse();

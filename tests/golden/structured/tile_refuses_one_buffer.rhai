@@ -1,0 +1,2 @@
+// payload: onto_itself.mlir
+payload.match_op("linalg.transpose").tile([2, 2]);

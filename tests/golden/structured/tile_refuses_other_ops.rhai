@@ -1,0 +1,2 @@
+// payload: matmul.mlir
+payload.match_op("arith.constant").tile([4]);

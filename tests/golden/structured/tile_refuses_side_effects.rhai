@@ -1,0 +1,2 @@
+// payload: printing.mlir
+payload.match_op("linalg.generic").tile([0, 2]);

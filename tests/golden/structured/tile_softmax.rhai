@@ -1,0 +1,3 @@
+// payload: softmax.mlir
+payload.match_op("linalg.softmax").tile([2]);
+payload.cse();

@@ -1,0 +1,3 @@
+// payload: buffers.mlir
+payload.match_op("linalg.matmul").to_loops();
+payload.cse();
