@@ -19,7 +19,7 @@ const FLOATS: Constraint =
     Constraint::new("a vector of floats", |ty| ty.is_vector() && ty.element().is_float());
 
 op! {
-    /// Combines `lhs * rhs` over the reduction dims, onto `acc`. Operands narrower than `acc` are
+    /// Combines `lhs * rhs` over the dims that `acc` lacks, onto `acc`. Narrower operands are
     /// extended first, integers with their sign.
     Contract "vector.contract" {
         operands {
@@ -117,18 +117,22 @@ fn verify_contract(ir: &Ir, op: Op) -> Verdict {
         );
     }
     let [lhs, rhs, acc] = contract.operand_dims(ir);
-    let mut contracts = false;
-    for (dim, &iterator) in iterators.iter().enumerate() {
-        let (left, right) = (lhs.contains(&dim), rhs.contains(&dim));
-        require!(left || right, "has dim {dim}, which neither factor uses");
-        let contracted = iterator == IteratorType::Reduction && left && right;
+    let dims = 0..iterators.len();
+    for dim in dims.clone() {
         require!(
-            acc.contains(&dim) != contracted,
-            "needs dim {dim} in the result, unless it is a reduction dim of both factors"
+            lhs.contains(&dim) || rhs.contains(&dim),
+            "has dim {dim}, which neither factor uses"
         );
-        contracts |= contracted;
     }
-    require!(contracts, "needs a reduction dim that both factors use");
+    let is_shared = |dim: &usize| lhs.contains(dim) && rhs.contains(dim);
+    let contracted =
+        dims.filter(|dim| iterators[*dim] == IteratorType::Reduction && is_shared(dim));
+    let contracted = contracted.count();
+    require!(contracted > 0, "needs a reduction dim that both factors use");
+    require!(
+        acc.is_empty() == (contracted == iterators.len()),
+        "gives a scalar if and only if every dim is a reduction dim of both factors"
+    );
     let space = contract.space(ir);
     for (dims, &ty) in [lhs, rhs, acc].iter().zip(&types) {
         let expected: Extents = dims.iter().map(|&dim| space[dim]).collect();

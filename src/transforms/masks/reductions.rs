@@ -15,7 +15,7 @@ pub(super) fn absorb(b: &mut Builder, op: Op, mask: Value) {
     } else if let Some(reduction) = b.cast::<MultiReduction>(op) {
         multi_reduction(b, reduction, mask);
     } else if let Some(contract) = b.cast::<Contract>(op) {
-        match MaskBox::of(b, mask).filter(|_| contract.combiner(b) == Combiner::Add) {
+        match MaskBox::of(b, mask).filter(|_| is_sum_of_products(b, contract)) {
             Some(shape) => sum_of_products(b, contract, &shape),
             None => expand(b, contract, mask),
         }
@@ -89,6 +89,13 @@ fn multi_reduction(b: &mut Builder, reduction: MultiReduction, mask: Value) {
     if let Some(rows) = shape.project(b, &kept, |_| true) {
         keep_accumulator(b, reduction.0, acc, rows);
     }
+}
+
+/// Whether it adds, and both factors run along every dim that it adds over.
+fn is_sum_of_products(ir: &Ir, contract: Contract) -> bool {
+    let [lhs, rhs, kept] = contract.operand_dims(ir);
+    let is_covered = |dim| kept.contains(dim) || (lhs.contains(dim) && rhs.contains(dim));
+    contract.combiner(ir) == Combiner::Add && lhs.iter().chain(&rhs).all(is_covered)
 }
 
 /// Both factors are replaced, as zero times an infinity or a NaN is no identity. For floats they
