@@ -39,6 +39,15 @@ fn innermost_loops(root) {
     root.find_ops("*", |op| op.is_loop && op.find_ops("*", |inner| inner.is_loop).len() == 1)
 }
 
+/// The structured ops in `root` that MLIR vectorizes unasked: of constant size, and with no sliding
+/// window but that of a named 1-D convolution or pooling.
+fn static_ops(root) {
+    root.find_ops("*", |op| op.is_structured && !op.extents.contains(())).filter(|op| {
+        let is_named_1d = op.name != "linalg.generic" && op.indexing_maps.all(|map| map.len <= 3);
+        is_named_1d || op.indexing_maps.all(|map| map.loops.all(|loops| loops.len() <= 1))
+    })
+}
+
 /// Whether `tile` takes `op`.
 fn is_tileable(op) {
     op.name == "tensor.pad" || op.name.starts_with("linalg.") && !op.inits.is_empty()

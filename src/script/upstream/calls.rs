@@ -19,7 +19,9 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.fuse", fuse),
     ("structured.fuse_into_containing_op", |p| {
         let container = Term::Handle(p.step.group("containing_op")[0]);
-        Ok(vec![p.call("fuse_into", [container.clone()]), container])
+        // A producer can be fused only once its consumers have been.
+        let producers = Term::Reversed(p.target().into());
+        Ok(vec![p.call_on(producers, "fuse_into", [container.clone()]), container])
     }),
     ("structured.split", split),
     ("structured.interchange", |p| {
@@ -27,6 +29,7 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     }),
     ("structured.generalize", |p| one(p, "generalize")),
     ("structured.specialize", |p| one(p, "to_named")),
+    ("structured.scalarize", |p| one(p, "scalarize")),
     ("structured.flatten_elementwise", |p| one(p, "flatten")),
     ("structured.convert_to_loops", |p| one(p, "to_loops")),
     ("structured.decompose_interface", |p| one(p, "decompose")),
@@ -67,9 +70,10 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.vectorize", vectorize),
     ("structured.masked_vectorize", vectorize),
     ("structured.vectorize_children_and_apply_patterns", |p| {
-        p.call_on(p.target().find(Kind::Structured), "masked_vectorize", []);
+        p.call_on(p.target().find(Kind::Static), "masked_vectorize", []);
         p.where_possible();
-        same(p, "canonicalize")
+        p.call("apply_patterns", [Term::List(vec![])]);
+        Ok(vec![p.target()])
     }),
     ("structured.hoist_redundant_vector_transfers", |p| same(p, "hoist")),
     ("structured.hoist_redundant_vector_broadcasts", |p| same(p, "hoist")),

@@ -61,21 +61,24 @@ pub static SETS: &[(&str, Set)] = &[
     ("vector.lower_contraction", Later(&["vector.contract", "vector.outerproduct"])),
     ("vector.lower_create_mask", VECTORS),
     ("vector.lower_gather", VECTORS),
-    ("vector.lower_interleave", VECTORS),
+    ("vector.lower_interleave", Partly("vector.lower_interleave", &["vector."])),
     ("vector.lower_masks", VECTORS),
     ("vector.lower_multi_reduction", VECTORS),
     ("vector.lower_outerproduct", Later(&["vector.outerproduct"])),
     ("vector.lower_scan", VECTORS),
     ("vector.lower_shape_cast", VECTORS),
     ("vector.lower_transfer", TRANSFERS),
-    ("vector.lower_transpose", VECTORS),
+    ("vector.lower_transpose", Partly("vector.lower_transpose", &["vector.transpose"])),
     ("vector.materialize_masks", VECTORS),
     ("vector.rank_reducing_subview_patterns", TRANSFERS),
     ("vector.reduction_to_contract", VECTORS),
     ("vector.rewrite_narrow_types", Later(&["vector.", "arith."])),
     ("vector.sink_mem_ops", VECTORS),
     ("vector.sink_ops", VECTORS),
-    ("vector.split_transfer_full_partial", TRANSFERS),
+    (
+        "vector.split_transfer_full_partial",
+        Partly("vector.split_transfer_full_partial", &["vector.transfer_"]),
+    ),
     ("vector.transfer_permutation_patterns", TRANSFERS),
     ("vector.transfer_to_scf", TRANSFERS),
     ("vector.unroll_from_elements", VECTORS),
@@ -151,7 +154,13 @@ pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
     let (step, mut sets) = (plan.step, vec![]);
     for set in step.bodies().flat_map(|body| step.steps_in(body)) {
         let name = set.name().strip_prefix("apply_patterns.").unwrap_or_default();
-        sets.push((name, lookup(SETS, name).ok_or_else(|| set.unsupported())?));
+        let meaning = match lookup(SETS, name).ok_or_else(|| set.unsupported())? {
+            Patterns("tensor.fold_tensor_empty") if set.flag("fold_single_use_only") => {
+                Patterns("tensor.fold_single_use_empty")
+            }
+            meaning => meaning,
+        };
+        sets.push((name, meaning));
     }
     apply(plan, &sets);
     if sets.is_empty() {

@@ -9,9 +9,9 @@ use super::{Meaning, meaning};
 use crate::diagnostic::{Error, Result, Span};
 use crate::dialects::arith;
 use crate::dialects::func::Func;
-use crate::dialects::linalg::Structured;
+use crate::dialects::linalg::{Generic, Structured};
 use crate::dialects::scf::Loop;
-use crate::ir::{Attr, Block, Ir, OpRef, UnitId, Value};
+use crate::ir::{Attr, Block, DYNAMIC, Ir, OpRef, UnitId, Value};
 use crate::script::Payload;
 use crate::script::verbs::Arg;
 
@@ -83,7 +83,9 @@ impl<'a> Machine<'a> {
             Some(Ok(items)) => Ok(items.iter().flat_map(now).collect()),
             Some(Err(place)) => {
                 let error = step.error("uses a handle that an earlier step has consumed");
-                Err(error.at(place.clone(), "consumed here").help("use a result of that step, or match again"))
+                Err(error
+                    .at(place.clone(), "consumed here")
+                    .help("use a result of that step, or match again"))
             }
             None => Err(step.error("uses a value that has not been set")),
         }
@@ -94,16 +96,26 @@ impl<'a> Machine<'a> {
     }
 
     pub fn ops(&self, step: Step, value: Value) -> Result<Vec<OpRef>> {
-        let op = |item| if let Item::Op(at) = item { Ok(at) } else { Err(step.error("needs a handle to ops")) };
+        let op = |item| {
+            if let Item::Op(at) = item { Ok(at) } else { Err(step.error("needs a handle to ops")) }
+        };
         self.items(step, value)?.into_iter().map(op).collect()
     }
 
     /// Runs `block` of `owner`, and gives what it yields.
-    pub fn block(&mut self, owner: Step<'a>, block: Block, arguments: Vec<Items>, suppress: bool) -> Outcome {
+    pub fn block(
+        &mut self,
+        owner: Step<'a>,
+        block: Block,
+        arguments: Vec<Items>,
+        suppress: bool,
+    ) -> Outcome {
         let parameters = owner.ir.arguments(block);
         if parameters.len() != arguments.len() {
             let (takes, given) = (parameters.len(), arguments.len());
-            return Err(owner.error(format!("takes {takes} arguments, but is given {given}")).into());
+            return Err(owner
+                .error(format!("takes {takes} arguments, but is given {given}"))
+                .into());
         }
         self.frame.extend(parameters.iter().copied().zip(arguments.into_iter().map(Ok)));
         for step in owner.steps_in(block) {
@@ -118,7 +130,8 @@ impl<'a> Machine<'a> {
                 Meaning::Calls(plan) => self.follow_plan(&plan),
             };
             let empty = || vec![vec![]; step.results().len()];
-            let results = if suppress { silenced(outcome)?.unwrap_or_else(empty) } else { outcome? };
+            let results =
+                if suppress { silenced(outcome)?.unwrap_or_else(empty) } else { outcome? };
             if results.len() < step.results().len() {
                 let (made, declared) = (results.len(), step.results().len());
                 return Err(step.error(format!("gives {made} results, not {declared}")).into());
@@ -150,7 +163,9 @@ impl<'a> Machine<'a> {
                 let made = self.call(&round, call)?;
                 round.made.push(made);
             }
-            for ((result, term), &value) in results.iter_mut().zip(&plan.results).zip(step.results()) {
+            for ((result, term), &value) in
+                results.iter_mut().zip(&plan.results).zip(step.results())
+            {
                 let start = result.len();
                 flatten(&self.evaluate(&round, term)?, result);
                 if plan.gives_sizes && !step.is_param(value) {
@@ -171,7 +186,9 @@ impl<'a> Machine<'a> {
         let ir = self.payload.module.unit_mut(user.unit);
         for size in sizes {
             let value = match size {
-                Item::Param(known) => known.as_int().map(|known| arith::index(&mut ir.before(user.op), known)),
+                Item::Param(known) => {
+                    known.as_int().map(|known| arith::index(&mut ir.before(user.op), known))
+                }
                 Item::Value(_, value) => Some(*value),
                 Item::Op(_) => None,
             };
@@ -188,19 +205,29 @@ impl<'a> Machine<'a> {
         let module = &self.payload.module;
         let holds = |prefixes: &[&str]| {
             let mut ops = targets.iter().flat_map(|&target| module.descendants(target));
-            ops.any(|at| prefixes.iter().any(|prefix| module.unit(at.unit).name(at.op).starts_with(prefix)))
+            ops.any(|at| {
+                prefixes.iter().any(|prefix| module.unit(at.unit).name(at.op).starts_with(prefix))
+            })
         };
-        self.left_undone = plan.deferred.iter().find(|deferred| holds(deferred.ops)).map(|deferred| {
-            let message = format!("all that this schedule does is left to code generation: `{}`", deferred.name);
-            Error::new(message).at(plan.step.span(), "").help("`fmt --emit lowered` shows lanecraft's own lowering")
-        });
+        self.left_undone =
+            plan.deferred.iter().find(|deferred| holds(deferred.ops)).map(|deferred| {
+                let message = format!(
+                    "all that this schedule does is left to code generation: `{}`",
+                    deferred.name
+                );
+                Error::new(message)
+                    .at(plan.step.span(), "")
+                    .help("`fmt --emit lowered` shows lanecraft's own lowering")
+            });
     }
 
     fn call(&mut self, round: &Round, call: &Call) -> Outcome<Arg> {
         let receiver = self.evaluate(round, &call.receiver)?;
-        let args = call.args.iter().map(|arg| self.evaluate(round, arg)).collect::<Outcome<Vec<_>>>()?;
+        let args =
+            call.args.iter().map(|arg| self.evaluate(round, arg)).collect::<Outcome<Vec<_>>>()?;
         let line = round.step.span();
-        let mut apply = |ops: &[OpRef]| self.payload.apply(call.verb, ops, args.clone(), Some(&line));
+        let mut apply =
+            |ops: &[OpRef]| self.payload.apply(call.verb, ops, args.clone(), Some(&line));
         match receiver.ops() {
             [] => Ok(Arg::Nothing),
             ops if call.where_possible => {
@@ -222,7 +249,9 @@ impl<'a> Machine<'a> {
             Term::Size(value) => match &self.items(step, *value)?[..] {
                 [shared] => self.size(step, shared)?,
                 each if each.len() == round.count => self.size(step, &each[round.index])?,
-                each => return fail(step, format!("has {} sizes for {} ops", each.len(), round.count)),
+                each => {
+                    return fail(step, format!("has {} sizes for {} ops", each.len(), round.count));
+                }
             },
             Term::Sizes(value) => {
                 let items = self.items(step, *value)?;
@@ -230,7 +259,8 @@ impl<'a> Machine<'a> {
             }
             Term::List(items) => Arg::List(items.iter().map(inner).collect::<Outcome<_>>()?),
             Term::Named(entries) => {
-                let entries = entries.iter().map(|(name, term)| Ok((name.to_string(), inner(term)?)));
+                let entries =
+                    entries.iter().map(|(name, term)| Ok((name.to_string(), inner(term)?)));
                 Arg::Map(entries.collect::<Outcome<_>>()?)
             }
             Term::Made(call) => round.made[*call].clone(),
@@ -239,17 +269,29 @@ impl<'a> Machine<'a> {
                 Arg::Ops(ops) => Arg::Ops(ops.get(*index).copied().into_iter().collect()),
                 list => list.items().get(*index).cloned().unwrap_or_default(),
             },
+            Term::Reversed(ops) => Arg::Ops(inner(ops)?.ops().iter().rev().copied().collect()),
             Term::Results(ops) => {
-                let results = |at: &OpRef| self.ir(*at).results(at.op).iter().map(|&it| Arg::Value(at.unit, it)).collect::<Vec<_>>();
+                let results = |at: &OpRef| {
+                    self.ir(*at)
+                        .results(at.op)
+                        .iter()
+                        .map(|&it| Arg::Value(at.unit, it))
+                        .collect::<Vec<_>>()
+                };
                 Arg::List(inner(ops)?.ops().iter().flat_map(results).collect())
             }
-            Term::Joined(parts) => Arg::Ops(inner(parts)?.items().iter().flat_map(Arg::ops).copied().collect()),
+            Term::Joined(parts) => {
+                Arg::Ops(inner(parts)?.items().iter().flat_map(Arg::ops).copied().collect())
+            }
             Term::Found(roots, kind) => {
                 let roots = inner(roots)?;
-                let all = roots.ops().iter().flat_map(|&root| self.payload.module.descendants(root));
+                let all =
+                    roots.ops().iter().flat_map(|&root| self.payload.module.descendants(root));
                 let found: Vec<OpRef> = all.filter(|&at| is_kind(self.ir(at), at, kind)).collect();
                 match kind {
-                    Kind::Function(name) if found.is_empty() => return fail(step, format!("finds no function `@{name}`")),
+                    Kind::Function(name) if found.is_empty() => {
+                        return fail(step, format!("finds no function `@{name}`"));
+                    }
                     _ => Arg::Ops(found),
                 }
             }
@@ -280,6 +322,18 @@ struct Round<'a> {
 fn is_kind(ir: &Ir, at: OpRef, kind: &Kind) -> bool {
     match kind {
         Kind::Structured => ir.is::<Structured>(at.op),
+        Kind::Static => ir.cast::<Structured>(at.op).is_some_and(|op| {
+            let maps = op.indexing_maps(ir);
+            let is_named_1d =
+                !ir.is::<Generic>(at.op) && maps.iter().all(|map| map.results().len() <= 3);
+            !op.static_loop_sizes(ir).contains(&DYNAMIC)
+                && (is_named_1d
+                    || maps.iter().all(|map| {
+                        map.results()
+                            .iter()
+                            .all(|it| (0..map.dims()).filter(|&dim| it.uses_dim(dim)).count() <= 1)
+                    }))
+        }),
         Kind::InnermostLoop => ir.is::<Loop>(at.op) && ir.find::<Loop>(at.op).len() == 1,
         Kind::Function(name) => ir.cast::<Func>(at.op).is_some_and(|it| it.sym_name(ir) == *name),
         Kind::Named(name) => ir.name(at.op) == *name,

@@ -24,6 +24,8 @@ pub enum Term {
     Item(Box<Term>, usize),
     /// One handle with the ops of a list of handles.
     Joined(Box<Term>),
+    /// The ops of a handle, last first.
+    Reversed(Box<Term>),
     /// The results of the ops of a handle.
     Results(Box<Term>),
     /// The ops of a kind at or in some others.
@@ -33,6 +35,9 @@ pub enum Term {
 #[derive(Clone)]
 pub enum Kind {
     Structured,
+    /// The structured ops that MLIR vectorizes unasked: of constant size, and with no sliding
+    /// window but that of a named 1-D convolution or pooling.
+    Static,
     /// The loops that hold no other.
     InnermostLoop,
     /// The function with this name, which must exist.
@@ -79,9 +84,12 @@ impl Term {
             || match self {
                 Self::List(items) => items.iter().any(|item| item.any(test)),
                 Self::Named(entries) => entries.iter().any(|entry| entry.1.any(test)),
-                Self::Field(whole, _) | Self::Item(whole, _) | Self::Joined(whole) | Self::Results(whole) | Self::Found(whole, _) => {
-                    whole.any(test)
-                }
+                Self::Field(whole, _)
+                | Self::Item(whole, _)
+                | Self::Joined(whole)
+                | Self::Results(whole)
+                | Self::Reversed(whole)
+                | Self::Found(whole, _) => whole.any(test),
                 _ => false,
             }
     }
@@ -141,7 +149,14 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(step: Step<'a>, consumes: bool) -> Self {
-        Self { step, calls: vec![], results: vec![], deferred: vec![], consumes, gives_sizes: false }
+        Self {
+            step,
+            calls: vec![],
+            results: vec![],
+            deferred: vec![],
+            consumes,
+            gives_sizes: false,
+        }
     }
 
     pub fn target(&self) -> Term {

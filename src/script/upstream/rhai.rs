@@ -40,7 +40,8 @@ impl Names {
             _ if TAKEN.split_whitespace().any(|word| word == stem) => format!("the_{stem}"),
             _ => stem.to_owned(),
         };
-        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}{number}")));
+        let mut names =
+            std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}{number}")));
         names.find(|name| self.0.insert(name.clone())).unwrap_or(stem)
     }
 }
@@ -53,7 +54,13 @@ pub fn written_name(step: Step<'_>) -> Option<&str> {
         let (earlier, name) = rest.rsplit_once('%')?;
         match earlier.trim_end().strip_suffix(',') {
             Some(earlier) => rest = earlier,
-            None => return name.trim().split(':').next().filter(|name| name.starts_with(char::is_alphabetic)),
+            None => {
+                return name
+                    .trim()
+                    .split(':')
+                    .next()
+                    .filter(|name| name.starts_with(char::is_alphabetic));
+            }
         }
     }
 }
@@ -71,10 +78,14 @@ pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> St
         Term::Size(size) | Term::Sizes(size) if value(*size).is_size => value(*size).text,
         Term::Size(handle) => format!("{}.result", value(*handle).text),
         Term::Sizes(handle) => format!("{}.to_array().map(|op| op.result)", value(*handle).text),
+        Term::Reversed(ops) => format!("{}.reversed", inner(ops)),
         Term::Results(ops) => format!("{}.result", inner(ops)),
-        Term::List(items) => format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(", ")),
+        Term::List(items) => {
+            format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(", "))
+        }
         Term::Named(entries) => {
-            let entries: Vec<_> = entries.iter().map(|(name, term)| format!("{name}: {}", inner(term))).collect();
+            let entries: Vec<_> =
+                entries.iter().map(|(name, term)| format!("{name}: {}", inner(term))).collect();
             format!("#{{{}}}", entries.join(", "))
         }
         Term::Made(call) => made[*call].clone(),
@@ -83,6 +94,7 @@ pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> St
         Term::Joined(parts) => format!("handle({})", inner(parts)),
         Term::Found(roots, kind) => match kind {
             Kind::Structured => format!("{}.find_ops(\"*\", |op| op.is_structured)", inner(roots)),
+            Kind::Static => format!("mlir::static_ops({})", inner(roots)),
             Kind::InnermostLoop => format!("mlir::innermost_loops({})", inner(roots)),
             Kind::Function(name) => format!("{}.match_function({})", inner(roots), quoted(name)),
             Kind::Named(name) => format!("{}.find_ops({})", inner(roots), quoted(name)),

@@ -2,8 +2,9 @@
 
 use super::{Arg, Made, samples, verbs};
 use crate::diagnostic::{Error, Result};
+use crate::dialects::linalg::Structured;
 use crate::dialects::scf::Loop;
-use crate::ir::{Attr, Ir, Mixed, Module, Op, OpRef, intern};
+use crate::ir::{Attr, DYNAMIC, Ir, Mixed, Module, Op, OpRef, intern};
 use crate::transforms::structured::{self, SplitPoint};
 use crate::transforms::{hoist, upstream};
 use crate::{rewrite, syntax};
@@ -83,8 +84,11 @@ verbs! {
     ///
     /// The sets are `linalg.erase_unnecessary_inputs`, `linalg.fold_unit_extent_dims`,
     /// `linalg.fold_pack_unpack_into_empty`, `linalg.decompose_pad`, `tensor.fold_tensor_empty`,
-    /// `tensor.decompose_concat`, `tensor.rewrite_as_constant`, `vector.fold_slices` and
-    /// `memref.erase_dead_alloc_and_stores`. Returns whether anything changed.
+    /// `tensor.fold_single_use_empty`, `tensor.decompose_concat`, `tensor.rewrite_as_constant`,
+    /// `vector.fold_slices`, `vector.split_transfer_full_partial`, `vector.lower_transpose`,
+    /// `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
+    ///
+    /// Returns whether anything changed.
     #[verb(each_root, example(CONCAT, r#"payload.apply_patterns(["tensor.decompose_concat"]);"#))]
     fn apply_patterns(ir: &mut Ir, root: Op, sets: Vec<&str>) -> Result<bool> {
         upstream::apply_patterns(ir, root, &sets)
@@ -117,6 +121,14 @@ verbs! {
             rest = after;
         }
         Ok(parts.into_iter().chain(rest).collect())
+    }
+
+    /// Tiles by 1 each loop of a structured op whose size is not a constant, and returns the op.
+    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").scalarize();"#))]
+    fn scalarize(ir: &mut Ir, op: Op) -> Result<Op> {
+        let sizes = ir.cast::<Structured>(op).map(|op| op.static_loop_sizes(ir)).unwrap_or_default();
+        let sizes: Vec<Mixed> = sizes.iter().map(|&size| i64::from(size == DYNAMIC).into()).collect();
+        Ok(structured::tile(ir, op, &sizes)?.op)
     }
 
     /// Replaces a perfect nest of `for` loops by one loop, and returns it.

@@ -3,8 +3,8 @@
 use crate::analysis::effects::{self, Effect};
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::arith;
 use crate::dialects::scf::{self, Axis, Loop};
+use crate::dialects::{arith, tensor};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{Builder, Ir, Mixed, Op, Point, Value, ValueMap, Values};
 use crate::transforms::loops::{Counted, Range, build_bounds, legalize};
@@ -154,7 +154,10 @@ fn conflict(ir: &Ir, left: Op, right: Op) -> bool {
     let clash = |a: &Effect, b: &Effect| {
         (a.changes_memory() || b.changes_memory()) && b.buffer.is_none_or(|it| a.may_touch(ir, it))
     };
-    effects::effects(ir, left).any(|a| effects::effects(ir, right).any(|b| clash(&a, &b)))
+    // Those change only the results of their own loop.
+    let on_memory =
+        |op| effects::effects(ir, op).filter(|it| !ir.is::<tensor::ParallelInsertSlice>(it.op));
+    on_memory(left).any(|a| on_memory(right).any(|b| clash(&a, &b)))
 }
 
 fn merge_terminators(b: &mut Builder, [first, second]: [Op; 2]) {

@@ -6,7 +6,10 @@ use crate::dialects::linalg::{Pack, Structure, Unpack};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{self, CollapseShape, Concat, Empty, ExpandShape, ExtractSlice};
 use crate::dialects::{affine, arith};
-use crate::ir::{Access, Attr, Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, Traits, Value};
+use crate::ir::{
+    Access, AffineExpr, Attr, Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, OpDef, Traits, Type,
+    Value,
+};
 use crate::rewrite::{self, Pattern, PatternSet};
 use crate::transforms::structured::glue::{self, typed_dims};
 use crate::transforms::{canonicalize, structured};
@@ -21,32 +24,46 @@ static SETS: &[(&str, &[&str])] = &[
     ("linalg.fold_pack_unpack_into_empty", &["relayout-of-empty"]),
     ("linalg.decompose_pad", &["decompose-pad"]),
     ("tensor.fold_tensor_empty", &["rearranged-empty"]),
+    ("tensor.fold_single_use_empty", &["rearranged-single-use-empty"]),
     ("tensor.decompose_concat", &["decompose-concat"]),
     ("tensor.rewrite_as_constant", &["constant-generate", "constant-pad"]),
     ("vector.fold_slices", &["transfer-through-slice", "insert-of-write"]),
-    ("memref.erase_dead_alloc_and_stores", &["forward-written-vector", "unread-buffer"]),
+    ("memref.erase_dead_alloc_and_stores", &["forward-stored-vector", "unread-buffer"]),
+    ("vector.split_transfer_full_partial", &["split-transfer"]),
+    ("vector.lower_transpose", &["transpose-to-shuffle"]),
+    ("vector.lower_interleave", &["interleave-by-rows"]),
 ];
 
 static PATTERNS: &[Pattern] = &[
-    Pattern::on_any(|def| def.interface::<Structure>().is_some(), "drop-unit-dims", |b, op| {
-        (structured::drop_unit_dims(b, op).ok()? != op).then_some(())
-    }),
+    Pattern::on_any(
+        |def| def.interface::<Structure>().is_some(),
+        "drop-unit-dims",
+        |b, op| (structured::drop_unit_dims(b, op).ok()? != op).then_some(()),
+    ),
     Pattern::on(tensor::Pad::DEF, "decompose-pad", |b, op| {
         structured::into_destination_style(b, op).ok().map(drop)
     }),
-    Pattern::on_any(|def| [Pack::DEF, Unpack::DEF].contains(&def), "relayout-of-empty", relayout_of_empty),
     Pattern::on_any(
-        |def| [ExtractSlice::DEF, ExpandShape::DEF, CollapseShape::DEF, Concat::DEF].contains(&def),
-        "rearranged-empty",
-        rearranged_empty,
+        |def| [Pack::DEF, Unpack::DEF].contains(&def),
+        "relayout-of-empty",
+        relayout_of_empty,
     ),
+    Pattern::on_any(rearranges, "rearranged-empty", rearranged_empty),
+    Pattern::on_any(rearranges, "rearranged-single-use-empty", |b, op| {
+        b.single_user(*b.operands(op).first()?)?;
+        rearranged_empty(b, op)
+    }),
     Pattern::on(Concat::DEF, "decompose-concat", decompose_concat),
     Pattern::on(tensor::Generate::DEF, "constant-generate", constant_generate),
     Pattern::on(tensor::Pad::DEF, "constant-pad", constant_pad),
     Pattern::on_any(|def| def.has(Traits::ALLOCATES), "unread-buffer", unread_buffer),
 ];
 
-pub fn pattern_sets() -> impl Iterator<Item = &'static str> {
+fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
+    PATTERNS.iter().chain(super::vectors::PATTERNS).chain(canonicalize::patterns())
+}
+
+fn pattern_sets() -> impl Iterator<Item = &'static str> {
     SETS.iter().map(|set| set.0)
 }
 
@@ -54,11 +71,16 @@ pub fn pattern_sets() -> impl Iterator<Item = &'static str> {
 pub fn apply_patterns(ir: &mut Ir, root: Op, names: &[&str]) -> Result<bool> {
     let mut wanted = vec![];
     for name in names {
-        let unknown = || Error::new(format!("there is no set `{name}`")).suggest(name, pattern_sets());
+        let unknown =
+            || Error::new(format!("there is no set `{name}`")).suggest(name, pattern_sets());
         wanted.extend(SETS.iter().find(|set| set.0 == *name).ok_or_else(unknown)?.1);
     }
-    let all = PATTERNS.iter().chain(canonicalize::patterns());
-    rewrite::apply(ir, root, &PatternSet::new(all.filter(|pattern| wanted.contains(&&pattern.name))))
+    let all = all_patterns();
+    rewrite::apply(
+        ir,
+        root,
+        &PatternSet::new(all.filter(|pattern| wanted.contains(&&pattern.name))),
+    )
 }
 
 fn is_empty(ir: &Ir, value: Value) -> bool {
@@ -73,33 +95,62 @@ fn relayout_of_empty(b: &mut Builder, op: Op) -> Option<()> {
     is_empty(b, source).then(|| b.replace(op, &[dest]))
 }
 
+fn rearranges(def: &OpDef) -> bool {
+    [ExtractSlice::DEF, ExpandShape::DEF, CollapseShape::DEF, Concat::DEF].contains(&def)
+}
+
+/// `sizes`, static exactly where those of `ty` are.
+fn as_typed(b: &mut Builder, sizes: &[Mixed], ty: Type) -> Mixeds {
+    let size = |(&size, &known): (&Mixed, &i64)| match known {
+        DYNAMIC => arith::value_of(b, size).into(),
+        _ => Mixed::Static(known),
+    };
+    sizes.iter().zip(ty.shape()).map(size).collect()
+}
+
+/// A `tensor.empty` like the result of a concat, and where each input starts in it.
+fn joined_empty(b: &mut Builder, concat: Concat) -> Option<(Value, Mixeds)> {
+    let (inputs, along, ty) = (concat.inputs(b), concat.dim(b) as usize, b.ty(concat.result(b)));
+    let (mut sizes, mut starts) = (shaped::dims(b, *inputs.first()?), Mixeds::new());
+    sizes[along] = 0.into();
+    for input in inputs {
+        let length = shaped::dim(b, input, along);
+        starts.push(sizes[along]);
+        sizes[along] = affine::add(b, sizes[along], length);
+    }
+    let sizes = as_typed(b, &sizes, ty);
+    Some((glue::empty(b, ty, &sizes), starts))
+}
+
 fn rearranged_empty(b: &mut Builder, op: Op) -> Option<()> {
     b.operands(op).iter().all(|&it| !b.ty(it).is_tensor() || is_empty(b, it)).then_some(())?;
-    let (result, uses) = (b.result(op), b.uses(b.result(op)).len());
-    let sizes = typed_dims(b, result);
-    // A size that only the result itself can tell is no use.
-    (b.uses(result).len() == uses).then_some(())?;
-    let empty = glue::empty(b, b.ty(result), &sizes);
+    let result = b.result(op);
+    let empty = if let Some(concat) = b.cast(op) {
+        joined_empty(b, concat)?.0
+    } else {
+        let sizes = match b.cast::<CollapseShape>(op) {
+            Some(collapse) => {
+                let (parts, groups) = (shaped::dims(b, collapse.src(b)), collapse.reassociation(b));
+                let product = |count| {
+                    (0..count).fold(AffineExpr::Const(1), |all, at| all * AffineExpr::Dim(at))
+                };
+                groups
+                    .into_iter()
+                    .map(|group| affine::apply(b, product(group.len()), &parts[group]))
+                    .collect()
+            }
+            None => shaped::dims(b, result),
+        };
+        let sizes = as_typed(b, &sizes, b.ty(result));
+        glue::empty(b, b.ty(result), &sizes)
+    };
     b.replace(op, &[empty]);
     Some(())
 }
 
 fn decompose_concat(b: &mut Builder, op: Op) -> Option<()> {
-    let (inputs, along, ty) = (Concat(op).inputs(b), Concat(op).dim(b) as usize, b.ty(b.result(op)));
-    let mut starts = vec![Mixed::Static(0)];
-    for &input in &inputs {
-        let length = shaped::dim(b, input, along);
-        starts.push(affine::add(b, *starts.last()?, length));
-    }
-    let mut sizes = shaped::dims(b, *inputs.first()?);
-    sizes[along] = *starts.last()?;
-    let size = |(size, &known): (Mixed, &i64)| match known {
-        DYNAMIC => arith::value_of(b, size).into(),
-        _ => Mixed::Static(known),
-    };
-    let sizes: Mixeds = sizes.into_iter().zip(ty.shape()).map(size).collect();
-    let mut whole = glue::empty(b, ty, &sizes);
-    for (input, start) in inputs.into_iter().zip(starts) {
+    let ((mut whole, starts), along) = (joined_empty(b, Concat(op))?, Concat(op).dim(b) as usize);
+    for (input, start) in Concat(op).inputs(b).into_iter().zip(starts) {
         let mut slice = Slice::leading(&typed_dims(b, input));
         slice.offsets[along] = start;
         whole = shaped::insert_slice(b, input, whole, &slice);
@@ -109,27 +160,46 @@ fn decompose_concat(b: &mut Builder, op: Op) -> Option<()> {
 }
 
 fn replace_by_constant(b: &mut Builder, op: Op, constant: Attr) -> Option<()> {
-    let constant = arith::constant(b, constant);
+    let (constant, ty) = (arith::constant(b, constant), b.ty(b.result(op)));
+    let constant = shaped::cast(b, constant, ty);
     b.replace(op, &[constant]);
     Some(())
 }
 
 fn constant_generate(b: &mut Builder, op: Op) -> Option<()> {
     let (ty, element) = (b.ty(b.result(op)), tensor::Yield(b.terminator(b.body(op))).value(b));
-    (ty.has_static_shape() && b.ty(element).is_scalar() && effects::is_removable(b, op)).then_some(())?;
+    (ty.has_static_shape() && b.ty(element).is_scalar() && effects::is_removable(b, op))
+        .then_some(())?;
     replace_by_constant(b, op, Attr::splat(b.constant(element)?.splat_bits()?, ty))
 }
 
 fn constant_pad(b: &mut Builder, op: Op) -> Option<()> {
-    let (pad, ty) = (tensor::Pad(op), b.ty(b.result(op)));
-    let count = ty.element_count().filter(|&count| count <= LARGEST_CONSTANT && pad.nofold(b).is_none())?;
-    let (source, border) = (b.constant(pad.source(b))?, b.constant(pad.padding_value(b)?)?.splat_bits()?);
-    let source = source.as_dense().filter(|dense| dense.ty.element().bits().is_some_and(|bits| bits <= 128))?;
-    let low: Vec<i64> = pad.mixed_low(b).iter().map(|&low| b.constant_int(low)).collect::<Option<_>>()?;
+    let pad = Some(tensor::Pad(op)).filter(|pad| pad.nofold(b).is_none())?;
+    let (source, border) =
+        (b.constant(pad.source(b))?, b.constant(pad.padding_value(b)?)?.splat_bits()?);
+    let source =
+        source.as_dense().filter(|it| it.ty.element().bits().is_some_and(|bits| bits <= 128))?;
+    let known = |amounts: Mixeds| -> Option<Vec<i64>> {
+        amounts
+            .iter()
+            .map(|&it| b.constant_int(it).filter(|it| (0..LARGEST_CONSTANT).contains(it)))
+            .collect()
+    };
+    let (low, high) = (known(pad.mixed_low(b))?, known(pad.mixed_high(b))?);
+    let sizes = source
+        .ty
+        .shape()
+        .iter()
+        .enumerate()
+        .map(|(dim, size)| size.checked_add(low[dim] + high[dim]));
+    let ty = shaped::with_shape(b.ty(b.result(op)), &sizes.collect::<Option<Vec<_>>>()?);
+    let count = ty.element_count().filter(|&count| count <= LARGEST_CONSTANT)?;
+    shaped::compatible_shapes(ty, b.ty(b.result(op))).then_some(())?;
     let element = |mut rest: i64| {
         let (mut position, mut stride) = (0, 1);
         for dim in (0..ty.rank()).rev() {
-            let (index, size) = ((rest % ty.shape()[dim]).checked_sub(low[dim])?, source.ty.shape()[dim]);
+            let (index, size) =
+                ((rest % ty.shape()[dim]).checked_sub(low[dim])?, source.ty.shape()[dim]);
             position += stride * (0..size).contains(&index).then_some(index)?;
             (rest, stride) = (rest / ty.shape()[dim], stride * size);
         }
@@ -146,8 +216,11 @@ fn unread_buffer(b: &mut Builder, op: Op) -> Option<()> {
     let (mut doomed, mut views) = (vec![op], vec![buffer]);
     while let Some(view) = views.pop() {
         for &used in b.uses(view) {
-            let only_changes_it = |effect: effects::Effect| effect.buffer == Some(view) && !effect.access.contains(Access::READ);
-            let accessed = b.accesses(used.op).all(|(value, access)| value != view || !access.is_empty());
+            let only_changes_it = |effect: effects::Effect| {
+                effect.buffer == Some(view) && !effect.access.contains(Access::READ)
+            };
+            let accessed =
+                b.accesses(used.op).all(|(value, access)| value != view || !access.is_empty());
             match b.results(used.op) {
                 &[inner] if b.has(used.op, Traits::VIEW) && used.index == 0 => views.push(inner),
                 [] if accessed && effects::effects(b, used.op).all(only_changes_it) => {}
@@ -167,7 +240,7 @@ mod tests {
     #[test]
     fn sets_name_patterns_that_exist() {
         for name in SETS.iter().flat_map(|set| set.1) {
-            assert!(PATTERNS.iter().chain(canonicalize::patterns()).any(|it| it.name == *name), "{name}");
+            assert!(all_patterns().any(|it| it.name == *name), "{name}");
         }
     }
 }
