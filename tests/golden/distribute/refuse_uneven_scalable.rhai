@@ -1,0 +1,2 @@
+// A scalable dim is split only evenly.
+payload.match_op("arith.negf").distribute([3]);

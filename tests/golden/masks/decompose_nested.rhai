@@ -1,0 +1,2 @@
+// Nested masks are ANDed.
+print(payload.decompose_mask());

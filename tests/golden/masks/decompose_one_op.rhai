@@ -1,0 +1,3 @@
+// With one op inside, nothing changes.
+// payload: lower_transfers.mlir
+print(payload.decompose_mask());

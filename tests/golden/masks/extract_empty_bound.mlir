@@ -1,0 +1,12 @@
+func.func @extracted(%n: index, %p: index) -> vector<4xi1> {
+  %c0 = arith.constant 0 : index
+  %m = vector.create_mask %c0, %n : vector<3x4xi1>
+  %r = vector.extract %m[%p] : vector<4xi1> from vector<3x4xi1>
+  return %r : vector<4xi1>
+}
+func.func @remaining(%n: index) -> vector<4xi1> {
+  %cm1 = arith.constant -1 : index
+  %m = vector.create_mask %n, %cm1 : vector<3x4xi1>
+  %r = vector.extract %m[1] : vector<4xi1> from vector<3x4xi1>
+  return %r : vector<4xi1>
+}

@@ -1,0 +1,2 @@
+// A bound of at most zero, in any dim, gives all false.
+payload.canonicalize();

@@ -1,0 +1,2 @@
+// A single lane folds if it is known.
+payload.canonicalize();

@@ -1,0 +1,2 @@
+// Chains of ops that only move lanes collapse.
+payload.canonicalize();

@@ -1,0 +1,2 @@
+// A box masks both factors. Any other mask acts on the products.
+payload.lower_mask();

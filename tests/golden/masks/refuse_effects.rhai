@@ -1,0 +1,2 @@
+// An op with effects is never run unmasked.
+payload.lower_mask();

@@ -1,0 +1,2 @@
+// The contraction takes the narrow operands.
+payload.match_op("linalg.matmul").masked_vectorize();

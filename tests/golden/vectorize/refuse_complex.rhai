@@ -1,0 +1,2 @@
+// There are no vectors of complex numbers.
+payload.match_op("linalg.generic").masked_vectorize([8]);
