@@ -1,5 +1,6 @@
 //! Ops that make and release buffers.
 
+use super::layout::has_identity_layout;
 use crate::dialects::interfaces::Sizes;
 use crate::dialects::shaped::{conversion, listed_size, same_element, verify_dynamic_sizes};
 use crate::ir::{
@@ -28,7 +29,7 @@ impl AttrKind for Alignment {
 }
 
 const ROW: Constraint = Constraint::new("a 1-D memref with the identity layout", |ty| {
-    ty.is_memref() && ty.rank() == 1 && ty.layout().is_none()
+    ty.is_memref() && ty.rank() == 1 && has_identity_layout(ty)
 });
 const FORMAT: &str =
     "`(` $dynamic_sizes `)` (`[` $symbol_operands^ `]`)? attr-dict `:` type($memref)";

@@ -1,6 +1,7 @@
 //! Buffers that last as long as the program.
 
 use super::Alignment;
+use crate::dialects::builtin::verify_visibility;
 use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::shaped::same_type;
 use crate::ir::{Attr, Constraint, Ir, Module, Op, OpRef, Symbols, Verdict, kind, op, require};
@@ -30,6 +31,7 @@ op! {
 }
 
 fn verify_global(ir: &Ir, op: Op) -> Verdict {
+    verify_visibility(Global(op).sym_visibility(ir).as_deref())?;
     let ty = Global(op).ty(ir);
     require!((STATIC.accepts)(ty), "needs a memref type of static shape, not {ty}");
     let Some(value) = Global(op).initial_value(ir).filter(|value| *value != Attr::Unit) else {

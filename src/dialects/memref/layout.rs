@@ -22,6 +22,12 @@ pub fn with_sizes(ty: Type, shape: &[i64]) -> Type {
     Type::new(TypeKind::MemRef { shape: shape.into(), element, layout, space })
 }
 
+/// Whether `ty` has no layout, or strides that MLIR takes for the identity map.
+pub(super) fn has_identity_layout(ty: Type) -> bool {
+    let is_trivial = |layout: Strided| layout.offset == 0 && matches!(layout.strides[..], [] | [1]);
+    ty.layout().is_none() || ty.strided().is_some_and(is_trivial)
+}
+
 /// The layout of `ty`, all unknown if it has no strides.
 fn strides_of(ty: Type) -> Strided {
     ty.strided().unwrap_or_else(|| Strided {
@@ -54,7 +60,7 @@ pub fn transposed_type(source: Type, order: &[usize]) -> Type {
 }
 
 pub fn expanded_type(source: Type, groups: &[Range<usize>], shape: &[i64]) -> Type {
-    if source.layout().is_none() {
+    if has_identity_layout(source) {
         return with_shape(source, shape);
     }
     let layout = strides_of(source);
@@ -76,7 +82,7 @@ fn merged_stride(shape: &[i64], strides: &[i64], group: &Range<usize>) -> i64 {
 
 pub fn collapsed_type(source: Type, groups: &[Range<usize>]) -> Type {
     let shape = collapsed_shape(source.shape(), groups);
-    if source.layout().is_none() {
+    if has_identity_layout(source) {
         return with_shape(source, &shape);
     }
     let layout = strides_of(source);
@@ -87,7 +93,7 @@ pub fn collapsed_type(source: Type, groups: &[Range<usize>]) -> Type {
 /// Whether each group of dims is contiguous; `None` if only the sizes at run time can tell.
 pub fn is_collapsible(source: Type, groups: &[Range<usize>]) -> Option<bool> {
     let (shape, strides, mut sure) = (source.shape(), strides_of(source).strides, true);
-    for group in groups.iter().filter(|_| source.layout().is_some()) {
+    for group in groups.iter().filter(|_| !has_identity_layout(source)) {
         let large: Vec<usize> = group.clone().filter(|&dim| shape[dim] != 1).collect();
         for pair in large.windows(2) {
             let (found, needed) = (strides[pair[0]], product(strides[pair[1]], shape[pair[1]]));
@@ -105,10 +111,8 @@ pub fn can_cast(from: Type, to: Type) -> bool {
     let layouts_agree = || match (from.strided(), to.strided()) {
         _ if from.layout() == to.layout() => true,
         (Some(a), Some(b)) => {
-            let unit = |dim: usize| from.shape()[dim] == 1 || to.shape()[dim] == 1;
             compatible(a.offset, b.offset)
-                && (0..from.rank())
-                    .all(|dim| unit(dim) || compatible(a.strides[dim], b.strides[dim]))
+                && (0..from.rank()).all(|dim| compatible(a.strides[dim], b.strides[dim]))
         }
         _ => false,
     };

@@ -1,6 +1,6 @@
 //! Ops that address a buffer's elements in another way.
 
-use super::layout::STRIDED;
+use super::layout::{STRIDED, has_identity_layout};
 use super::{collapsed_type, expanded_type, is_collapsible, subview_type, transposed_type};
 use crate::dialects::interfaces::{Size, Sizes};
 use crate::dialects::shaped::{
@@ -135,7 +135,7 @@ fn same_space(from: Type, to: Type) -> Verdict {
 fn dense_pair(ir: &Ir, op: Op) -> Verdict {
     let (from, to) = conversion(ir, op);
     require!(
-        from.layout().is_none() && to.layout().is_none(),
+        has_identity_layout(from) && has_identity_layout(to),
         "needs {from} and {to} to have the identity layout"
     );
     Ok(())

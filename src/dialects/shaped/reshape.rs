@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{compatible, conversion, product, same_element, with_shape};
+use super::{conversion, product, same_element, with_shape};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{memref, tensor};
 use crate::ir::{
@@ -129,9 +129,8 @@ pub fn verify_output_shape(ir: &Ir, op: Op) -> Verdict {
     require!(statics.len() == ty.rank(), "needs an `output_shape` entry for each dim of {ty}");
     let unknown = statics.iter().filter(|&&size| size == DYNAMIC).count();
     require!(unknown == values.len(), "needs {unknown} dynamic sizes, not {}", values.len());
-    let fits = |(&size, &given): (&i64, &i64)| {
-        if ty.is_tensor() { compatible(size, given) } else { size == DYNAMIC || size == given }
-    };
+    // On tensors MLIR lets the type overrule the list.
+    let fits = |(&size, &given): (&i64, &i64)| ty.is_tensor() || size == DYNAMIC || size == given;
     require!(ty.shape().iter().zip(&*statics).all(fits), "needs an `output_shape` that fits {ty}");
     Ok(())
 }
