@@ -1,0 +1,230 @@
+//! Where generated code meets C: exported functions, JIT entries and imported functions.
+
+use super::function::Emitter;
+use super::host::Request;
+use super::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
+use super::memref::{self, Unranked};
+use super::part::Part;
+use super::types::{self, Record};
+use super::{jit, narrow};
+use crate::analysis::effects::root_buffer;
+use crate::diagnostic::Result;
+use crate::dialects::func::Func;
+use crate::dialects::memref::{GetGlobal, Prefetch};
+use crate::ir::{Access, Definition, Ir, Traits, Type, Value};
+
+/// The symbol of MLIR's C interface for the function `name`.
+pub fn interface_name(name: &str) -> String {
+    format!("_mlir_ciface_{name}")
+}
+
+/// The symbol of the JIT's entry for the function at `position` in the plan.
+pub fn entry_name(position: usize) -> String {
+    format!("lanecraft.entry.{position}")
+}
+
+/// Whether argument `position` is promised to overlap nothing that is written.
+pub fn is_noalias(ir: &Ir, func: Func, position: usize) -> bool {
+    func.argument_attr(ir, position, "llvm.noalias").is_some()
+}
+
+/// For each argument of `func`, whether it is a buffer that the function may write or free.
+pub fn written_arguments(ir: &Ir, func: Func) -> Vec<bool> {
+    let arguments = ir.arguments(ir.body(func));
+    let mut written = vec![false; arguments.len()];
+    for op in ir.descendants(func).filter(|&op| !ir.is::<Prefetch>(op)) {
+        let changes = |&(value, access): &(Value, Access)| {
+            let is_unknown = !ir.has(op, Traits::KNOWN_EFFECTS);
+            ir.ty(value).is_memref() && (is_unknown || access.intersects(Access::WRITE | Access::FREE))
+        };
+        for buffer in ir.accesses(op).filter(changes).map(|(value, _)| root_buffer(ir, value)) {
+            match ir.definition(buffer) {
+                Definition::Argument(block, index) if block == ir.body(func) => written[index as usize] = true,
+                Definition::Result(op, _) if ir.has(op, Traits::ALLOCATES) || ir.is::<GetGlobal>(op) => {}
+                _ => return arguments.iter().map(|&any| ir.ty(any).is_memref()).collect(),
+            }
+        }
+    }
+    written
+}
+
+/// Whether the C interface writes `results` through a first parameter.
+pub fn returns_by_pointer(results: &[Type]) -> bool {
+    results.len() > 1 || results.iter().any(|ty| ty.is_memref())
+}
+
+/// Refuses a signature with a type that only generated code understands.
+pub fn require_c_types(ir: &Ir, func: Func) -> Result<()> {
+    let is_private = |ty: &&Type| {
+        ty.signature().is_some() || ty.is_memref() && ty.is_ranked() && ty.strided().is_none()
+    };
+    match func.inputs(ir).iter().chain(func.outputs(ir)).find(is_private) {
+        Some(ty) => Err(ir
+            .error(func, format!("a value of type {ty} cannot pass to or from native code"))
+            .help("make the function `private`, and call it from another")),
+        None => Ok(()),
+    }
+}
+
+/// The type in which C passes a scalar or vector of type `ty`.
+fn register_type(ty: Type) -> Ty {
+    match types::of(ty) {
+        held if held.is_vector() || held.is_float() => held,
+        held if narrow::is_narrow(ty) && held.bits() == 16 => Ty::F16,
+        held => Ty::int(held.stored().bits().max(32)),
+    }
+}
+
+fn to_register(value: Val, ty: Type) -> Val {
+    match register_type(ty) {
+        Ty::F16 => value.bitcast(Ty::F16),
+        passed => value.convert(passed, ty.is_integer() && !ty.is_unsigned() && ty != Type::I1),
+    }
+}
+
+fn from_register(value: Val, ty: Type) -> Val {
+    if value.ty == Ty::F16 { value.to_bits() } else { value.unsigned(types::of(ty)) }
+}
+
+impl<'l> Emitter<'_, 'l> {
+    /// The parts of a value that came from C as `fields`.
+    fn adopt(&self, ty: Type, fields: &[Val<'l>]) -> Vals<'l> {
+        let is_checked = ty.is_memref() && self.part.mode.checks_bounds();
+        let buffer = is_checked.then(|| memref::extent(ty, fields));
+        fields.iter().copied().chain(buffer.into_iter().flatten()).collect()
+    }
+
+    fn load_value(&self, ty: Type, address: Val<'l>) -> Vals<'l> {
+        self.adopt(ty, &Record::new(types::fields(ty)).load(address))
+    }
+
+    /// The C fields of each of the values that have these `parts`.
+    fn release<'p>(&mut self, types: &[Type], parts: &'p [Val<'l>]) -> Vec<&'p [Val<'l>]> {
+        let values = self.split(types, parts).into_iter().zip(types);
+        let fields = |(parts, &ty): (&'p [Val<'l>], &Type)| {
+            self.check_whole(self.symbol.at.op, ty, parts);
+            &parts[..types::fields(ty).len()]
+        };
+        values.map(fields).collect()
+    }
+
+    /// A function returns the descriptor of an unranked memref on the heap, as MLIR's do.
+    /// This passes each such descriptor among `parts` through `relocate`, with its size.
+    pub fn move_descriptors(
+        &mut self,
+        types: &[Type],
+        parts: &[Val<'l>],
+        mut relocate: impl FnMut(&mut Self, Val<'l>, Val<'l>) -> Val<'l>,
+    ) -> Vals<'l> {
+        let mut moved = Vals::new();
+        for (value, &ty) in self.split(types, parts).into_iter().zip(types) {
+            let start = moved.len();
+            moved.extend_from_slice(value);
+            if ty.is_memref() && !ty.is_ranked() {
+                let old = Unranked::from_parts(ty, value);
+                moved[start + 1] = relocate(self, old.descriptor, old.descriptor_bytes());
+            }
+        }
+        moved
+    }
+}
+
+/// Defines the function through which C, or the JIT's host, calls `function`.
+pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>) -> Result<()> {
+    let symbol = &part.plan.symbols[position];
+    let (ir, func) = (part.plan.module.unit(symbol.at.unit), Func(symbol.at.op));
+    require_c_types(ir, func)?;
+    let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
+    if part.mode.is_jit() {
+        if inputs.iter().chain(outputs).any(|ty| ty.is_scalable()) {
+            return Err(ir.error(func, "the JIT cannot pass a scalable vector to or from the host"));
+        }
+        let signature = Signature { inputs: vec![Ty::POINTER; 2], results: vec![] };
+        let entry = part.ll.function(&entry_name(position), signature, Linkage::External);
+        let (mut e, parameters) = Emitter::begin(part, symbol, &entry);
+        let slot = |index: usize| parameters[0].field(index as u32 * 8).load(Ty::POINTER);
+        let loaded = inputs.iter().enumerate().flat_map(|(index, &ty)| e.load_value(ty, slot(index)));
+        let results = function.call(&e.host.into_iter().chain(loaded).collect::<Vals>());
+        e.return_if_failed();
+        for (fields, index) in e.release(outputs, &results).into_iter().zip(inputs.len()..) {
+            Record::of(fields).store(slot(index), fields);
+        }
+        e.ll.ret(&[]);
+        return Ok(());
+    }
+    let by_pointer = returns_by_pointer(outputs);
+    let passed = |&ty: &Type| if ty.is_memref() { Ty::POINTER } else { register_type(ty) };
+    let signature = Signature {
+        inputs: by_pointer.then_some(Ty::POINTER).into_iter().chain(inputs.iter().map(passed)).collect(),
+        results: if by_pointer { vec![] } else { outputs.iter().map(passed).collect() },
+    };
+    let name = interface_name(part.plan.name(symbol));
+    let interface = part.ll.function(&name, signature, Linkage::External);
+    let (e, parameters) = Emitter::begin(part, symbol, &interface);
+    let argument = |(&passed, &ty): (&Val<'l>, &Type)| match ty.is_memref() {
+        true => e.load_value(ty, passed),
+        false => Vals::from_elem(from_register(passed, ty), 1),
+    };
+    let arguments = parameters[usize::from(by_pointer)..].iter().zip(inputs).flat_map(argument);
+    let results = function.call(&arguments.collect::<Vals>());
+    if by_pointer {
+        Record::of(&results).store(parameters[0], &results);
+        e.ll.ret(&[]);
+    } else {
+        e.ll.ret(&results.iter().zip(outputs).map(|(&it, &ty)| to_register(it, ty)).collect::<Vals>());
+    }
+    Ok(())
+}
+
+/// Gives the declaration `func` a body that calls what it stands for.
+pub fn import<'l>(e: &mut Emitter<'_, 'l>, func: Func, arguments: &[Val<'l>]) -> Result<()> {
+    let (ll, ir, name) = (e.ll, e.ir, e.part.plan.name(e.symbol));
+    require_c_types(ir, func)?;
+    let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
+    let arguments = e.release(inputs, arguments);
+    if e.host.is_some() && let Some(builtin) = jit::built_in(ir, func)? {
+        let slot_for = |&ty: &Type| ll.slot(Record::new(types::fields(ty)).size, Record::ALIGNMENT);
+        let results: Vals = outputs.iter().map(slot_for).collect();
+        let slots = arguments.iter().map(|fields| Record::spill(fields)).chain(results.clone());
+        e.request(Request::Call(builtin, inputs), &slots.collect::<Vals>());
+        let loaded = outputs.iter().zip(results).flat_map(|(&ty, slot)| e.load_value(ty, slot));
+        ll.ret(&loaded.collect::<Vals>());
+        return Ok(());
+    }
+
+    let uses_interface = ir.attr(func, "llvm.emit_c_interface").is_some();
+    let name = if uses_interface { interface_name(name) } else { name.to_owned() };
+    let returned = Record::new(outputs.iter().flat_map(|&ty| types::fields(ty)));
+    let result_slot = (uses_interface && returns_by_pointer(outputs))
+        .then(|| ll.slot(returned.size, Record::ALIGNMENT));
+    let mut passed = Vals::from_iter(result_slot);
+    for (fields, &ty) in arguments.into_iter().zip(inputs) {
+        match (ty.is_memref(), uses_interface) {
+            (true, true) => passed.push(Record::spill(fields)),
+            (true, false) => passed.extend_from_slice(fields),
+            (false, _) => passed.push(to_register(fields[0], ty)),
+        }
+    }
+    let result_types: Vec<Ty> = match outputs {
+        _ if result_slot.is_some() => vec![],
+        &[only] if !only.is_memref() => vec![register_type(only)],
+        _ => outputs.iter().flat_map(|&ty| types::fields(ty)).collect(),
+    };
+    let results = if e.host.is_some() {
+        let address = jit::address_of(ir, func, &name, e.part.mode)?;
+        ll.call(ll.index(address as i64).to_pointer(), &passed, &result_types)
+    } else if name.starts_with("llvm.") || name.contains(char::is_control) {
+        return Err(ir.error(func, "no C function can have this name"));
+    } else {
+        ll.call_c(&name, &passed, &result_types)
+    };
+    let fields = match (result_slot, outputs) {
+        (Some(slot), _) => returned.load(slot),
+        (None, &[only]) if !only.is_memref() => Vals::from_elem(from_register(results[0], only), 1),
+        (None, _) => results,
+    };
+    let mut rest = &fields[..];
+    let adopt = |&ty: &Type| e.adopt(ty, rest.split_off(..types::fields(ty).len()).unwrap_or(&[]));
+    ll.ret(&outputs.iter().flat_map(adopt).collect::<Vals>());
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! The C and C++ declarations of a library's functions.
+
+use std::collections::BTreeMap;
+
+use super::plan::{Plan, Symbol};
+use super::{abi, types};
+use crate::diagnostic::Result;
+use crate::dialects::func::Func;
+use crate::ir::{FloatKind, Ir, Type};
+use crate::target::Target;
+
+const PROLOGUE: &str = "\
+/* Written by lanecraft. These functions have MLIR's C interface.
+ *
+ * Element (i, j, ..) of a memref is data[offset + i * strides[0] + j * strides[1] + ..].
+ * Sizes and strides must agree with the type shown above each function. Where that shows no
+ * layout, the elements are dense and row-major and the offset is 0.
+ *
+ * A buffer passed as LANECRAFT_RESTRICT must not overlap another, if either is written.
+ * The caller frees `allocated` of a returned memref, unless it is an argument's or 0xdeadbeef. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define LANECRAFT_RESTRICT __restrict
+extern \"C\" {
+#else
+#define LANECRAFT_RESTRICT restrict
+#endif
+";
+
+const EPILOGUE: &str = "\n#ifdef __cplusplus\n}\n#endif\n";
+
+/// The typedefs that the functions need, by name. Vectors sort before the memrefs that hold them.
+#[derive(Default)]
+struct Typedefs(BTreeMap<(bool, String), String>);
+
+pub fn write(plan: &Plan, target: &Target) -> Result<String> {
+    let (mut typedefs, mut functions) = (Typedefs::default(), String::new());
+    for symbol in plan.symbols.iter().filter(|symbol| symbol.is_exported) {
+        if plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op) {
+            functions += &declaration(plan, symbol, target, &mut typedefs)?;
+        }
+    }
+    // The guards let one program include several of these headers.
+    let guarded = typedefs.0.iter().map(|((_, name), definition)| {
+        let guard = name.to_uppercase();
+        format!("\n#ifndef {guard}\n#define {guard}\n{definition}\n#endif\n")
+    });
+    Ok(format!("{PROLOGUE}{}{functions}{EPILOGUE}", guarded.collect::<String>()))
+}
+
+fn declaration(plan: &Plan, symbol: &Symbol, target: &Target, defs: &mut Typedefs) -> Result<String> {
+    let (ir, func, name) = (plan.module.unit(symbol.at.unit), Func(symbol.at.op), plan.name(symbol));
+    if !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        let error = ir.error(func, "a C header cannot declare a function of this name");
+        return Err(error.help("use letters, digits and `_`, or make the function `private`"));
+    }
+    types::require_supported(ir, func.0, func.function_type(ir), target)?;
+    abi::require_c_types(ir, func)?;
+    let mut spell = |types: &[Type]| -> Result<Vec<_>> {
+        types.iter().map(|&ty| defs.spell(ir, func, ty)).collect()
+    };
+    let (inputs, outputs) = (spell(func.inputs(ir))?, spell(func.outputs(ir))?);
+    let (mut text, mut parameters, mut returned) = (String::new(), vec![], "void");
+    match &outputs[..] {
+        [] => {}
+        [only] if abi::returns_by_pointer(func.outputs(ir)) => parameters.push(format!("{only} *result")),
+        [only] => returned = only,
+        all => {
+            let field = |(index, ty)| format!("  {ty} result{index};\n");
+            let fields: String = all.iter().enumerate().map(field).collect();
+            text = format!("\ntypedef struct {{\n{fields}}} lanecraft_results_of_{name};\n");
+            parameters.push(format!("lanecraft_results_of_{name} *results"));
+        }
+    }
+    let written = abi::written_arguments(ir, func);
+    for (index, (ty, spelt)) in func.inputs(ir).iter().zip(inputs).enumerate() {
+        let restrict = if abi::is_noalias(ir, func, index) { "LANECRAFT_RESTRICT " } else { "" };
+        parameters.push(match ty.is_memref() {
+            true if written[index] => format!("const {spelt} *{restrict}arg{index} /* written */"),
+            true => format!("const {spelt} *{restrict}arg{index}"),
+            false => format!("{spelt} arg{index}"),
+        });
+    }
+    let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(",\n    ") };
+    // A type can hold any text, which must not end the comment or splice a line.
+    let ty = func.function_type(ir).to_string().replace('/', " / ").replace(char::is_control, " ");
+    let symbol = abi::interface_name(name);
+    Ok(format!("{text}\n/* @{name} : {ty} */\n{returned} {symbol}(\n    {parameters});\n"))
+}
+
+impl Typedefs {
+    fn spell(&mut self, ir: &Ir, func: Func, ty: Type) -> Result<String> {
+        if ty.is_scalar() {
+            return Ok(scalar(ty));
+        }
+        let element = self.spell(ir, func, ty.element())?;
+        let tag = |ty: Type| match ty.element_count().filter(|_| ty.is_vector()) {
+            Some(lanes) => format!("{lanes}x{}", ty.element()),
+            None => ty.to_string(),
+        };
+        let (name, definition) = if ty.is_vector() {
+            let held = types::of(ty);
+            let is_bf16 = ty.element() == Type::BF16;
+            if held.is_scalable() || held != held.stored() || !held.count().is_power_of_two() || is_bf16 {
+                return Err(ir.error(func, format!("C has no type for {ty}")));
+            }
+            let (name, bytes) = (format!("lanecraft_{}", tag(ty)), held.count() * held.lane_bytes());
+            (name.clone(), format!("typedef {element} {name} __attribute__((vector_size({bytes})));"))
+        } else if ty.is_ranked() {
+            let (rank, name) = (ty.rank(), format!("lanecraft_memref{}d_{}", ty.rank(), tag(ty.element())));
+            let shape = if rank > 0 { format!(", sizes[{rank}], strides[{rank}]") } else { String::new() };
+            let fields = format!("  {element} *allocated, *data;\n  int64_t offset{shape};\n");
+            (name.clone(), format!("typedef struct {{\n{fields}}} {name};"))
+        } else {
+            let (name, fields) = ("lanecraft_unranked_memref", "  int64_t rank;\n  void *descriptor;\n");
+            (name.into(), format!("typedef struct {{\n{fields}}} {name};"))
+        };
+        self.0.insert((ty.is_memref(), name.clone()), definition);
+        Ok(name)
+    }
+}
+
+/// Floats that C lacks are their bit patterns.
+fn scalar(ty: Type) -> String {
+    let sign = if ty.is_unsigned() || ty.is_float() { "u" } else { "" };
+    match (ty.float_kind(), types::of(ty).stored().bits()) {
+        (Some(FloatKind::F16), _) => "_Float16".into(),
+        (Some(FloatKind::BF16), _) => "__bf16".into(),
+        (Some(FloatKind::F32), _) => "float".into(),
+        (Some(FloatKind::F64), _) => "double".into(),
+        (Some(FloatKind::F80), _) => "long double".into(),
+        (Some(FloatKind::F128), _) => "__float128".into(),
+        _ if ty.bits() == Some(1) => "bool".into(),
+        (_, 128) => format!("__{sign}int128_t"),
+        (_, bits) => format!("{sign}int{bits}_t"),
+    }
+}

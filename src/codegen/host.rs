@@ -1,0 +1,155 @@
+//! How generated code fails, and how under the JIT it asks the host for what it cannot do itself.
+
+use std::ffi::c_void;
+use std::mem::offset_of;
+use std::sync::atomic::AtomicBool;
+
+use super::function::Emitter;
+use super::llvm::{Label, Ty, Val, Vals};
+use super::memref::Memref;
+use super::types::{self, Record};
+use crate::diagnostic::Error;
+use crate::ir::{Op, Type};
+use crate::runtime::Builtin;
+
+/// What a call from the host passes to generated code, and threads share.
+#[repr(C)]
+pub struct Host {
+    pub serve: Serve,
+    /// Set by a request that fails. Generated code then returns as soon as it can.
+    pub has_failed: AtomicBool,
+}
+
+/// Takes the number of a [`Request`], and a pointer to each of its values.
+pub type Serve = unsafe extern "C" fn(*const Host, u64, *const *mut c_void);
+
+pub enum Request {
+    Fail(Error),
+    /// Fails unless the stack has room for an `i64` count of bytes, and for some more frames.
+    NeedStack(Error),
+    /// Notes a pointer from `malloc`.
+    Allocated,
+    /// Fails unless a pointer is null, or was noted and not yet released.
+    Release(Error),
+    /// A `vector.print`, of a value if it has a type.
+    Print { value: Option<Type>, after: Vec<u8> },
+    /// A call with arguments of these types. Its result follows them.
+    Call(Builtin, &'static [Type]),
+}
+
+impl<'l> Emitter<'_, 'l> {
+    /// Makes `request` of the host, and returns from the function if it fails.
+    pub fn request(&mut self, request: Request, slots: &[Val<'l>]) {
+        self.send(request, slots);
+        self.return_if_failed();
+    }
+
+    fn send(&mut self, request: Request, slots: &[Val<'l>]) {
+        let (ll, host) = (self.ll, self.host.expect("only JIT code makes requests"));
+        let mut requests = self.part.requests.borrow_mut();
+        let number = ll.index(requests.len() as i64);
+        requests.push(request);
+        let slots = if slots.is_empty() { ll.zero(Ty::POINTER) } else { Record::spill(slots) };
+        let serve = host.field(offset_of!(Host, serve) as u32).load(Ty::POINTER);
+        ll.call(serve, &[host, number, slots], &[]);
+    }
+
+    /// Follows a call that may have failed.
+    pub fn return_if_failed(&mut self) {
+        let Some(host) = self.host else { return };
+        let has_failed = host.field(offset_of!(Host, has_failed) as u32).load_atomic(Ty::I8);
+        let (bail, next) = (self.bail(), self.ll.label());
+        self.ll.branch_rarely(has_failed.ne(0), bail, next);
+        self.ll.enter(next);
+    }
+
+    fn bail(&mut self) -> Label<'l> {
+        let (ll, results) = (self.ll, &self.results);
+        *self.bail.get_or_insert_with(|| {
+            ll.elsewhere(|| {
+                ll.enter(ll.label());
+                ll.ret(&results.iter().map(|&ty| ll.zero(ty)).collect::<Vals>());
+                ll.here()
+            })
+        })
+    }
+
+    /// An error at `op`, whose name `message` follows.
+    pub fn error(&self, op: Op, message: &str) -> Error {
+        self.ir.error(op, format!("`{}` {message}", self.ir.name(op)))
+    }
+
+    /// Ends the current block, and the program, with `error`.
+    pub fn fail(&mut self, error: Error) {
+        let ll = self.ll;
+        if self.host.is_some() {
+            self.send(Request::Fail(error), &[]);
+            return ll.jump(self.bail());
+        }
+        let line = format!("error: {}\n", error.message());
+        let arguments = [ll.int(Ty::I32, 2), ll.text(line.as_bytes()), ll.index(line.len() as i64)];
+        ll.call_c("fflush", &[ll.zero(Ty::POINTER)], &[Ty::I32]);
+        ll.call_c("write", &arguments, &[Ty::I64]);
+        ll.call_c("abort", &[], &[]);
+        ll.unreachable();
+    }
+
+    /// Fails with `error` if `condition` holds in any lane.
+    pub fn fail_if(&mut self, condition: Val<'l>, error: Error) {
+        let condition = condition.any();
+        if condition.is_always(0) {
+            return;
+        }
+        let (failure, next) = (self.ll.label(), self.ll.label());
+        self.ll.branch_rarely(condition, failure, next);
+        self.ll.enter(failure);
+        self.fail(error);
+        self.ll.enter(next);
+    }
+
+    /// Under the JIT, turns what would be undefined behaviour in C into an error at `op`.
+    pub fn guard(&mut self, op: Op, is_wrong: impl FnOnce() -> Val<'l>, message: &str) {
+        if self.host.is_some() {
+            self.fail_if(is_wrong(), self.error(op, message));
+        }
+    }
+
+    /// Under the JIT, fails at `op` unless the stack has room for `bytes`.
+    pub fn need_stack(&mut self, op: Op, bytes: Val<'l>) {
+        if self.host.is_some() {
+            self.request(Request::NeedStack(self.error(op, "overflows the stack")), &[bytes.spill()]);
+        }
+    }
+
+    /// Under bounds checks, fails unless `bytes` from each of `addresses` lie in `buffer`.
+    /// Lanes that `mask` turns off do not count.
+    fn check(&mut self, op: Op, buffer: &[Val<'l>], [start, bytes]: [Val<'l>; 2], mask: Val<'l>) {
+        let (offset, size) = (start - buffer[0].splat(start.ty), buffer[1] - buffer[0]);
+        let too_long = size.below_unsigned(bytes).splat(start.ty);
+        let outside = too_long | (size - bytes).splat(start.ty).below_unsigned(offset);
+        self.fail_if(outside.unless(!mask, 0), self.error(op, "goes outside its buffer"));
+    }
+
+    /// Under bounds checks, fails unless `bytes` from `address` on lie in the buffer of `memref`.
+    pub fn check_range(&mut self, op: Op, memref: &Memref<'l>, address: Val<'l>, bytes: Val<'l>) {
+        if self.part.mode.checks_bounds() {
+            self.check(op, &memref.buffer, [address.address_bits(), bytes], bytes.ne(0));
+        }
+    }
+
+    /// As [`check_range`](Self::check_range), for an element at each lane's address under `mask`.
+    pub fn check_lanes(&mut self, op: Op, memref: &Memref<'l>, addresses: Val<'l>, mask: Val<'l>) {
+        if self.part.mode.checks_bounds() {
+            let bytes = self.ll.index(memref.element_bytes());
+            self.check(op, &memref.buffer, [addresses.address_bits(), bytes], mask);
+        }
+    }
+
+    /// As [`check_range`](Self::check_range), for all of the memref that has these `parts`.
+    pub fn check_whole(&mut self, op: Op, ty: Type, parts: &[Val<'l>]) {
+        if self.part.mode.checks_bounds() && ty.is_memref() {
+            let [start, end] = super::memref::extent(ty, parts);
+            self.check(op, &parts[types::fields(ty).len()..], [start, end - start], start.ne(end));
+        }
+    }
+}

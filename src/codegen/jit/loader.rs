@@ -1,0 +1,132 @@
+//! Loads objects into this process, and finds the functions that they call.
+
+use std::ffi::{CStr, CString, c_void};
+use std::ptr::null_mut;
+
+use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
+use inkwell::llvm_sys::error::{
+    LLVMConsumeError, LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage,
+};
+use inkwell::llvm_sys::orc2::LLVMOrcExecutionSessionSetErrorReporter;
+use inkwell::llvm_sys::orc2::lljit::{
+    LLVMOrcCreateLLJIT, LLVMOrcDisposeLLJIT, LLVMOrcLLJITAddObjectFile,
+    LLVMOrcLLJITGetExecutionSession, LLVMOrcLLJITGetMainJITDylib, LLVMOrcLLJITLookup,
+    LLVMOrcLLJITRef,
+};
+
+use super::call::Entry;
+use crate::codegen::link::OPENMP;
+use crate::codegen::part::{Compiled, Mode};
+use crate::diagnostic::{Error, Result};
+use crate::dialects::func::Func;
+use crate::ir::{Ir, Type};
+use crate::runtime::Builtin;
+
+pub struct Loader(LLVMOrcLLJITRef);
+
+// SAFETY: an ORC session locks its own state.
+unsafe impl Send for Loader {}
+unsafe impl Sync for Loader {}
+
+/// # Safety
+/// `error` is null, or an error that nothing has consumed.
+unsafe fn check(error: LLVMErrorRef) -> Result<()> {
+    if error.is_null() {
+        return Ok(());
+    }
+    // SAFETY: the message is a C string that is ours to free.
+    unsafe {
+        let message = LLVMGetErrorMessage(error);
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeErrorMessage(message);
+        Err(Error::new(format!("cannot load the native code: {text}")))
+    }
+}
+
+/// ORC would print these. The look-up that caused one fails as well.
+extern "C" fn ignore(_: *mut c_void, error: LLVMErrorRef) {
+    // SAFETY: the reporter owns the error.
+    unsafe { LLVMConsumeError(error) };
+}
+
+/// Loads a system library for good, with its symbols open to all code.
+fn open(library: &str) -> Option<*mut c_void> {
+    let name = CString::new(library).ok()?;
+    // SAFETY: only the system's C, math and OpenMP libraries are opened.
+    let handle = unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL) };
+    (!handle.is_null()).then_some(handle)
+}
+
+impl Loader {
+    pub fn new(parts: &[Compiled]) -> Result<Self> {
+        let _span = tracing::info_span!("load").entered();
+        if parts.iter().any(|part| part.uses_threads) && open(OPENMP).is_none() {
+            return Err(Error::new(format!("threads need the OpenMP runtime, {OPENMP}"))
+                .help("on Debian it is in the package `libgomp1`"));
+        }
+        // SAFETY: the session is used only once it exists, and takes each buffer for its own.
+        unsafe {
+            let mut jit = null_mut();
+            check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
+            let loader = Self(jit);
+            let session = LLVMOrcLLJITGetExecutionSession(jit);
+            LLVMOrcExecutionSessionSetErrorReporter(session, ignore, null_mut());
+            for Compiled { code, .. } in parts {
+                let (start, name) = (code.as_ptr().cast(), c"lanecraft".as_ptr());
+                let object = LLVMCreateMemoryBufferWithMemoryRangeCopy(start, code.len(), name);
+                check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), object))?;
+            }
+            Ok(loader)
+        }
+    }
+
+    /// The entry called `name`, which is valid while the loader is.
+    pub fn entry(&self, name: &str) -> Result<Entry> {
+        let (name, mut address) = (CString::new(name).expect("entries have plain names"), 0);
+        // SAFETY: the session is alive, and `abi` gives every entry this signature.
+        unsafe {
+            check(LLVMOrcLLJITLookup(self.0, &mut address, name.as_ptr()))?;
+            Ok(std::mem::transmute::<usize, Entry>(address as usize))
+        }
+    }
+}
+
+impl Drop for Loader {
+    fn drop(&mut self) {
+        // SAFETY: no function outlives its loader. Nothing can be done about a failure.
+        unsafe { check(LLVMOrcDisposeLLJIT(self.0)).ok() };
+    }
+}
+
+/// The runtime's function that the declaration `func` stands for, if it has the name of one.
+pub fn built_in(ir: &Ir, func: Func) -> Result<Option<Builtin>> {
+    let builtin = Builtin::named(&func.sym_name(ir));
+    if builtin.is_some_and(|builtin| !builtin.accepts(func.function_type(ir))) {
+        return Err(ir.error(func, "the built-in function of this name has another type"));
+    }
+    Ok(builtin)
+}
+
+/// The address of the C function `name`, which `func` declares.
+pub fn address_of(ir: &Ir, func: Func, name: &str, mode: Mode) -> Result<usize> {
+    let find = |library| {
+        let name = CString::new(name).ok()?;
+        // SAFETY: the handle is the default one or came from `dlopen`.
+        let address = unsafe { libc::dlsym(library, name.as_ptr()) };
+        (!address.is_null()).then_some(address as usize)
+    };
+    let math = open("libm.so.6");
+    let address = find(libc::RTLD_DEFAULT).ok_or_else(|| {
+        ir.error(func, format!("nothing defines the function `{}`", name.escape_debug()))
+            .help("give it a body, or use `--emit obj` and link with its definition")
+    })?;
+    let mut types = func.inputs(ir).iter().chain(func.outputs(ir));
+    let is_function_of_floats = func.outputs(ir).len() == 1 && types.all(|ty| [Type::F32, Type::F64].contains(ty));
+    // A look-up in the math library also finds all of the C library.
+    let is_math = || math.and_then(find).is_some() && open("libc.so.6").and_then(find).is_none();
+    if mode.checks_bounds() && !(is_function_of_floats && is_math()) {
+        let error = ir.error(func, format!("`{name}` is C code, whose accesses cannot be checked"));
+        return Err(error.help("run without bounds checks to call it"));
+    }
+    Ok(address)
+}

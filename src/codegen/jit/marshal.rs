@@ -1,0 +1,208 @@
+//! Between [`Datum`]s and what generated code has in memory.
+
+use std::ffi::c_void;
+
+use rustc_hash::FxHashSet;
+
+use super::Returned;
+use crate::codegen::memref::NOT_ALLOCATED;
+use crate::codegen::types::{self, Record};
+use crate::diagnostic::{Error, Result};
+use crate::ir::{DYNAMIC, Shape, Strided, Type};
+use crate::runtime::{Array, Datum};
+
+/// The memory that one argument or result passes through.
+pub struct Slot {
+    /// The value itself: a number, lanes or a descriptor.
+    words: Vec<u128>,
+    /// What an unranked memref points to.
+    _descriptor: Vec<i64>,
+    /// A copy of the array, if the type asks for another layout than the array has.
+    staged: Option<(Array, Strided)>,
+}
+
+/// Calls `visit` with the offset in `layout`, the row-major position and the length of each run of
+/// consecutive elements.
+fn for_runs(shape: &[i64], layout: &Strided, mut visit: impl FnMut(isize, usize, usize)) {
+    if shape.contains(&0) {
+        return;
+    }
+    let (mut outer, mut length) = (shape.len(), 1);
+    while outer > 0 && (layout.strides[outer - 1] == length || shape[outer - 1] == 1) {
+        outer -= 1;
+        length *= shape[outer];
+    }
+    for run in 0..shape[..outer].iter().product() {
+        let step = |(offset, rest): (i64, i64), dim: usize| {
+            (offset + rest % shape[dim] * layout.strides[dim], rest / shape[dim])
+        };
+        let (offset, _) = (0..outer).rev().fold((layout.offset, run), step);
+        visit(offset as isize, (run * length) as usize, length as usize);
+    }
+}
+
+/// A layout of `shape` that `ty` allows, and the elements that it spans. Each free stride steps
+/// over all that the others reach.
+fn layout_for(ty: Type, shape: &[i64]) -> Option<(Strided, i64)> {
+    let mut layout = ty.layout().and(ty.strided()).unwrap_or_else(|| Strided::row_major(shape));
+    let reach = |size: i64, stride: i64| (size - 1).max(0).checked_mul(stride);
+    let (mut below, mut span) = (0i64, 1i64);
+    for (&size, &stride) in shape.iter().zip(&layout.strides).filter(|(_, it)| **it != DYNAMIC) {
+        below = below.checked_sub(reach(size, stride)?.min(0))?;
+        span = span.checked_add(reach(size, stride)?.checked_abs()?)?;
+    }
+    for (&size, stride) in shape.iter().zip(&mut layout.strides).rev().filter(|(_, it)| **it == DYNAMIC) {
+        *stride = span;
+        span = span.checked_mul(size.max(1))?;
+    }
+    if layout.offset == DYNAMIC {
+        layout.offset = below;
+    }
+    let elements = span.checked_add(layout.offset.checked_sub(below).filter(|&gap| gap >= 0)?)?;
+    Some((layout, elements))
+}
+
+impl Slot {
+    pub fn empty(ty: Type) -> Self {
+        let words = vec![0; Record::new(types::fields(ty)).size.div_ceil(16) as usize];
+        Self { words, _descriptor: vec![], staged: None }
+    }
+
+    /// `datum`, which has been checked against `ty`, and must outlive the call.
+    pub fn holding(ty: Type, datum: &mut Datum) -> Result<Self> {
+        let mut slot = Self::empty(ty);
+        match datum {
+            Datum::Scalar(bits, _) => slot.words[0] = *bits,
+            Datum::Vector(lanes) => slot.fill(lanes.bytes()),
+            Datum::Array(array) => slot.describe(ty, array)?,
+        }
+        Ok(slot)
+    }
+
+    fn fill(&mut self, bytes: &[u8]) {
+        bytemuck::cast_slice_mut(&mut self.words)[..bytes.len()].copy_from_slice(bytes);
+    }
+
+    fn describe(&mut self, ty: Type, array: &mut Array) -> Result<()> {
+        let (shape, size) = (Shape::from(array.shape()), types::element_bytes(ty) as usize);
+        let (layout, elements) = layout_for(ty, &shape)
+            .ok_or_else(|| Error::new(format!("no buffer can be laid out as {ty}")))?;
+        let data = if layout == Strided::row_major(&shape) {
+            array.bytes_mut().as_mut_ptr()
+        } else {
+            let mut copy = Array::zeroed(&[elements], array.element())?;
+            for_runs(&shape, &layout, |offset, position, length| {
+                let run = &array.bytes()[position * size..][..length * size];
+                copy.bytes_mut()[offset as usize * size..][..run.len()].copy_from_slice(run);
+            });
+            self.staged.insert((copy, layout.clone())).0.bytes_mut().as_mut_ptr()
+        };
+        // With no `allocated` pointer, a function that frees its argument does no harm.
+        let descriptor = [&[0, data as i64, layout.offset], &shape[..], &layout.strides].concat();
+        if ty.is_ranked() {
+            self.fill(bytemuck::cast_slice(&descriptor));
+        } else {
+            self.fill(bytemuck::cast_slice(&[shape.len() as i64, descriptor.as_ptr() as i64]));
+            self._descriptor = descriptor;
+        }
+        Ok(())
+    }
+
+    pub fn pointer(&mut self) -> *mut c_void {
+        self.words.as_mut_ptr().cast()
+    }
+
+    /// Gives `datum` what the call wrote to its staged copy.
+    pub fn write_back(&self, datum: &mut Datum) {
+        let (Some((copy, layout)), Datum::Array(array)) = (&self.staged, datum) else { return };
+        let size = copy.bytes().len() / copy.shape()[0] as usize;
+        for_runs(&Shape::from(array.shape()), layout, |offset, position, length| {
+            let run = &copy.bytes()[offset as usize * size..][..length * size];
+            array.bytes_mut()[position * size..][..run.len()].copy_from_slice(run);
+        });
+    }
+}
+
+/// The words of the ranked descriptor of the memref at `slot`.
+///
+/// # Safety
+/// As for [`read`].
+unsafe fn descriptor<'d>(ty: Type, slot: *const c_void) -> &'d [i64] {
+    let words = slot.cast::<i64>();
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (rank, words) = match ty.is_ranked() {
+            true => (ty.rank(), words),
+            false => (*words as usize, *words.add(1) as *const i64),
+        };
+        std::slice::from_raw_parts(words, 3 + 2 * rank)
+    }
+}
+
+/// A copy of a value of generated code's.
+///
+/// # Safety
+/// `slot` points to a `ty`, whose elements are alive if it is a memref.
+pub unsafe fn read(ty: Type, slot: *const c_void) -> Result<Datum> {
+    // SAFETY: here and below, the caller's promise.
+    let fill = |target: &mut [u8], source: *const u8| unsafe {
+        source.copy_to_nonoverlapping(target.as_mut_ptr(), target.len());
+    };
+    if !ty.is_memref() {
+        let mut lanes = Array::zeroed(ty.shape(), ty.element())?;
+        fill(lanes.bytes_mut(), slot.cast());
+        return Ok(if ty.is_vector() { Datum::Vector(lanes) } else { Datum::Scalar(lanes.get(0), ty) });
+    }
+    let words = unsafe { descriptor(ty, slot) };
+    let (shape, strides) = words[3..].split_at((words.len() - 3) / 2);
+    let layout = Strided { offset: words[2], strides: strides.into() };
+    let (mut array, size) = (Array::zeroed(shape, ty.element())?, types::element_bytes(ty) as usize);
+    for_runs(shape, &layout, |offset, position, length| {
+        let source = (words[1] as *const u8).wrapping_offset(offset * size as isize);
+        fill(&mut array.bytes_mut()[position * size..][..length * size], source);
+    });
+    array.origin = Some(layout);
+    Ok(Datum::Array(array))
+}
+
+/// The position of the argument whose elements are just those of the memref at `slot`.
+///
+/// # Safety
+/// As for [`read`].
+unsafe fn same_argument(ty: Type, slot: *const c_void, arguments: &[Datum]) -> Option<usize> {
+    // SAFETY: the caller's promise.
+    let words = ty.is_memref().then(|| unsafe { descriptor(ty, slot) })?;
+    let (shape, strides) = words[3..].split_at((words.len() - 3) / 2);
+    let start = words[1].wrapping_add(words[2].wrapping_mul(types::element_bytes(ty)));
+    let is_same = |datum: &Datum| {
+        matches!(datum, Datum::Array(array) if array.bytes().as_ptr() as i64 == start
+            && (array.element(), array.shape()) == (ty.element(), shape))
+    };
+    arguments.iter().position(is_same).filter(|_| Strided::row_major(shape).strides[..] == *strides)
+}
+
+/// Copies the results of a call with `arguments`, and frees what they own.
+///
+/// # Safety
+/// As for [`read`], and no argument of the call had an `allocated` pointer.
+pub unsafe fn take_results(
+    slots: impl Iterator<Item = (Type, *mut c_void)> + Clone,
+    arguments: &[Datum],
+) -> Result<Vec<Returned>> {
+    // SAFETY: the caller's promise. Several results may share a block, so each is freed once.
+    unsafe {
+        let take = |(ty, slot)| match same_argument(ty, slot, arguments) {
+            Some(position) => Ok(Returned::Argument(position)),
+            None => read(ty, slot).map(Returned::New),
+        };
+        let results = slots.clone().map(|(ty, slot)| take((ty, slot.cast_const()))).collect();
+        let mut blocks = FxHashSet::default();
+        for (ty, slot) in slots.filter(|(ty, _)| ty.is_memref()) {
+            let words = descriptor(ty, slot);
+            blocks.extend((words[0] != NOT_ALLOCATED).then_some(words[0]));
+            blocks.extend((!ty.is_ranked()).then_some(words.as_ptr() as i64));
+        }
+        blocks.into_iter().for_each(|block| libc::free(block as *mut c_void));
+        results
+    }
+}

@@ -1,0 +1,180 @@
+//! Native code in this process: the same objects as go into a library, loaded by LLVM's ORC.
+
+mod call;
+mod loader;
+mod marshal;
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::call::{Call, Entry};
+use self::loader::Loader;
+pub(super) use self::loader::{address_of, built_in};
+use self::marshal::Slot;
+use super::abi;
+use super::host::Request;
+use super::part::{self, Mode};
+use super::plan::{Plan, public_functions};
+use crate::diagnostic::{Error, Result};
+use crate::dialects::func::{self, Func};
+use crate::ir::{Module, Type};
+use crate::runtime::{Datum, Output, check_arguments};
+use crate::target::Target;
+
+/// What a [`Jit`] compiles, and how.
+#[derive(Clone, Debug, Default)]
+pub struct JitOptions {
+    /// The one function to compile, with what it calls. By default, all public ones.
+    pub entry: Option<String>,
+    /// Whether to test every access against its buffer, and every `memref.dealloc`. The only C
+    /// functions that the code may then call are those of the math library.
+    pub check_bounds: bool,
+}
+
+/// A compiled module. Its code is freed when it and all its [`Function`]s are dropped.
+pub struct Jit {
+    functions: FxHashMap<Box<str>, Function>,
+}
+
+/// A compiled function. Any number of threads may call it at once.
+#[derive(Clone)]
+pub struct Function {
+    name: Arc<str>,
+    inputs: &'static [Type],
+    results: &'static [Type],
+    written: Arc<[bool]>,
+    entry: Entry,
+    requests: Arc<[Request]>,
+    /// Whether it recurses, or may put much on the stack.
+    is_deep: bool,
+    _code: Arc<Loader>,
+}
+
+/// A result of [`Function::run_in_place`].
+pub enum Returned {
+    /// The very array that is the argument at this position.
+    Argument(usize),
+    New(Datum),
+}
+
+impl Jit {
+    /// Compiles lowered `module`.
+    pub fn new(module: &Module, target: &Target, options: &JitOptions) -> Result<Self> {
+        let _span = tracing::info_span!("codegen").entered();
+        target.require_runnable()?;
+        let exported = match &options.entry {
+            Some(name) => vec![module.root_of(func::definition(module, name)?.0)],
+            None => public_functions(module),
+        };
+        let plan = Plan::new(module, &exported);
+        let parts = part::compile_all(&plan, target, Mode::Jit { check_bounds: options.check_bounds })?;
+        let (code, mut functions) = (Arc::new(Loader::new(&parts)?), FxHashMap::default());
+        for (members, part) in plan.parts().into_iter().zip(parts) {
+            let requests: Arc<[Request]> = part.requests.into();
+            let is_deep = requests.iter().any(|request| matches!(request, Request::NeedStack(_)));
+            for position in members.into_iter().filter(|&it| plan.symbols[it].is_exported) {
+                let symbol = &plan.symbols[position];
+                let (ir, func, name) = (module.unit(symbol.at.unit), Func(symbol.at.op), plan.name(symbol));
+                let function = Function {
+                    name: name.into(),
+                    inputs: func.inputs(ir),
+                    results: func.outputs(ir),
+                    written: abi::written_arguments(ir, func).into(),
+                    entry: code.entry(&abi::entry_name(position))?,
+                    requests: requests.clone(),
+                    is_deep,
+                    _code: code.clone(),
+                };
+                functions.entry(name.into()).or_insert(function);
+            }
+        }
+        Ok(Self { functions })
+    }
+
+    /// The compiled function called `name`.
+    pub fn function(&self, name: &str) -> Result<Function> {
+        self.functions.get(name).cloned().ok_or_else(|| {
+            Error::new(format!("no public function `{name}` was compiled"))
+                .suggest(name, self.functions.keys().map(AsRef::as_ref))
+        })
+    }
+}
+
+impl Function {
+    /// The types of its arguments, as lowered.
+    pub fn inputs(&self) -> &'static [Type] {
+        self.inputs
+    }
+
+    /// The types of its results, as lowered.
+    pub fn results(&self) -> &'static [Type] {
+        self.results
+    }
+
+    /// Whether it may write the buffer that is argument `position`.
+    pub fn writes(&self, position: usize) -> bool {
+        self.written.get(position) == Some(&true)
+    }
+
+    /// Calls it, after checking the number, types and static sizes of `arguments`. Their arrays
+    /// are updated in place.
+    ///
+    /// # Safety
+    ///
+    /// The function must not use a buffer that it has freed. Without
+    /// [`check_bounds`](JitOptions::check_bounds), it must also stay inside its buffers, and
+    /// free and call only what C could.
+    pub unsafe fn run(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Datum>> {
+        // SAFETY: the caller's promise.
+        let results = unsafe { self.run_in_place(arguments, output)? };
+        let own = |result| match result {
+            Returned::Argument(position) => arguments[position].clone(),
+            Returned::New(datum) => datum,
+        };
+        Ok(results.into_iter().map(own).collect())
+    }
+
+    /// As [`run`](Self::run), but a result that is an argument is not copied.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    pub unsafe fn run_in_place(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Returned>> {
+        check_arguments(&self.name, self.inputs, arguments, 1)?;
+        let inputs = arguments.iter_mut().zip(self.inputs).map(|(datum, &ty)| Slot::holding(ty, datum));
+        let results = self.results.iter().map(|&ty| Ok(Slot::empty(ty)));
+        let mut slots = inputs.chain(results).collect::<Result<Vec<_>>>()?;
+        let pointers: Vec<_> = slots.iter_mut().map(Slot::pointer).collect();
+        let results = self.results.iter().copied().zip(pointers[self.inputs.len()..].iter().copied());
+        // SAFETY: the slots were made for the function's types, and the caller vouches for the rest.
+        let results = unsafe {
+            self.call_raw(&pointers, output)?;
+            marshal::take_results(results, arguments)
+        };
+        for ((slot, datum), _) in slots.iter().zip(arguments).zip(&*self.written).filter(|it| *it.1) {
+            slot.write_back(datum);
+        }
+        results
+    }
+
+    /// Calls it with a pointer for each argument and then one for each result. Each points to a
+    /// number, to the lanes of a vector, or to MLIR's descriptor of a memref.
+    ///
+    /// The caller frees the `allocated` pointer of a memref result, unless it is an argument's or
+    /// is `0xdeadbeef`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run). Also, `slots` must be just as described, and each descriptor must
+    /// agree with its type and describe live memory.
+    #[inline]
+    pub unsafe fn call_raw(&self, slots: &[*mut c_void], output: &Output) -> Result<()> {
+        /// What a deep function gets, unless the caller's stack has room to spare.
+        const STACK_BYTES: usize = 256 << 20;
+        // SAFETY: the caller's promises, and `_code` keeps the entry alive.
+        let call = || unsafe { Call::make(self.entry, slots, &self.requests, output) };
+        if self.is_deep { stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, call) } else { call() }
+    }
+}

@@ -1,0 +1,196 @@
+//! Optimizes a module and turns it into machine code, with LLVM's failures as errors.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use inkwell::OptimizationLevel;
+use inkwell::context::Context;
+use inkwell::llvm_sys::core::{
+    LLVMContextSetDiagnosticHandler, LLVMDisposeMessage, LLVMGetDiagInfoDescription,
+    LLVMGetDiagInfoSeverity,
+};
+use inkwell::llvm_sys::error::{LLVMConsumeError, LLVMErrorRef};
+use inkwell::llvm_sys::prelude::{LLVMBool, LLVMDiagnosticInfoRef};
+use inkwell::llvm_sys::prelude::{LLVMMemoryBufferRef, LLVMModuleRef};
+use inkwell::llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
+use inkwell::llvm_sys::transforms::pass_builder::LLVMPassBuilderOptionsRef;
+use inkwell::llvm_sys::LLVMDiagnosticSeverity;
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode};
+use inkwell::targets::{TargetMachine, TargetTriple};
+
+use super::Llvm;
+use crate::diagnostic::{Error, Result};
+use crate::target::Target;
+
+/// Enough for code that is born in SSA form, with its loops rotated and its vectors chosen.
+const CLEAN_UP: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,\
+                        loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
+
+/// LLVM's analyses recurse on the depth of loops and expressions.
+const STACK_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Ir,
+    Assembly,
+    Object,
+}
+
+// Declared again as able to unwind, which is how a fatal error leaves them.
+unsafe extern "C-unwind" {
+    fn LLVMInstallFatalErrorHandler(handler: extern "C-unwind" fn(*const c_char));
+    fn LLVMRunPasses(
+        module: LLVMModuleRef,
+        passes: *const c_char,
+        machine: LLVMTargetMachineRef,
+        options: LLVMPassBuilderOptionsRef,
+    ) -> LLVMErrorRef;
+    fn LLVMTargetMachineEmitToMemoryBuffer(
+        machine: LLVMTargetMachineRef,
+        module: LLVMModuleRef,
+        kind: LLVMCodeGenFileType,
+        message: *mut *mut c_char,
+        buffer: *mut LLVMMemoryBufferRef,
+    ) -> LLVMBool;
+}
+
+thread_local! {
+    /// The first error that LLVM reported on this thread.
+    static REPORTED: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// # Safety
+/// `message` is a C string.
+unsafe fn report(message: *const c_char) {
+    // SAFETY: the caller's promise.
+    let message = unsafe { CStr::from_ptr(message) }.to_string_lossy();
+    REPORTED.with_borrow_mut(|first| _ = first.get_or_insert(message.into()));
+}
+
+/// LLVM would exit the process if this returned.
+extern "C-unwind" fn on_fatal_error(message: *const c_char) {
+    // SAFETY: LLVM passes a C string.
+    unsafe { report(message) };
+    resume_unwind(Box::new(()));
+}
+
+extern "C" fn on_diagnostic(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
+    // SAFETY: LLVM passes a live diagnostic, and its description is ours to free.
+    unsafe {
+        if LLVMGetDiagInfoSeverity(info) == LLVMDiagnosticSeverity::LLVMDSError {
+            let description = LLVMGetDiagInfoDescription(info);
+            report(description);
+            LLVMDisposeMessage(description);
+        }
+    }
+}
+
+fn failure(message: impl std::fmt::Display) -> Error {
+    Error::new(format!("LLVM cannot compile this for the target: {message}"))
+}
+
+fn target_machine(target: &Target) -> Result<TargetMachine> {
+    static INITIALIZE: Once = Once::new();
+    INITIALIZE.call_once(|| {
+        targets::Target::initialize_x86(&InitializationConfig::default());
+        targets::Target::initialize_aarch64(&InitializationConfig::default());
+        // SAFETY: the handler is a plain function, valid for the life of the process.
+        unsafe { LLVMInstallFatalErrorHandler(on_fatal_error) };
+    });
+    let (cpu, features) = if target.cpu == Target::NATIVE {
+        let features = TargetMachine::get_host_cpu_features();
+        (TargetMachine::get_host_cpu_name().to_string(), features.to_string())
+    } else {
+        let features: Vec<_> = target.features.iter().map(|name| format!("+{name}")).collect();
+        (target.cpu.trim_end_matches("-sve").to_owned(), features.join(","))
+    };
+    let triple = TargetTriple::create(&target.triple());
+    let (level, relocation) = (OptimizationLevel::Default, RelocMode::PIC);
+    targets::Target::from_triple(&triple)
+        .map_err(failure)?
+        .create_target_machine(&triple, &cpu, &features, level, relocation, CodeModel::Small)
+        .ok_or_else(|| failure("it has no such machine"))
+}
+
+/// Has `build` fill a module, and gives that module in `format` with what `build` returned.
+/// `inline` says whether there are calls that may be worth inlining.
+pub fn compile<T>(
+    target: &Target,
+    format: Format,
+    inline: bool,
+    build: impl for<'l> FnOnce(&'l Llvm<'l>) -> Result<T>,
+) -> Result<(Vec<u8>, T)> {
+    let owned = (target_machine(target)?, Context::create());
+    let (machine, context) = &owned;
+    // SAFETY: the handler uses no state of the context's.
+    unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(on_diagnostic), null_mut()) };
+    let job = || {
+        let (builder, module) = (context.create_builder(), context.create_module("lanecraft"));
+        module.set_triple(&machine.get_triple());
+        module.set_data_layout(&machine.get_target_data().get_data_layout());
+        let ll = Llvm { context, module: ManuallyDrop::new(module), builder: &builder, target };
+        let extra = tracing::info_span!("emit LLVM IR").in_scope(|| build(&ll))?;
+        ll.module.verify().map_err(failure)?;
+        ll.optimize(machine, inline);
+        Ok((ll.write(machine, format), extra))
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_BYTES, job)));
+    match (outcome, REPORTED.take()) {
+        (Ok(outcome), None) => outcome,
+        (Ok(_), Some(message)) => Err(failure(message)),
+        (Err(_), Some(message)) => {
+            // LLVM was stopped halfway through a change, so its objects cannot be freed.
+            std::mem::forget(owned);
+            Err(failure(message))
+        }
+        (Err(panic), None) => resume_unwind(panic),
+    }
+}
+
+impl Llvm<'_> {
+    fn optimize(&self, machine: &TargetMachine, inline: bool) {
+        let _span = tracing::info_span!("optimize").entered();
+        let inliner = if inline { "function(sroa,early-cse),cgscc(inline)," } else { "" };
+        let passes = format!("inferattrs,always-inline,{inliner}globaldce,{CLEAN_UP}");
+        let passes = CString::new(passes).expect("pass names hold no zero");
+        let (module, options) = (self.module.as_mut_ptr(), PassBuilderOptions::create());
+        // SAFETY: all four are alive, and an error is consumed once.
+        unsafe {
+            let error =
+                LLVMRunPasses(module, passes.as_ptr(), machine.as_mut_ptr(), options.as_mut_ptr());
+            if !error.is_null() {
+                LLVMConsumeError(error);
+                report(c"it does not know the optimization passes".as_ptr());
+            }
+        }
+    }
+
+    fn write(&self, machine: &TargetMachine, format: Format) -> Vec<u8> {
+        let _span = tracing::info_span!("select instructions").entered();
+        let kind = match format {
+            Format::Ir => return self.module.to_string().into_bytes(),
+            Format::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
+            Format::Object => LLVMCodeGenFileType::LLVMObjectFile,
+        };
+        machine.set_asm_verbosity(format == Format::Assembly);
+        let (machine, module) = (machine.as_mut_ptr(), self.module.as_mut_ptr());
+        let (mut message, mut buffer) = (null_mut(), null_mut());
+        // SAFETY: LLVM sets `message` on failure and `buffer` otherwise; both are ours to free.
+        unsafe {
+            if LLVMTargetMachineEmitToMemoryBuffer(machine, module, kind, &mut message, &mut buffer)
+                != 0
+            {
+                report(message);
+                LLVMDisposeMessage(message);
+                return vec![];
+            }
+            MemoryBuffer::new(buffer).as_slice().to_vec()
+        }
+    }
+}

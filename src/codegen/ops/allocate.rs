@@ -1,0 +1,200 @@
+//! Buffers on the heap and on the stack.
+
+use super::views::base;
+use super::{Emitter, handlers};
+use crate::codegen::host::Request;
+use crate::codegen::llvm::{Ty, Val, Vals};
+use crate::codegen::memref::{Memref, NOT_ALLOCATED, row_major};
+use crate::codegen::types;
+use crate::diagnostic::Result;
+use crate::dialects::memref::{ALIGNMENT, Alloc, Alloca, Dealloc, Realloc};
+use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Ir, Mixed, Op, Type, Value};
+
+/// Under the JIT, allocas beyond this are checked against the stack that is left.
+const MAX_UNCHECKED_FRAME: i64 = 64 << 10;
+const MAX_ALIGNMENT: i64 = 1 << 21;
+
+handlers! {
+    Alloc => alloc,
+    Alloca => alloca,
+    Realloc => realloc,
+    Dealloc => dealloc,
+}
+
+/// Every buffer starts on a cache line at least, so that no vector access straddles two.
+pub fn alignment(ir: &Ir, op: Op, asked: Option<i64>) -> Result<u32> {
+    match asked.unwrap_or(0).max(ALIGNMENT) {
+        bytes @ ..=MAX_ALIGNMENT => Ok((bytes as u32).next_power_of_two()),
+        _ => Err(ir.error(op, format!("native code aligns to at most {MAX_ALIGNMENT} bytes"))),
+    }
+}
+
+/// A dense memref over all of a buffer of `bytes`, given its `allocated` and `data` pointers.
+pub fn whole_buffer<'l>(
+    e: &Emitter<'_, 'l>,
+    ty: Type,
+    [allocated, data]: [Val<'l>; 2],
+    sizes: Vals<'l>,
+    bytes: Val<'l>,
+) -> Memref<'l> {
+    let ends = || [data.address_bits(), data.address_bits() + bytes];
+    let buffer = e.part.mode.checks_bounds().then(ends).into_iter().flatten().collect();
+    let (offset, strides) = (e.ll.index(0), row_major(&sizes, e.ll.index(1)));
+    Memref { ty, allocated, data, offset, sizes, strides, buffer }
+}
+
+/// The sizes of `ty`, with `dynamic` for each `?`.
+pub fn sizes<'l>(e: &Emitter<'_, 'l>, ty: Type, dynamic: &[Value]) -> Vals<'l> {
+    e.indices(&Mixed::join(ty.shape(), dynamic))
+}
+
+/// A buffer before it has a place.
+struct Layout<'l> {
+    sizes: Vals<'l>,
+    /// The offset and then the strides, unless it is dense.
+    strided: Option<Vals<'l>>,
+    bytes: Val<'l>,
+}
+
+impl<'l> Layout<'l> {
+    /// That of the result of `op`. The program fails if a size is negative or absurd.
+    fn new(e: &mut Emitter<'_, 'l>, op: Op, dynamic: &[Value], symbols: &[Value]) -> Result<Self> {
+        let (ll, ty) = (e.ll, e.result_type(op));
+        let sizes = sizes(e, ty, dynamic);
+        let strided = strided(e, op, &sizes, &e.parts(symbols))?;
+        // The same sum in floats cannot wrap round, and so tells whether the real one did.
+        let [bytes, roughly] = [Ty::I64, Ty::F64].map(|domain| {
+            let (number, one) = (|value: Val<'l>| value.signed(domain), ll.index(1));
+            let count = match &strided {
+                None => sizes.iter().fold(number(one), |count, &size| count * number(size)),
+                Some(layout) => sizes.iter().zip(&layout[1..]).fold(
+                    number(layout[0]) + number(one),
+                    |count, (&size, &by)| count + number((size - 1).at_least(0)) * number(by),
+                ),
+            };
+            count * number(ll.index(types::element_bytes(ty)))
+        });
+        let all = sizes.iter().chain(strided.iter().flatten());
+        let is_negative = all.fold(ll.index(0), |any, &number| any | number).lt(0);
+        let error = e.error(op, "is given a size that is negative or too large");
+        e.fail_if(is_negative | roughly.gt(2f64.powi(60)), error);
+        Ok(Self { sizes, strided, bytes })
+    }
+
+    fn at(self, e: &Emitter<'_, 'l>, op: Op, pointers: [Val<'l>; 2]) -> Memref<'l> {
+        let dense = whole_buffer(e, e.result_type(op), pointers, self.sizes, self.bytes);
+        match self.strided {
+            Some(layout) => Memref { offset: layout[0], strides: layout[1..].into(), ..dense },
+            None => dense,
+        }
+    }
+}
+
+/// The offset and strides that the layout of `op`'s result has with these `symbols`.
+fn strided<'l>(
+    e: &Emitter<'_, 'l>,
+    op: Op,
+    sizes: &[Val<'l>],
+    symbols: &[Val<'l>],
+) -> Result<Option<Vals<'l>>> {
+    let (ll, ty) = (e.ll, e.result_type(op));
+    let Some(known) = ty.layout().and_then(|_| ty.strided()) else { return Ok(None) };
+    if let Some(Attr::Map(map)) = ty.layout() {
+        let at = |unit| address(e, &map.results()[0], unit, symbols);
+        let stride = |dim| Some(at(Some(dim))? - at(None)?);
+        let all: Option<_> = std::iter::once(at(None)).chain((0..sizes.len()).map(stride)).collect();
+        return all.map(Some).ok_or_else(|| e.error(op, "has a layout that divides its symbols"));
+    }
+    let mut symbols = symbols.iter().copied();
+    let dense = std::iter::once(ll.index(0)).chain(row_major(sizes, ll.index(1)));
+    let entry = |(known, dense)| match known {
+        DYNAMIC => symbols.next().unwrap_or(dense),
+        _ => ll.index(known),
+    };
+    Ok(Some(std::iter::once(known.offset).chain(known.strides).zip(dense).map(entry).collect()))
+}
+
+/// A linear layout map at the origin, or one step from there along dim `unit`.
+fn address<'l>(
+    e: &Emitter<'_, 'l>,
+    expr: &AffineExpr,
+    unit: Option<usize>,
+    symbols: &[Val<'l>],
+) -> Option<Val<'l>> {
+    let part = |expr| address(e, expr, unit, symbols);
+    match expr {
+        AffineExpr::Const(value) => Some(e.ll.index(*value)),
+        AffineExpr::Dim(dim) => Some(e.ll.index((unit == Some(*dim)).into())),
+        AffineExpr::Symbol(symbol) => symbols.get(*symbol).copied(),
+        AffineExpr::Binary(AffineOp::Add, both) => Some(part(&both.0)? + part(&both.1)?),
+        AffineExpr::Binary(AffineOp::Mul, both) => Some(part(&both.0)? * part(&both.1)?),
+        AffineExpr::Binary(..) => None,
+    }
+}
+
+/// `malloc` and rounding up is quicker than `aligned_alloc`, and is what MLIR's callers expect.
+fn on_heap<'l>(
+    e: &mut Emitter<'_, 'l>,
+    op: Op,
+    layout: Layout<'l>,
+    asked: Option<i64>,
+) -> Result<Memref<'l>> {
+    let spare = i64::from(alignment(e.ir, op, asked)?) - 1;
+    let allocated = e.ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0];
+    e.fail_if(allocated.address_bits().eq(0), e.error(op, "is out of memory"));
+    if e.part.mode.checks_bounds() {
+        e.request(Request::Allocated, &[allocated.spill()]);
+    }
+    let data = allocated.advance(-allocated.address_bits() & spare, 1);
+    Ok(layout.at(e, op, [allocated, data]))
+}
+
+fn free<'l>(e: &mut Emitter<'_, 'l>, op: Op, allocated: Val<'l>) {
+    if e.part.mode.checks_bounds() {
+        let error = e.error(op, "frees a buffer that is not on the heap, or is freed already");
+        e.request(Request::Release(error), &[allocated.spill()]);
+    }
+    e.ll.call_c("free", &[allocated], &[]);
+}
+
+fn alloc(e: &mut Emitter, op: Alloc) -> Result<()> {
+    let layout = Layout::new(e, op.0, &op.dynamic_sizes(e.ir), &op.symbol_operands(e.ir))?;
+    let memref = on_heap(e, op.0, layout, op.alignment(e.ir))?;
+    e.finish(op, &memref.parts())
+}
+
+fn alloca(e: &mut Emitter, op: Alloca) -> Result<()> {
+    let layout = Layout::new(e, op.0, &op.dynamic_sizes(e.ir), &op.symbol_operands(e.ir))?;
+    let alignment = alignment(e.ir, op.0, op.alignment(e.ir))?;
+    let limit = if e.host.is_some() { MAX_UNCHECKED_FRAME } else { i32::MAX.into() };
+    let room = limit - e.stack.frame_bytes - i64::from(alignment);
+    let data = match layout.bytes.as_constant() {
+        Some(bytes) if (0..=room).contains(&bytes) && !e.stack.repeats => {
+            e.stack.frame_bytes += bytes + i64::from(alignment);
+            e.ll.slot(bytes as u32, alignment)
+        }
+        _ => {
+            e.need_stack(op.0, layout.bytes + i64::from(alignment));
+            e.stack.has_grown = true;
+            e.ll.push_stack(layout.bytes, alignment)
+        }
+    };
+    let allocated = e.ll.index(NOT_ALLOCATED).to_pointer();
+    e.finish(op, &layout.at(e, op.0, [allocated, data]).parts())
+}
+
+fn realloc(e: &mut Emitter, op: Realloc) -> Result<()> {
+    let layout = Layout::new(e, op.0, op.dynamic_result_size(e.ir).as_slice(), &[])?;
+    let (old, new) = (e.memref(op.source(e.ir)), on_heap(e, op.0, layout, op.alignment(e.ir))?);
+    let kept = old.count().at_most(new.count()) * old.element_bytes();
+    e.check_range(op.0, &old, old.data, kept);
+    e.ll.copy_bytes(new.data, old.data, kept);
+    free(e, op.0, old.allocated);
+    e.finish(op, &new.parts())
+}
+
+fn dealloc(e: &mut Emitter, op: Dealloc) -> Result<()> {
+    let allocated = base(e, op.memref(e.ir)).allocated;
+    free(e, op.0, allocated);
+    Ok(())
+}

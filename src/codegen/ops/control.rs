@@ -1,0 +1,141 @@
+//! `scf` and `cf`.
+
+use super::{Emitter, handlers};
+use crate::codegen::llvm::{Label, Val};
+use crate::diagnostic::Result;
+use crate::dialects::{cf, memref, scf, ub};
+use crate::ir::{Attr, Op};
+
+handlers! {
+    scf::For => for_loop,
+    scf::While => |e, op| e.repeating(|e| while_loop(e, op)),
+    scf::If => if_else,
+    scf::IndexSwitch => index_switch,
+    scf::ExecuteRegion => execute_region,
+    memref::AllocaScope => alloca_scope,
+    cf::Br => jump,
+    cf::CondBr => branch,
+    cf::Switch => switch,
+    cf::Assert => assert,
+    ub::Unreachable => unreachable,
+}
+
+fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
+    let (ir, signed) = (e.ir, op.unsigned_cmp(e.ir).is_none());
+    let range = [op.lower_bound(ir), op.upper_bound(ir), op.step(ir)].map(|bound| e.get(bound));
+    let [start, end, step] = range;
+    if step.as_constant().is_none_or(|step| step <= 0) {
+        let is_stuck = || match signed {
+            true => step.le(0) & start.lt(end),
+            false => step.eq(0) & start.below_unsigned(end),
+        };
+        e.guard(op.0, is_stuck, "has a step that is not positive");
+    }
+    // An alloca lasts for one trip, unless the loop could pass it on.
+    let carries_buffers = ir.results(op).iter().any(|&result| ir.ty(result).is_memref());
+    let initial = e.parts(&op.init_args(ir));
+    let trip = |index, carried: &[Val<'l>]| {
+        let body = |e: &mut Emitter<'_, 'l>| e.yielded(op.body(ir), &[&[index], carried].concat());
+        if carries_buffers { e.repeating(body) } else { e.scoped(body) }
+    };
+    let results = step.ll.counted_loop(range, signed, &initial, trip)?;
+    e.finish(op, &results)
+}
+
+fn while_loop(e: &mut Emitter, op: scf::While) -> Result<()> {
+    let (ll, ir) = (e.ll, e.ir);
+    let [before, after] = [op.before(ir), op.after(ir)].map(|region| ir.blocks(region)[0]);
+    let (head, body, done) = (e.join(&op.inits(ir)), ll.label(), ll.label());
+    head.arrive(&e.parts(&op.inits(ir)));
+    let condition = scf::Condition(e.block(before, &head.enter())?);
+    let passed = e.parts(&condition.args(ir));
+    ll.branch(e.get(condition.condition(ir)), body, done);
+    ll.enter(body);
+    head.arrive(&e.yielded(after, &passed)?);
+    ll.enter(done);
+    e.finish(op, &passed)
+}
+
+/// Emits each region of `op` at its label, and joins what they yield.
+fn one_of<'l>(e: &mut Emitter<'_, 'l>, op: Op, labels: &[Label<'l>]) -> Result<()> {
+    let after = e.join(e.ir.results(op));
+    for (&region, &label) in e.ir.regions(op).iter().zip(labels) {
+        e.ll.enter(label);
+        let yielded = e.ir.entry(region).map(|block| e.yielded(block, &[])).transpose()?;
+        after.arrive(&yielded.unwrap_or_default());
+    }
+    e.finish(op, &after.enter())
+}
+
+fn if_else(e: &mut Emitter, op: scf::If) -> Result<()> {
+    let labels = [e.ll.label(), e.ll.label()];
+    e.ll.branch(e.get(op.condition(e.ir)), labels[0], labels[1]);
+    one_of(e, op.0, &labels)
+}
+
+fn index_switch(e: &mut Emitter, op: scf::IndexSwitch) -> Result<()> {
+    let labels: Vec<_> = e.ir.regions(op).iter().map(|_| e.ll.label()).collect();
+    let keys = op.cases(e.ir);
+    let cases = keys.iter().map(|&key| e.ll.index(key)).zip(labels[1..].iter().copied());
+    e.ll.switch(e.get(op.arg(e.ir)), labels[0], &cases.collect::<Vec<_>>());
+    one_of(e, op.0, &labels)
+}
+
+fn execute_region(e: &mut Emitter, op: scf::ExecuteRegion) -> Result<()> {
+    let after = e.join(e.ir.results(op));
+    e.region(op.region(e.ir), &[], |e, end| {
+        if !e.ir.is::<scf::Yield>(end) {
+            return Err(super::unknown(e.ir, end));
+        }
+        after.arrive(&e.parts(e.ir.operands(end)));
+        Ok(())
+    })?;
+    e.finish(op, &after.enter())
+}
+
+fn alloca_scope(e: &mut Emitter, op: memref::AllocaScope) -> Result<()> {
+    let results = e.scoped(|e| e.yielded(e.ir.body(op), &[]))?;
+    e.finish(op, &results)
+}
+
+/// A block that goes to `successor` of `op`. Two edges to one block can thus pass different values.
+fn edge<'l>(e: &Emitter<'_, 'l>, op: Op, successor: usize) -> Label<'l> {
+    let label = e.ll.label();
+    e.ll.elsewhere(|| {
+        e.ll.enter(label);
+        let passed = e.parts(cf::Branch(op).forwarded(e.ir, successor));
+        e.targets[&e.ir.successors(op)[successor]].arrive(&passed);
+    });
+    label
+}
+
+fn jump(e: &mut Emitter, op: cf::Br) -> Result<()> {
+    e.ll.jump(edge(e, op.0, 0));
+    Ok(())
+}
+
+fn branch(e: &mut Emitter, op: cf::CondBr) -> Result<()> {
+    e.ll.branch(e.get(op.condition(e.ir)), edge(e, op.0, 0), edge(e, op.0, 1));
+    Ok(())
+}
+
+fn switch(e: &mut Emitter, op: cf::Switch) -> Result<()> {
+    let (flag, mut seen) = (e.get(op.flag(e.ir)), rustc_hash::FxHashSet::default());
+    // Of equal cases the first wins. LLVM allows none.
+    let cases = op.cases(e.ir).into_iter().zip(1..).filter(|&(key, _)| seen.insert(key));
+    let cases = cases.map(|(key, successor)| (e.ll.bits(flag.ty, key), edge(e, op.0, successor)));
+    e.ll.switch(flag, edge(e, op.0, 0), &cases.collect::<Vec<_>>());
+    Ok(())
+}
+
+fn assert(e: &mut Emitter, op: cf::Assert) -> Result<()> {
+    let Attr::String(text, _) = op.msg(e.ir) else { unreachable!("the verifier wants a string") };
+    let message = format!("assertion failed: {}", String::from_utf8_lossy(&text));
+    e.fail_if(!e.get(op.arg(e.ir)), e.ir.error(op, message));
+    Ok(())
+}
+
+fn unreachable(e: &mut Emitter, op: ub::Unreachable) -> Result<()> {
+    e.fail(e.error(op.0, "was reached"));
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! The float rows of `arith` and `math`.
+
+use inkwell::values::FastMathFlags;
+
+use super::{Emitter, Handler, approximate, find};
+use crate::codegen::llvm::{Ty, Val, Vals};
+use crate::codegen::math::{self as inline, avx512, libm};
+use crate::codegen::narrow::{is_narrow, narrow, widen};
+use crate::diagnostic::Result;
+use crate::dialects::arith::{self, FastMath};
+use crate::dialects::scalar::float::{Format, Specials};
+use crate::dialects::{math, vector};
+use crate::ir::{Op, OpDef, Type};
+
+type Formula = for<'l> fn(&[Val<'l>]) -> Val<'l>;
+
+#[derive(Clone, Copy)]
+enum Rule {
+    /// Ends in one instruction, which takes the op's fast-math flags.
+    Instruction(Formula),
+    /// An intrinsic that does just what the op does.
+    Intrinsic(&'static str),
+    /// Must be built just as it is, whatever the flags.
+    Exact(Formula),
+    /// Inline code for `f32` and `f64`, and this function of the C library for wider floats.
+    Inline(Formula, &'static str),
+    Library(&'static str),
+}
+use Rule::*;
+
+static RULES: &[(&OpDef, Rule)] = &[
+    (&arith::NEGF, Instruction(|x| -x[0])),
+    (&arith::ADDF, Instruction(|x| x[0] + x[1])),
+    (&arith::SUBF, Instruction(|x| x[0] - x[1])),
+    (&arith::MULF, Instruction(|x| x[0] * x[1])),
+    (&arith::DIVF, Instruction(|x| x[0] / x[1])),
+    (&arith::REMF, Library("fmod")),
+    (&arith::MAXIMUMF, Intrinsic("maximum")),
+    (&arith::MINIMUMF, Intrinsic("minimum")),
+    (&arith::MAXNUMF, Intrinsic("maxnum")),
+    (&arith::MINNUMF, Intrinsic("minnum")),
+    (vector::Fma::DEF, Intrinsic("fma")),
+    (&math::FMA, Intrinsic("fma")),
+    (&math::ABSF, Intrinsic("fabs")),
+    (&math::COPYSIGN, Intrinsic("copysign")),
+    (&math::CEIL, Intrinsic("ceil")),
+    (&math::FLOOR, Intrinsic("floor")),
+    (&math::ROUND, Intrinsic("round")),
+    (&math::ROUNDEVEN, Intrinsic("roundeven")),
+    (&math::TRUNC, Intrinsic("trunc")),
+    (&math::SQRT, Intrinsic("sqrt")),
+    (&math::CLAMPF, Exact(|x| x[0].apply("minimum", &[x[2]]).apply("maximum", &[x[1]]))),
+    (&math::RSQRT, Exact(|x| x[0].ll.float(x[0].ty, 1.0) / x[0].apply("sqrt", &[]))),
+    (&math::ISNAN, Exact(|x| x[0].is_nan())),
+    (&math::ISINF, Exact(|x| x[0].abs().eq(f64::INFINITY))),
+    (&math::ISFINITE, Exact(|x| x[0].abs().lt(f64::INFINITY))),
+    (&math::FPOWI, Exact(|x| integer_power(x[0], x[1]))),
+    (&math::EXP, Inline(|x| inline::exp(x[0]), "exp")),
+    (&math::EXP2, Inline(|x| inline::exp2(x[0]), "exp2")),
+    (&math::EXPM1, Inline(|x| inline::expm1(x[0]), "expm1")),
+    (&math::LOG, Inline(|x| inline::log(x[0]), "log")),
+    (&math::LOG2, Inline(|x| inline::log2(x[0]), "log2")),
+    (&math::LOG10, Inline(|x| inline::log10(x[0]), "log10")),
+    (&math::LOG1P, Inline(|x| inline::log1p(x[0]), "log1p")),
+    (&math::TANH, Inline(|x| inline::tanh(x[0]), "tanh")),
+    (&math::ERF, Inline(|x| inline::erf(x[0]), "erf")),
+    (&math::SIN, Inline(|x| inline::sin(x[0]), "sin")),
+    (&math::COS, Inline(|x| inline::cos(x[0]), "cos")),
+    (&math::POWF, Inline(|x| inline::pow(x[0], x[1]), "pow")),
+    (&math::CBRT, Library("cbrt")),
+    (&math::ERFC, Library("erfc")),
+    (&math::TAN, Library("tan")),
+    (&math::ASIN, Library("asin")),
+    (&math::ACOS, Library("acos")),
+    (&math::ATAN, Library("atan")),
+    (&math::ATAN2, Library("atan2")),
+    (&math::SINH, Library("sinh")),
+    (&math::COSH, Library("cosh")),
+    (&math::ASINH, Library("asinh")),
+    (&math::ACOSH, Library("acosh")),
+    (&math::ATANH, Library("atanh")),
+];
+
+pub fn ops() -> impl Iterator<Item = (&'static OpDef, Handler)> {
+    let others: [(_, Handler); 2] = [(&math::SINCOS, sine_and_cosine), (&math::ISNORMAL, is_normal)];
+    RULES.iter().map(|row| (row.0, emit as Handler)).chain(others)
+}
+
+/// MLIR numbers its flags as LLVM does.
+pub fn llvm_flags(flags: FastMath) -> FastMathFlags {
+    FastMathFlags::from_bits_truncate(flags.bits())
+}
+
+/// The operands of `op`, in types that LLVM computes in.
+pub fn operands<'l>(e: &Emitter<'_, 'l>, op: Op) -> Vals<'l> {
+    e.ir.operands(op).iter().map(|&operand| widen(e.get(operand), e.ir.ty(operand))).collect()
+}
+
+fn emit(e: &mut Emitter, op: Op) -> Result<()> {
+    let (ty, flags) = (e.result_type(op), arith::fastmath(e.ir, op));
+    let result = approximate::shortcut(e, op)
+        .unwrap_or_else(|| compute(e.ir.def(op), &operands(e, op), flags));
+    e.finish(op, &[narrow(result, ty)])
+}
+
+/// The row `def` on two values of type `ty`.
+pub fn combine<'l>(def: &OpDef, values: [Val<'l>; 2], ty: Type, flags: FastMath) -> Val<'l> {
+    narrow(compute(def, &values.map(|value| widen(value, ty)), flags), ty)
+}
+
+fn compute<'l>(def: &OpDef, x: &[Val<'l>], flags: FastMath) -> Val<'l> {
+    if let Some(result) = extreme_by_range(def, x, flags) {
+        return result;
+    }
+    match find(RULES, def).expect("the handler came from this table") {
+        Instruction(formula) => formula(x).with_flags(llvm_flags(flags)),
+        Intrinsic(name) => x[0].apply(name, &x[1..]).with_flags(llvm_flags(flags)),
+        Inline(_, name) if x[0].ty.bits() > 64 => libm(name, x),
+        Exact(formula) | Inline(formula, _) => formula(x),
+        Library(name) => libm(name, x),
+    }
+}
+
+/// `vrangeps` orders the two zeros, which takes LLVM's `maximum` twice the instructions.
+fn extreme_by_range<'l>(def: &OpDef, x: &[Val<'l>], flags: FastMath) -> Option<Val<'l>> {
+    const LESSER: i64 = 0b0100;
+    const GREATER: i64 = 0b0101;
+    let choice = find(&[(&arith::MINIMUMF, LESSER), (&arith::MAXIMUMF, GREATER)], def)?;
+    let (ty, is_simple) = (x[0].ty, flags.intersects(FastMath::NSZ | FastMath::NNAN));
+    let fills_register = ty.bits() <= 64 && (ty.bits() * ty.count()).is_multiple_of(512);
+    if !x[0].ll.target.has("avx512dq") || !fills_register || is_simple || x[1].is_constant() {
+        return None;
+    }
+    let has_nan = x[0].compare_floats(inkwell::FloatPredicate::UNO, x[1]);
+    Some(avx512("range", x, Some(choice)).unless(has_nan, f64::NAN))
+}
+
+fn integer_power<'l>(base: Val<'l>, exponent: Val<'l>) -> Val<'l> {
+    let wide = base.signed(Ty::float(base.ty.bits().max(64)));
+    let one = base.ll.float(wide.ty, 1.0);
+    match (-2..=4).find(|&small| exponent.ty.bits() > 3 && exponent.is_always(small)) {
+        // These round at most three times. Wider floats keep a reciprocal's divisor in range.
+        Some(small @ 1..) => return (1..small).fold(base, |power, _| power * base),
+        Some(small) if base.ty.bits() == 32 => {
+            return (small..0).fold(one, |power, _| power / wide).signed(base.ty);
+        }
+        _ => {}
+    }
+    // A large exponent loses its lowest bit as a float, and that bit decides the sign.
+    let size = compute(&math::POWF, &[wide.abs(), exponent.signed(wide.ty)], FastMath::empty());
+    size.unless((exponent & 1).ne(0), size.with_sign_of(wide)).signed(base.ty)
+}
+
+fn sine_and_cosine(e: &mut Emitter, op: Op) -> Result<()> {
+    let (x, ty) = (operands(e, op), e.result_type(op));
+    let both = [&math::SIN, &math::COS].map(|def| narrow(compute(def, &x, FastMath::empty()), ty));
+    e.finish(op, &both)
+}
+
+fn is_normal(e: &mut Emitter, op: Op) -> Result<()> {
+    const NORMAL_OF_EITHER_SIGN: i64 = 0x108;
+    let (x, ty) = (operands(e, op)[0], e.ir.ty(e.ir.operands(op)[0]));
+    let classes = e.ll.int(Ty::I32, NORMAL_OF_EITHER_SIGN);
+    let is_normal = match ty.element().float_kind().filter(|_| is_narrow(ty)) {
+        Some(kind) => {
+            let format = Format::of(kind);
+            let lowest_field = i32::from(format.specials != Specials::PowersOfTwo);
+            x.abs().ge(2f64.powi(lowest_field - format.bias)) & x.abs().lt(f64::INFINITY)
+        }
+        None => e.ll.intrinsic("is.fpclass", &[x.ty], &[x, classes], x.ty.of(Ty::BOOL)),
+    };
+    e.finish(op, &[is_normal])
+}

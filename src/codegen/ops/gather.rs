@@ -1,0 +1,87 @@
+//! Gathers and scatters. Each lane's index is a raw offset, in elements, from the base's address.
+
+use super::vector_memory::{read, write};
+use super::{Emitter, handlers};
+use crate::analysis::effects;
+use crate::codegen::llvm::{Ty, Val};
+use crate::codegen::memref::Memref;
+use crate::diagnostic::Result;
+use crate::dialects::arith;
+use crate::dialects::vector::{Gather, Load, Scatter};
+use crate::ir::{Access, Ir, Op, Type, Value};
+
+/// How many ops back a gather looks for the load of its indices.
+const LOOK_BACK: usize = 64;
+
+handlers! {
+    Gather => gather,
+    Scatter => scatter,
+}
+
+/// `indices` before any sign extension. Instructions take twice as many 32-bit indices.
+fn narrowest(ir: &Ir, mut indices: Value) -> Value {
+    while let Some(cast) = ir.defining_op(indices)
+        && [&arith::EXTSI, &arith::INDEX_CAST].contains(&ir.def(cast))
+        && ir.ty(ir.operands(cast)[0]).element().bits() <= ir.ty(indices).element().bits()
+    {
+        indices = ir.operands(cast)[0];
+    }
+    indices
+}
+
+/// The base's address, and that of each lane.
+fn addresses<'l>(
+    e: &mut Emitter<'_, 'l>,
+    op: Op,
+    (memref, offsets): (&Memref<'l>, &[Value]),
+    indices: Value,
+    mask: Val<'l>,
+) -> [Val<'l>; 2] {
+    let (base, indices) = (memref.address(&e.parts(offsets)), e.get(narrowest(e.ir, indices)));
+    let lanes = base.advance(indices.signed(Ty::I64), memref.element_bytes());
+    e.check_lanes(op, memref, lanes, mask);
+    [base, lanes]
+}
+
+fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
+    let (ir, memref) = (e.ir, e.memref(op.base(e.ir)));
+    let (mask, rest) = (e.get(op.mask(ir)), e.get(op.pass_thru(ir)));
+    let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
+    let is_slow = !e.ll.target.fast_gather && !rest.ty.is_scalable() && mask.is_always(-1);
+    let Some(keys) = is_slow.then(|| unchanged_indices(e, op)).flatten() else {
+        return e.finish(op, &[read("masked.gather", lanes, mask, rest)]);
+    };
+    // Where gathers are slow, loads are the limit, so each load takes two indices.
+    let mut gathered = rest;
+    for first in (0..rest.ty.count()).step_by(2) {
+        let pair = keys.field(4 * first).load_aligned(Ty::I64, 4);
+        for (lane, key) in [(first, pair.signed(Ty::I32).signed(Ty::I64)), (first + 1, pair >> 32)] {
+            let element = base.advance(key, memref.element_bytes()).load(rest.ty.element());
+            gathered = gathered.with_lane(e.ll.index(lane.into()), element);
+        }
+    }
+    e.finish(op, &[gathered])
+}
+
+/// Where the indices still lie in memory, if they are an even number of `i32`s just read from there.
+fn unchanged_indices<'l>(e: &Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
+    let (ir, indices) = (e.ir, narrowest(e.ir, op.indices(e.ir)));
+    let (load, ty) = (ir.defined_by::<Load>(indices)?, ir.ty(indices));
+    let is_harmless = |between: Op| {
+        let may_change_indices = |effect: effects::Effect| {
+            effect.access.intersects(Access::WRITE | Access::FREE) && effect.may_touch(ir, load.base(ir))
+        };
+        ir.regions(between).is_empty() && !effects::own_effects(ir, between).any(may_change_indices)
+    };
+    let earlier = std::iter::successors(ir.previous(op), |&op| ir.previous(op)).take(LOOK_BACK);
+    let is_unchanged = earlier.take_while(|&op| is_harmless(op)).any(|op| op == load.0);
+    (is_unchanged && ty.element() == Type::I32 && ty.element_count()? % 2 == 0)
+        .then(|| e.memref(load.base(ir)).address(&e.parts(&load.indices(ir))))
+}
+
+fn scatter(e: &mut Emitter, op: Scatter) -> Result<()> {
+    let (ir, memref, mask) = (e.ir, e.memref(op.base(e.ir)), e.get(op.mask(e.ir)));
+    let [_, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
+    write("masked.scatter", lanes, mask, e.get(op.value_to_store(ir)));
+    Ok(())
+}

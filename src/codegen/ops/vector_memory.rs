@@ -1,0 +1,142 @@
+//! Vector loads and stores of consecutive elements.
+
+use super::access::address;
+use super::{Emitter, handlers};
+use crate::codegen::llvm::{Ty, Val};
+use crate::codegen::types;
+use crate::diagnostic::Result;
+use crate::dialects::vector::{CompressStore, ExpandLoad, Load, MaskedLoad, MaskedStore, Store};
+use crate::ir::{Ir, Op, Type, Value};
+use crate::target::Arch;
+
+handlers! {
+    Load => load,
+    Store => store,
+    MaskedLoad => masked_load,
+    MaskedStore => masked_store,
+    ExpandLoad => expand_load,
+    CompressStore => compress_store,
+}
+
+/// The address of a whole vector of type `ty`.
+fn whole<'l>(e: &mut Emitter<'_, 'l>, op: Op, at: (Value, &[Value]), ty: Type) -> Result<Val<'l>> {
+    if !e.ir.ty(at.0).element().is_vector() {
+        require_row(e, op, ty)?;
+    }
+    let held = types::of(ty);
+    Ok(address(e, op, at, Some(e.ll.lane_count(held) * i64::from(held.lane_bytes()))))
+}
+
+/// The lanes of several rows are not consecutive in memory.
+fn require_row(e: &Emitter, op: Op, ty: Type) -> Result<()> {
+    let is_row = ty.shape().iter().rev().skip(1).all(|&size| size == 1);
+    if is_row { Ok(()) } else { Err(super::unknown(e.ir, op)) }
+}
+
+fn load(e: &mut Emitter, op: Load) -> Result<()> {
+    let ty = e.result_type(op);
+    let address = whole(e, op.0, (op.base(e.ir), &op.indices(e.ir)), ty)?;
+    e.finish(op, &[address.load(types::of(ty))])
+}
+
+/// Whether `op` is a store that passes by the cache.
+pub fn is_streaming(ir: &Ir, op: Op) -> bool {
+    ir.cast::<Store>(op).is_some_and(|store| store.nontemporal(ir) == Some(true))
+}
+
+/// Makes such stores visible to other threads. Only x86 orders them more weakly than others.
+pub fn finish_streams(e: &Emitter) {
+    if e.streams && e.ll.target.arch == Arch::X86_64 {
+        e.ll.effect("x86.sse.sfence", &[], &[]);
+    }
+}
+
+fn store(e: &mut Emitter, op: Store) -> Result<()> {
+    let (ll, ir) = (e.ll, e.ir);
+    let (value, ty) = (e.get(op.value_to_store(ir)), ir.ty(op.value_to_store(ir)));
+    let address = whole(e, op.0, (op.base(ir), &op.indices(ir)), ty)?;
+    let bytes = value.ty.count() * value.ty.lane_bytes();
+    if !is_streaming(ir, op.0) || !bytes.is_multiple_of(16) || value.ty.is_scalable() {
+        address.store(value);
+        return Ok(());
+    }
+    // Such a store faults unless it is aligned. The test goes the same way along a whole row.
+    let alignment = (1 << bytes.trailing_zeros()).min(ll.target.vector_bits / 8);
+    let is_unaligned = (address.address_bits() & i64::from(alignment - 1)).ne(0);
+    let (plain, streaming, after) = (ll.label(), ll.label(), ll.label());
+    ll.branch_rarely(is_unaligned, plain, streaming);
+    ll.enter(plain);
+    address.store(value);
+    ll.jump(after);
+    ll.enter(streaming);
+    address.stream(value, alignment);
+    ll.jump(after);
+    ll.enter(after);
+    Ok(())
+}
+
+/// The address of the first lane of an access under `mask`, and that mask.
+fn masked<'l>(
+    e: &mut Emitter<'_, 'l>,
+    op: Op,
+    (base, indices): (Value, &[Value]),
+    mask: Value,
+) -> Result<[Val<'l>; 2]> {
+    require_row(e, op, e.ir.ty(mask))?;
+    let (memref, mask) = (e.memref(base), e.get(mask));
+    let address = memref.address(&e.parts(indices));
+    if e.part.mode.checks_bounds() {
+        let lanes = address.advance(e.ll.step(mask.ty.of(Ty::I64)), memref.element_bytes());
+        e.check_lanes(op, &memref, lanes, mask);
+    }
+    Ok([address, mask])
+}
+
+/// Calls an intrinsic that reads the lanes under `mask` from `source`, one address or many.
+pub fn read<'l>(name: &str, source: Val<'l>, mask: Val<'l>, rest: Val<'l>) -> Val<'l> {
+    let (stored, alignment) = (rest.ty.stored(), Some(rest.ty.lane_bytes()));
+    let (overloads, arguments) = ([stored, source.ty], [source, mask, rest.unsigned(stored)]);
+    source.ll.call_intrinsic(name, &overloads, &arguments, alignment, &[stored])[0].unsigned(rest.ty)
+}
+
+/// The inverse of [`read`].
+pub fn write<'l>(name: &str, target: Val<'l>, mask: Val<'l>, value: Val<'l>) {
+    let (stored, alignment) = (value.ty.stored(), Some(value.ty.lane_bytes()));
+    let (overloads, arguments) = ([stored, target.ty], [value.unsigned(stored), target, mask]);
+    target.ll.call_intrinsic(name, &overloads, &arguments, alignment, &[]);
+}
+
+fn masked_load(e: &mut Emitter, op: MaskedLoad) -> Result<()> {
+    let ir = e.ir;
+    let [address, mask] = masked(e, op.0, (op.base(ir), &op.indices(ir)), op.mask(ir))?;
+    e.finish(op, &[read("masked.load", address, mask, e.get(op.pass_thru(ir)))])
+}
+
+fn masked_store(e: &mut Emitter, op: MaskedStore) -> Result<()> {
+    let ir = e.ir;
+    let [address, mask] = masked(e, op.0, (op.base(ir), &op.indices(ir)), op.mask(ir))?;
+    write("masked.store", address, mask, e.get(op.value_to_store(ir)));
+    Ok(())
+}
+
+/// The address of as many consecutive elements as `mask` has lanes that are on.
+fn packed<'l>(e: &mut Emitter<'_, 'l>, op: Op, at: (Value, &[Value]), mask: Val<'l>) -> Val<'l> {
+    let bytes = mask.unsigned(Ty::I64).reduce("add") * types::element_bytes(e.ir.ty(at.0));
+    address(e, op, at, Some(bytes))
+}
+
+fn expand_load(e: &mut Emitter, op: ExpandLoad) -> Result<()> {
+    let (mask, rest) = (e.get(op.mask(e.ir)), e.get(op.pass_thru(e.ir)));
+    let address = packed(e, op.0, (op.base(e.ir), &op.indices(e.ir)), mask);
+    let stored = rest.unsigned(rest.ty.stored());
+    let loaded = e.ll.intrinsic("masked.expandload", &[stored.ty], &[address, mask, stored], stored.ty);
+    e.finish(op, &[loaded.unsigned(rest.ty)])
+}
+
+fn compress_store(e: &mut Emitter, op: CompressStore) -> Result<()> {
+    let (mask, value) = (e.get(op.mask(e.ir)), e.get(op.value_to_store(e.ir)));
+    let address = packed(e, op.0, (op.base(e.ir), &op.indices(e.ir)), mask);
+    let stored = value.unsigned(value.ty.stored());
+    e.ll.effect("masked.compressstore", &[stored.ty], &[stored, address, mask]);
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! One LLVM module: the functions and globals of one part of a [`Plan`].
+
+use std::cell::{Cell, RefCell};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::function::Emitter;
+use super::host::Request;
+use super::llvm::{self, Format, Function, Linkage, Llvm, Signature, Ty, Val};
+use super::plan::{Plan, Symbol};
+use super::{abi, ops, types};
+use crate::diagnostic::Result;
+use crate::dialects::func::Func;
+use crate::dialects::memref::Global;
+use crate::ir::{Ir, Op, Type};
+use crate::target::Target;
+
+/// LLVM's time grows faster than a function does, so larger ones than this are not optimized.
+const MAX_OPTIMIZED_OPS: usize = 30_000;
+
+/// Who runs the code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// A C program. A failure prints a message and aborts.
+    Library,
+    /// This process. Every function first takes a pointer to the [`Host`](super::host::Host), and
+    /// a failure returns through all of them.
+    Jit { check_bounds: bool },
+}
+
+impl Mode {
+    pub fn is_jit(self) -> bool {
+        self != Self::Library
+    }
+
+    pub fn checks_bounds(self) -> bool {
+        self == Self::Jit { check_bounds: true }
+    }
+
+    /// What generated code keeps for a value: its C fields, and under bounds checks the two ends
+    /// of a memref's buffer.
+    pub fn parts(self, ty: Type) -> Vec<Ty> {
+        let mut parts = types::fields(ty);
+        if ty.is_memref() && self.checks_bounds() {
+            parts.extend([Ty::I64; 2]);
+        }
+        parts
+    }
+
+    /// How generated functions call each other.
+    pub fn signature(self, inputs: &[Type], results: &[Type]) -> Signature {
+        let flatten = |types: &[Type]| types.iter().flat_map(|&ty| self.parts(ty)).collect();
+        let host = Vec::from_iter(self.is_jit().then_some(Ty::POINTER));
+        Signature { inputs: [host, flatten(inputs)].concat(), results: flatten(results) }
+    }
+}
+
+/// A compiled part.
+pub struct Compiled {
+    pub code: Vec<u8>,
+    /// What its code may ask of the host, by number.
+    pub requests: Vec<Request>,
+    pub uses_threads: bool,
+}
+
+pub struct Part<'a, 'l> {
+    pub ll: &'l Llvm<'l>,
+    pub plan: &'a Plan<'a>,
+    pub mode: Mode,
+    /// Both by position in the plan.
+    pub functions: FxHashMap<usize, Function<'l>>,
+    pub globals: FxHashMap<usize, Val<'l>>,
+    pub requests: RefCell<Vec<Request>>,
+    pub uses_threads: Cell<bool>,
+}
+
+/// An object for each of the plan's [parts](Plan::parts).
+pub fn compile_all(plan: &Plan, target: &Target, mode: Mode) -> Result<Vec<Compiled>> {
+    let span = tracing::Span::current();
+    let one = |members: &Vec<usize>| {
+        span.in_scope(|| compile(plan, members, target, mode, Format::Object))
+    };
+    match &plan.parts()[..] {
+        [only] => Ok(vec![one(only)?]),
+        // Collected first, so that the error is always that of the earliest part.
+        parts => parts.par_iter().map(one).collect::<Vec<_>>().into_iter().collect(),
+    }
+}
+
+pub fn compile(
+    plan: &Plan,
+    members: &[usize],
+    target: &Target,
+    mode: Mode,
+    format: Format,
+) -> Result<Compiled> {
+    let is_called = |symbol: &Symbol| {
+        symbol.is_used && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
+    };
+    let has_calls = members.iter().any(|&member| is_called(&plan.symbols[member]));
+    let (code, (requests, uses_threads)) = llvm::compile(target, format, has_calls, |ll| {
+        let (functions, globals, requests, uses_threads) = Default::default();
+        let mut part = Part { ll, plan, mode, functions, globals, requests, uses_threads };
+        members.iter().try_for_each(|&member| part.declare(member))?;
+        members.iter().try_for_each(|&member| part.define(member))?;
+        Ok((part.requests.take(), part.uses_threads.get()))
+    })?;
+    Ok(Compiled { code, requests, uses_threads })
+}
+
+impl Part<'_, '_> {
+    /// A name for what stays inside the object, which is none of LLVM's or the C library's.
+    pub fn private_name(&self, position: usize) -> String {
+        let name = self.plan.name(&self.plan.symbols[position]);
+        format!("{}.{position}", name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+            .replace("llvm.", "llvm_.")
+    }
+
+    /// Refuses, at `op`, a type that this code cannot hold.
+    pub fn require_supported(&self, ir: &Ir, op: Op, ty: Type) -> Result<()> {
+        types::require_supported(ir, op, ty, self.ll.target)
+    }
+
+    fn declare(&mut self, position: usize) -> Result<()> {
+        let symbol = &self.plan.symbols[position];
+        let ir = self.plan.module.unit(symbol.at.unit);
+        let Some(func) = ir.cast::<Func>(symbol.at.op) else {
+            let address = ops::globals::define(self, position, Global(symbol.at.op))?;
+            self.globals.insert(position, address);
+            return Ok(());
+        };
+        for &ty in func.inputs(ir).iter().chain(func.outputs(ir)) {
+            self.require_supported(ir, func.0, ty)?;
+        }
+        let signature = self.mode.signature(func.inputs(ir), func.outputs(ir));
+        let function = self.ll.function(&self.private_name(position), signature, Linkage::Internal);
+        if symbol.ops > MAX_OPTIMIZED_OPS {
+            function.mark("optnone");
+            function.mark("noinline");
+        } else if func.no_inline(ir).is_some() {
+            function.mark("noinline");
+        } else if !symbol.is_used {
+            function.mark("alwaysinline");
+        }
+        let mut parameter = usize::from(self.mode.is_jit());
+        for (index, &ty) in func.inputs(ir).iter().enumerate() {
+            if ty.is_memref() && ty.is_ranked() && abi::is_noalias(ir, func, index) {
+                function.mark_noalias(parameter + 1);
+            }
+            parameter += self.mode.parts(ty).len();
+        }
+        self.functions.insert(position, function);
+        Ok(())
+    }
+
+    fn define(&self, position: usize) -> Result<()> {
+        let Some(function) = self.functions.get(&position) else { return Ok(()) };
+        let symbol = &self.plan.symbols[position];
+        let (mut emitter, arguments) = Emitter::begin(self, symbol, function);
+        let func = Func(symbol.at.op);
+        if func.is_declaration(emitter.ir) {
+            return abi::import(&mut emitter, func, &arguments);
+        }
+        emitter.body(func, &arguments)?;
+        if symbol.is_exported { abi::export(self, position, function) } else { Ok(()) }
+    }
+}
