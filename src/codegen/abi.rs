@@ -35,12 +35,16 @@ pub fn written_arguments(ir: &Ir, func: Func) -> Vec<bool> {
     for op in ir.descendants(func).filter(|&op| !ir.is::<Prefetch>(op)) {
         let changes = |&(value, access): &(Value, Access)| {
             let is_unknown = !ir.has(op, Traits::KNOWN_EFFECTS);
-            ir.ty(value).is_memref() && (is_unknown || access.intersects(Access::WRITE | Access::FREE))
+            ir.ty(value).is_memref()
+                && (is_unknown || access.intersects(Access::WRITE | Access::FREE))
         };
         for buffer in ir.accesses(op).filter(changes).map(|(value, _)| root_buffer(ir, value)) {
             match ir.definition(buffer) {
-                Definition::Argument(block, index) if block == ir.body(func) => written[index as usize] = true,
-                Definition::Result(op, _) if ir.has(op, Traits::ALLOCATES) || ir.is::<GetGlobal>(op) => {}
+                Definition::Argument(block, index) if block == ir.body(func) => {
+                    written[index as usize] = true
+                }
+                Definition::Result(op, _)
+                    if ir.has(op, Traits::ALLOCATES) || ir.is::<GetGlobal>(op) => {}
                 _ => return arguments.iter().map(|&any| ir.ty(any).is_memref()).collect(),
             }
         }
@@ -143,7 +147,8 @@ pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>)
         let entry = part.ll.function(&entry_name(position), signature, Linkage::External);
         let (mut e, parameters) = Emitter::begin(part, symbol, &entry);
         let slot = |index: usize| parameters[0].field(index as u32 * 8).load(Ty::POINTER);
-        let loaded = inputs.iter().enumerate().flat_map(|(index, &ty)| e.load_value(ty, slot(index)));
+        let loaded =
+            inputs.iter().enumerate().flat_map(|(index, &ty)| e.load_value(ty, slot(index)));
         let results = function.call(&e.host.into_iter().chain(loaded).collect::<Vals>());
         e.return_if_failed();
         for (fields, index) in e.release(outputs, &results).into_iter().zip(inputs.len()..) {
@@ -155,7 +160,11 @@ pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>)
     let by_pointer = returns_by_pointer(outputs);
     let passed = |&ty: &Type| if ty.is_memref() { Ty::POINTER } else { register_type(ty) };
     let signature = Signature {
-        inputs: by_pointer.then_some(Ty::POINTER).into_iter().chain(inputs.iter().map(passed)).collect(),
+        inputs: by_pointer
+            .then_some(Ty::POINTER)
+            .into_iter()
+            .chain(inputs.iter().map(passed))
+            .collect(),
         results: if by_pointer { vec![] } else { outputs.iter().map(passed).collect() },
     };
     let name = interface_name(part.plan.name(symbol));
@@ -171,7 +180,9 @@ pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>)
         Record::of(&results).store(parameters[0], &results);
         e.ll.ret(&[]);
     } else {
-        e.ll.ret(&results.iter().zip(outputs).map(|(&it, &ty)| to_register(it, ty)).collect::<Vals>());
+        e.ll.ret(
+            &results.iter().zip(outputs).map(|(&it, &ty)| to_register(it, ty)).collect::<Vals>(),
+        );
     }
     Ok(())
 }
@@ -182,7 +193,9 @@ pub fn import<'l>(e: &mut Emitter<'_, 'l>, func: Func, arguments: &[Val<'l>]) ->
     require_c_types(ir, func)?;
     let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
     let arguments = e.release(inputs, arguments);
-    if e.host.is_some() && let Some(builtin) = jit::built_in(ir, func)? {
+    if e.host.is_some()
+        && let Some(builtin) = jit::built_in(ir, func)?
+    {
         let slot_for = |&ty: &Type| ll.slot(Record::new(types::fields(ty)).size, Record::ALIGNMENT);
         let results: Vals = outputs.iter().map(slot_for).collect();
         let slots = arguments.iter().map(|fields| Record::spill(fields)).chain(results.clone());

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::llvm::{Function, Join, Label, Llvm, Ty, Val, Vals};
 use super::memref::Memref;
+use super::ops;
 use super::part::Part;
 use super::plan::Symbol;
-use super::ops;
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Alloca;
@@ -98,7 +98,8 @@ impl<'a, 'l> Emitter<'a, 'l> {
         let repeated = self.stack.repeats;
         for (position, &block) in order.iter().enumerate() {
             self.stack.repeats = repeated || position > 0;
-            let arguments = if position > 0 { self.targets[&block].enter() } else { arguments.into() };
+            let arguments =
+                if position > 0 { self.targets[&block].enter() } else { arguments.into() };
             let terminator = self.block(block, &arguments)?;
             match ops::handler(ir, terminator) {
                 Some(emit) => emit(self, terminator)?,
@@ -180,8 +181,11 @@ impl<'a, 'l> Emitter<'a, 'l> {
         let types = self.ir.types(values);
         for ((&value, &ty), parts) in values.iter().zip(&types).zip(self.split(&types, parts)) {
             let is_ranked = ty.is_memref() && ty.is_ranked();
-            let parts =
-                if is_ranked { Memref::from_parts(ty, parts).folded().parts() } else { parts.into() };
+            let parts = if is_ranked {
+                Memref::from_parts(ty, parts).folded().parts()
+            } else {
+                parts.into()
+            };
             self.values.insert(value, parts);
         }
     }

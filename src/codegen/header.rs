@@ -52,8 +52,14 @@ pub fn write(plan: &Plan, target: &Target) -> Result<String> {
     Ok(format!("{PROLOGUE}{}{functions}{EPILOGUE}", guarded.collect::<String>()))
 }
 
-fn declaration(plan: &Plan, symbol: &Symbol, target: &Target, defs: &mut Typedefs) -> Result<String> {
-    let (ir, func, name) = (plan.module.unit(symbol.at.unit), Func(symbol.at.op), plan.name(symbol));
+fn declaration(
+    plan: &Plan,
+    symbol: &Symbol,
+    target: &Target,
+    defs: &mut Typedefs,
+) -> Result<String> {
+    let (ir, func, name) =
+        (plan.module.unit(symbol.at.unit), Func(symbol.at.op), plan.name(symbol));
     if !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
         let error = ir.error(func, "a C header cannot declare a function of this name");
         return Err(error.help("use letters, digits and `_`, or make the function `private`"));
@@ -67,7 +73,9 @@ fn declaration(plan: &Plan, symbol: &Symbol, target: &Target, defs: &mut Typedef
     let (mut text, mut parameters, mut returned) = (String::new(), vec![], "void");
     match &outputs[..] {
         [] => {}
-        [only] if abi::returns_by_pointer(func.outputs(ir)) => parameters.push(format!("{only} *result")),
+        [only] if abi::returns_by_pointer(func.outputs(ir)) => {
+            parameters.push(format!("{only} *result"))
+        }
         [only] => returned = only,
         all => {
             let field = |(index, ty)| format!("  {ty} result{index};\n");
@@ -105,18 +113,29 @@ impl Typedefs {
         let (name, definition) = if ty.is_vector() {
             let held = types::of(ty);
             let is_bf16 = ty.element() == Type::BF16;
-            if held.is_scalable() || held != held.stored() || !held.count().is_power_of_two() || is_bf16 {
+            if held.is_scalable()
+                || held != held.stored()
+                || !held.count().is_power_of_two()
+                || is_bf16
+            {
                 return Err(ir.error(func, format!("C has no type for {ty}")));
             }
-            let (name, bytes) = (format!("lanecraft_{}", tag(ty)), held.count() * held.lane_bytes());
-            (name.clone(), format!("typedef {element} {name} __attribute__((vector_size({bytes})));"))
+            let (name, bytes) =
+                (format!("lanecraft_{}", tag(ty)), held.count() * held.lane_bytes());
+            (
+                name.clone(),
+                format!("typedef {element} {name} __attribute__((vector_size({bytes})));"),
+            )
         } else if ty.is_ranked() {
-            let (rank, name) = (ty.rank(), format!("lanecraft_memref{}d_{}", ty.rank(), tag(ty.element())));
-            let shape = if rank > 0 { format!(", sizes[{rank}], strides[{rank}]") } else { String::new() };
+            let (rank, name) =
+                (ty.rank(), format!("lanecraft_memref{}d_{}", ty.rank(), tag(ty.element())));
+            let shape =
+                if rank > 0 { format!(", sizes[{rank}], strides[{rank}]") } else { String::new() };
             let fields = format!("  {element} *allocated, *data;\n  int64_t offset{shape};\n");
             (name.clone(), format!("typedef struct {{\n{fields}}} {name};"))
         } else {
-            let (name, fields) = ("lanecraft_unranked_memref", "  int64_t rank;\n  void *descriptor;\n");
+            let (name, fields) =
+                ("lanecraft_unranked_memref", "  int64_t rank;\n  void *descriptor;\n");
             (name.into(), format!("typedef struct {{\n{fields}}} {name};"))
         };
         self.0.insert((ty.is_memref(), name.clone()), definition);

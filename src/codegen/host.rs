@@ -32,7 +32,10 @@ pub enum Request {
     /// Fails unless a pointer is null, or was noted and not yet released.
     Release(Error),
     /// A `vector.print`, of a value if it has a type.
-    Print { value: Option<Type>, after: Vec<u8> },
+    Print {
+        value: Option<Type>,
+        after: Vec<u8>,
+    },
     /// A call with arguments of these types. Its result follows them.
     Call(Builtin, &'static [Type]),
 }
@@ -117,7 +120,10 @@ impl<'l> Emitter<'_, 'l> {
     /// Under the JIT, fails at `op` unless the stack has room for `bytes`.
     pub fn need_stack(&mut self, op: Op, bytes: Val<'l>) {
         if self.host.is_some() {
-            self.request(Request::NeedStack(self.error(op, "overflows the stack")), &[bytes.spill()]);
+            self.request(
+                Request::NeedStack(self.error(op, "overflows the stack")),
+                &[bytes.spill()],
+            );
         }
     }
 

@@ -32,7 +32,9 @@ pub fn shared_library(parts: &[Compiled], target: &Target) -> Result<Vec<u8>> {
         arguments.push(&openmp);
     }
     let is_elsewhere = |name: &String| {
-        !ALWAYS_LOADED.contains(&name.as_str()) && !name.starts_with("omp_") && !name.starts_with("GOMP_")
+        !ALWAYS_LOADED.contains(&name.as_str())
+            && !name.starts_with("omp_")
+            && !name.starts_with("GOMP_")
     };
     if parts.iter().flat_map(|part| undefined_symbols(&part.code)).any(|name| is_elsewhere(&name)) {
         arguments.extend(["-l:libm.so.6", "-l:libgcc_s.so.1", "-l:libc.so.6"]);
@@ -59,9 +61,12 @@ fn run_linker(parts: &[Compiled], target: &Target, arguments: &[&str]) -> Result
     let arch = target.arch.name();
     let (linker, package) = match target.is_host_arch() {
         true => ("ld".to_owned(), "binutils".to_owned()),
-        false => (format!("{arch}-linux-gnu-ld"), format!("gcc-{}-linux-gnu", arch.replace('_', "-"))),
+        false => {
+            (format!("{arch}-linux-gnu-ld"), format!("gcc-{}-linux-gnu", arch.replace('_', "-")))
+        }
     };
-    let io_error = |error| Error::new(format!("cannot use a temporary folder for linking: {error}"));
+    let io_error =
+        |error| Error::new(format!("cannot use a temporary folder for linking: {error}"));
     let folder = tempfile::tempdir().map_err(io_error)?;
     let mut command = Command::new(&linker);
     command.current_dir(folder.path()).args(["-o", "linked"]);

@@ -128,7 +128,8 @@ impl<'l> Span<'l> {
 
     fn addresses(self, data: Val<'l>, element_bytes: i64) -> [Val<'l>; 2] {
         let Self([low, high, count]) = self;
-        let [start, end] = [low, high + 1].map(|offset| data.address_bits() + offset * element_bytes);
+        let [start, end] =
+            [low, high + 1].map(|offset| data.address_bits() + offset * element_bytes);
         [start, end.unless(count.eq(0), start)]
     }
 }

@@ -44,7 +44,8 @@ pub enum Artifact {
 pub fn emit(module: &Module, target: &Target, artifact: Artifact) -> Result<Vec<u8>> {
     let _span = tracing::info_span!("codegen").entered();
     let plan = Plan::for_library(module)?;
-    let text = |format| Ok(part::compile(&plan, &plan.whole(), target, Mode::Library, format)?.code);
+    let text =
+        |format| Ok(part::compile(&plan, &plan.whole(), target, Mode::Library, format)?.code);
     let objects = || part::compile_all(&plan, target, Mode::Library);
     match artifact {
         Artifact::Llvm => text(Format::Ir),

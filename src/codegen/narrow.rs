@@ -70,7 +70,9 @@ pub fn narrow(value: Val, ty: Type) -> Val {
     let (top, largest) = (format.top_code() as i64, format.largest_code() as i64);
     let quiet_nan = largest + 1 + (1 << format.fraction_bits >> 1);
     if is_cut_f32(kind) {
-        return shift_to_nearest(single.to_bits(), spare).unless(is_nan, quiet_nan).unsigned(stored);
+        return shift_to_nearest(single.to_bits(), spare)
+            .unless(is_nan, quiet_nan)
+            .unsigned(stored);
     }
     let size = single.abs();
     if format.specials == Specials::PowersOfTwo {
@@ -85,7 +87,9 @@ pub fn narrow(value: Val, ty: Type) -> Val {
     let (overflows, sign) = (code.gt(largest), single.to_bits() >> 31 & (top + 1));
     let bits = match format.specials {
         Specials::Ieee => code.unless(overflows, largest + 1).unless(is_nan, quiet_nan) | sign,
-        Specials::NanForNegativeZero => (code | sign).unless(code.eq(0), 0).unless(overflows, top + 1),
+        Specials::NanForNegativeZero => {
+            (code | sign).unless(code.eq(0), 0).unless(overflows, top + 1)
+        }
         _ => code.at_most(top) | sign,
     };
     bits.unsigned(stored)

@@ -52,7 +52,9 @@ fn obstacle(ty: Type, target: &Target) -> Option<String> {
     let unless = |holds: bool, reason: &str| (!holds).then(|| reason.to_owned());
     match ty.kind() {
         TypeKind::Index => None,
-        TypeKind::Integer(bits, _) => unless((1..=128).contains(bits), "integers have 1 to 128 bits"),
+        TypeKind::Integer(bits, _) => {
+            unless((1..=128).contains(bits), "integers have 1 to 128 bits")
+        }
         TypeKind::Float(kind) => {
             unless(*kind != FloatKind::F80 || target.arch == Arch::X86_64, "only x86 has f80")
         }

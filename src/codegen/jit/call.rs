@@ -72,7 +72,9 @@ impl<'c> Call<'c> {
                 unless(stacker::remaining_stack().is_none_or(|left| left >= needed), error)?;
             }
             Request::Allocated => _ = self.state().allocated.insert(word()),
-            Request::Release(error) => unless(word() == 0 || self.state().allocated.remove(&word()), error)?,
+            Request::Release(error) => {
+                unless(word() == 0 || self.state().allocated.remove(&word()), error)?
+            }
             Request::Print { value, after } => {
                 let value = value.map(|ty| unsafe { marshal::read(ty, slot(0)) }).transpose()?;
                 let shown = value.as_ref().map(text::printed).unwrap_or_default();

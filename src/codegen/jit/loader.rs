@@ -121,7 +121,8 @@ pub fn address_of(ir: &Ir, func: Func, name: &str, mode: Mode) -> Result<usize> 
             .help("give it a body, or use `--emit obj` and link with its definition")
     })?;
     let mut types = func.inputs(ir).iter().chain(func.outputs(ir));
-    let is_function_of_floats = func.outputs(ir).len() == 1 && types.all(|ty| [Type::F32, Type::F64].contains(ty));
+    let is_function_of_floats =
+        func.outputs(ir).len() == 1 && types.all(|ty| [Type::F32, Type::F64].contains(ty));
     // A look-up in the math library also finds all of the C library.
     let is_math = || math.and_then(find).is_some() && open("libc.so.6").and_then(find).is_none();
     if mode.checks_bounds() && !(is_function_of_floats && is_math()) {

@@ -51,7 +51,9 @@ fn layout_for(ty: Type, shape: &[i64]) -> Option<(Strided, i64)> {
         below = below.checked_sub(reach(size, stride)?.min(0))?;
         span = span.checked_add(reach(size, stride)?.checked_abs()?)?;
     }
-    for (&size, stride) in shape.iter().zip(&mut layout.strides).rev().filter(|(_, it)| **it == DYNAMIC) {
+    for (&size, stride) in
+        shape.iter().zip(&mut layout.strides).rev().filter(|(_, it)| **it == DYNAMIC)
+    {
         *stride = span;
         span = span.checked_mul(size.max(1))?;
     }
@@ -151,12 +153,17 @@ pub unsafe fn read(ty: Type, slot: *const c_void) -> Result<Datum> {
     if !ty.is_memref() {
         let mut lanes = Array::zeroed(ty.shape(), ty.element())?;
         fill(lanes.bytes_mut(), slot.cast());
-        return Ok(if ty.is_vector() { Datum::Vector(lanes) } else { Datum::Scalar(lanes.get(0), ty) });
+        return Ok(if ty.is_vector() {
+            Datum::Vector(lanes)
+        } else {
+            Datum::Scalar(lanes.get(0), ty)
+        });
     }
     let words = unsafe { descriptor(ty, slot) };
     let (shape, strides) = words[3..].split_at((words.len() - 3) / 2);
     let layout = Strided { offset: words[2], strides: strides.into() };
-    let (mut array, size) = (Array::zeroed(shape, ty.element())?, types::element_bytes(ty) as usize);
+    let (mut array, size) =
+        (Array::zeroed(shape, ty.element())?, types::element_bytes(ty) as usize);
     for_runs(shape, &layout, |offset, position, length| {
         let source = (words[1] as *const u8).wrapping_offset(offset * size as isize);
         fill(&mut array.bytes_mut()[position * size..][..length * size], source);

@@ -69,14 +69,16 @@ impl Jit {
             None => public_functions(module),
         };
         let plan = Plan::new(module, &exported);
-        let parts = part::compile_all(&plan, target, Mode::Jit { check_bounds: options.check_bounds })?;
+        let parts =
+            part::compile_all(&plan, target, Mode::Jit { check_bounds: options.check_bounds })?;
         let (code, mut functions) = (Arc::new(Loader::new(&parts)?), FxHashMap::default());
         for (members, part) in plan.parts().into_iter().zip(parts) {
             let requests: Arc<[Request]> = part.requests.into();
             let is_deep = requests.iter().any(|request| matches!(request, Request::NeedStack(_)));
             for position in members.into_iter().filter(|&it| plan.symbols[it].is_exported) {
                 let symbol = &plan.symbols[position];
-                let (ir, func, name) = (module.unit(symbol.at.unit), Func(symbol.at.op), plan.name(symbol));
+                let (ir, func, name) =
+                    (module.unit(symbol.at.unit), Func(symbol.at.op), plan.name(symbol));
                 let function = Function {
                     name: name.into(),
                     inputs: func.inputs(ir),
@@ -141,19 +143,26 @@ impl Function {
     /// # Safety
     ///
     /// As for [`run`](Self::run).
-    pub unsafe fn run_in_place(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Returned>> {
+    pub unsafe fn run_in_place(
+        &self,
+        arguments: &mut [Datum],
+        output: &Output,
+    ) -> Result<Vec<Returned>> {
         check_arguments(&self.name, self.inputs, arguments, 1)?;
-        let inputs = arguments.iter_mut().zip(self.inputs).map(|(datum, &ty)| Slot::holding(ty, datum));
+        let inputs =
+            arguments.iter_mut().zip(self.inputs).map(|(datum, &ty)| Slot::holding(ty, datum));
         let results = self.results.iter().map(|&ty| Ok(Slot::empty(ty)));
         let mut slots = inputs.chain(results).collect::<Result<Vec<_>>>()?;
         let pointers: Vec<_> = slots.iter_mut().map(Slot::pointer).collect();
-        let results = self.results.iter().copied().zip(pointers[self.inputs.len()..].iter().copied());
+        let results =
+            self.results.iter().copied().zip(pointers[self.inputs.len()..].iter().copied());
         // SAFETY: the slots were made for the function's types, and the caller vouches for the rest.
         let results = unsafe {
             self.call_raw(&pointers, output)?;
             marshal::take_results(results, arguments)
         };
-        for ((slot, datum), _) in slots.iter().zip(arguments).zip(&*self.written).filter(|it| *it.1) {
+        for ((slot, datum), _) in slots.iter().zip(arguments).zip(&*self.written).filter(|it| *it.1)
+        {
             slot.write_back(datum);
         }
         results

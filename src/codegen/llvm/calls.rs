@@ -61,9 +61,10 @@ impl<'l> Function<'l> {
         let width = ll.target.vector_bits.to_string();
         let widths = ["prefer-vector-width", "min-legal-vector-width"]
             .map(|name| ll.context.create_string_attribute(name, &width));
-        let vscale = ll.target.is_scalable().then(|| {
-            ll.attribute("vscale_range", 1 << 32 | u64::from(crate::target::MAX_VSCALE))
-        });
+        let vscale = ll
+            .target
+            .is_scalable()
+            .then(|| ll.attribute("vscale_range", 1 << 32 | u64::from(crate::target::MAX_VSCALE)));
         for attribute in widths.into_iter().chain([exact]).chain(vscale) {
             self.raw.add_attribute(AttributeLoc::Function, attribute);
         }
@@ -193,5 +194,4 @@ impl<'l> Llvm<'l> {
     pub fn effect(&'l self, name: &str, overloads: &[Ty], arguments: &[Val<'l>]) {
         self.call_intrinsic(name, overloads, arguments, None, &[]);
     }
-
 }

@@ -157,7 +157,8 @@ impl<'l> Val<'l> {
     /// Reads an integer of whole bytes that other threads may be writing.
     pub fn load_atomic(self, ty: Ty) -> Self {
         let loaded = self.load_stored(ty, ty.lane_bytes());
-        let ordered = loaded.instruction().map(|it| it.set_atomic_ordering(AtomicOrdering::Monotonic));
+        let ordered =
+            loaded.instruction().map(|it| it.set_atomic_ordering(AtomicOrdering::Monotonic));
         ordered.and_then(Result::ok).expect("loads can be atomic");
         loaded
     }
@@ -192,7 +193,8 @@ impl<'l> Val<'l> {
         let (builder, pointer) = (self.ll.builder, self.raw.into_pointer_value());
         let (success, failure) = (AtomicOrdering::AcquireRelease, AtomicOrdering::Monotonic);
         let pair = built(builder.build_cmpxchg(pointer, expected.raw, new.raw, success, failure));
-        let field = |index, ty| self.ll.val(built(builder.build_extract_value(pair, index, "")), ty);
+        let field =
+            |index, ty| self.ll.val(built(builder.build_extract_value(pair, index, "")), ty);
         (field(0, new.ty), field(1, Ty::BOOL))
     }
 }

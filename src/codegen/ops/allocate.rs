@@ -67,10 +67,12 @@ impl<'l> Layout<'l> {
             let (number, one) = (|value: Val<'l>| value.signed(domain), ll.index(1));
             let count = match &strided {
                 None => sizes.iter().fold(number(one), |count, &size| count * number(size)),
-                Some(layout) => sizes.iter().zip(&layout[1..]).fold(
-                    number(layout[0]) + number(one),
-                    |count, (&size, &by)| count + number((size - 1).at_least(0)) * number(by),
-                ),
+                Some(layout) => sizes
+                    .iter()
+                    .zip(&layout[1..])
+                    .fold(number(layout[0]) + number(one), |count, (&size, &by)| {
+                        count + number((size - 1).at_least(0)) * number(by)
+                    }),
             };
             count * number(ll.index(types::element_bytes(ty)))
         });
@@ -102,7 +104,8 @@ fn strided<'l>(
     if let Some(Attr::Map(map)) = ty.layout() {
         let at = |unit| address(e, &map.results()[0], unit, symbols);
         let stride = |dim| Some(at(Some(dim))? - at(None)?);
-        let all: Option<_> = std::iter::once(at(None)).chain((0..sizes.len()).map(stride)).collect();
+        let all: Option<_> =
+            std::iter::once(at(None)).chain((0..sizes.len()).map(stride)).collect();
         return all.map(Some).ok_or_else(|| e.error(op, "has a layout that divides its symbols"));
     }
     let mut symbols = symbols.iter().copied();

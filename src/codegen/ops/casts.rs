@@ -67,5 +67,9 @@ fn scale(e: &mut Emitter, op: Op, apply: super::integers::Binary) -> Result<()> 
 
 fn bitcast(e: &mut Emitter, op: Op) -> Result<()> {
     let (parts, to) = (e.parts(e.ir.operands(op)), e.result_type(op));
-    if to.is_memref() { e.finish(op, &parts) } else { e.finish(op, &[parts[0].bitcast(types::of(to))]) }
+    if to.is_memref() {
+        e.finish(op, &parts)
+    } else {
+        e.finish(op, &[parts[0].bitcast(types::of(to))])
+    }
 }

@@ -94,7 +94,8 @@ fn copy_unranked<'l>(source: &Unranked<'l>, target: &Unranked<'l>) {
             let [from, to] = [source, target].map(|side| index * side.stride(dim));
             [rest, state[1] + from, state[2] + to][..].into()
         });
-        let element = from.data.advance(found[1], from.element_bytes()).load(types::of(from.ty.element()));
+        let element =
+            from.data.advance(found[1], from.element_bytes()).load(types::of(from.ty.element()));
         to.data.advance(found[2], to.element_bytes()).store(element);
         Vals::new()
     });

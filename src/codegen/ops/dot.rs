@@ -16,9 +16,11 @@ fn dot<'l>(e: &mut Emitter<'_, 'l>, op: Dot) -> Result<()> {
         return Err(super::unknown(e.ir, op.0));
     }
     let (bits, group) = ((acc.ty.count() * 32).clamp(128, target.vector_bits), 32 / lhs.ty.bits());
-    let (bits, has_vnni) = (bits.next_power_of_two(), target.has("avx512vnni") || target.has("avxvnni"));
+    let (bits, has_vnni) =
+        (bits.next_power_of_two(), target.has("avx512vnni") || target.has("avxvnni"));
     let instruction = |acc: Val<'l>, [lhs, rhs]: [Val<'l>; 2]| {
-        let call = |name: &str, overloads: &[Ty]| ll.intrinsic(name, overloads, &[acc, lhs, rhs], acc.ty);
+        let call =
+            |name: &str, overloads: &[Ty]| ll.intrinsic(name, overloads, &[acc, lhs, rhs], acc.ty);
         match (group, is_signed) {
             (4, false) if has_vnni => call(&format!("x86.avx512.vpdpbusd.{bits}"), &[]),
             (2, true) if has_vnni => call(&format!("x86.avx512.vpdpwssd.{bits}"), &[]),

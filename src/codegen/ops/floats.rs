@@ -82,7 +82,8 @@ static RULES: &[(&OpDef, Rule)] = &[
 ];
 
 pub fn ops() -> impl Iterator<Item = (&'static OpDef, Handler)> {
-    let others: [(_, Handler); 2] = [(&math::SINCOS, sine_and_cosine), (&math::ISNORMAL, is_normal)];
+    let others: [(_, Handler); 2] =
+        [(&math::SINCOS, sine_and_cosine), (&math::ISNORMAL, is_normal)];
     RULES.iter().map(|row| (row.0, emit as Handler)).chain(others)
 }
 

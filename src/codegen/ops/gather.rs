@@ -55,7 +55,8 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let mut gathered = rest;
     for first in (0..rest.ty.count()).step_by(2) {
         let pair = keys.field(4 * first).load_aligned(Ty::I64, 4);
-        for (lane, key) in [(first, pair.signed(Ty::I32).signed(Ty::I64)), (first + 1, pair >> 32)] {
+        for (lane, key) in [(first, pair.signed(Ty::I32).signed(Ty::I64)), (first + 1, pair >> 32)]
+        {
             let element = base.advance(key, memref.element_bytes()).load(rest.ty.element());
             gathered = gathered.with_lane(e.ll.index(lane.into()), element);
         }
@@ -69,7 +70,8 @@ fn unchanged_indices<'l>(e: &Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
     let (load, ty) = (ir.defined_by::<Load>(indices)?, ir.ty(indices));
     let is_harmless = |between: Op| {
         let may_change_indices = |effect: effects::Effect| {
-            effect.access.intersects(Access::WRITE | Access::FREE) && effect.may_touch(ir, load.base(ir))
+            effect.access.intersects(Access::WRITE | Access::FREE)
+                && effect.may_touch(ir, load.base(ir))
         };
         ir.regions(between).is_empty() && !effects::own_effects(ir, between).any(may_change_indices)
     };

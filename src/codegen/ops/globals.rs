@@ -25,7 +25,8 @@ fn finish<'l>(e: &mut Emitter<'_, 'l>, op: Op, data: Val<'l>) -> Result<()> {
 }
 
 fn byte_size(ir: &Ir, op: Op, ty: Type) -> Result<u32> {
-    if ty.layout().is_some() && ty.strided().is_some_and(|it| it != Strided::row_major(ty.shape())) {
+    if ty.layout().is_some() && ty.strided().is_some_and(|it| it != Strided::row_major(ty.shape()))
+    {
         return Err(ir.error(op, "native code needs a global buffer to be dense and row-major"));
     }
     let bytes = ty.element_count().and_then(|count| count.checked_mul(types::element_bytes(ty)));
@@ -37,21 +38,27 @@ fn byte_size(ir: &Ir, op: Op, ty: Type) -> Result<u32> {
 
 /// The bytes of a buffer of type `ty` that holds `value`; none if they are all zero.
 fn contents(part: &Part, ir: &Ir, op: Op, ty: Type, value: &Attr) -> Result<Vec<u8>> {
-    let (size, lane) = (byte_size(ir, op, ty)? as usize, types::of(ty.element()).lane_bytes() as usize);
+    let (size, lane) =
+        (byte_size(ir, op, ty)? as usize, types::of(ty.element()).lane_bytes() as usize);
     let given = Dense::element_bytes(ty.element());
     let bytes = match value {
         Attr::Unit => Some(&[][..]),
         Attr::Dense(dense) => Some(dense.bytes()),
-        Attr::Resource(name, _) => part.plan.module.resources.get(name).and_then(|blob| blob.get(4..)),
+        Attr::Resource(name, _) => {
+            part.plan.module.resources.get(name).and_then(|blob| blob.get(4..))
+        }
         _ => None,
     };
     let fits = |bytes: &&[u8]| [0, given, size / lane * given].contains(&bytes.len());
-    let bytes = bytes.filter(fits).ok_or_else(|| ir.error(op, "the elements of this buffer are missing"))?;
+    let bytes = bytes
+        .filter(fits)
+        .ok_or_else(|| ir.error(op, "the elements of this buffer are missing"))?;
     if bytes.iter().all(|&byte| byte == 0) {
         return Ok(vec![]);
     }
     let pad = |element: &[u8]| [element, &[0; 16][given..lane]].concat();
-    let padded = if given == lane { bytes.to_vec() } else { bytes.chunks(given).flat_map(pad).collect() };
+    let padded =
+        if given == lane { bytes.to_vec() } else { bytes.chunks(given).flat_map(pad).collect() };
     Ok(if padded.len() == size { padded } else { padded.repeat(size / lane) })
 }
 

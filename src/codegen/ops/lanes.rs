@@ -88,7 +88,9 @@ fn insert_at<'l>(whole: Val<'l>, start: Val<'l>, part: Val<'l>) -> Val<'l> {
         _ if !part.ty.is_vector() => whole.with_lane(start, part),
         _ if part.ty == whole.ty => part,
         Some(start) => {
-            let pick = |lane: u32| lane.checked_sub(start).filter(|&it| it < length).map_or(lane, |it| count + it);
+            let pick = |lane: u32| {
+                lane.checked_sub(start).filter(|&it| it < length).map_or(lane, |it| count + it)
+            };
             whole.shuffle(part.slice(0, count), (0..count).map(pick))
         }
         None => {
@@ -130,7 +132,8 @@ fn scalable_extract(e: &mut Emitter, op: vector::ScalableExtract) -> Result<()> 
 }
 
 fn scalable_insert(e: &mut Emitter, op: vector::ScalableInsert) -> Result<()> {
-    let (whole, part, position) = (e.get(op.dest(e.ir)), e.get(op.value_to_store(e.ir)), op.pos(e.ir));
+    let (whole, part, position) =
+        (e.get(op.dest(e.ir)), e.get(op.value_to_store(e.ir)), op.pos(e.ir));
     let changed = if is_aligned_part(position, part.ty, whole.ty) {
         let arguments = [whole, part, e.ll.index(position)];
         e.ll.intrinsic("vector.insert", &[whole.ty, part.ty], &arguments, whole.ty)
@@ -168,7 +171,10 @@ fn interleave(e: &mut Emitter, op: vector::Interleave) -> Result<()> {
 
 fn deinterleave(e: &mut Emitter, op: vector::Deinterleave) -> Result<()> {
     let (source, ty) = (e.get(op.source(e.ir)), result(e, op));
-    e.finish(op, &e.ll.call_intrinsic("vector.deinterleave2", &[source.ty], &[source], None, &[ty; 2]))
+    e.finish(
+        op,
+        &e.ll.call_intrinsic("vector.deinterleave2", &[source.ty], &[source], None, &[ty; 2]),
+    )
 }
 
 fn mask(e: &mut Emitter, op: Op) -> Result<()> {
@@ -181,7 +187,8 @@ fn mask(e: &mut Emitter, op: Op) -> Result<()> {
             let (mut all, mut inner) = (ll.int(ty, -1), 1);
             for (&bound, &size) in bounds.iter().zip(shape).rev() {
                 let along = first_lanes(bound, ty.times(size as u32));
-                all = all & along.shuffle(along, (0..ty.count()).map(|lane| lane / inner % size as u32));
+                all = all
+                    & along.shuffle(along, (0..ty.count()).map(|lane| lane / inner % size as u32));
                 inner *= size as u32;
             }
             all

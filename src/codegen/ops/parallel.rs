@@ -147,9 +147,8 @@ fn outline<'l>(
     let variable = passed.iter().filter(|value| !value.is_constant()).copied();
     let arguments: Vals = e.host.into_iter().chain(variable).collect();
     let (ll, record) = (e.ll, Record::of(&arguments));
-    let function = |name, inputs| {
-        ll.function(name, Signature { inputs, results: vec![] }, Linkage::Internal)
-    };
+    let function =
+        |name, inputs| ll.function(name, Signature { inputs, results: vec![] }, Linkage::Internal);
     let worker = function("lanecraft.worker", arguments.iter().map(|value| value.ty).collect());
     let start = function("lanecraft.thread", vec![Ty::POINTER]);
     worker.mark("alwaysinline");
@@ -158,9 +157,11 @@ fn outline<'l>(
         worker.call(&record.load(start.begin()[0]));
         ll.ret(&[]);
         let (mut inner, parameters) = Emitter::begin(e.part, e.symbol, &worker);
-        (inner.stack, inner.streams) = (Stack { is_used: e.stack.is_used, ..inner.stack }, e.streams);
+        (inner.stack, inner.streams) =
+            (Stack { is_used: e.stack.is_used, ..inner.stack }, e.streams);
         let mut parameters = parameters.into_iter();
-        let receive = |&value: &Val<'l>| if value.is_constant() { Some(value) } else { parameters.next() };
+        let receive =
+            |&value: &Val<'l>| if value.is_constant() { Some(value) } else { parameters.next() };
         let received: Vals = passed.iter().filter_map(receive).collect();
         inner.bind(captured, &received[3..]);
         let shared = Shared { team: received[0], is_alone: received[1], partials: received[2] };
@@ -178,10 +179,11 @@ fn run_share<'l>(
 ) -> Result<()> {
     let (ll, grid) = (e.ll, Grid::of(e, op));
     // Alone, the loop is not in a team of its own, though it may be in that of an outer loop.
-    let place = ll.try_when(!shared.is_alone, &[ll.index(0), ll.index(1)], || -> Result<Vals> {
-        let ask = |name| ll.call_c(name, &[], &[Ty::I32])[0].signed(Ty::I64);
-        Ok([ask("omp_get_thread_num"), ask("omp_get_num_threads")][..].into())
-    })?;
+    let place =
+        ll.try_when(!shared.is_alone, &[ll.index(0), ll.index(1)], || -> Result<Vals> {
+            let ask = |name| ll.call_c(name, &[], &[Ty::I32])[0].signed(Ty::I64);
+            Ok([ask("omp_get_thread_num"), ask("omp_get_num_threads")][..].into())
+        })?;
     let (thread, team, count) = (place[0], place[1], grid.count());
     ll.when(thread.eq(0), || shared.team.store(team));
     let (each, left_over) = (count / team, count % team);
@@ -193,8 +195,11 @@ fn run_share<'l>(
     let state = ll.counted_loop([first, end, ll.index(1)], true, &state, |position, state| {
         let (counters, so_far) = state.split_at(rank);
         let values = e.scoped(|e| e.yielded(e.ir.body(op), &grid.point(counters)))?;
-        let so_far = ll.try_when(position.gt(first), &values, || combine(e, op, so_far, &values))?;
-        Ok::<_, crate::diagnostic::Error>(grid.advance(counters).into_iter().chain(so_far).collect())
+        let so_far =
+            ll.try_when(position.gt(first), &values, || combine(e, op, so_far, &values))?;
+        Ok::<_, crate::diagnostic::Error>(
+            grid.advance(counters).into_iter().chain(so_far).collect(),
+        )
     })?;
     partial.store(shared.partials.advance(thread, slot_bytes(partial)), &state[rank..]);
     vector_memory::finish_streams(e);

@@ -50,7 +50,9 @@ fn print_text<'l>(ll: &'l Llvm<'l>, text: &[u8]) {
 fn print_number(value: Val, ty: Type) {
     let (format, argument) = match ty {
         _ if ty.is_float() => ("%g", widen(value, ty).signed(Ty::F64)),
-        _ if ty.is_unsigned() || ty.is_index() || ty == Type::I1 => ("%lu", value.unsigned(Ty::I64)),
+        _ if ty.is_unsigned() || ty.is_index() || ty == Type::I1 => {
+            ("%lu", value.unsigned(Ty::I64))
+        }
         _ => ("%ld", value.signed(Ty::I64)),
     };
     value.ll.call_variadic("printf", 1, &[value.ll.text(format.as_bytes()), argument]);

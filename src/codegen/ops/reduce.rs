@@ -61,7 +61,8 @@ fn reduction(e: &mut Emitter, op: Reduction) -> Result<()> {
         let total = ll.intrinsic(&name, &[lanes.ty], &[start, lanes], start.ty);
         narrow(total.with_flags(floats::llvm_flags(flags)), ty)
     } else {
-        let extreme = narrow(widen(lanes, ty).reduce(name).with_flags(floats::llvm_flags(flags)), ty);
+        let extreme =
+            narrow(widen(lanes, ty).reduce(name).with_flags(floats::llvm_flags(flags)), ty);
         acc.map_or(extreme, |acc| combine(kind, [acc, extreme], ty, flags))
     };
     e.finish(op, &[result])

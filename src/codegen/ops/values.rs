@@ -68,7 +68,8 @@ fn compare_floats(e: &mut Emitter, op: arith::CmpF) -> Result<()> {
         UEQ, UGT, UGE, ULT, ULE, UNE, UNO, PredicateTrue,
     ];
     let ir = e.ir;
-    let [left, right] = [op.lhs(ir), op.rhs(ir)].map(|side| narrow::widen(e.get(side), ir.ty(side)));
+    let [left, right] =
+        [op.lhs(ir), op.rhs(ir)].map(|side| narrow::widen(e.get(side), ir.ty(side)));
     let holds = left.compare_floats(PREDICATES[op.predicate(ir) as usize], right);
     e.finish(op, &[holds.with_flags(floats::llvm_flags(arith::fastmath(ir, op)))])
 }
@@ -84,7 +85,9 @@ fn select<'l>(e: &mut Emitter<'_, 'l>, op: arith::Select) -> Result<()> {
 fn unrealized_cast(e: &mut Emitter, op: builtin::UnrealizedConversionCast) -> Result<()> {
     let held = |values| {
         let types = e.ir.types(values).into_iter();
-        Vec::from_iter(types.map(|ty| (types::fields(ty), types::of(ty.element()), ty.element().float_kind())))
+        Vec::from_iter(
+            types.map(|ty| (types::fields(ty), types::of(ty.element()), ty.element().float_kind())),
+        )
     };
     if held(e.ir.operands(op)) != held(e.ir.results(op)) {
         return Err(e.error(op.0, "stands for a conversion that was never made real"));

@@ -96,7 +96,8 @@ fn masked<'l>(
 pub fn read<'l>(name: &str, source: Val<'l>, mask: Val<'l>, rest: Val<'l>) -> Val<'l> {
     let (stored, alignment) = (rest.ty.stored(), Some(rest.ty.lane_bytes()));
     let (overloads, arguments) = ([stored, source.ty], [source, mask, rest.unsigned(stored)]);
-    source.ll.call_intrinsic(name, &overloads, &arguments, alignment, &[stored])[0].unsigned(rest.ty)
+    source.ll.call_intrinsic(name, &overloads, &arguments, alignment, &[stored])[0]
+        .unsigned(rest.ty)
 }
 
 /// The inverse of [`read`].
@@ -129,7 +130,8 @@ fn expand_load(e: &mut Emitter, op: ExpandLoad) -> Result<()> {
     let (mask, rest) = (e.get(op.mask(e.ir)), e.get(op.pass_thru(e.ir)));
     let address = packed(e, op.0, (op.base(e.ir), &op.indices(e.ir)), mask);
     let stored = rest.unsigned(rest.ty.stored());
-    let loaded = e.ll.intrinsic("masked.expandload", &[stored.ty], &[address, mask, stored], stored.ty);
+    let loaded =
+        e.ll.intrinsic("masked.expandload", &[stored.ty], &[address, mask, stored], stored.ty);
     e.finish(op, &[loaded.unsigned(rest.ty)])
 }
 

@@ -60,7 +60,8 @@ fn subview(e: &mut Emitter, op: memref::SubView) -> Result<()> {
     };
     let offset = scaled(&slice.offsets).into_iter().fold(source.offset, |sum, step| sum + step);
     let kept = Window(op.0).kept_dims(e.ir);
-    let (sizes, strides) = (pick(&e.indices(&slice.sizes), &kept), pick(&scaled(&slice.strides), &kept));
+    let (sizes, strides) =
+        (pick(&e.indices(&slice.sizes), &kept), pick(&scaled(&slice.strides), &kept));
     e.finish(op, &Memref { offset, sizes, strides, ..source }.parts())
 }
 
@@ -128,7 +129,8 @@ fn reshape(e: &mut Emitter, op: memref::Reshape) -> Result<()> {
     e.check_whole(op.0, shape.ty, &shape.parts());
     let size = |dim| shape.address(&[dim]).load(types::of(shape.ty.element())).signed(Ty::I64);
     if ty.is_ranked() {
-        let known = |(dim, &known)| if known == DYNAMIC { size(ll.index(dim)) } else { ll.index(known) };
+        let known =
+            |(dim, &known)| if known == DYNAMIC { size(ll.index(dim)) } else { ll.index(known) };
         return finish_dense(e, op.0, source, data, (0..).zip(ty.shape()).map(known).collect());
     }
     let mut result = Unranked { ty, rank: shape.sizes[0], descriptor: data, buffer: source.buffer };
@@ -152,7 +154,8 @@ fn cast(e: &mut Emitter, op: memref::Cast) -> Result<()> {
         (false, false) => e.parts(&[source]),
         (_, true) => {
             let source = ranked(e, op.0, source, ty);
-            for (&size, &known) in source.sizes.iter().zip(ty.shape()).filter(|it| *it.1 != DYNAMIC) {
+            for (&size, &known) in source.sizes.iter().zip(ty.shape()).filter(|it| *it.1 != DYNAMIC)
+            {
                 e.guard(op.0, || size.ne(known), "is given a memref of another shape");
             }
             source.parts()

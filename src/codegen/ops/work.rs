@@ -36,7 +36,8 @@ fn of_block<'l>(e: &mut Emitter<'_, 'l>, block: Block) -> Result<Val<'l>> {
         if !ir.regions(op).is_empty() {
             total = total + of_regions(e, op)?;
         } else if let Some(copy) = ir.cast::<memref::Copy>(op)
-            && let Some(&side) = ir.operands(copy).iter().find(|&&it| e.is_bound(it) && ir.ty(it).is_ranked())
+            && let Some(&side) =
+                ir.operands(copy).iter().find(|&&it| e.is_bound(it) && ir.ty(it).is_ranked())
         {
             total = total + e.memref(side).count().signed(Ty::F64) / ELEMENTS_COPIED_PER_OP;
         } else if ir.is::<func::Call>(op) || ir.is::<func::CallIndirect>(op) {
