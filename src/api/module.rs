@@ -16,6 +16,8 @@ use crate::{ir, lower};
 /// `Display` gives its text. It stays on its thread; the kernels compiled from it do not have to.
 pub struct Module {
     root: Handle,
+    /// The text that it was parsed from, unless that holds other modules too.
+    origin: Option<Arc<Source>>,
 }
 
 /// What [`Module::emit`] writes.
@@ -44,7 +46,7 @@ pub enum Emit {
 
 impl Module {
     pub(super) fn new(module: ir::Module, target: Arc<Target>) -> Self {
-        Self { root: Handle::root(Payload::new(module, target)) }
+        Self { root: Handle::root(Payload::new(module, target)), origin: None }
     }
 
     /// Parses and verifies MLIR text.
@@ -59,7 +61,8 @@ impl Module {
 
     /// Parses and verifies text that has a name for messages to use.
     pub fn from_source(source: Arc<Source>) -> Result<Self> {
-        Ok(Self::new(syntax::parse(source)?, Arc::new(Target::host())))
+        let module = syntax::parse(source.clone())?;
+        Ok(Self { origin: Some(source), ..Self::new(module, Arc::new(Target::host())) })
     }
 
     /// Parses each of the pieces between `// -----` lines by itself.
@@ -77,6 +80,10 @@ impl Module {
     /// The handle that scripts call `payload`.
     pub fn root(&self) -> Handle {
         self.root.clone()
+    }
+
+    pub(super) fn origin(&self) -> Option<&Arc<Source>> {
+        self.origin.as_ref()
     }
 
     pub(super) fn target(&self) -> Arc<Target> {
@@ -104,7 +111,6 @@ impl Module {
     }
 
     pub(super) fn lowered(&self) -> Result<ir::Module> {
-        let _span = tracing::info_span!("lower").entered();
         let mut copy = self.ir().clone();
         lower::lower(&mut copy, &self.target())?;
         Ok(copy)
@@ -132,7 +138,7 @@ impl Module {
 /// A module of its own, which later scripts change independently.
 impl Clone for Module {
     fn clone(&self) -> Self {
-        Self::new(self.ir().clone(), self.target())
+        Self { root: Handle::root(self.root.payload.borrow().fork()), origin: self.origin.clone() }
     }
 }
 

@@ -8,13 +8,15 @@ use super::Module;
 use crate::diagnostic::{Error, Result, Source};
 use crate::script::engine::{self, Knob, Limits, Settings};
 use crate::script::verbs::Arg;
-use crate::script::{Handle, OpBuilder, Pattern, ValueHandle, Watcher, read_source};
+use crate::script::{Handle, OpBuilder, Pattern, ValueHandle, Watcher, read_source, upstream};
+use crate::{ir, syntax};
 
 /// A Rhai script or an upstream `transform` schedule, and the settings to run it with.
 #[derive(Clone)]
 pub struct Script {
     source: Arc<Source>,
     settings: Settings,
+    libraries: Vec<ir::Module>,
     pub(super) watchers: Vec<Watcher>,
 }
 
@@ -26,7 +28,7 @@ impl Script {
 
     /// A script with a name for messages to use. One that ends in `.mlir` is an upstream schedule.
     pub fn from_source(source: Arc<Source>) -> Self {
-        Self { source, settings: Settings::default(), watchers: vec![] }
+        Self { source, settings: Settings::default(), libraries: vec![], watchers: vec![] }
     }
 
     /// The script in a file, or if there is no such file, the one of that name in the built-in
@@ -44,7 +46,12 @@ impl Script {
 
     /// Whether it is MLIR with an upstream `transform` schedule, and not Rhai.
     pub fn is_upstream(&self) -> bool {
-        self.source.name.ends_with(".mlir")
+        let is_piped_mlir = || {
+            let starts_schedule =
+                |line: &str| line.trim_start().starts_with("transform.named_sequence @");
+            self.source.name == "<stdin>" && self.source.text.lines().any(starts_schedule)
+        };
+        self.source.name.ends_with(".mlir") || is_piped_mlir()
     }
 
     /// Sets a knob, as `-D name=value` does.
@@ -69,6 +76,23 @@ impl Script {
     pub fn on_print(mut self, print: impl Fn(&str) + 'static) -> Self {
         self.settings.print = Rc::new(print);
         self
+    }
+
+    /// Receives each knob when the script first reads it.
+    pub fn on_knob(mut self, see: impl Fn(&Knob) + 'static) -> Self {
+        self.settings.on_knob = Rc::new(see);
+        self
+    }
+
+    /// Adds a module of named sequences that an upstream schedule declares but does not define.
+    pub fn library(mut self, sequences: &Module) -> Self {
+        self.libraries.push(sequences.ir().clone());
+        self
+    }
+
+    /// An upstream schedule as a Rhai script that does the same.
+    pub fn to_rhai(&self) -> Result<String> {
+        upstream::convert(&syntax::parse(self.source.clone())?, &self.libraries)
     }
 
     /// Adds a verb, which scripts call as `handle.name(args)`. Like the built-in ones it is a
@@ -97,15 +121,21 @@ impl Script {
 }
 
 impl Module {
-    /// Applies `script`, and gives the knobs that it read. If it fails, the verbs before the one
-    /// that refused stay applied.
-    pub fn run(&self, script: &Script) -> Result<Vec<Knob>> {
-        if script.is_upstream() {
-            return Err(Error::new("upstream schedules cannot be run yet"));
-        }
+    /// Applies `script`. If it fails, the verbs before the one that refused may stay applied.
+    pub fn run(&self, script: &Script) -> Result<()> {
         let mut session = Session::new(self, script);
-        session.engine.run(&script.source)?;
-        Ok(session.engine.knobs())
+        if !script.is_upstream() {
+            return session.engine.run(&script.source);
+        }
+        if let Some(name) = script.settings.definitions.keys().next() {
+            return Err(Error::new(format!(
+                "an upstream schedule has no knobs, so none called `{name}`"
+            )));
+        }
+        let is_inside = self.origin().is_some_and(|payload| payload.text == script.source.text);
+        let schedule = (!is_inside).then(|| syntax::parse(script.source.clone())).transpose()?;
+        let mut payload = session.root.payload.borrow_mut();
+        upstream::run(&mut payload, schedule.as_ref(), &script.libraries, &*script.settings.print)
     }
 }
 

@@ -43,7 +43,7 @@ impl TargetOptions {
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Script")]
 pub struct ScriptOptions {
     /// Set a knob of the script
@@ -58,6 +58,9 @@ pub struct ScriptOptions {
         value_delimiter = ':'
     )]
     pub import_paths: Vec<PathBuf>,
+    /// Take the named sequences that an upstream schedule only declares from FILE
+    #[arg(long = "library", value_name = "FILE.mlir")]
+    pub libraries: Vec<PathBuf>,
 }
 
 fn definition(text: &str) -> Result<(String, String), String> {
@@ -75,6 +78,9 @@ impl ScriptOptions {
     }
 
     pub fn configure(&self, script: Script) -> Result<Script> {
+        let library =
+            |script: Script, path| Module::load(path).map(|module| script.library(&module));
+        let script = self.libraries.iter().try_fold(script, library)?;
         let script = self
             .definitions
             .iter()

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lanecraft::{Emit, Module};
+use lanecraft::{Emit, Module, Script};
 
 use super::options::{ReportOption, ScriptOptions, TargetOptions};
 use super::{Failure, Outcome, io};
@@ -108,4 +108,25 @@ fn emit(module: Module, what: Emit, output: Option<&Path>) -> Outcome {
     // The process is about to end, and freeing a large module op by op takes time.
     std::mem::forget(module);
     outcome
+}
+
+/// Print an upstream transform schedule as a Rhai script
+#[derive(Args)]
+pub struct Convert {
+    /// An MLIR file with a transform schedule; `-` is standard input
+    schedule: PathBuf,
+    /// Take the named sequences that it only declares from FILE
+    #[arg(long = "library", value_name = "FILE.mlir")]
+    libraries: Vec<PathBuf>,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let options = ScriptOptions { libraries: self.libraries, ..ScriptOptions::default() };
+        let script = options.configure(Script::from_source(io::read(&self.schedule)?))?;
+        io::write_bytes(self.output.as_deref(), script.to_rhai()?.as_bytes())
+    }
 }

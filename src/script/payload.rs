@@ -27,6 +27,7 @@ pub struct Step<'a> {
 pub type Watcher = Rc<dyn Fn(&Step) -> Result<()>>;
 
 /// The ops that one step erased, to tell the user of a stale handle what happened.
+#[derive(Clone)]
 struct Removal {
     verb: String,
     line: Option<Span>,
@@ -59,6 +60,19 @@ impl Payload {
             in_step: false,
             removals: vec![],
         }
+    }
+
+    /// A copy with the same history, and no watchers.
+    pub fn fork(&self) -> Self {
+        Self {
+            removals: self.removals.clone(),
+            ..Self::new(self.module.clone(), self.target.clone())
+        }
+    }
+
+    /// The name of each step so far, undone ones too.
+    pub fn history(&self) -> impl Iterator<Item = &str> {
+        self.removals.iter().map(|removal| removal.verb.as_str())
     }
 
     /// Applies the built-in verb `name` to `ops`, which may have been rewritten since they were

@@ -35,7 +35,9 @@ pub(super) fn read(state: &State, name: &str, offered: Dynamic) -> Result<Dynami
     let mut knobs = state.knobs.borrow_mut();
     if knobs.iter().all(|knob| knob.name != name) {
         let choices = choices.iter().map(spelt).collect();
-        knobs.push(Knob { name: name.into(), choices, value: spelt(&value) });
+        let knob = Knob { name: name.into(), choices, value: spelt(&value) };
+        (state.settings.on_knob)(&knob);
+        knobs.push(knob);
     }
     Ok(value)
 }

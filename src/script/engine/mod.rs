@@ -115,11 +115,6 @@ impl Session {
         error.is_some_and(|error| error.position().line().is_none_or(|line| line >= past_the_end))
     }
 
-    /// The knobs that the scripts have read so far.
-    pub fn knobs(&self) -> Vec<Knob> {
-        self.state.knobs.borrow().clone()
-    }
-
     fn with_stack<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
         let calls = self.state.settings.limits.depth.min(1 << 14);
         let size = STACK_AT_LEAST + calls * STACK_PER_CALL;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Knob;
 use crate::diagnostic::{Error, Result, Source};
 use crate::script::Handle;
 use crate::script::verbs::Arg;
@@ -79,6 +80,7 @@ pub struct Settings {
     pub import_paths: Vec<PathBuf>,
     pub verbs: BTreeMap<String, HostVerb>,
     pub print: Rc<dyn Fn(&str)>,
+    pub on_knob: Rc<dyn Fn(&Knob)>,
 }
 
 impl Default for Settings {
@@ -89,6 +91,7 @@ impl Default for Settings {
             import_paths: vec![],
             verbs: BTreeMap::new(),
             print: Rc::new(|_| ()),
+            on_knob: Rc::new(|_| ()),
         }
     }
 }

@@ -1,0 +1,241 @@
+//! A function made ready to call, on either engine.
+
+use std::sync::Arc;
+
+use super::contract::Contract;
+use super::{Argument, Module};
+use crate::diagnostic::{Error, Result};
+use crate::dialects::func;
+use crate::ir::{self, Type};
+use crate::runtime::{Datum, Output, check_arguments};
+use crate::{interpreter, syntax};
+
+/// A function that can be called, from any number of threads at once. Clones share its code.
+#[derive(Clone)]
+pub struct Kernel {
+    name: Arc<str>,
+    inputs: &'static [Type],
+    vscale: i64,
+    contract: Arc<Contract>,
+    engine: Engine,
+    output: Output,
+}
+
+#[derive(Clone)]
+enum Engine {
+    Interpreter(Arc<ir::Module>),
+    #[cfg(feature = "llvm")]
+    Native(super::native::Native),
+}
+
+/// One result of [`Kernel::call`].
+#[derive(Clone)]
+pub enum Returned {
+    /// The result was computed in place: it is now in the mutable argument at this position.
+    InArgument(usize),
+    /// A number, or an array of its own.
+    New(Datum),
+}
+
+/// Whether native code tests each access against its buffer.
+#[derive(Clone, Copy)]
+enum Checks {
+    UnlessProved,
+    Never,
+}
+
+impl Module {
+    /// Compiles the function `name` to native code that is safe to call with any arguments.
+    ///
+    /// If the payload's function is a sequence of structured ops, the sizes of the arguments are
+    /// checked before each call and the code runs at full speed. In any other, such as one with a
+    /// data-dependent gather, each access is checked.
+    pub fn compile(&self, name: &str) -> Result<Kernel> {
+        self.kernel(name, Some(Checks::UnlessProved))
+    }
+
+    /// Like [`compile`](Self::compile), but never checks single accesses.
+    ///
+    /// # Safety
+    ///
+    /// With the arguments of every call made, the function must stay inside its buffers.
+    pub unsafe fn compile_unchecked(&self, name: &str) -> Result<Kernel> {
+        self.kernel(name, Some(Checks::Never))
+    }
+
+    /// The function `name` on the reference interpreter, which needs no LLVM and reports each
+    /// fault at its payload line.
+    pub fn interpret(&self, name: &str) -> Result<Kernel> {
+        self.kernel(name, None)
+    }
+
+    fn kernel(&self, name: &str, native: Option<Checks>) -> Result<Kernel> {
+        let module = self.ir();
+        let (unit, function) = func::definition(&module, name)?;
+        let inputs = function.inputs(module.unit(unit));
+        let contract = if inputs.is_empty() { Contract::default() } else { self.contract(name)? };
+        let engine = match native {
+            None => Engine::Interpreter(Arc::new(module.clone())),
+            Some(Checks::UnlessProved) => self.native(name, !contract.is_complete)?,
+            Some(Checks::Never) => self.native(name, false)?,
+        };
+        let (vscale, output) = (self.target().vscale.into(), Output::to(std::io::sink()));
+        Ok(Kernel {
+            name: name.into(),
+            inputs,
+            vscale,
+            contract: Arc::new(contract),
+            engine,
+            output,
+        })
+    }
+
+    /// Tiling and vectorizing bury a function's demands, so they are read from its original text.
+    fn contract(&self, name: &str) -> Result<Contract> {
+        let root = self.root();
+        let payload = root.payload.borrow();
+        let original = self.origin().filter(|_| payload.history().next().is_some());
+        let original = original.cloned().map(syntax::parse).transpose()?;
+        let module = original.as_ref().unwrap_or(&payload.module);
+        let Ok((unit, _)) = func::definition(module, name) else { return Ok(Contract::default()) };
+        let mut contract = Contract::of(module.unit(unit));
+        // Every verb keeps the function's meaning, but nothing vouches for a user's patterns.
+        contract.is_complete &= payload.history().all(|step| step != "rewrite");
+        Ok(contract)
+    }
+
+    #[cfg(feature = "llvm")]
+    fn native(&self, name: &str, check_bounds: bool) -> Result<Engine> {
+        super::native::Native::new(&self.lowered()?, &self.target(), name, check_bounds)
+            .map(Engine::Native)
+    }
+
+    #[cfg(not(feature = "llvm"))]
+    fn native(&self, _: &str, _: bool) -> Result<Engine> {
+        Err(super::without_llvm())
+    }
+}
+
+impl Kernel {
+    /// Sends what the function prints to `output`. By default it is dropped.
+    pub fn with_output(self, output: Output) -> Self {
+        Self { output, ..self }
+    }
+
+    /// The types of its parameters.
+    pub fn inputs(&self) -> &[Type] {
+        self.inputs
+    }
+
+    /// Arguments from their texts: each is a number, the path of a `.npy` file, or a shape such as
+    /// `37x53xf32`, which is filled with random data from `seed`.
+    pub fn arguments(&self, texts: &[impl AsRef<str>], seed: u64) -> Result<Vec<Datum>> {
+        if texts.len() != self.inputs.len() {
+            check_arguments(
+                &self.name,
+                self.inputs,
+                &vec![Datum::index(0); texts.len()],
+                self.vscale,
+            )?;
+        }
+        let argument = |((text, &ty), number): ((_, &Type), u64)| {
+            let datum =
+                crate::runtime::argument(AsRef::as_ref(text), ty, seed.wrapping_add(number));
+            datum.map_err(|error| error.context(format!("argument {number} of `{}`", self.name)))
+        };
+        texts.iter().zip(self.inputs).zip(1..).map(argument).collect()
+    }
+
+    /// Calls the function on data that it leaves as it is, but for memrefs, which it updates.
+    pub fn run(&self, arguments: &mut [Datum]) -> Result<Vec<Datum>> {
+        self.check(arguments)?;
+        match &self.engine {
+            Engine::Interpreter(module) => self.interpret(module, arguments),
+            #[cfg(feature = "llvm")]
+            Engine::Native(native) => native.run(self.inputs, arguments, &self.output),
+        }
+    }
+
+    /// Calls the function on the caller's own memory.
+    ///
+    /// Counts, types, ranks, overlap and the sizes that must agree are checked first. Pass a
+    /// destination (`outs`) as a mutable view: native code then computes the result in it. A mutable
+    /// tensor argument may be overwritten, and one that is not mutable never is.
+    pub fn call<'a>(
+        &self,
+        arguments: impl IntoIterator<Item = Argument<'a>>,
+    ) -> Result<Vec<Returned>> {
+        let (mut data, mut loans) =
+            (Vec::with_capacity(self.inputs.len()), Vec::with_capacity(self.inputs.len()));
+        for (position, argument) in arguments.into_iter().enumerate() {
+            let Argument { datum, is_mutable, lent, write_back, .. } = argument;
+            let about = |error: Error| {
+                error.context(format!("argument {} of `{}`", position + 1, self.name))
+            };
+            let mut datum = datum.map_err(about)?;
+            if !is_mutable && self.may_write(position) {
+                if self.inputs[position].is_memref() && self.is_native() {
+                    return Err(about(Error::new("it may be written, so it must be mutable")));
+                }
+                datum = datum.clone();
+            }
+            let overlaps = |(other, theirs, _): &(bool, std::ops::Range<usize>, _)| {
+                (is_mutable || *other) && lent.start.max(theirs.start) < lent.end.min(theirs.end)
+            };
+            if let Some(other) = loans.iter().position(overlaps) {
+                let message =
+                    format!("it overlaps argument {}, and one of them is mutable", other + 1);
+                return Err(about(Error::new(message)));
+            }
+            data.push(datum);
+            loans.push((is_mutable, lent, write_back));
+        }
+        self.check(&data)?;
+        let mut results: Vec<Returned> = match &self.engine {
+            Engine::Interpreter(module) => {
+                self.interpret(module, &mut data)?.into_iter().map(Returned::New).collect()
+            }
+            #[cfg(feature = "llvm")]
+            Engine::Native(native) => native.run_in_place(&mut data, &self.output)?,
+        };
+        for result in &mut results {
+            // The caller can look only at what it lent mutably.
+            if let Returned::InArgument(position) = *result
+                && let (is_mutable, lent, None) = &loans[position]
+                && (!is_mutable || lent.start == 0)
+            {
+                *result = Returned::New(data[position].clone());
+            }
+        }
+        for ((.., write_back), datum) in loans.into_iter().zip(&data) {
+            write_back
+                .zip(datum.as_array())
+                .into_iter()
+                .for_each(|(write_back, copy)| write_back(copy));
+        }
+        Ok(results)
+    }
+
+    fn check(&self, arguments: &[Datum]) -> Result<()> {
+        check_arguments(&self.name, self.inputs, arguments, self.vscale)?;
+        self.contract.check(arguments)
+    }
+
+    fn is_native(&self) -> bool {
+        !matches!(self.engine, Engine::Interpreter(_))
+    }
+
+    fn may_write(&self, position: usize) -> bool {
+        match &self.engine {
+            Engine::Interpreter(_) => self.inputs.get(position).is_some_and(|ty| ty.is_memref()),
+            #[cfg(feature = "llvm")]
+            Engine::Native(native) => native.may_write(position),
+        }
+    }
+
+    fn interpret(&self, module: &ir::Module, arguments: &mut [Datum]) -> Result<Vec<Datum>> {
+        let output = self.output.clone();
+        let options = interpreter::Options { vscale: self.vscale, output, ..Default::default() };
+        interpreter::run(module, &self.name, arguments, &options)
+    }
+}
