@@ -32,10 +32,7 @@ pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
 fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Sync) -> Result<()> {
     let functions = module.functions();
     // A fault in a step must be an error here, and not bad input for LLVM.
-    module
-        .for_units(&functions, |_, ir| step(ir).and_then(|()| verify::all(ir)))
-        .into_iter()
-        .collect()
+    module.for_units(&functions, |_, ir| step(ir).and_then(|()| verify::all(ir))).into_iter().collect()
 }
 
 /// Tensors cannot overlap, so this is where accumulators move into registers.

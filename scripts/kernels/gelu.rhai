@@ -1,0 +1,2 @@
+import "streams" as streams;
+streams::flat(payload.match_op("linalg.generic"), knob("vectors", [2, 1, 4]));

@@ -1,0 +1,91 @@
+//! Matrix products, convolutions and other reductions whose output rows fill registers.
+
+import "shape" as shape;
+
+/// The loop along the output's rows (`.column`), and the one across them that shares the loads of
+/// that row (`.row`), with the input that is loaded by rows (`.wide`).
+fn roles(op) {
+    let dims = shape::output_map(op).dims;
+    let maps = op.indexing_maps;
+    let roles = #{column: dims[-1], row: (), wide: 0};
+    for input in 0..op.inputs.len() {
+        if maps[input].uses(roles.column) { roles.wide = input; }
+    }
+    for dim in dims {
+        if dim != roles.column && !maps[roles.wide].uses(dim) { roles.row = dim; }
+    }
+    roles
+}
+
+/// How many rows of `vectors` registers fit beside one row of the wide input and a broadcast.
+fn rows_that_fit(vectors) {
+    min((target.registers - vectors - 1) / vectors, 8)
+}
+
+/// Vectorizes a tile, and the ops that start its output, with `depth` steps of the sum at a time.
+fn register_tile(op, chosen) {
+    let start = op.inits[0].definition;
+    if start != () && start.is_structured && start.parent == op.parent {
+        start.masked_vectorize(start.max_extents.map(|size| size ?? 1));
+    }
+    op.masked_vectorize(shape::sizes(op, 1, chosen));
+}
+
+/// Cuts the output into panels of `vectors` registers' width, and returns one op for each width
+/// that the last panel may have.
+fn panels(op, vectors) {
+    let roles = roles(op);
+    let lanes = shape::lanes(op);
+    let chosen = [[roles.column, vectors * lanes]];
+    let order = [];
+    for dim in shape::loops(op, "parallel") {
+        if dim != roles.column && op.indexing_maps[roles.wide].uses(dim) {
+            chosen.push([dim, 1]);
+            order.push(dim);
+        }
+    }
+    let width = op.extents[roles.column];
+    let tiled = op.tile(shape::sizes(op, 0, chosen), #{order: order + [roles.column], fuse: true});
+    let narrower = [];
+    for count in 1..vectors {
+        let is_edge = width == () || (width - 1) % (vectors * lanes) / lanes == count - 1 && width > vectors * lanes;
+        if is_edge { narrower.push(count * lanes); }
+    }
+    if !narrower.is_empty() { tiled.loops[-1].specialize_edge(narrower); }
+    tiled.op
+}
+
+/// Runs one panel in tiles that stay in registers. With `packed`, the wide input's panel is first
+/// copied to where its rows are aligned and follow each other.
+fn multiply_panel(op, packed, depth) {
+    let roles = roles(op);
+    let lanes = shape::lanes(op);
+    let vectors = (op.max_extents[roles.column] + lanes - 1) / lanes;
+    let rows = rows_that_fit(vectors);
+    let chosen = [[roles.column, 0], [roles.row, rows]];
+    for dim in shape::loops(op, "reduction") { chosen.push([dim, 0]); }
+    let tiled = op.tile(shape::sizes(op, 1, chosen), #{fuse: true});
+    if packed {
+        for copy in op.promote(roles.wide, #{above: tiled.loops[0], pad: true}).copies {
+            copy.masked_vectorize(shape::sizes(copy, 1, [[copy.iterators.len() - 1, vectors * lanes]]));
+        }
+    }
+    let inner = shape::loops(op, "reduction")[-1];
+    let tile = [[roles.column, vectors * lanes], [inner, depth]];
+    if roles.row == () || (op.extents[roles.row] ?? 0) > 0 || vectors == 1 {
+        return register_tile(op, tile + [[roles.row, rows]]);
+    }
+    // Eight sums keep the multipliers busy, so the rows left over go in tiles of that many.
+    let few = (8 + vectors - 1) / vectors;
+    tiled.loops[-1].specialize_edge([rows - 1]);
+    let cases = op.to_array();
+    register_tile(cases[0], tile + [[roles.row, rows]]);
+    let edge = cases[1].tile(shape::sizes(cases[1], 0, [[roles.row, few]]), #{fuse: true});
+    register_tile(edge.op, tile + [[roles.row, few]]);
+}
+
+fn multiply(op, vectors, packed, depth) {
+    for panel in panels(op, vectors) {
+        multiply_panel(panel, packed, depth);
+    }
+}

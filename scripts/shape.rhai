@@ -1,0 +1,87 @@
+//! What the other modules ask about a structured op, and lists of sizes for its loops.
+
+/// The lanes of one register, for the widest data that `op` touches.
+fn lanes(op) {
+    let bits = 8;
+    for operand in op.operands {
+        let element = operand.type.element;
+        bits = max(bits, if element.is_index { 32 } else { element.bits ?? 64 });
+    }
+    let lanes = 1;
+    while 2 * lanes * bits <= target.vector_bits { lanes *= 2; }
+    lanes
+}
+
+/// The map of the first output.
+fn output_map(op) {
+    op.indexing_maps[op.inputs.len()]
+}
+
+/// The loop along which an operand's elements are neighbours in memory, or `()`.
+fn contiguous_loop(map) {
+    if map.len == 0 { return; }
+    let found = ();
+    for dim in map.loops[-1] {
+        if map.coefficient(map.len - 1, dim) == 1 { found = found ?? dim; }
+    }
+    found
+}
+
+/// Whether a vector along loop `dim` is a plain load or a broadcast for this operand.
+fn suits(map, dim) {
+    for position in 0..map.len {
+        let step = map.coefficient(position, dim);
+        if step != 0 && (step != 1 || position != map.len - 1) { return false; }
+    }
+    true
+}
+
+/// Whether that holds for all operands.
+fn is_contiguous(op, dim) {
+    for map in op.indexing_maps {
+        if !suits(map, dim) { return false; }
+    }
+    true
+}
+
+/// The loops of one kind: `"parallel"` or `"reduction"`.
+fn loops(op, kind) {
+    let found = [];
+    for (iterator, dim) in op.iterators {
+        if iterator == kind { found.push(dim); }
+    }
+    found
+}
+
+/// One size for each loop: `others`, but for the `[dim, size]` pairs in `chosen`. A pair whose dim
+/// is `()` is skipped, and no size goes beyond what its loop can be.
+fn sizes(op, others, chosen) {
+    let most = op.max_extents;
+    let sizes = [];
+    sizes.pad(most.len(), others);
+    for pair in chosen {
+        if pair[0] != () { sizes[pair[0]] = pair[1]; }
+    }
+    for (size, dim) in sizes {
+        if most[dim] != () && size > most[dim] { sizes[dim] = max(most[dim], 1); }
+    }
+    sizes
+}
+
+/// Whether loop `dim` may be longer than `length`.
+fn may_exceed(op, dim, length) {
+    (op.max_extents[dim] ?? length + 1) > length
+}
+
+/// Gives `op` one copy for when loop `dim` is longer than `length` and one for when it is not, and
+/// returns them as `.long` and `.short`. A copy that cannot be reached is left out.
+fn by_length(op, dim, length) {
+    let extent = op.extents[dim];
+    if extent != () || !may_exceed(op, dim, length) {
+        return if may_exceed(op, dim, length) { #{long: op, short: handle([])} } else { #{long: handle([]), short: op} };
+    }
+    // One tile holds any real extent.
+    let whole = op.tile(sizes(op, 0, [[dim, 1 << 30]]), #{fuse: true});
+    whole.loops[0].specialize_edge([length]);
+    #{long: whole.op[0], short: whole.op[1]}
+}
