@@ -1,6 +1,6 @@
 //! What ops do to memory, and which buffers may be the same.
 
-use crate::dialects::{func, memref};
+use crate::dialects::{func, memref, shaped};
 use crate::ir::{Access, Definition, Ir, Op, Traits, Value, Values};
 
 /// One op's access to one buffer.
@@ -23,7 +23,10 @@ pub fn own_effects(ir: &Ir, op: Op) -> impl Iterator<Item = Effect> {
     let on_buffers = (ir.accesses(op))
         .filter(|&(value, access)| !access.is_empty() && ir.ty(value).is_memref())
         .map(move |(value, access)| Effect { op, buffer: Some(value), access });
-    unknown.then_some(Effect { op, buffer: None, access: Access::all() }).into_iter().chain(on_buffers)
+    unknown
+        .then_some(Effect { op, buffer: None, access: Access::all() })
+        .into_iter()
+        .chain(on_buffers)
 }
 
 /// All that `op` and the ops in it do to any buffer.
@@ -41,7 +44,11 @@ pub fn is_removable(ir: &Ir, op: Op) -> bool {
 
 /// Whether `op` may run where the program would not have run it.
 pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
-    ir.descendants(op).all(|op| ir.has(op, Traits::PURE) && own_effects(ir, op).next().is_none())
+    let cannot_fail = |op| {
+        ir.has(op, Traits::PURE)
+            || ir.cast::<shaped::Dim>(op).is_some_and(|size| size.constant_dim(ir).is_some())
+    };
+    ir.descendants(op).all(|op| cannot_fail(op) && own_effects(ir, op).next().is_none())
 }
 
 /// The buffer that `view` is a view of.
@@ -70,10 +77,13 @@ fn origin(ir: &Ir, root: Value) -> Origin {
             Origin::Global(global.name(ir))
         }
         Definition::Argument(block, position)
-            if let Some(function) = ir.block_owner(block).and_then(|op| ir.cast::<func::Func>(op))
+            if let Some(function) =
+                ir.block_owner(block).and_then(|op| ir.cast::<func::Func>(op))
                 && ir.body(function) == block =>
         {
-            Origin::Argument { noalias: function.argument_attr(ir, position as usize, "llvm.noalias").is_some() }
+            Origin::Argument {
+                noalias: function.argument_attr(ir, position as usize, "llvm.noalias").is_some(),
+            }
         }
         _ => Origin::Unknown,
     }
@@ -86,11 +96,14 @@ pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
         std::iter::successors(Some(root_buffer(ir, view)), earlier).collect::<Values>()
     };
     let (lefts, rights) = (lineage(left), lineage(right));
-    let ([left_promises @ .., left], [right_promises @ .., right]) = (&lefts[..], &rights[..]) else {
+    let ([left_promises @ .., left], [right_promises @ .., right]) = (&lefts[..], &rights[..])
+    else {
         return true;
     };
     let are_promised = |&one: &Value| {
-        right_promises.iter().any(|&other| one != other && ir.defining_op(one) == ir.defining_op(other))
+        right_promises
+            .iter()
+            .any(|&other| one != other && ir.defining_op(one) == ir.defining_op(other))
     };
     if left_promises.iter().any(are_promised) {
         return false;
@@ -99,7 +112,9 @@ pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
         || match (origin(ir, *left), origin(ir, *right)) {
             (Origin::Unknown, _) | (_, Origin::Unknown) => true,
             (Origin::Allocation, _) | (_, Origin::Allocation) => false,
-            (Origin::Argument { noalias: true }, _) | (_, Origin::Argument { noalias: true }) => false,
+            (Origin::Argument { noalias: true }, _) | (_, Origin::Argument { noalias: true }) => {
+                false
+            }
             (Origin::Global(left), Origin::Global(right)) => left == right,
             _ => true,
         }

@@ -253,7 +253,7 @@ impl Strided {
     pub fn row_major(shape: &[i64]) -> Self {
         let mut strides = Shape::from_elem(1, shape.len());
         for dim in (1..shape.len()).rev() {
-            let known = shape[dim] != DYNAMIC && strides[dim] != DYNAMIC;
+            let known = shape[dim] > 0 && strides[dim] != DYNAMIC;
             let product = strides[dim].checked_mul(shape[dim]).filter(|_| known);
             strides[dim - 1] = product.unwrap_or(DYNAMIC);
         }

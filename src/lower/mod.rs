@@ -14,6 +14,7 @@ use crate::dialects::verify;
 use crate::ir::{Ir, Module, UnitId};
 use crate::rewrite::{cse, erase_dead};
 use crate::target::Target;
+use crate::transforms::bufferize::bufferize;
 use crate::transforms::canonicalize::canonicalize;
 use crate::transforms::hoist::hoist;
 use crate::transforms::structured;
@@ -26,13 +27,17 @@ pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
         vector::fix_vscale(outer, outer.root(), target.vscale);
     }
     each_function(module, |ir| on_tensors(ir, target))?;
+    tracing::info_span!("bufferize").in_scope(|| bufferize(module))?;
     each_function(module, |ir| on_buffers(ir, target))
 }
 
 fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Sync) -> Result<()> {
     let functions = module.functions();
     // A fault in a step must be an error here, and not bad input for LLVM.
-    module.for_units(&functions, |_, ir| step(ir).and_then(|()| verify::all(ir))).into_iter().collect()
+    module
+        .for_units(&functions, |_, ir| step(ir).and_then(|()| verify::all(ir)))
+        .into_iter()
+        .collect()
 }
 
 /// Tensors cannot overlap, so this is where accumulators move into registers.
