@@ -234,8 +234,7 @@ impl Kernel {
     }
 
     fn interpret(&self, module: &ir::Module, arguments: &mut [Datum]) -> Result<Vec<Datum>> {
-        let output = self.output.clone();
-        let options = interpreter::Options { vscale: self.vscale, output, ..Default::default() };
-        interpreter::run(module, &self.name, arguments, &options)
+        let _ = (module, arguments);
+        Err(Error::new("the interpreter has not landed yet"))
     }
 }

@@ -1,17 +1,27 @@
 //! The embedding API. Errors are values: nothing here prints, exits or panics on bad input.
 
+mod argument;
+mod contract;
 pub mod golden;
+mod kernel;
 pub mod manual;
 mod module;
+#[cfg(feature = "llvm")]
+mod native;
 mod report;
 mod script;
 
+pub use argument::Argument;
+pub use kernel::{Kernel, Returned};
 pub use module::{Emit, Module};
 pub use report::Report;
 pub use script::{Script, Session};
 
+pub use ndarray;
+
 pub use crate::diagnostic::{Error, Result, Source, Span};
 pub use crate::ir::{AffineMap, Attr, Type};
+pub use crate::runtime::{Array, Datum, Native, Output, read_npy, write_npy};
 pub use crate::script::engine::{FileAccess, Knob, Limits};
 pub use crate::script::verbs::Arg;
 pub use crate::script::{Handle, OpBuilder, Outcome, Pattern, ValueHandle, read_from, read_source};

@@ -9,6 +9,8 @@ use super::options::{CallOptions, ReportOption, ScriptOptions, TargetOptions};
 use super::{Failure, Outcome, io};
 
 /// Run a function of a payload, and print its results
+///
+/// If it returns nothing, its memref arguments count as its results.
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Exec {
@@ -67,7 +69,8 @@ impl Exec {
             Engine::Jit if self.unchecked => unsafe { module.compile_unchecked(&entry)? },
             Engine::Jit => module.compile(&entry)?,
         };
-        let results = self.call.results(&kernel.with_output(Output::stdout()))?;
+        let [results, memrefs] = self.call.call(&kernel.with_output(Output::stdout()))?;
+        let results = if results.is_empty() { memrefs } else { results };
         match &self.output {
             Some(path) => save(path, &results),
             None => results.iter().try_for_each(io::say),

@@ -57,7 +57,7 @@ impl Measure {
             Some(_) => unsafe { module.compile_unchecked(&entry)? },
             None => module.compile(&entry)?,
         };
-        let results = self.call.results(&kernel)?;
+        let results = self.call.call(&kernel)?.concat();
         let kernel = match self.script {
             Some(_) => self.compare(&results).map(|()| kernel)?,
             None => {

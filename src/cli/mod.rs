@@ -1,5 +1,6 @@
 //! The command line. It uses only the library's public API.
 
+mod exec;
 mod help;
 mod io;
 mod options;
@@ -33,6 +34,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Exec(exec::Exec),
     Fmt(run::Fmt),
     Test(test::Test),
     Convert(run::Convert),
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
     let outcome = stacker::grow(STACK_BYTES, || match command {
         Command::Run(command) => command.run(),
+        Command::Exec(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Test(command) => command.run(),
         Command::Convert(command) => command.run(),

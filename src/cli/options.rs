@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lanecraft::{Module, Report, Result, Script, Target};
+use lanecraft::{Datum, Error, Kernel, Module, Report, Result, Script, Target};
 
 use super::{Outcome, io};
 
@@ -113,5 +113,47 @@ impl ReportOption {
         });
         outcome?;
         written.and(Ok(payload?))
+    }
+}
+
+#[derive(Args)]
+pub struct CallOptions {
+    /// An MLIR file; `-` is standard input
+    pub payload: PathBuf,
+    /// A number, a .npy file, or a shape such as 37x53xf32, which is filled with random data
+    #[arg(value_name = "ARG")]
+    pub arguments: Vec<String>,
+    /// The function to run [default: main, or else the only one]
+    #[arg(short, long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// The seed of the random data
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl CallOptions {
+    pub fn entry(&self, module: &Module) -> Result<String> {
+        if let Some(name) = &self.entry {
+            return Ok(name.trim_start_matches('@').into());
+        }
+        let mut defined = vec![];
+        for function in module.root().functions()? {
+            defined.extend(function.symbol()?.filter(|_| function.has_body().unwrap_or(false)));
+        }
+        match &defined[..] {
+            [only] => Ok(only.clone()),
+            _ if defined.iter().any(|name| name == "main") => Ok("main".into()),
+            [] => Err(Error::new("the payload defines no function")),
+            [first, ..] => Err(Error::new("the payload defines no function `main`")
+                .help(format!("name the one to run, as in `--entry {first}`"))),
+        }
+    }
+
+    /// The function's results, and its memref arguments as it left them.
+    pub fn call(&self, kernel: &Kernel) -> Result<[Vec<Datum>; 2]> {
+        let mut arguments = kernel.arguments(&self.arguments, self.seed)?;
+        let results = kernel.run(&mut arguments)?;
+        let memrefs = arguments.into_iter().zip(kernel.inputs()).filter(|(_, ty)| ty.is_memref());
+        Ok([results, memrefs.map(|(datum, _)| datum).collect()])
     }
 }

@@ -151,6 +151,11 @@ impl Handle {
         })
     }
 
+    /// Whether the op holds a block, as a function does unless it is only declared.
+    pub fn has_body(&self) -> Result<bool> {
+        self.ask(|ir, op| ir.regions(op).iter().any(|&region| ir.entry(region).is_some()))
+    }
+
     /// Whether the op has iterators and indexing maps.
     pub fn is_structured(&self) -> Result<bool> {
         self.ask(Ir::is::<Structured>)

@@ -79,6 +79,8 @@ members! { HANDLE "Handle": Handle, h, call;
     producers => h.producers()?;
     /// The ops that use its results.
     consumers => h.consumers()?;
+    /// Whether it holds a block, as a function does unless it is only declared.
+    has_body => h.has_body()?;
     /// Whether it has iterators and indexing maps, as `linalg.generic` and the named ops do.
     is_structured => h.is_structured()?;
     /// Whether it is a counted loop of `scf` or `affine`.
