@@ -1,1 +1,73 @@
-//! interpreter
+//! The reference interpreter: what a program means, at every level from tensors to masked vectors.
+//!
+//! Each function is decoded once into closures (`decode`, with one file of `ops` for each family),
+//! which a `Machine` runs. Every scalar carries whether it is defined, so that poison, off lanes
+//! and uninitialised memory are reported only when something depends on them.
+
+mod boundary;
+mod decode;
+mod failure;
+mod grid;
+mod liveness;
+mod machine;
+mod ops;
+mod races;
+mod store;
+mod value;
+mod view;
+
+pub use boundary::{Execution, Observed, Placement};
+pub use decode::{Program, can_run};
+pub use failure::{Cause, Failure};
+
+use crate::diagnostic::Result;
+use crate::dialects::func;
+use crate::ir::Module;
+use crate::runtime::{Datum, Output};
+
+/// How to run, and when to give up.
+#[derive(Clone)]
+pub struct Options {
+    /// The factor of scalable dims.
+    pub vscale: i64,
+    pub output: Output,
+    /// A step is one op, or one lane or element that an op works on.
+    pub max_steps: u64,
+    /// For all live tensors and buffers, with the interpreter's records of them.
+    pub max_bytes: usize,
+    /// For nested calls.
+    pub max_depth: usize,
+    /// Whether a heap buffer that is neither freed nor returned is an error.
+    pub report_leaks: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            vscale: 1,
+            output: Output::stdout(),
+            max_steps: 100_000_000_000,
+            max_bytes: 3 << 30,
+            max_depth: 10_000,
+            report_leaks: false,
+        }
+    }
+}
+
+/// Runs the function `entry` and gives its results. Memref arguments are updated in place.
+pub fn run(
+    module: &Module,
+    entry: &str,
+    arguments: &mut [Datum],
+    options: &Options,
+) -> Result<Vec<Datum>> {
+    let (unit, _) = func::definition(module, entry)?;
+    let execution = Program::new(module, options.clone()).call(unit, arguments, &[])?;
+    let ir = module.unit(unit);
+    for (position, buffer) in execution.buffers.into_iter().enumerate() {
+        if let Some(buffer) = buffer {
+            arguments[position] = buffer.defined(ir, &format!("argument {}", position + 1))?;
+        }
+    }
+    execution.results.into_iter().map(|result| result.defined(ir, "a result")).collect()
+}

@@ -24,6 +24,7 @@ fn verify(ir: &Ir, op: Op) -> Verdict {
     require!(!ty.is_integer() || ty.is_signless(), "cannot be {ty}: integers must be signless");
     match value {
         Attr::Int(..) | Attr::Float(..) => {}
+        Attr::Opaque(..) if ty.bits() > Some(128) => {}
         Attr::Dense(dense) if dense.is_splat() => {}
         Attr::Dense(_) | Attr::Resource(..) | Attr::Opaque(..) if ty.is_shaped() => {
             require!(!ty.is_scalable(), "of a scalable vector must be the same in all lanes");

@@ -1,0 +1,110 @@
+//! The linalg ops that are not structured.
+
+use std::borrow::Cow;
+
+use super::elementwise::operation;
+use crate::dialects::linalg::{
+    Index, Pack, Packing, Softmax, Unpack, WinogradFilterTransform, WinogradInputTransform,
+    WinogradOutputTransform,
+};
+use crate::dialects::scalar::{Context, Number};
+use crate::dialects::{arith, math};
+use crate::interpreter::decode::{Action, Decoder, Table, ignore};
+use crate::interpreter::failure::{Run, ensure};
+use crate::interpreter::grid;
+use crate::interpreter::machine::Machine;
+use crate::interpreter::value::Lane;
+use crate::interpreter::view::{Element, View};
+use crate::ir::{Ir, Op, OpDef, Shape};
+use crate::transforms::structured;
+
+/// The op around a `linalg.index` sets its result.
+pub static OPS: Table =
+    &[(Index::DEF, ignore), (Pack::DEF, pack), (Unpack::DEF, unpack), (Softmax::DEF, softmax)];
+
+/// The Winograd transforms are defined by their matrices, which only their decomposition has.
+pub fn is_decomposed(def: &OpDef) -> bool {
+    [WinogradFilterTransform::DEF, WinogradInputTransform::DEF, WinogradOutputTransform::DEF].contains(&def)
+}
+
+/// `ir`, with the ops of `function` that are run by way of their decomposition decomposed.
+pub fn runnable(ir: &Ir, function: Op) -> Cow<'_, Ir> {
+    let mut runnable = Cow::Borrowed(ir);
+    for op in ir.descendants(function).filter(|&op| is_decomposed(ir.def(op))) {
+        // An op that is left is reported when it is reached.
+        drop(runnable.to_mut().transaction(|ir| structured::decompose(ir, op)));
+    }
+    runnable
+}
+
+/// Calls `visit` with the position of each element of `packed`, and its indices in `plain`.
+fn for_each_packed(
+    m: &Machine,
+    packing: &Packing,
+    [packed, plain]: [&View; 2],
+    mut visit: impl FnMut(i64, &[i64]) -> Run,
+) -> Run {
+    let rank = packing.outer.len();
+    let mut tiles = Shape::from_elem(1, rank);
+    for (&(dim, tile), &size) in packing.inner.iter().zip(&packed.sizes[rank..]) {
+        tiles[dim] = m.index(tile)?;
+        ensure!(tiles[dim] == size && size > 0, "has tiles of size {} and room for {size}", tiles[dim]);
+    }
+    for (&dim, &count) in packing.outer.iter().zip(&packed.sizes) {
+        let (size, tile) = (plain.sizes[dim], tiles[dim]);
+        ensure!(count.saturating_mul(tile) >= size, "has {count} tiles of size {tile} for a dim of size {size}");
+    }
+    m.charge(packed.count())?;
+    let mut indices = Shape::from_elem(0, rank);
+    grid::for_each(&packed.sizes, |point| {
+        packing.outer.iter().zip(point).for_each(|(&dim, &tile)| indices[dim] = tile * tiles[dim]);
+        packing.inner.iter().zip(&point[rank..]).for_each(|(&(dim, _), &at)| indices[dim] += at);
+        visit(packed.position(point)?, &indices)
+    })
+}
+
+fn pack(d: &Decoder, op: Op) -> Run<Action> {
+    let (source, padding, packing) = (Pack(op).source(d), Pack(op).padding_value(d), Pack(op).packing(d));
+    d.update(op, Pack(op).dest(d), move |m, packed| {
+        let plain = m.view(source)?;
+        for_each_packed(m, &packing, [packed, plain], |position, indices| match padding {
+            Some(padding) if !plain.contains(indices) => m.store(packed, position, m.lanes(padding)),
+            _ => m.store(packed, position, m.load(plain, plain.position(indices)?)?.lanes()),
+        })
+    })
+}
+
+fn unpack(d: &Decoder, op: Op) -> Run<Action> {
+    let (source, packing) = (Unpack(op).source(d), Unpack(op).packing(d));
+    d.update(op, Unpack(op).dest(d), move |m, plain| {
+        let packed = m.view(source)?;
+        for_each_packed(m, &packing, [packed, plain], |position, indices| match plain.contains(indices) {
+            true => m.store(plain, plain.position(indices)?, m.load(packed, position)?.lanes()),
+            false => Ok(()),
+        })
+    })
+}
+
+fn softmax(d: &Decoder, op: Op) -> Run<Action> {
+    let (input, dim) = (Softmax(op).input(d), Softmax(op).dimension(d) as usize);
+    let element = Element::new(d.ty(input).element())?.ty;
+    let [max, subtract, exp, add, divide] = [&arith::MAXNUMF, &arith::SUBF, &math::EXP, &arith::ADDF, &arith::DIVF]
+        .map(|def| operation(def, Context::uniform(element)));
+    let (least, zero) = (Lane::new(Number::Least.bits(element)), Lane::new(0));
+    d.update(op, Softmax(op).output(d), move |m, output| {
+        let (input, site) = (m.view(input)?, m.site);
+        ensure!(input.sizes == output.sizes, "has operands of sizes {:?} and {:?}", input.sizes, output.sizes);
+        let (mut rows, mut row) = (input.sizes.clone(), Shape::from_elem(1, input.sizes.len()));
+        std::mem::swap(&mut rows[dim], &mut row[dim]);
+        grid::for_each(&rows, |start| {
+            let mut lanes = m.read_all(&input.block(start, &row)?).collect::<Run<Vec<_>>>()?;
+            let top = lanes.iter().try_fold(least, |top, &lane| max.apply([top, lane], site))?;
+            for lane in &mut lanes {
+                *lane = exp.apply([subtract.apply([*lane, top], site)?], site)?;
+            }
+            let sum = lanes.iter().try_fold(zero, |sum, &lane| add.apply([sum, lane], site))?;
+            m.charge(4 * lanes.len() + 1)?;
+            m.write_all(&output.block(start, &row)?, lanes.iter().map(|&lane| divide.apply([lane, sum], site)))
+        })
+    })
+}
