@@ -47,7 +47,7 @@ impl<'l> Llvm<'l> {
     /// The value whose every lane has this bit pattern.
     pub fn bits(&'l self, ty: Ty, bits: u128) -> Val<'l> {
         let lane = ty.element().as_int();
-        let low = bits & (u128::MAX >> (128 - lane.bits()));
+        let low = bits & (u128::MAX >> (128 - lane.bits().min(128)));
         let words = [low as u64, (low >> 64) as u64];
         let raw = lane.raw(self.context).into_int_type().const_int_arbitrary_precision(&words);
         self.val(raw, lane).bitcast(ty.element()).splat(ty)

@@ -1,0 +1,113 @@
+// The vector ops that reach the code generator. The functions are not inlined, so that their
+// operands are not constants.
+
+memref.global "private" @numbers : memref<20xf32> = dense<[0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5, 16.5, 17.5, 18.5, 19.5]>
+memref.global "private" @keys : memref<16xi32> = dense<[3, -2, 0, 9, 4, 4, 1, 12, -5, 7, 2, 8, 6, 5, 11, 10]>
+
+func.func private @under_masks(%bound: index) attributes {no_inline} {
+  %c0 = arith.constant 0 : index
+  %c5 = arith.constant 5 : index
+  %numbers = memref.get_global @numbers : memref<20xf32>
+  %keys = memref.get_global @keys : memref<16xi32>
+  %mask = vector.create_mask %bound : vector<16xi1>
+  %wide = vector.create_mask %bound : vector<64xi1>
+  %grid = vector.create_mask %bound, %c5 : vector<4x6xi1>
+  vector.print %wide : vector<64xi1>
+  vector.print %grid : vector<4x6xi1>
+  %rest = arith.constant dense<-1.0> : vector<16xf32>
+  %loaded = vector.maskedload %numbers[%c0], %mask, %rest : memref<20xf32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
+  vector.print %loaded : vector<16xf32>
+  %at = vector.load %keys[%c0] : memref<16xi32>, vector<16xi32>
+  %gathered = vector.gather %numbers[%c5][%at], %mask, %rest : memref<20xf32>, vector<16xi32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
+  vector.print %gathered : vector<16xf32>
+
+  %scratch = memref.alloca() : memref<20xf32>
+  memref.copy %numbers, %scratch : memref<20xf32> to memref<20xf32>
+  %zeros = arith.constant dense<0> : vector<16xi32>
+  %some = arith.cmpi sgt, %at, %zeros : vector<16xi32>
+  vector.scatter %scratch[%c5][%at], %mask, %loaded : memref<20xf32>, vector<16xi32>, vector<16xi1>, vector<16xf32>
+  vector.compressstore %scratch[%c5], %some, %gathered : memref<20xf32>, vector<16xi1>, vector<16xf32>
+  vector.maskedstore %scratch[%c0], %some, %loaded : memref<20xf32>, vector<16xi1>, vector<16xf32>
+  %expanded = vector.expandload %scratch[%c5], %some, %rest : memref<20xf32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
+  vector.print %expanded : vector<16xf32>
+  %all = vector.load %scratch[%c0] : memref<20xf32>, vector<20xf32>
+  vector.print %all : vector<20xf32>
+
+  %flags = memref.alloca() : memref<16xi1>
+  vector.store %some, %flags[%c0] : memref<16xi1>, vector<16xi1>
+  %flag = memref.load %flags[%c5] : memref<16xi1>
+  vector.print %flag : i1
+  return
+}
+
+func.func private @lanes(%x: vector<4xi32>, %at: index) attributes {no_inline} {
+  %c0 = arith.constant 0 : index
+  %c5 = arith.constant 5 : index
+  %rows = vector.broadcast %x : vector<4xi32> to vector<3x4xi32>
+  %column = vector.shape_cast %x : vector<4xi32> to vector<4x1xi32>
+  %spread = vector.broadcast %column : vector<4x1xi32> to vector<2x4x2xi32>
+  vector.print %spread : vector<2x4x2xi32>
+  %lane = vector.extract %x[%at] : i32 from vector<4xi32>
+  %pair = vector.from_elements %lane, %lane : vector<2xi32>
+  %mixed = vector.shuffle %pair, %x [5, 0, 2, 3] : vector<2xi32>, vector<4xi32>
+  %changed = vector.insert %mixed, %rows[%at] : vector<4xi32> into vector<3x4xi32>
+  %twice = vector.insert %mixed, %changed[0] : vector<4xi32> into vector<3x4xi32>
+  vector.print %twice : vector<3x4xi32>
+  %row = vector.extract %twice[%at] : vector<4xi32> from vector<3x4xi32>
+  %woven = vector.interleave %row, %x : vector<4xi32> -> vector<8xi32>
+  %halves = vector.bitcast %woven : vector<8xi32> to vector<16xi16>
+  %even, %odd = vector.deinterleave %halves : vector<16xi16> -> vector<8xi16>
+  vector.print %even : vector<8xi16>
+  vector.print %odd : vector<8xi16>
+  %steps = vector.step : vector<3xindex>
+  vector.print %steps : vector<3xindex>
+  %sum = vector.reduction <add>, %x, %lane : vector<4xi32> into i32
+  %least = vector.reduction <minui>, %x : vector<4xi32> into i32
+  %product = vector.reduction <mul>, %x : vector<4xi32> into i32
+  %results = vector.from_elements %sum, %least, %product : vector<3xi32>
+  vector.print %results : vector<3xi32>
+
+  // The second gather must use the indices as they were loaded, not as they now are.
+  %numbers = memref.get_global @numbers : memref<20xf32>
+  %keys = memref.get_global @keys : memref<16xi32>
+  %on = arith.constant dense<true> : vector<16xi1>
+  %rest = arith.constant dense<0.0> : vector<16xf32>
+  %indices = vector.load %keys[%c0] : memref<16xi32>, vector<16xi32>
+  %first = vector.gather %numbers[%c5][%indices], %on, %rest : memref<20xf32>, vector<16xi32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
+  memref.store %lane, %keys[%c0] : memref<16xi32>
+  %second = vector.gather %numbers[%c5][%indices], %on, %rest : memref<20xf32>, vector<16xi32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
+  vector.print %first : vector<16xf32>
+  vector.print %second : vector<16xf32>
+
+  // Stores past the cache, aligned and not.
+  %heap = memref.alloc() : memref<32xf32>
+  vector.store %first, %heap[%c0] {nontemporal = true} : memref<32xf32>, vector<16xf32>
+  vector.store %first, %heap[%at] {nontemporal = true} : memref<32xf32>, vector<16xf32>
+  %stored = vector.load %heap[%c0] : memref<32xf32>, vector<16xf32>
+  memref.dealloc %heap : memref<32xf32>
+  %total = vector.reduction <add>, %stored : vector<16xf32> into f32
+  %greatest = vector.reduction <maximumf>, %stored : vector<16xf32> into f32
+  vector.print %total : f32
+  vector.print %greatest : f32
+  %cubes = vector.fma %first, %first, %stored : vector<16xf32>
+  %short = arith.truncf %cubes : vector<16xf32> to vector<16xbf16>
+  %rounded = vector.reduction <add>, %short : vector<16xbf16> into bf16
+  vector.print %rounded : bf16
+  return
+}
+
+func.func @main() {
+  %negative = arith.constant -3 : index
+  %few = arith.constant 3 : index
+  %huge = arith.constant 0x100000002 : index
+  call @under_masks(%negative) : (index) -> ()
+  call @under_masks(%few) : (index) -> ()
+  call @under_masks(%huge) : (index) -> ()
+  %x = arith.constant dense<[7, -70000, 11, 5]> : vector<4xi32>
+  %y = arith.constant dense<[1, 2, 3, -4]> : vector<4xi32>
+  %c2 = arith.constant 2 : index
+  %c1 = arith.constant 1 : index
+  call @lanes(%x, %c2) : (vector<4xi32>, index) -> ()
+  call @lanes(%y, %c1) : (vector<4xi32>, index) -> ()
+  return
+}

@@ -1,0 +1,98 @@
+//! The programs of `tests/codegen` print on every target what the interpreter prints.
+
+use std::process::Command;
+
+use lanecraft::codegen::{Artifact, emit};
+use lanecraft::ir::Module;
+use lanecraft::runtime::Output;
+use lanecraft::target::Target;
+use lanecraft::{interpreter, lower};
+
+use super::{call, jit, parse, runnable};
+use crate::support::{project, run};
+
+/// These need no lowering, so nothing but LLVM can fold them away.
+const LOW_LEVEL: [&str; 4] = ["control", "memrefs", "vectors", "threads"];
+
+fn load(name: &str) -> Module {
+    parse(&std::fs::read_to_string(project(&format!("tests/codegen/{name}.mlir"))).unwrap()).unwrap()
+}
+
+fn interpreted(module: &Module, vscale: i64) -> String {
+    let options = interpreter::Options { vscale, output: Output::capture(), ..Default::default() };
+    interpreter::run(module, "main", &mut [], &options).unwrap();
+    options.output.take()
+}
+
+fn with_threads(target: Target) -> Target {
+    Target { threads: Some(3), ..target }
+}
+
+/// Links `module` with a C `main`, and gives what it prints under each of `launchers`.
+fn printed_by_c(module: &Module, target: &Target, compiler: &str, launchers: &[&str]) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let library = emit(module, target, Artifact::SharedLibrary).unwrap();
+    std::fs::write(folder.path().join("libprogram.so"), library).unwrap();
+    let mut link = Command::new(compiler);
+    link.args(["-xc", "-", "-L.", "-lprogram", "-Wl,-rpath,$ORIGIN", "-o", "program"]);
+    let main = "void _mlir_ciface_main(void); int main(void) { _mlir_ciface_main(); }";
+    run(link.current_dir(&folder), main).succeeds();
+    let launch = |launcher: &&str| {
+        let words: Vec<_> = launcher.split(' ').collect();
+        run(Command::new(words[0]).args(&words[1..]).arg("./program").current_dir(&folder), "").succeeds()
+    };
+    launchers.iter().map(launch).collect()
+}
+
+fn under_qemu(module: &Module, cpu: &str, vscales: &[i64]) -> Vec<String> {
+    let target = with_threads(Target::new(Some("aarch64-linux-gnu"), Some(cpu), None).unwrap());
+    let launcher = |vscale| {
+        format!("qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length={}", 16 * vscale)
+    };
+    let launchers: Vec<_> = vscales.iter().map(launcher).collect();
+    let launchers: Vec<_> = launchers.iter().map(String::as_str).collect();
+    printed_by_c(module, &target, "aarch64-linux-gnu-gcc", &launchers)
+}
+
+#[test]
+fn under_the_jit() {
+    for name in LOW_LEVEL {
+        let module = load(name);
+        let expected = interpreted(&module, 1);
+        for (target, checks) in runnable(&["haswell", "x86-64"]).into_iter().flat_map(|it| [(it.clone(), false), (it, true)]) {
+            let code = jit(&module, &with_threads(target.clone()), checks).unwrap();
+            assert_eq!(call(&code, "main", &mut []).unwrap().1, expected, "{name} on {}", target.cpu);
+        }
+    }
+}
+
+#[test]
+fn as_libraries_here_and_on_aarch64() {
+    for name in LOW_LEVEL {
+        let module = load(name);
+        let expected = [interpreted(&module, 1)];
+        assert_eq!(printed_by_c(&module, &with_threads(Target::host()), "cc", &["env"]), expected, "{name}");
+        assert_eq!(under_qemu(&module, "generic", &[1]), expected, "{name} on NEON");
+        assert_eq!(under_qemu(&module, "generic-sve", &[2]), expected, "{name} on SVE");
+    }
+}
+
+#[test]
+fn scalable_vectors_at_each_length() {
+    let (module, vscales) = (load("scalable"), [1, 2, 4]);
+    assert_eq!(under_qemu(&module, "generic-sve", &vscales), vscales.map(|it| interpreted(&module, it)));
+}
+
+#[test]
+fn math_has_the_same_bits_on_aarch64() {
+    let lowered = |target: &Target| {
+        let mut module = load("math");
+        lower::lower(&mut module, target).unwrap();
+        module
+    };
+    let here = call(&jit(&lowered(&Target::host()), &Target::host(), false).unwrap(), "main", &mut []).unwrap().1;
+    for (cpu, vscales) in [("generic", &[1][..]), ("generic-sve", &[1, 2, 4])] {
+        let module = lowered(&Target::new(None, Some(cpu), None).unwrap());
+        assert_eq!(under_qemu(&module, cpu, vscales), vec![here.clone(); vscales.len()], "{cpu}");
+    }
+}
