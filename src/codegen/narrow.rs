@@ -113,20 +113,24 @@ fn rounded_to_odd(value: Val) -> Val {
 
 /// As [`narrow`], in any direction. Neighbouring floats have neighbouring bit patterns.
 pub fn round<'l>(value: Val<'l>, ty: Type, rounding: Rounding) -> Val<'l> {
-    let nearest = narrow(value, ty);
     if rounding == Rounding::ToNearestEven {
-        return nearest;
+        return narrow(value, ty);
     }
-    let size_of = |bits: Val<'l>| widen(bits.bitcast(nearest.ty), ty).signed(value.ty).abs();
-    let (bits, wanted) = (nearest.to_bits(), value.abs());
-    let got = size_of(bits);
-    let (short, beyond) = (got.lt(wanted), !got.le(wanted) & wanted.lt(f64::INFINITY));
+    let wanted = value.abs();
+    let nearest = narrow(wanted, ty);
+    let size_of = |bits: Val<'l>| widen(bits.bitcast(nearest.ty), ty).signed(value.ty);
+    let bits = nearest.to_bits();
+    let (got, above) = (size_of(bits), size_of(bits + 1));
+    // What lies above the largest number may be infinity, NaN or nothing.
+    let short = got.lt(wanted) & !above.le(got);
+    let beyond = !got.le(wanted) & wanted.lt(f64::INFINITY) & bits.ne(0);
     let never = value.ll.zero(short.ty);
     let (grows, shrinks) = match rounding {
         Rounding::Upward => (short & value.gt(0.0), beyond & value.lt(0.0)),
         Rounding::Downward => (short & value.lt(0.0), beyond & value.gt(0.0)),
-        Rounding::TowardZero => (never, beyond & bits.ne(0)),
-        _ => (short & (wanted - got).eq(size_of(bits + 1) - wanted), never),
+        Rounding::TowardZero => (never, beyond),
+        _ => (short & (wanted - got).eq(above - wanted), never),
     };
-    (bits + grows.unsigned(bits.ty) - shrinks.unsigned(bits.ty)).bitcast(nearest.ty)
+    let size = size_of(bits + grows.unsigned(bits.ty) - shrinks.unsigned(bits.ty));
+    narrow(size.with_sign_of(value), ty)
 }

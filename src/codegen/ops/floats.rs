@@ -99,8 +99,17 @@ pub fn operands<'l>(e: &Emitter<'_, 'l>, op: Op) -> Vals<'l> {
 
 fn emit(e: &mut Emitter, op: Op) -> Result<()> {
     let (ty, flags) = (e.result_type(op), arith::fastmath(e.ir, op));
-    let result = approximate::shortcut(e, op)
-        .unwrap_or_else(|| compute(e.ir.def(op), &operands(e, op), flags));
+    let (def, mut x) = (e.ir.def(op), operands(e, op));
+    // Unlike the other ops, these would round twice through `f32`.
+    if [&math::FMA, vector::Fma::DEF].contains(&def) && is_narrow(ty) {
+        let has_half = ["fullfp16", "avx512fp16"].iter().any(|feature| e.ll.target.has(feature));
+        if has_half && ty.element() == Type::F16 {
+            let x: Vals = x.iter().map(|operand| operand.signed(Ty::F16)).collect();
+            return e.finish(op, &[compute(def, &x, flags).to_bits()]);
+        }
+        x.iter_mut().for_each(|operand| *operand = operand.signed(Ty::F64));
+    }
+    let result = approximate::shortcut(e, op).unwrap_or_else(|| compute(def, &x, flags));
     e.finish(op, &[narrow(result, ty)])
 }
 
