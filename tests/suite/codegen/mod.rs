@@ -5,7 +5,6 @@ mod elementwise;
 mod failures;
 mod library;
 mod math;
-//mod programs;
 
 use lanecraft::codegen::{Jit, JitOptions};
 use lanecraft::diagnostic::{Result, Source};
@@ -33,14 +32,23 @@ fn call(jit: &Jit, name: &str, arguments: &mut [Datum]) -> Result<(Vec<Datum>, S
 /// The host, and those of `cpus` whose code it can run.
 fn runnable(cpus: &[&str]) -> Vec<Target> {
     let named = cpus.iter().map(|&cpu| Target::new(None, Some(cpu), None).unwrap());
-    std::iter::once(Target::host()).chain(named.filter(|it| it.require_runnable().is_ok())).collect()
+    std::iter::once(Target::host())
+        .chain(named.filter(|it| it.require_runnable().is_ok()))
+        .collect()
 }
 
 /// A function that applies `op`, written in generic form up to its types, to arrays of its
 /// operands and results, `lanes` elements at a time.
-fn mapping(name: &str, op: (&str, &str), inputs: &[&str], results: &[&str], lanes: usize) -> String {
+fn mapping(
+    name: &str,
+    op: (&str, &str),
+    inputs: &[&str],
+    results: &[&str],
+    lanes: usize,
+) -> String {
     let list = |items: Vec<String>| items.join(", ");
-    let shaped = |ty: &&str| if lanes == 1 { ty.to_string() } else { format!("vector<{lanes}x{ty}>") };
+    let shaped =
+        |ty: &&str| if lanes == 1 { ty.to_string() } else { format!("vector<{lanes}x{ty}>") };
     let access = |index: usize, ty: &&str| match lanes {
         1 => ("memref", format!("%m{index}[%i] : memref<?x{ty}>")),
         _ => ("vector", format!("%m{index}[%i] : memref<?x{ty}>, {}", shaped(ty))),
