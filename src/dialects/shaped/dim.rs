@@ -63,6 +63,21 @@ pub fn dynamic_sizes(b: &mut Builder, shaped: Value) -> Values {
         .collect()
 }
 
+/// Whether two sizes plainly agree. One that is the result of a `dim` op counts as that dim.
+pub fn same_size(ir: &Ir, first: Size, second: Size) -> bool {
+    let traced = |size| {
+        let Size::Is(size) = size else { return size };
+        let asked = size.as_value().and_then(|size| ir.defined_by::<Dim>(size));
+        let origin = asked.and_then(|op| Some(Size::of(ir, op.source(ir), op.constant_dim(ir)?)));
+        origin.unwrap_or(Size::Is(ir.mixed(size)))
+    };
+    match (traced(first), traced(second)) {
+        (Size::Is(a), Size::Is(b)) => a == b,
+        (Size::SameAs(a, i), Size::SameAs(b, j)) => (a, i) == (b, j),
+        _ => false,
+    }
+}
+
 /// The size of a result of an op that lists a value for each `?` in its type.
 pub fn listed_size(ir: &Ir, result: Value, dynamic: &[Value], dim: usize) -> Option<Size> {
     Mixed::join(ir.ty(result).shape(), dynamic).get(dim).copied().map(Size::Is)

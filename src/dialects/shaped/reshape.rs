@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::dim::same_size;
 use super::{conversion, product, same_element, with_shape};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{memref, tensor};
@@ -160,13 +161,15 @@ pub fn undoes(ir: &Ir, outer: Op, inner: Op) -> bool {
     if !is_regrouping(ir, outer) || !is_regrouping(ir, inner) {
         return false;
     }
-    let (shape, runs) = (ir.ty(ir.result(outer)).shape(), groups(ir, outer));
-    // Equal types prove equal sizes only where a run of elements has one unknown size.
-    let is_decided = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count() <= 1;
-    let by_runs =
-        || shape.len() == runs.len() || runs.iter().all(|run| is_decided(&shape[run.clone()]));
-    ir.ty(ir.operands(inner)[0]).shape() == shape
-        && (is_decided(shape) || (runs == groups(ir, inner) && by_runs()))
+    let (original, result, runs) = (ir.operands(inner)[0], ir.result(outer), groups(ir, outer));
+    let shape = ir.ty(result).shape();
+    // The number of elements decides one size, of the whole or of each run.
+    let is_open =
+        |&dim: &usize| !same_size(ir, Size::of(ir, original, dim), Size::of(ir, result, dim));
+    let is_decided = |dims: Range<usize>| dims.filter(is_open).count() <= 1;
+    let by_runs = || shape.len() == runs.len() || runs.iter().cloned().all(is_decided);
+    ir.ty(original).shape() == shape
+        && (is_decided(0..shape.len()) || (runs == groups(ir, inner) && by_runs()))
 }
 
 /// Folds a reshape that changes nothing, that undoes the one before it, or of a constant.

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::dim::same_size;
 use super::{same_element, with_shape};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{arith, memref, tensor};
@@ -66,17 +67,8 @@ impl Slice {
 
     /// Whether it plainly covers all of `whole`.
     pub fn is_all_of(&self, ir: &Ir, whole: Value) -> bool {
-        let full = |(dim, &size): (usize, &Mixed)| {
-            let size = ir.mixed(size);
-            let asked = size.as_value().and_then(|size| ir.defined_by::<super::Dim>(size));
-            let asked =
-                asked.and_then(|op| Some(Size::of(ir, op.source(ir), op.constant_dim(ir)?)));
-            match (asked.unwrap_or(Size::Is(size)), Size::of(ir, whole, dim)) {
-                (Size::Is(a), Size::Is(b)) => a == b,
-                (Size::SameAs(a, i), Size::SameAs(b, j)) => (a, i) == (b, j),
-                _ => false,
-            }
-        };
+        let full =
+            |(dim, &size): (usize, &Mixed)| same_size(ir, Size::Is(size), Size::of(ir, whole, dim));
         self.offsets.iter().all(|&offset| ir.constant_int(offset) == Some(0))
             && self.has_unit_strides(ir)
             && self.sizes.iter().enumerate().all(full)

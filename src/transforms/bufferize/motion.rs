@@ -47,10 +47,13 @@ pub fn moves_for(
     Some(moves)
 }
 
-/// A builder for what `op` needs. Masks and parallel terminators may hold nothing else.
-pub fn before(ir: &mut Ir, op: Op) -> Builder<'_> {
+/// The op before which to build what `op` needs: masks and parallel terminators hold nothing else.
+pub fn anchor(ir: &Ir, op: Op) -> Op {
     let is_closed =
         |&parent: &Op| ir.is::<vector::Mask>(parent) || ir.is::<scf::InParallel>(parent);
-    let anchor = ir.parent(op).filter(is_closed).unwrap_or(op);
-    ir.before(anchor)
+    ir.parent(op).filter(is_closed).unwrap_or(op)
+}
+
+pub fn before(ir: &mut Ir, op: Op) -> Builder<'_> {
+    ir.before(anchor(ir, op))
 }

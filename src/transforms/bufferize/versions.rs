@@ -3,6 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::places::Tile;
 use super::timeline::{Event, Timeline};
 use super::types::{blocks_of, tensors, value_at};
 use crate::analysis::bounds;
@@ -10,13 +11,18 @@ use crate::dialects::bufferization::MaterializeInDestination;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
 use crate::dialects::scf::Loop;
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped;
 use crate::dialects::{cf, tensor, vector};
 use crate::ir::{Ir, Op, Traits, Use, Value};
 
-/// For each tensor that is a new version of another, with the same sizes, that other.
+/// Which tensors are new versions of others, with the same sizes.
 #[derive(Default)]
-pub struct Versions(FxHashMap<Value, Value>);
+pub struct Versions {
+    previous: FxHashMap<Value, Value>,
+    first: FxHashMap<Value, Value>,
+    /// The initial value of each carried tensor whose loop yields a version of it.
+    initial: FxHashMap<Value, Value>,
+}
 
 impl Versions {
     /// `returned` gives the operand of a call that its result at some position stands for.
@@ -29,11 +35,23 @@ impl Versions {
         for &event in &timeline.events {
             let Event::Exit(op) = event else { continue };
             for (position, result) in tensors(ir, ir.results(op)) {
-                let previous = returned(op, position).or_else(|| versions.find(ir, op, position));
-                versions.0.extend(previous.map(|previous| (result, previous)));
+                let Some(previous) =
+                    returned(op, position).or_else(|| versions.find(ir, op, position))
+                else {
+                    continue;
+                };
+                versions.previous.insert(result, previous);
+                versions.first.insert(result, versions.first(previous));
+                if let Some(counted) = ir.cast::<Loop>(op) {
+                    versions.initial.insert(counted.iter_args(ir)[position], previous);
+                }
             }
         }
         versions
+    }
+
+    pub fn without_calls(ir: &Ir) -> Self {
+        Self::new(ir, &Timeline::new(ir), |_, _| None)
     }
 
     fn find(&self, ir: &Ir, op: Op, position: usize) -> Option<Value> {
@@ -44,7 +62,7 @@ impl Versions {
             return Some(cast.source(ir));
         }
         if shaped::is_regrouping(ir, op) {
-            let inner = ir.defining_op(self.history(ir.operands(op)[0]).last()?)?;
+            let inner = ir.defining_op(self.first(ir.operands(op)[0]))?;
             return shaped::undoes(ir, op, inner).then(|| ir.operands(inner)[0]);
         }
         if let Some(counted) = ir.cast::<Loop>(op).filter(|counted| counted.is_sequential(ir)) {
@@ -65,19 +83,28 @@ impl Versions {
     }
 
     pub fn previous(&self, value: Value) -> Option<Value> {
-        self.0.get(&value).copied()
+        self.previous.get(&value).copied()
     }
 
-    /// `value`, and then its earlier versions.
-    pub fn history(&self, value: Value) -> impl Iterator<Item = Value> {
-        std::iter::successors(Some(value), |&value| self.previous(value))
+    pub fn first(&self, value: Value) -> Value {
+        self.first.get(&value).copied().unwrap_or(value)
+    }
+
+    /// An early tensor with the type and sizes of `value`. Asking that for a size saves a walk
+    /// through all the versions between them.
+    pub fn sized_like(&self, ir: &Ir, value: Value) -> Value {
+        let outer = |first: &Value| Some(self.first(*self.initial.get(first)?));
+        let firsts = std::iter::successors(Some(self.first(value)), outer);
+        firsts.filter(|&first| ir.ty(first) == ir.ty(value)).last().unwrap_or(value)
     }
 
     /// The latest version of `value` from outside `op`, or else its first version.
     pub fn at_entry(&self, ir: &Ir, value: Value, op: Op) -> Value {
         let is_entry =
             |&version: &Value| self.previous(version).is_none() || !ir.is_defined_in(version, op);
-        self.history(value).find(is_entry).unwrap_or(value)
+        std::iter::successors(Some(value), |&value| self.previous(value))
+            .find(is_entry)
+            .unwrap_or(value)
     }
 }
 
@@ -89,15 +116,18 @@ pub fn exits(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
 }
 
 /// The tensors of which only the sizes matter.
-pub struct Contents(FxHashSet<Value>);
+pub struct Contents<'a> {
+    unread: FxHashSet<Value>,
+    versions: &'a Versions,
+}
 
-impl Contents {
-    pub fn new(ir: &Ir) -> Self {
-        let mut contents = Self(FxHashSet::default());
+impl<'a> Contents<'a> {
+    pub fn new(ir: &Ir, versions: &'a Versions) -> Self {
+        let mut contents = Self { unread: FxHashSet::default(), versions };
         for op in ir.walk(ir.root()).into_iter().rev() {
             for (_, result) in tensors(ir, ir.results(op)) {
                 if !ir.uses(result).iter().any(|&used| contents.are_read_by(ir, used)) {
-                    contents.0.insert(result);
+                    contents.unread.insert(result);
                 }
             }
         }
@@ -105,7 +135,7 @@ impl Contents {
     }
 
     pub fn matter(&self, value: Value) -> bool {
-        !self.0.contains(&value)
+        !self.unread.contains(&value)
     }
 
     /// Whether the op looks at elements of this operand, or passes them on to one that does.
@@ -118,7 +148,7 @@ impl Contents {
         } else if ir.has(op, Traits::VIEW) && index == 0 {
             self.matter(ir.result(op))
         } else if Destination::operands(ir, op).contains(&index) && !ir.has(op, Traits::LOOP) {
-            passed_on() && !replaces_all(ir, op, value_at(ir, used))
+            passed_on() && !replaces_all(ir, op, self.versions.sized_like(ir, value_at(ir, used)))
         } else {
             let is_shared_output = ir.is::<tensor::ParallelInsertSlice>(op) && index > 0;
             !(is_shared_output || ir.is::<tensor::Dim>(op) || ir.is::<tensor::Rank>(op))
@@ -126,10 +156,10 @@ impl Contents {
     }
 }
 
-/// Whether `op` writes every element of its destination `dest`.
+/// Whether `op` writes every element of its destination, which has the sizes of `dest`.
 fn replaces_all(ir: &Ir, op: Op, dest: Value) -> bool {
     if ir.is::<tensor::InsertSlice>(op) {
-        return Slice::of(ir, op).is_all_of(ir, dest);
+        return Tile::of_slice(ir, op).is_all_of(ir, dest);
     }
     let Some(transfer) = ir.cast::<vector::Transfer>(op) else {
         return ir.is::<MaterializeInDestination>(op);

@@ -1,5 +1,7 @@
 //! Where tensors meet buffers that others can see: arguments, results, calls and memrefs.
 
+use rustc_hash::FxHashMap;
+
 use super::conflicts::Purpose;
 use super::{Analysis, Owner, Tensor};
 use crate::analysis::effects::{may_alias, own_effects, root_buffer};
@@ -68,7 +70,7 @@ impl Analysis<'_> {
         let convention = self.context.calls.get(&op).copied().unwrap_or(&default);
         let is_written = |used: &Use| convention.written.contains(&(used.index as usize));
         let (written, read): (Vec<Use>, Vec<Use>) = tensor_uses(ir, op).partition(is_written);
-        let mut passed: rustc_hash::FxHashMap<Use, Tensor> =
+        let mut passed: FxHashMap<Use, Tensor> =
             read.into_iter().map(|used| (used, self.with_layout(used, is_dense))).collect();
         for used in written {
             let own = self.tensor_at(used);
@@ -166,6 +168,7 @@ impl Analysis<'_> {
         let is_there = matches!(self.buffer_of(tensor).owner, Owner::Memref(borrow) if borrow.buffer(ir) == dest);
         if is_there && self.places.is_root(tensor.place) {
             self.plan.deliveries.insert(source, Delivery::Settled);
+            self.pin(source, tensor);
         } else {
             self.note_write(dest, None);
         }
@@ -185,6 +188,7 @@ impl Analysis<'_> {
         let tensor =
             self.with_layout(used, |ty| fate == Fate::Read && memref::is_widening(ty, wanted));
         self.pin(used, tensor);
+        self.buffer_of(tensor).last_use = usize::MAX;
         if fate == Fate::Escapes {
             self.demand(tensor, Demand::Heap);
             self.plan.deliveries.insert(used, Delivery::Given);

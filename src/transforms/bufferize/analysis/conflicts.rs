@@ -73,15 +73,17 @@ impl Analysis<'_> {
             until: usize::MAX,
             skips_slice: false,
         };
-        let buffer = self.buffer_of(tensor);
-        buffer.readers.push(reader);
-        buffer.last_use = usize::MAX;
+        self.buffer_of(tensor).readers.push(reader);
     }
 
     /// The place of a tile of `whole`.
     pub(super) fn tile(&mut self, whole: Value, tile: Tile) -> Place {
         let place = self.tensors[&whole].place;
-        if tile.is_all_of(self.ir, whole) { place } else { self.places.tile(place, tile) }
+        if tile.is_all_of(self.ir, self.versions.sized_like(self.ir, whole)) {
+            place
+        } else {
+            self.places.tile(place, tile)
+        }
     }
 
     fn is_writable(&mut self, tensor: Tensor, purpose: Purpose) -> bool {

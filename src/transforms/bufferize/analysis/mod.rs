@@ -12,6 +12,7 @@ mod updates;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions::Context;
+use super::motion::anchor;
 use super::places::{BufferId, Place, Places};
 use super::plan::{Delivery, Demand, Home, Plan, Substitute};
 use super::timeline::{Event, Timeline};
@@ -30,7 +31,8 @@ pub fn analyze(ir: &Ir, context: &Context) -> Result<Plan> {
     let returned = |call, position| {
         Some(ir.operands(call)[*context.calls.get(&call)?.returned.get(&position)?])
     };
-    let (versions, contents) = (Versions::new(ir, &timeline, returned), Contents::new(ir));
+    let versions = Versions::new(ir, &timeline, returned);
+    let contents = Contents::new(ir, &versions);
     let mut snapshots = FxHashSet::default();
     loop {
         let known = snapshots.len();
@@ -98,7 +100,7 @@ struct Analysis<'a> {
     context: &'a Context<'a>,
     timeline: &'a Timeline,
     versions: &'a Versions,
-    contents: &'a Contents,
+    contents: &'a Contents<'a>,
     /// The tensors from memrefs that change too early to be used as they are. Finding one more
     /// starts the analysis again.
     snapshots: &'a mut FxHashSet<ToTensor>,
@@ -198,7 +200,8 @@ impl Analysis<'_> {
     fn substitute(&mut self, used: Use) -> Tensor {
         let ir = self.ir;
         let has_contents = self.tensor_at(used).has_contents && self.contents.are_read_by(ir, used);
-        let tensor = self.new_buffer(ir.ty(value_at(ir, used)), Owner::Block(ir.block_of(used.op)));
+        let tensor = self
+            .new_buffer(ir.ty(value_at(ir, used)), Owner::Block(ir.block_of(anchor(ir, used.op))));
         let buffer = self.places.buffer(tensor.place);
         let substitute =
             if has_contents { Substitute::Copy(buffer) } else { Substitute::Blank(buffer) };

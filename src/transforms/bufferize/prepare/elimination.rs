@@ -5,8 +5,8 @@ use crate::dialects::bufferization::{MaterializeInDestination, ToTensor};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{linalg, tensor};
 use crate::ir::{Attr, Ir, Op, Point, Type, Value};
-use crate::transforms::bufferize::motion::{is_index_arithmetic, moves_for};
-use crate::transforms::bufferize::timeline::Timeline;
+use crate::transforms::bufferize::motion::{anchor, is_index_arithmetic, moves_for};
+
 use crate::transforms::bufferize::versions::{Contents, Versions};
 
 /// How far back a destination or a memref's other users are looked for.
@@ -15,8 +15,8 @@ const REACH: usize = 256;
 /// Replaces blanks by slices of the tensors that their last versions are inserted into, in the
 /// function of `ir`. That never changes a result, for the contents of a blank do not matter.
 pub fn eliminate_empty_tensors(ir: &mut Ir) {
-    let (versions, contents) =
-        (Versions::new(ir, &Timeline::new(ir), |_, _| None), Contents::new(ir));
+    let versions = Versions::without_calls(ir);
+    let contents = Contents::new(ir, &versions);
     for op in ir.walk(ir.root()) {
         if ir.is::<tensor::InsertSlice>(op)
             || ir.is::<tensor::ParallelInsertSlice>(op)
@@ -29,9 +29,7 @@ pub fn eliminate_empty_tensors(ir: &mut Ir) {
 
 fn retarget(ir: &mut Ir, insert: Op, versions: &Versions, contents: &Contents) -> Option<()> {
     let (source, dest) = (ir.operands(insert)[0], ir.operands(insert)[1]);
-    let blank = versions
-        .history(source)
-        .last()
+    let blank = Some(versions.first(source))
         .filter(|&blank| blank != source && ir.ty(blank).is_ranked())?;
     let maker = ir.defining_op(blank).filter(|&maker| !ir.is_erased(maker))?;
     let is_foreign_slice =
@@ -40,8 +38,7 @@ fn retarget(ir: &mut Ir, insert: Op, versions: &Versions, contents: &Contents) -
 
     // The insertion must be sure to follow, and must be the end of the source.
     let block = ir.block_of(maker)?;
-    let here =
-        if ir.is::<tensor::ParallelInsertSlice>(insert) { ir.parent(insert)? } else { insert };
+    let here = anchor(ir, insert);
     let is_earlier = |user| {
         user == insert || ir.ancestor_in(block, user).is_some_and(|user| ir.is_before(user, here))
     };

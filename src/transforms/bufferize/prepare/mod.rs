@@ -7,6 +7,7 @@ mod expand;
 mod shared;
 
 use super::types::values_of;
+use super::versions::Versions;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Size;
 use crate::dialects::{arith, shaped, tensor, vector};
@@ -54,13 +55,15 @@ fn check_elements(ir: &Ir) -> Result<()> {
 
 /// Asks each size of the first tensor that has it, so that no later one is kept for its shape.
 fn resolve_dims(ir: &mut Ir) {
+    let versions = Versions::without_calls(ir);
     for op in ir.find::<tensor::Dim>(ir.root()) {
         let (source, Some(dim)) = (op.source(ir), shaped::Dim(op.0).constant_dim(ir)) else {
             continue;
         };
-        if !matches!(Size::of(ir, source, dim), Size::SameAs(same, _) if same == source) {
+        let early = versions.sized_like(ir, source);
+        if !matches!(Size::of(ir, early, dim), Size::SameAs(same, _) if same == source) {
             let b = &mut ir.before(op);
-            let size = shaped::dim(b, source, dim);
+            let size = shaped::dim(b, early, dim);
             let size = arith::value_of(b, size);
             b.replace(op, &[size]);
         }

@@ -1,0 +1,2 @@
+// An update copies when the old value is read later, in a later iteration, or by the op itself.
+payload.bufferize();

@@ -1,0 +1,2 @@
+// A memref cannot hold every type that a tensor can.
+payload.bufferize();

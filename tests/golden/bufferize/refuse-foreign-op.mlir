@@ -1,0 +1,4 @@
+func.func @f(%t: tensor<4xf32>) {
+  "other.consume"(%t) : (tensor<4xf32>) -> ()
+  return
+}

@@ -1,0 +1,2 @@
+// There is no place after the combiner at which to free the table.
+payload.bufferize();

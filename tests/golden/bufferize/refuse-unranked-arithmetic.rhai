@@ -1,0 +1,2 @@
+// There is no loop nest for an unknown rank.
+payload.bufferize();

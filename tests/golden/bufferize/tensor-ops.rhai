@@ -1,0 +1,2 @@
+// The ops that have no twin on memrefs.
+payload.bufferize();

@@ -1,0 +1,2 @@
+// Constants move into types, and casts, sizes and slices are seen through.
+payload.canonicalize();
