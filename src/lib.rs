@@ -1,6 +1,7 @@
-//! Short Rhai scripts that turn MLIR into fast masked vector code.
+#![doc = include_str!("../docs/embedding.md")]
 
 mod api;
+mod capi;
 
 pub use api::*;
 

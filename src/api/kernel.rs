@@ -49,7 +49,8 @@ impl Module {
     ///
     /// If the payload's function is a sequence of structured ops, the sizes of the arguments are
     /// checked before each call and the code runs at full speed. In any other, such as one with a
-    /// data-dependent gather, each access is checked.
+    /// data-dependent gather, each access is checked. One fault goes unseen: a payload that uses a
+    /// buffer after its own `memref.dealloc`. The interpreter reports that.
     pub fn compile(&self, name: &str) -> Result<Kernel> {
         self.kernel(name, Some(Checks::UnlessProved))
     }
@@ -116,6 +117,21 @@ impl Module {
     }
 }
 
+/// Views carry no word on whether they are vectors or numbers, nor Rust integers on `index`.
+fn adapted(datum: Datum, parameter: Option<&Type>) -> Datum {
+    let Some(&ty) = parameter else { return datum };
+    match datum {
+        Datum::Array(lanes) if ty.is_vector() => Datum::Vector(lanes),
+        Datum::Array(only) if ty.is_scalar() && only.shape().is_empty() => {
+            Datum::Scalar(only.get(0), only.element())
+        }
+        Datum::Scalar(bits, given) if ty.is_index() && given == Type::I64 => {
+            Datum::Scalar(bits, ty)
+        }
+        other => other,
+    }
+}
+
 impl Kernel {
     /// Sends what the function prints to `output`. By default it is dropped.
     pub fn with_output(self, output: Output) -> Self {
@@ -172,7 +188,7 @@ impl Kernel {
             let about = |error: Error| {
                 error.context(format!("argument {} of `{}`", position + 1, self.name))
             };
-            let mut datum = datum.map_err(about)?;
+            let mut datum = adapted(datum.map_err(about)?, self.inputs.get(position));
             if !is_mutable && self.may_write(position) {
                 if self.inputs[position].is_memref() && self.is_native() {
                     return Err(about(Error::new("it may be written, so it must be mutable")));

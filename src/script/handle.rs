@@ -102,9 +102,23 @@ impl Handle {
         Ok(question(self.payload.borrow().module.unit(at.unit), at.op))
     }
 
-    /// The number of ops that the handle was made with.
+    /// Its ops as rewrites have left them. One that is gone keeps its place, so that a loop over
+    /// positions may remove the ops that it has passed.
+    fn current(&self) -> Rc<[OpRef]> {
+        let module = &self.payload.borrow().module;
+        let is_erased = |at: &OpRef| module.unit(at.unit).is_erased(at.op);
+        if !self.ops.iter().any(is_erased) {
+            return self.ops.clone();
+        }
+        let heirs = |&at: &OpRef| {
+            Some(module.follow(at)).filter(|heirs| !heirs.is_empty()).unwrap_or(vec![at])
+        };
+        self.ops.iter().flat_map(heirs).collect()
+    }
+
+    /// The number of ops. It grows when a verb such as `unroll` copies them.
     pub fn len(&self) -> usize {
-        self.ops.len()
+        self.current().len()
     }
 
     /// Whether it names no op.
@@ -114,13 +128,12 @@ impl Handle {
 
     /// The op at `index`, as a handle of its own.
     pub fn get(&self, index: usize) -> Option<Self> {
-        self.ops.get(index).map(|&op| self.with([op]))
+        self.current().get(index).map(|&op| self.with([op]))
     }
 
     /// Each op as a handle of its own.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Self> + use<> {
-        let all = self.clone();
-        (0..all.len()).filter_map(move |index| all.get(index))
+    pub fn iter(&self) -> std::vec::IntoIter<Self> {
+        self.current().iter().map(|&op| self.with([op])).collect::<Vec<_>>().into_iter()
     }
 
     /// Whether none of its ops is gone.
@@ -276,6 +289,6 @@ impl IntoIterator for Handle {
     type IntoIter = std::vec::IntoIter<Self>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.iter().collect::<Vec<_>>().into_iter()
+        self.iter()
     }
 }

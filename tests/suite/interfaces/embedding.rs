@@ -1,0 +1,195 @@
+//! The Rust API.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use lanecraft::ndarray::{Array2, array, s};
+use lanecraft::{
+    Argument, Error, FileAccess, Kernel, Limits, Module, Output, Returned, Script, Type,
+};
+
+use super::{AXPY, MATMUL, Scratch};
+use crate::support::project;
+
+fn load(path: &str) -> Module {
+    Module::load(project(path)).unwrap()
+}
+
+fn on_both_engines(module: &Module, name: &str) -> [Kernel; 2] {
+    [module.compile(name).unwrap(), module.interpret(name).unwrap()]
+}
+
+#[track_caller]
+fn assert_refused<T>(outcome: Result<T, Error>, message: &str) {
+    let error = outcome.err().expect("a refusal");
+    assert!(error.message().contains(message), "{error}");
+}
+
+#[test]
+fn a_destination_is_computed_in_place_whatever_its_layout() {
+    let module = load(MATMUL);
+    module.run(&Script::load(project("examples/scripts/matmul.rhai")).unwrap()).unwrap();
+    let matmul = module.compile("matmul").unwrap();
+    let a = array![[1.0f32, 2.0, 3.0], [4.0, 5.0, 6.0]];
+    let mut wide = Array2::<f32>::ones((2, 4));
+    let results = matmul.call([a.view().into(), a.t().into(), wide.slice_mut(s![.., ..;2]).into()]);
+    assert!(matches!(results.unwrap()[..], [Returned::InArgument(2)]));
+    assert_eq!(wide, array![[15.0, 1.0, 33.0, 1.0], [33.0, 1.0, 78.0, 1.0]]);
+}
+
+#[test]
+fn a_shared_view_is_never_written() {
+    for axpy in on_both_engines(&load(AXPY), "axpy") {
+        let data = [1.0f32, 2.0];
+        let results = axpy.call([2.0f32.into(), data[..].into(), data[..].into()]).unwrap();
+        let [Returned::New(sum)] = &results[..] else { panic!("the result must be a copy") };
+        assert_eq!(
+            (sum.view::<f32>().unwrap().as_slice().unwrap(), data),
+            (&[3.0, 6.0][..], [1.0, 2.0])
+        );
+    }
+    let module = Module::parse(
+        "func.func @f(%m: memref<?xi32>, %v: i32) { linalg.fill ins(%v : i32) outs(%m : memref<?xi32>) return }",
+    );
+    let fill = module.unwrap().compile("f").unwrap();
+    assert_refused(fill.call([[0i32][..].into(), 1i32.into()]), "must be mutable");
+}
+
+#[test]
+fn bad_calls_are_errors() {
+    for axpy in on_both_engines(&load(AXPY), "axpy") {
+        let (x, mut y) = ([0.0f32; 3], [0.0f32; 4]);
+        assert_refused(axpy.call([1.0f32.into()]), "takes 3 arguments");
+        assert_refused(axpy.call([1.0f64.into(), x[..].into(), x[..].into()]), "f64");
+        assert_refused(
+            axpy.call([1.0f32.into(), x[..].into(), array![[0.0f32]].view().into()]),
+            "rank 2",
+        );
+        assert_refused(
+            axpy.call([1.0f32.into(), x[..].into(), (&mut y[..]).into()]),
+            "sizes disagree",
+        );
+        let data = y.as_mut_ptr();
+        // SAFETY: both lie in `y`, and the call is refused before either is used.
+        let [low, high] = [0, 1].map(|start| unsafe {
+            Argument::from_raw(Type::F32, &[3], data.add(start).cast(), start == 1)
+        });
+        assert_refused(axpy.call([1.0f32.into(), low, high]), "overlaps argument 2");
+    }
+}
+
+#[test]
+fn a_window_must_fit_its_input() {
+    let module = Module::load(project("tests/golden/script/conv.mlir")).unwrap();
+    let conv = module.compile("conv").unwrap();
+    let call =
+        |input: &str| conv.run(&mut conv.arguments(&[input, "2x3x8xf32", "1x4x8xf32"], 0).unwrap());
+    assert!(call("1x8x3xf32").is_ok());
+    assert_refused(call("1x7x3xf32"), "dim 1 of argument 1 (7) to be at least 8");
+}
+
+#[test]
+fn a_data_dependent_access_is_checked() {
+    let module = Module::parse(
+        "func.func @at(%table: tensor<?xf32>, %i: index) -> f32 {
+           %entry = tensor.extract %table[%i] : tensor<?xf32>
+           vector.print %entry : f32
+           return %entry : f32
+         }",
+    );
+    for at in on_both_engines(&module.unwrap(), "at") {
+        let (output, table) = (Output::capture(), [5.0f32, 6.0]);
+        let at = at.with_output(output.clone());
+        let results = at.call([table[..].into(), 1usize.into()]).unwrap();
+        assert!(matches!(&results[..], [Returned::New(entry)] if entry.number() == Some(6.0f32)));
+        assert_eq!(output.take(), "6\n");
+        assert!(at.call([table[..].into(), (1usize << 40).into()]).is_err());
+    }
+}
+
+#[test]
+fn a_kernel_outlives_its_module_and_serves_several_threads() {
+    let axpy = load(AXPY).compile("axpy").unwrap();
+    std::thread::scope(|threads| {
+        for scale in [1.0f32, 2.0, 3.0] {
+            let axpy = &axpy;
+            threads.spawn(move || {
+                let mut y = [1.0f32; 40];
+                axpy.call([scale.into(), [2.0f32; 40][..].into(), (&mut y[..]).into()]).unwrap();
+                assert_eq!(y, [2.0 * scale + 1.0; 40]);
+            });
+        }
+    });
+}
+
+#[test]
+fn limits_hold_against_try_and_attempt() {
+    let small =
+        Limits { steps: 5000, depth: 20, items: 100, string_bytes: 100, ..Limits::default() };
+    let run = |text: &str| {
+        let script =
+            Script::new(&format!("fn f() {{ f() }} try {{ attempt(|| {{ {text} }}) }} catch {{}}"));
+        load(MATMUL).run(&script.limits(small.clone()))
+    };
+    assert_refused(run("loop {}"), "5000 steps");
+    assert_refused(run("f()"), "20 deep");
+    assert_refused(run("let a = [1]; loop { a += a; }"), "too large");
+    assert_refused(run("let s = \"x\"; loop { s += s; }"), "too large");
+    let growing = Script::new("loop { payload.match_op(\"linalg.matmul\").tile([1]); }");
+    assert_refused(
+        load(MATMUL).run(&growing.limits(Limits { ops: 200, ..small })),
+        "limit of 200 ops",
+    );
+    assert_refused(load(MATMUL).run(&Script::new("sleep(100)")), "cannot sleep");
+}
+
+#[test]
+fn file_access_stays_inside_its_directory() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("inside")).unwrap();
+    let outside = scratch.file("outside.rhai", "");
+    scratch.file("inside/library.rhai", "");
+    std::os::unix::fs::symlink(&outside, scratch.path("inside/link.rhai")).unwrap();
+    let run = |text: &str, files: FileAccess| {
+        let script = Script::load(scratch.file("inside/main.rhai", text)).unwrap();
+        load(MATMUL).run(&script.limits(Limits { files, ..Limits::default() }))
+    };
+    let inside = || FileAccess::Under(scratch.path("inside").into());
+    run("import \"library\";", inside()).unwrap();
+    for text in ["import \"../outside\";", "import \"link\";", &format!("load({outside:?});")] {
+        assert_refused(run(text, inside()), "may not read");
+    }
+    assert_refused(run("import \"library\";", FileAccess::Denied), "may not read");
+}
+
+#[test]
+fn a_host_verb_that_fails_changes_nothing() {
+    let (module, lines) = (load(MATMUL), Rc::new(RefCell::new(vec![])));
+    let (before, sink) = (module.to_string(), lines.clone());
+    let script = Script::new(
+        "try { payload.match_op(\"linalg.matmul\").half([4]) } catch (e) { print(e.message) }",
+    )
+    .verb("half", |ops, args| ops.apply("tile", args.to_vec()).and(Err(Error::new("no"))))
+    .on_print(move |line| sink.borrow_mut().push(line.to_owned()));
+    module.run(&script).unwrap();
+    assert_eq!((module.to_string(), lines.take()), (before, vec!["no".to_owned()]));
+}
+
+#[test]
+fn a_verb_on_many_functions_does_to_each_what_it_does_to_one() {
+    let function = |name: usize| {
+        super::read(project("tests/golden/script/conv.mlir")).replace("@conv", &format!("@f{name}"))
+    };
+    let steps = "let tiled = all.match_op(\"linalg.conv*\").tile([0, 4]); all.match_op(\"linalg.fill\").fuse_into(tiled.loops[0]);";
+    let [together, apart] = [
+        format!("let all = payload; {steps}"),
+        format!("for all in payload.functions {{ {steps} }}"),
+    ]
+    .map(|text| {
+        let module = Module::parse(&(0..20).map(function).collect::<String>()).unwrap();
+        module.run(&Script::new(&text)).unwrap();
+        module.to_string()
+    });
+    assert_eq!(together.matches("scf.for").count(), 20);
+    assert_eq!(together, apart);
+}
