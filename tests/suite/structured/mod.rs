@@ -4,41 +4,61 @@ mod programs;
 mod schedules;
 
 use fastrand::Rng;
-use lanecraft::{Module, Script};
+use lanecraft::ir::Type;
+use lanecraft::runtime::{Datum, random_array};
+use lanecraft::{Module, Result, Script, Source, interpreter, syntax};
 use rayon::prelude::*;
 
-/// How many steps were applied and refused, and the IR that they left.
+const STEPS: usize = 8;
+
+/// How many steps were applied, and the IR that they left.
 struct Outcome {
     applied: usize,
-    refused: usize,
     text: String,
 }
 
-fn check(seed: u64) -> Outcome {
+fn interpret(text: &str, arguments: &[Datum]) -> Result<Vec<Datum>> {
+    let module = syntax::parse(Source::new("scheduled", text))?;
+    interpreter::run(&module, "kernel", &mut arguments.to_vec(), &Default::default())
+}
+
+fn check(seed: u64) -> Result<Outcome, String> {
     let mut rng = Rng::with_seed(seed);
     let program = programs::random(&mut rng);
-    let module =
-        Module::parse(&program.text).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-    let mut outcome = Outcome { applied: 0, refused: 0, text: module.to_string() };
+    let array =
+        |shape: &Vec<i64>| Datum::Array(random_array(shape, Type::I32, rng.u64(..)).unwrap());
+    let arguments: Vec<Datum> = program.shapes.iter().map(array).collect();
     let mut story = format!("seed {seed}, shapes {:?}\n{}", program.shapes, program.text);
-    for _ in 0..8 {
+    let expected =
+        interpret(&program.text, &arguments).map_err(|error| format!("{story}{error}"))?;
+    let compare = |story: &str, results: Result<Vec<Datum>>| match results {
+        Ok(results) if results == expected => Ok(()),
+        Ok(_) => Err(format!("{story}the results differ")),
+        Err(error) => Err(format!("{story}{error}")),
+    };
+
+    let module = Module::parse(&program.text).unwrap();
+    let mut outcome = Outcome { applied: 0, text: module.to_string() };
+    for _ in 0..STEPS {
         let step = schedules::random_step(&mut rng);
         let result = module.run(&Script::new(&format!("{}{step}", schedules::PRELUDE)));
         let text = module.to_string();
-        match result {
-            Ok(_) => {
-                story = format!("{story}{step}\n");
-                outcome.applied += 1;
-                outcome.text = text;
+        if let Err(error) = result {
+            if error.message().contains("the result is invalid") || text != outcome.text {
+                return Err(format!("{story}{step}\n{error}"));
             }
-            Err(error) => {
-                let is_refusal = !error.message().contains("the result is invalid");
-                assert!(is_refusal && text == outcome.text, "{story}{step}\n{error}");
-                outcome.refused += 1;
-            }
+            continue;
         }
+        story = format!("{story}{step}\n");
+        compare(&story, interpret(&text, &arguments))?;
+        outcome = Outcome { applied: outcome.applied + 1, text };
     }
-    outcome
+    if cfg!(feature = "llvm") {
+        let results =
+            module.compile("kernel").and_then(|kernel| kernel.run(&mut arguments.clone()));
+        compare(&format!("{story}in native code: "), results)?;
+    }
+    Ok(outcome)
 }
 
 /// `LANECRAFT_CASES` sets the number of cases, and `LANECRAFT_SEED` the first.
@@ -46,11 +66,15 @@ fn check(seed: u64) -> Outcome {
 fn random_schedules_keep_results() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let (first, cases) = (setting("LANECRAFT_SEED", 0), setting("LANECRAFT_CASES", 60));
-    let outcomes: Vec<Outcome> = (first..first + cases).into_par_iter().map(check).collect();
-    let (applied, refused) =
-        outcomes.iter().fold((0, 0), |sum, it| (sum.0 + it.applied, sum.1 + it.refused));
-    println!("{applied} steps applied, {refused} refused");
-    assert!(cases < 20 || applied > refused / 2, "too few steps were applied to test anything");
-    let texts: Vec<String> = outcomes.into_iter().map(|outcome| outcome.text).collect();
+    let outcomes: Vec<_> = (first..first + cases).into_par_iter().map(check).collect();
+    let failures: Vec<&str> =
+        outcomes.iter().filter_map(|it| it.as_ref().err().map(String::as_str)).collect();
+    assert!(failures.is_empty(), "{} cases failed:\n{}", failures.len(), failures.join("\n\n"));
+
+    let (applied, texts): (Vec<usize>, Vec<String>) =
+        outcomes.into_iter().flatten().map(|it| (it.applied, it.text)).unzip();
+    let (applied, tried) = (applied.iter().sum::<usize>(), texts.len() * STEPS);
+    println!("{applied} steps applied, {} refused", tried - applied);
+    assert!(cases < 20 || 3 * applied > tried, "too few steps were applied to test anything");
     assert_eq!(crate::support::mlir_opt(&texts.join("// -----\n")), Ok(()));
 }
