@@ -11,4 +11,5 @@ mod scripts;
 mod structured;
 mod support;
 mod syntax;
+mod upstream;
 mod vectorize;

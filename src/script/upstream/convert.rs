@@ -3,33 +3,40 @@
 use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Term};
-use super::rhai::{Expr, Names, quoted, spell, written_name};
+use super::rhai::{Expr, Names, parents, quoted, search, spell, unconvertible, written_name};
 use super::schedule::Schedule;
 use super::step::{Step, symbol};
 use super::{Meaning, meaning};
 use crate::diagnostic::Result;
-use crate::dialects::transform::Interface;
-use crate::dialects::{self, linalg};
-use crate::ir::{Attr, Block, Traits, Value};
+use crate::ir::{Block, Value};
 
 pub fn script(schedule: &Schedule) -> Result<String> {
-    let mut writer = Writer::default();
-    let mut function_names = Names::default();
+    let (text, names, values, functions) = Default::default();
+    let mut writer = Writer { schedule, text, indent: 0, names, values, functions };
+    let (mut function_names, mut definitions) = (Names::default(), vec![]);
     for &sequence in &schedule.needed {
         let name = sequence.text("sym_name").unwrap_or_default();
         // Rhai would take a function that has a verb's name for that verb.
-        let is_verb = crate::script::verbs::named(name).is_ok();
-        writer.functions.insert(name, function_names.fresh(&format!("{name}{}", if is_verb { "_all" } else { "" })));
+        let suffix = if crate::script::verbs::named(name).is_ok() { "_all" } else { "" };
+        writer.functions.insert(name, function_names.fresh(&format!("{name}{suffix}")));
         writer.function(sequence, name)?;
+        definitions.push((format!("{}(", writer.functions[name]), std::mem::take(&mut writer.text)));
     }
     (writer.names, writer.values) = Default::default();
     writer.block(schedule.entry, schedule.entry.body()?, vec![String::from("payload").into()])?;
-    let import = if writer.text.contains("mlir::") { "import \"mlir\" as mlir;\n\n" } else { "" };
-    Ok(format!("{import}{}", writer.text.trim_start()))
+    let mut text = writer.text;
+    // A sequence that was written out wherever it is included needs no function.
+    for (call, definition) in definitions.into_iter().rev() {
+        if text.contains(&call) {
+            text.insert_str(0, &definition);
+        }
+    }
+    let import = if text.contains("mlir::") { "import \"mlir\" as mlir;\n\n" } else { "" };
+    Ok(format!("{import}{text}"))
 }
 
-#[derive(Default)]
 struct Writer<'a> {
+    schedule: &'a Schedule<'a>,
     text: String,
     indent: usize,
     names: Names,
@@ -87,14 +94,17 @@ impl<'a> Writer<'a> {
     }
 
     fn block(&mut self, owner: Step<'a>, block: Block, arguments: Vec<Expr>) -> Result<Vec<Expr>> {
-        if owner.suppresses() {
-            return Err(unconvertible(owner, " with `failures(suppress)`"));
-        }
+        self.steps(owner, block, arguments, owner.suppresses())
+    }
+
+    fn steps(&mut self, owner: Step<'a>, block: Block, arguments: Vec<Expr>, suppress: bool) -> Result<Vec<Expr>> {
         let parameters = owner.ir.arguments(block).iter().zip(arguments);
         self.values.extend(parameters.map(|(&value, expr)| (value, Expr { is_size: expr.is_size || owner.is_param(value), ..expr })));
         for step in owner.steps_in(block) {
             let results = match meaning(step)? {
                 Meaning::End => return Ok(step.operands().iter().map(|&value| self.value(value)).collect()),
+                Meaning::Calls(plan) if suppress => self.attempted(step, |writer| Ok(writer.calls(&plan)))?,
+                Meaning::Control(_) if suppress => self.attempted(step, |writer| writer.control(step))?,
                 Meaning::Calls(plan) => self.calls(&plan),
                 Meaning::Control(_) => self.control(step)?,
                 Meaning::Query(_) => self.query(step)?,
@@ -102,6 +112,22 @@ impl<'a> Writer<'a> {
             for (&value, expr) in step.results().iter().zip(results) {
                 self.values.insert(value, Expr { is_size: expr.is_size || step.is_param(value), ..expr });
             }
+        }
+        Ok(vec![])
+    }
+
+    /// Writes a step whose failure is ignored.
+    fn attempted(&mut self, step: Step, write: impl FnOnce(&mut Self) -> Result<Vec<Expr>>) -> Result<Vec<Expr>> {
+        if !step.ir.is_unused(step.op) {
+            return Err(unconvertible(step, " under `failures(suppress)`, as its results are used"));
+        }
+        let start = self.text.len();
+        self.nested("attempt(|| {", "});", write)?;
+        if let [_, only, _] = self.text[start..].lines().collect::<Vec<_>>()[..]
+            && let Some(call) = only.trim().strip_suffix(';').map(String::from)
+        {
+            self.text.truncate(start);
+            self.line(&format!("attempt(|| {call});"));
         }
         Ok(vec![])
     }
@@ -165,7 +191,10 @@ impl<'a> Writer<'a> {
                 self.line(&format!("{}.annotate({name}{value});", operands[0].text));
                 Ok(vec![])
             }
-            "include" => Err(unconvertible(step, " with `failures(suppress)`")),
+            "include" => {
+                let callee = self.schedule.sequence(step, step.attr("target"))?;
+                self.steps(callee, callee.body()?, operands, true)
+            }
             _ => Err(unconvertible(step, "")),
         }
     }
@@ -217,11 +246,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn unconvertible(step: Step, how: &str) -> crate::diagnostic::Error {
-    let error = step.error(format!("cannot be converted{how}"));
-    error.help("it still runs as it is; in Rhai, `find_ops` takes a closure and `attempt` tries a block")
-}
-
 /// A name for what a verb returns.
 fn noun(verb: &str) -> &str {
     match verb {
@@ -243,57 +267,3 @@ fn unpacked(result: &str, count: usize) -> Vec<Expr> {
     if count == 1 { vec![result.to_owned().into()] } else { indexed(result, count) }
 }
 
-fn parents(step: Step, from: &str) -> String {
-    let test = match step.text("op_name") {
-        Some(name) => format!("|op| op.name == {}", quoted(name)),
-        None if step.flag("isolated_from_above") => "|op| op.name in [\"func.func\", \"builtin.module\"]".into(),
-        None => "|op| true".into(),
-    };
-    format!("mlir::parents({from}, {}, {test})", step.integer("nth_parent").unwrap_or(1))
-}
-
-/// A name for what `structured.match` finds, and the expression that finds it.
-fn search<'a>(step: Step<'a>, from: &str) -> Result<(&'a str, String)> {
-    let names: Vec<&str> = step.items("ops").iter().filter_map(Attr::as_str).collect();
-    let mut tests = vec![];
-    match step.read::<Interface>("interface") {
-        Some(Interface::Linalg) => tests.push("op.is_structured".into()),
-        Some(Interface::LoopLike) => tests.push("op.is_loop".into()),
-        Some(Interface::Tiling) => tests.push("mlir::is_tileable(op)".into()),
-        None => {}
-    }
-    if let Some(Attr::Dictionary(wanted)) = step.attr("op_attrs") {
-        for (name, attr) in wanted.iter() {
-            let test = match (attr, attr.as_bool(), attr.as_int(), attr.as_str()) {
-                (Attr::Unit, ..) => "!= ()".into(),
-                (_, Some(flag), ..) => format!("== {flag}"),
-                (_, _, Some(number), _) => format!("== {number}"),
-                (.., Some(text)) => format!("== {}", quoted(text)),
-                _ => return Err(unconvertible(step, &format!(" with this `{name}`"))),
-            };
-            tests.push(format!("op.attribute({}) {test}", quoted(name)));
-        }
-    }
-    if let Some(ty) = step.attr("filter_result_type") {
-        tests.push(format!("op.results.len() == 1 && `${{op.type}}` == {}", quoted(&ty.to_string())));
-    }
-    if step.attr("filter_operand_types").is_some() {
-        return Err(unconvertible(step, " with `filter_operand_types`"));
-    }
-    let patterns = match &names[..] {
-        [] => quoted("*"),
-        [only] => quoted(only),
-        _ => format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")),
-    };
-    let test = if tests.is_empty() { String::new() } else { format!(", |op| {}", tests.join(" && ")) };
-    let found = format!("{from}.find_ops({patterns}{test})");
-    // MLIR lists inner ops first, which shows only where one match can hold another.
-    let can_nest = |name: &&str| {
-        dialects::op_named(name).is_some_and(|def| {
-            !def.regions.is_empty() && !def.has(Traits::ISOLATED) && def.interface::<linalg::Structure>().is_none()
-        })
-    };
-    let nests = names.iter().any(can_nest) || step.read::<Interface>("interface") == Some(Interface::LoopLike);
-    let noun = names.first().and_then(|name| name.rsplit('.').next()).unwrap_or("found");
-    Ok((noun, if nests { format!("mlir::inner_first({found})") } else { found }))
-}

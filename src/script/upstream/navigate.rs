@@ -75,6 +75,10 @@ fn has_interface(ir: &Ir, op: Op, interface: Interface) -> bool {
 }
 
 fn find(machine: &Machine, step: Step) -> Outcome {
+    // Where MLIR would have left an op with nothing to do, such as an edge tile, we may leave none.
+    if machine.items(step, step.target())?.is_empty() {
+        return handle([]);
+    }
     let root = only_op(machine, step)?;
     let matches = |at: &OpRef| {
         let (ir, op) = (machine.ir(*at), at.op);

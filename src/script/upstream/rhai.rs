@@ -1,10 +1,13 @@
-//! Spelling terms and names in Rhai.
+//! Spelling names, terms and searches in Rhai.
 
 use rustc_hash::FxHashSet;
 
 use super::plan::{Kind, Term};
 use super::step::Step;
-use crate::ir::Value;
+use crate::diagnostic::{Error, Result};
+use crate::dialects::transform::Interface;
+use crate::dialects::{self, linalg};
+use crate::ir::{Attr, Traits, Value};
 
 /// Words that Rhai reserves, and those that a script already has a use for.
 const TAKEN: &str = "as async attempt await break call case catch const continue curry debug default do else eval \
@@ -100,4 +103,75 @@ pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> St
             Kind::Named(name) => format!("{}.find_ops({})", inner(roots), quoted(name)),
         },
     }
+}
+
+pub fn unconvertible(step: Step, how: &str) -> Error {
+    let error = step.error(format!("cannot be converted{how}"));
+    error.help("it still runs as it is; in Rhai, `find_ops` takes a closure and `attempt` tries a block")
+}
+
+/// What a script reads `attr` as.
+fn literal(attr: &Attr) -> Option<String> {
+    match attr {
+        Attr::Enum(def, case) => def.keyword(*case).map(quoted),
+        Attr::Array(items) => {
+            Some(format!("[{}]", items.iter().map(literal).collect::<Option<Vec<_>>>()?.join(", ")))
+        }
+        _ => (attr.as_bool().map(|flag| flag.to_string()))
+            .or_else(|| attr.as_int().map(|number| number.to_string()))
+            .or_else(|| attr.as_str().map(quoted)),
+    }
+}
+
+pub fn parents(step: Step, from: &str) -> String {
+    let test = match step.text("op_name") {
+        Some(name) => format!("|op| op.name == {}", quoted(name)),
+        None if step.flag("isolated_from_above") => "|op| op.name in [\"func.func\", \"builtin.module\"]".into(),
+        None => "|op| true".into(),
+    };
+    format!("mlir::parents({from}, {}, {test})", step.integer("nth_parent").unwrap_or(1))
+}
+
+/// A name for what `structured.match` finds, and the expression that finds it.
+pub fn search<'a>(step: Step<'a>, from: &str) -> Result<(&'a str, String)> {
+    let names: Vec<&str> = step.items("ops").iter().filter_map(Attr::as_str).collect();
+    let mut tests = vec![];
+    match step.read::<Interface>("interface") {
+        Some(Interface::Linalg) => tests.push("op.is_structured".into()),
+        Some(Interface::LoopLike) => tests.push("op.is_loop".into()),
+        Some(Interface::Tiling) => tests.push("mlir::is_tileable(op)".into()),
+        None => {}
+    }
+    if let Some(Attr::Dictionary(wanted)) = step.attr("op_attrs") {
+        for (name, attr) in wanted.iter() {
+            let test = match (attr, literal(attr)) {
+                (Attr::Unit, _) => "!= ()".into(),
+                (_, Some(value)) => format!("== {value}"),
+                _ => return Err(unconvertible(step, &format!(" with this `{name}`"))),
+            };
+            tests.push(format!("op.attribute({}) {test}", quoted(name)));
+        }
+    }
+    if let Some(ty) = step.attr("filter_result_type") {
+        tests.push(format!("op.results.len() == 1 && `${{op.type}}` == {}", quoted(&ty.to_string())));
+    }
+    if step.attr("filter_operand_types").is_some() {
+        return Err(unconvertible(step, " with `filter_operand_types`"));
+    }
+    let patterns = match &names[..] {
+        [] => quoted("*"),
+        [only] => quoted(only),
+        _ => format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")),
+    };
+    let test = if tests.is_empty() { String::new() } else { format!(", |op| {}", tests.join(" && ")) };
+    let found = format!("{from}.find_ops({patterns}{test})");
+    // MLIR lists inner ops first, which shows only where one match can hold another.
+    let can_nest = |name: &&str| {
+        dialects::op_named(name).is_some_and(|def| {
+            !def.regions.is_empty() && !def.has(Traits::ISOLATED) && def.interface::<linalg::Structure>().is_none()
+        })
+    };
+    let nests = names.iter().any(can_nest) || step.read::<Interface>("interface") == Some(Interface::LoopLike);
+    let noun = names.first().and_then(|name| name.rsplit('.').next()).unwrap_or("found");
+    Ok((noun, if nests { format!("mlir::inner_first({found})") } else { found }))
 }

@@ -10,8 +10,8 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Op, Traits, Type, TypeKind, Use, Value, Values};
-use crate::transforms::structured::glue::{make_available, typed_dims};
 use crate::transforms::structured::empty_for;
+use crate::transforms::structured::glue::{make_available, typed_dims};
 
 /// What kind of buffer to make.
 #[derive(Clone, Default)]
@@ -74,8 +74,11 @@ fn starting_point(ir: &Ir, op: Op, result: Value) -> Result<(Option<Use>, Option
         return Ok((None, None));
     }
     let masked = ir.cast::<vector::Mask>(op).and_then(|mask| mask.only_op(ir));
-    let Some(used) = Destination::of_result(ir, masked.map_or(result, |inner| ir.result(inner))) else {
-        return Err(ir.error(op, format!("`{}` has no destination to put in a buffer", ir.name(op))));
+    let Some(used) = Destination::of_result(ir, masked.map_or(result, |inner| ir.result(inner)))
+    else {
+        return Err(
+            ir.error(op, format!("`{}` has no destination to put in a buffer", ir.name(op)))
+        );
     };
     Ok((Some(used), Some(ir.operands(used.op)[used.index as usize])))
 }
@@ -85,7 +88,9 @@ fn escapes(ir: &Ir, tensor: Value) -> bool {
     let (home, mut pending, mut seen) = (ir.home(tensor), vec![tensor], FxHashSet::default());
     while let Some(value) = pending.pop() {
         for used in ir.uses(value) {
-            let Some(top) = home.and_then(|home| ir.ancestor_in(home, used.op)) else { return true };
+            let Some(top) = home.and_then(|home| ir.ancestor_in(home, used.op)) else {
+                return true;
+            };
             if ir.has(top, Traits::TERMINATOR) {
                 return true;
             }
@@ -103,7 +108,9 @@ fn escapes(ir: &Ir, tensor: Value) -> bool {
                 false => ir.results(used.op).iter().copied().chain(own).collect(),
             };
             let may_share = |value: &Value| ir.ty(*value).is_tensor() || ir.ty(*value).is_memref();
-            pending.extend(derived.into_iter().filter(|value| may_share(value) && seen.insert(*value)));
+            pending.extend(
+                derived.into_iter().filter(|value| may_share(value) && seen.insert(*value)),
+            );
         }
     }
     false
@@ -111,7 +118,13 @@ fn escapes(ir: &Ir, tensor: Value) -> bool {
 
 /// A buffer for the result of `op`. One that `stays` in its block is freed, and serves all trips
 /// of the loops around it.
-fn buffer_for(b: &mut Builder, op: Op, sizes: &[Value], placement: &Placement, stays: bool) -> Value {
+fn buffer_for(
+    b: &mut Builder,
+    op: Op,
+    sizes: &[Value],
+    placement: &Placement,
+    stays: bool,
+) -> Value {
     let (ty, mut anchor) = (b.ty(b.result(op)), op);
     while let Some(outer) = b.parent(anchor).and_then(|outer| b.cast::<Loop>(outer))
         && stays
@@ -164,7 +177,8 @@ fn pad_into(b: &mut Builder, pad: tensor::Pad, buffer: Value) -> Result<()> {
 
 /// Replaces a `tensor.empty` by a `bufferization.alloc_tensor`, which is never merged away.
 pub fn pin_empty(ir: &mut Ir, op: Op) -> Result<Op> {
-    let empty = ir.cast::<tensor::Empty>(op).ok_or_else(|| ir.error(op, "this is no `tensor.empty`"))?;
+    let empty =
+        ir.cast::<tensor::Empty>(op).ok_or_else(|| ir.error(op, "this is no `tensor.empty`"))?;
     let (sizes, ty) = (empty.dynamic_sizes(ir), ir.ty(empty.result(ir)));
     let new = AllocTensor::build(&mut ir.before(op), &sizes, None, None, ty);
     ir.replace_with(op, new);

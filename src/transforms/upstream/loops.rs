@@ -8,10 +8,14 @@ use crate::dialects::{arith, tensor};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{Builder, Ir, Mixed, Op, Point, Value, ValueMap, Values};
 use crate::transforms::loops::{Counted, Range, build_bounds, legalize};
-use crate::transforms::structured::glue::{make_available, needs};
+use crate::transforms::structured::glue::{make_available, needs, tidily};
 
 /// Replaces the perfect nest of `for` loops at `op` by one loop over all its trips.
 pub fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {
+    tidily(ir, |ir| coalesce_nest(ir, op))
+}
+
+fn coalesce_nest(ir: &mut Ir, op: Op) -> Result<Op> {
     let mut nest = vec![Counted::new(ir, op)?];
     while let Some(inner) = perfectly_nested(ir, &nest) {
         nest.push(inner);
@@ -31,7 +35,9 @@ pub fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {
     let new = range.create_loop(b, affine, &inits, |b, trip, carried| {
         let (mut map, mut rest) = (ValueMap::default(), Mixed::from(trip));
         for (level, &[start, step, trips]) in nest.iter().zip(&axes).rev() {
-            let position = Dim(0) + Dim(1) * Dim(2).modulo(Dim(3));
+            let is_outermost = level.0 == outer.0;
+            let own_trip = if is_outermost { Dim(2) } else { Dim(2).modulo(Dim(3)) };
+            let position = Dim(0) + Dim(1) * own_trip;
             let position = affine::apply(b, position, &[start, step, rest, trips]);
             map.insert(level.induction(b), arith::value_of(b, position));
             rest = affine::apply(b, Dim(0).floor_div(Dim(1)), &[rest, trips]);

@@ -1,0 +1,22 @@
+// A sequence that is only declared needs a library.
+!op = !transform.any_op
+
+func.func @rows(%x: memref<4x6xi32>) {
+  affine.for %i = 0 to 4 {
+    affine.for %j = 0 to 6 {
+      %old = affine.load %x[%i, %j] : memref<4x6xi32>
+      %new = arith.muli %old, %old : i32
+      affine.store %new, %x[%i, %j] : memref<4x6xi32>
+    }
+  }
+  return
+}
+
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence private @elsewhere(!op {transform.readonly})
+
+  transform.named_sequence @__transform_main(%root: !op) {
+    transform.include @elsewhere failures(propagate) (%root) : (!op) -> ()
+    transform.yield
+  }
+}
