@@ -59,7 +59,8 @@ fn matchers_are_refused_by_the_converter() {
 
 fn library(body: &str) -> Module {
     let sequence = "transform.named_sequence @elsewhere(%root: !op {transform.readonly})";
-    Module::parse(&format!("!op = !transform.any_op\n{sequence} {{\n{body}\ntransform.yield\n}}")).unwrap()
+    Module::parse(&format!("!op = !transform.any_op\n{sequence} {{\n{body}\ntransform.yield\n}}"))
+        .unwrap()
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! A row declares only the attributes that its format shows. The rest stay in its dictionary.
 
 mod control;
-mod payload;
 mod patterns;
+mod payload;
 mod structured;
 
 pub use self::control::{NAMED_SEQUENCE, YIELD};
@@ -19,7 +19,8 @@ const FAMILIES: [&[OpDef]; 4] = [control::ROWS, structured::ROWS, payload::ROWS,
 
 pub static OPS: &[&OpDef] = &{
     const SHARED: [&OpDef; 3] = [&NAMED_SEQUENCE, &YIELD, &control::MATCH_YIELD];
-    const ROWS: usize = FAMILIES[0].len() + FAMILIES[1].len() + FAMILIES[2].len() + FAMILIES[3].len();
+    const ROWS: usize =
+        FAMILIES[0].len() + FAMILIES[1].len() + FAMILIES[2].len() + FAMILIES[3].len();
     let mut all = [&YIELD; SHARED.len() + ROWS];
     all.split_at_mut(SHARED.len()).0.copy_from_slice(&SHARED);
     let (mut next, mut family, mut row) = (SHARED.len(), 0, 0);

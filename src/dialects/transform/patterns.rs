@@ -24,10 +24,31 @@ const fn set(name: &'static str, options: &'static [AttrSpec]) -> OpDef {
 }
 
 pub static ROWS: &[OpDef] = &[
-    with_lists(row("transform.apply_patterns", TARGET, &[], "`to` $target $patterns attr-dict `:` type($target)"), &["patterns"]),
-    with_lists(row("transform.apply_conversion_patterns", TARGET, &[], "`to` $target $patterns (`with type_converter` $converter^)? attr-dict `:` \
-         type($target)"), &["patterns", "converter"]),
-    row("transform.apply_conversion_patterns.dialect_to_llvm", &[], &[required::<kind::Str>("dialect_name")], "$dialect_name attr-dict"),
+    with_lists(
+        row(
+            "transform.apply_patterns",
+            TARGET,
+            &[],
+            "`to` $target $patterns attr-dict `:` type($target)",
+        ),
+        &["patterns"],
+    ),
+    with_lists(
+        row(
+            "transform.apply_conversion_patterns",
+            TARGET,
+            &[],
+            "`to` $target $patterns (`with type_converter` $converter^)? attr-dict `:` \
+         type($target)",
+        ),
+        &["patterns", "converter"],
+    ),
+    row(
+        "transform.apply_conversion_patterns.dialect_to_llvm",
+        &[],
+        &[required::<kind::Str>("dialect_name")],
+        "$dialect_name attr-dict",
+    ),
     set("transform.apply_conversion_patterns.func.func_to_llvm", &[]),
     set("transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter", &[]),
     set("transform.apply_conversion_patterns.scf.scf_to_control_flow", &[]),
@@ -43,7 +64,12 @@ pub static ROWS: &[OpDef] = &[
     set("transform.apply_patterns.linalg.fold_unit_extent_dims_via_slices", &[]),
     set("transform.apply_patterns.linalg.pad_vectorization", &[]),
     set("transform.apply_patterns.linalg.tiling_canonicalization", &[]),
-    row("transform.apply_patterns.memref.alloc_to_alloca", &[], &[optional::<kind::I64>("size_limit")], "(`size_limit(` $size_limit^ `)`)? attr-dict"),
+    row(
+        "transform.apply_patterns.memref.alloc_to_alloca",
+        &[],
+        &[optional::<kind::I64>("size_limit")],
+        "(`size_limit(` $size_limit^ `)`)? attr-dict",
+    ),
     set("transform.apply_patterns.memref.expand_ops", &[]),
     set("transform.apply_patterns.memref.expand_strided_metadata", &[]),
     set("transform.apply_patterns.memref.extract_address_computations", &[]),
@@ -59,7 +85,12 @@ pub static ROWS: &[OpDef] = &[
     set("transform.apply_patterns.tensor.fold_tensor_subset_ops_into_vector_transfers", &[]),
     set("transform.apply_patterns.tensor.merge_consecutive_insert_extract_slice", &[]),
     set("transform.apply_patterns.tensor.reassociative_reshape_folding", &[]),
-    row("transform.apply_patterns.tensor.rewrite_as_constant", &[], &[flag("aggressive")], "(`aggressive` $aggressive^)? attr-dict"),
+    row(
+        "transform.apply_patterns.tensor.rewrite_as_constant",
+        &[],
+        &[flag("aggressive")],
+        "(`aggressive` $aggressive^)? attr-dict",
+    ),
     set("transform.apply_patterns.vector.cast_away_vector_leading_one_dim", &[]),
     set("transform.apply_patterns.vector.drop_inner_most_unit_dims_from_xfer_ops", &[]),
     set("transform.apply_patterns.vector.drop_unit_dims_with_shape_cast", &[]),
@@ -68,28 +99,54 @@ pub static ROWS: &[OpDef] = &[
     set("transform.apply_patterns.vector.interleave_to_shuffle", &[]),
     set("transform.apply_patterns.vector.lower_bitcast", &[]),
     set("transform.apply_patterns.vector.lower_broadcast", &[]),
-    set("transform.apply_patterns.vector.lower_contraction", &[optional::<Contraction>("lowering_strategy")]),
+    set(
+        "transform.apply_patterns.vector.lower_contraction",
+        &[optional::<Contraction>("lowering_strategy")],
+    ),
     set("transform.apply_patterns.vector.lower_create_mask", &[]),
     set("transform.apply_patterns.vector.lower_gather", &[]),
     set("transform.apply_patterns.vector.lower_interleave", &[]),
     set("transform.apply_patterns.vector.lower_masked_transfers", &[]),
     set("transform.apply_patterns.vector.lower_masks", &[]),
-    set("transform.apply_patterns.vector.lower_multi_reduction", &[optional::<Reduction>("lowering_strategy")]),
+    set(
+        "transform.apply_patterns.vector.lower_multi_reduction",
+        &[optional::<Reduction>("lowering_strategy")],
+    ),
     set("transform.apply_patterns.vector.lower_outerproduct", &[]),
     set("transform.apply_patterns.vector.lower_scan", &[]),
     set("transform.apply_patterns.vector.lower_shape_cast", &[]),
-    set("transform.apply_patterns.vector.lower_transfer", &[optional::<kind::I64>("max_transfer_rank")]),
-    set("transform.apply_patterns.vector.lower_transpose", &[optional::<Transpose>("lowering_strategy"), optional::<kind::Bool>("avx2_lowering_strategy")]),
+    set(
+        "transform.apply_patterns.vector.lower_transfer",
+        &[optional::<kind::I64>("max_transfer_rank")],
+    ),
+    set(
+        "transform.apply_patterns.vector.lower_transpose",
+        &[
+            optional::<Transpose>("lowering_strategy"),
+            optional::<kind::Bool>("avx2_lowering_strategy"),
+        ],
+    ),
     set("transform.apply_patterns.vector.materialize_masks", &[]),
     set("transform.apply_patterns.vector.rank_reducing_subview_patterns", &[]),
     set("transform.apply_patterns.vector.reduction_to_contract", &[]),
     set("transform.apply_patterns.vector.rewrite_narrow_types", &[]),
     set("transform.apply_patterns.vector.sink_mem_ops", &[]),
     set("transform.apply_patterns.vector.sink_ops", &[]),
-    set("transform.apply_patterns.vector.split_transfer_full_partial", &[optional::<Split>("split_transfer_strategy")]),
+    set(
+        "transform.apply_patterns.vector.split_transfer_full_partial",
+        &[optional::<Split>("split_transfer_strategy")],
+    ),
     set("transform.apply_patterns.vector.transfer_permutation_patterns", &[]),
-    set("transform.apply_patterns.vector.transfer_to_scf", &[optional::<kind::I64>("max_transfer_rank"), optional::<kind::Bool>("full_unroll")]),
+    set(
+        "transform.apply_patterns.vector.transfer_to_scf",
+        &[optional::<kind::I64>("max_transfer_rank"), optional::<kind::Bool>("full_unroll")],
+    ),
     set("transform.apply_patterns.vector.unroll_from_elements", &[]),
     set("transform.apply_patterns.vector.unroll_to_elements", &[]),
-    row("transform.type_conversion.tensor.cast_shape_dynamic_dims", &[], &[flag("ignore_dynamic_info")], "(`ignore_dynamic_info` $ignore_dynamic_info^)? attr-dict"),
+    row(
+        "transform.type_conversion.tensor.cast_shape_dynamic_dims",
+        &[],
+        &[flag("ignore_dynamic_info")],
+        "(`ignore_dynamic_info` $ignore_dynamic_info^)? attr-dict",
+    ),
 ];

@@ -81,7 +81,8 @@ fn collect_matching<'a>(machine: &mut Machine<'a>, step: Step<'a>) -> Outcome {
 }
 
 fn foreach_match<'a>(machine: &mut Machine<'a>, step: Step<'a>) -> Outcome {
-    let (roots, forwarded) = (machine.ops(step, step.target())?, machine.all_items(step, &step.operands()[1..])?);
+    let (roots, forwarded) =
+        (machine.ops(step, step.target())?, machine.all_items(step, &step.operands()[1..])?);
     let (mut results, mut failure) = (vec![vec![]; step.results().len().max(1)], None);
     results[0] = roots.iter().copied().map(Item::Op).collect();
     for root in roots {
@@ -94,8 +95,11 @@ fn foreach_match<'a>(machine: &mut Machine<'a>, step: Step<'a>) -> Outcome {
             for (matcher, action) in step.items("matchers").iter().zip(step.items("actions")) {
                 let matcher = machine.schedule.sequence(step, Some(matcher))?;
                 let arguments = [&[vec![Item::Op(at)]], &forwarded[..]].concat();
-                let Some(found) = silenced(machine.sequence(matcher, arguments, false))? else { continue };
-                match machine.sequence(machine.schedule.sequence(step, Some(action))?, found, false) {
+                let Some(found) = silenced(machine.sequence(matcher, arguments, false))? else {
+                    continue;
+                };
+                match machine.sequence(machine.schedule.sequence(step, Some(action))?, found, false)
+                {
                     Ok(made) => append(&mut results[1..], made),
                     Err(Failure::Silenceable(error)) => failure = failure.or(Some(error)),
                     Err(definite) => return Err(definite),
@@ -132,7 +136,8 @@ fn annotate<'a>(machine: &mut Machine<'a>, step: Step<'a>) -> Outcome {
             Some(Item::Param(attr)) => Arg::Text(attr.to_string()),
             _ => Arg::Nothing,
         };
-        let applied = machine.payload.apply("annotate", ops, vec![name.into(), value], Some(&step.span()));
+        let applied =
+            machine.payload.apply("annotate", ops, vec![name.into(), value], Some(&step.span()));
         applied.map_err(Failure::Silenceable)?;
     }
     Ok(vec![])

@@ -20,7 +20,8 @@ pub fn script(schedule: &Schedule) -> Result<String> {
         let suffix = if crate::script::verbs::named(name).is_ok() { "_all" } else { "" };
         writer.functions.insert(name, function_names.fresh(&format!("{name}{suffix}")));
         writer.function(sequence, name)?;
-        definitions.push((format!("{}(", writer.functions[name]), std::mem::take(&mut writer.text)));
+        definitions
+            .push((format!("{}(", writer.functions[name]), std::mem::take(&mut writer.text)));
     }
     (writer.names, writer.values) = Default::default();
     writer.block(schedule.entry, schedule.entry.body()?, vec![String::from("payload").into()])?;
@@ -68,7 +69,12 @@ impl<'a> Writer<'a> {
         name
     }
 
-    fn nested<T>(&mut self, open: &str, close: &str, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn nested<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.line(open);
         self.indent += 1;
         let made = body(self)?;
@@ -80,10 +86,12 @@ impl<'a> Writer<'a> {
     fn function(&mut self, sequence: Step<'a>, name: &str) -> Result<()> {
         (self.names, self.values) = Default::default();
         let body = sequence.body()?;
-        let parameters: Vec<_> = sequence.ir.arguments(body).iter().map(|_| self.names.fresh("root")).collect();
+        let parameters: Vec<_> =
+            sequence.ir.arguments(body).iter().map(|_| self.names.fresh("root")).collect();
         let open = format!("fn {}({}) {{", self.functions[name], parameters.join(", "));
         self.nested(&open, "}\n", |writer| {
-            let yielded = writer.block(sequence, body, parameters.into_iter().map(Into::into).collect())?;
+            let yielded =
+                writer.block(sequence, body, parameters.into_iter().map(Into::into).collect())?;
             match &yielded.into_iter().map(|expr| expr.text).collect::<Vec<_>>()[..] {
                 [] => {}
                 [only] => writer.line(only),
@@ -97,29 +105,51 @@ impl<'a> Writer<'a> {
         self.steps(owner, block, arguments, owner.suppresses())
     }
 
-    fn steps(&mut self, owner: Step<'a>, block: Block, arguments: Vec<Expr>, suppress: bool) -> Result<Vec<Expr>> {
+    fn steps(
+        &mut self,
+        owner: Step<'a>,
+        block: Block,
+        arguments: Vec<Expr>,
+        suppress: bool,
+    ) -> Result<Vec<Expr>> {
         let parameters = owner.ir.arguments(block).iter().zip(arguments);
-        self.values.extend(parameters.map(|(&value, expr)| (value, Expr { is_size: expr.is_size || owner.is_param(value), ..expr })));
+        self.values.extend(parameters.map(|(&value, expr)| {
+            (value, Expr { is_size: expr.is_size || owner.is_param(value), ..expr })
+        }));
         for step in owner.steps_in(block) {
             let results = match meaning(step)? {
-                Meaning::End => return Ok(step.operands().iter().map(|&value| self.value(value)).collect()),
-                Meaning::Calls(plan) if suppress => self.attempted(step, |writer| Ok(writer.calls(&plan)))?,
-                Meaning::Control(_) if suppress => self.attempted(step, |writer| writer.control(step))?,
+                Meaning::End => {
+                    return Ok(step.operands().iter().map(|&value| self.value(value)).collect());
+                }
+                Meaning::Calls(plan) if suppress => {
+                    self.attempted(step, |writer| Ok(writer.calls(&plan)))?
+                }
+                Meaning::Control(_) if suppress => {
+                    self.attempted(step, |writer| writer.control(step))?
+                }
                 Meaning::Calls(plan) => self.calls(&plan),
                 Meaning::Control(_) => self.control(step)?,
                 Meaning::Query(_) => self.query(step)?,
             };
             for (&value, expr) in step.results().iter().zip(results) {
-                self.values.insert(value, Expr { is_size: expr.is_size || step.is_param(value), ..expr });
+                self.values
+                    .insert(value, Expr { is_size: expr.is_size || step.is_param(value), ..expr });
             }
         }
         Ok(vec![])
     }
 
     /// Writes a step whose failure is ignored.
-    fn attempted(&mut self, step: Step, write: impl FnOnce(&mut Self) -> Result<Vec<Expr>>) -> Result<Vec<Expr>> {
+    fn attempted(
+        &mut self,
+        step: Step,
+        write: impl FnOnce(&mut Self) -> Result<Vec<Expr>>,
+    ) -> Result<Vec<Expr>> {
         if !step.ir.is_unused(step.op) {
-            return Err(unconvertible(step, " under `failures(suppress)`, as its results are used"));
+            return Err(unconvertible(
+                step,
+                " under `failures(suppress)`, as its results are used",
+            ));
         }
         let start = self.text.len();
         self.nested("attempt(|| {", "});", write)?;
@@ -134,17 +164,26 @@ impl<'a> Writer<'a> {
 
     fn calls(&mut self, plan: &Plan) -> Vec<Expr> {
         let (step, mut made) = (plan.step, vec![]);
-        let used = plan.results.iter().zip(step.results()).filter(|(_, value)| !step.ir.uses(**value).is_empty());
+        let used = plan
+            .results
+            .iter()
+            .zip(step.results())
+            .filter(|(_, value)| !step.ir.uses(**value).is_empty());
         let mut terms: Vec<&Term> = used.map(|(term, _)| term).collect();
         terms.extend(plan.calls.iter().map(|call| &call.receiver));
         for (index, call) in plan.calls.iter().enumerate() {
             let spell = |term| spell(term, &made, &|value| self.value(value));
-            let (receiver, args) = (spell(&call.receiver), call.args.iter().map(spell).collect::<Vec<_>>());
+            let (receiver, args) =
+                (spell(&call.receiver), call.args.iter().map(spell).collect::<Vec<_>>());
             let (verb, args) = (call.verb, args.join(", "));
-            let is_used = terms.iter().any(|term| term.any(&|part| matches!(part, Term::Made(at) if *at == index)));
+            let is_used = terms
+                .iter()
+                .any(|term| term.any(&|part| matches!(part, Term::Made(at) if *at == index)));
             let name = is_used.then(|| self.names.fresh(written_name(step).unwrap_or(noun(verb))));
             self.line(&match &name {
-                _ if call.where_possible => format!("for op in {receiver} {{ attempt(|| op.{verb}({args})); }}"),
+                _ if call.where_possible => {
+                    format!("for op in {receiver} {{ attempt(|| op.{verb}({args})); }}")
+                }
                 Some(name) => format!("let {name} = {receiver}.{verb}({args});"),
                 None => format!("{receiver}.{verb}({args});"),
             });
@@ -156,7 +195,9 @@ impl<'a> Writer<'a> {
         let spell = |term: &Term| spell(term, &made, &|value| self.value(value));
         let expr = |term: &Term| {
             let parts = match term {
-                Term::Joined(parts) if let Term::List(parts) = &**parts => parts.iter().map(spell).collect(),
+                Term::Joined(parts) if let Term::List(parts) = &**parts => {
+                    parts.iter().map(spell).collect()
+                }
                 _ => vec![],
             };
             Expr { text: spell(term), is_size: plan.gives_sizes, parts }
@@ -166,11 +207,18 @@ impl<'a> Writer<'a> {
 
     fn control(&mut self, step: Step<'a>) -> Result<Vec<Expr>> {
         let operands: Vec<Expr> = step.operands().iter().map(|&value| self.value(value)).collect();
-        let scope = || if operands.is_empty() { vec![String::from("payload").into()] } else { operands.clone() };
+        let scope = || {
+            if operands.is_empty() {
+                vec![String::from("payload").into()]
+            } else {
+                operands.clone()
+            }
+        };
         match step.name() {
             "sequence" => self.block(step, step.body()?, scope()),
             "include" if !step.suppresses() => {
-                let callee = &self.functions[step.attr("target").and_then(symbol).unwrap_or_default()];
+                let callee =
+                    &self.functions[step.attr("target").and_then(symbol).unwrap_or_default()];
                 let call = format!("{callee}({})", self.spelt(step.operands()).join(", "));
                 let result = self.bind(step, "made", &call);
                 Ok(unpacked(&result, step.results().len()))
@@ -179,14 +227,22 @@ impl<'a> Writer<'a> {
             "alternatives" if step.results().is_empty() => {
                 let held = self.names.fresh("held");
                 for (index, body) in step.bodies().enumerate() {
-                    let start = if index == 0 { format!("let {held} =") } else { format!("{held} = {held} ||") };
-                    self.nested(&format!("{start} attempt(|| {{"), "});", |writer| writer.block(step, body, scope()))?;
+                    let start = if index == 0 {
+                        format!("let {held} =")
+                    } else {
+                        format!("{held} = {held} ||")
+                    };
+                    self.nested(&format!("{start} attempt(|| {{"), "});", |writer| {
+                        writer.block(step, body, scope())
+                    })?;
                 }
                 self.line(&format!("if !{held} {{ throw \"no alternative succeeds\"; }}"));
                 Ok(vec![])
             }
             "annotate" => {
-                let value = operands.get(1).map_or(String::new(), |value| format!(", `${{{}}}`", value.text));
+                let value = operands
+                    .get(1)
+                    .map_or(String::new(), |value| format!(", `${{{}}}`", value.text));
                 let name = quoted(step.text("name").unwrap_or_default());
                 self.line(&format!("{}.annotate({name}{value});", operands[0].text));
                 Ok(vec![])
@@ -200,16 +256,25 @@ impl<'a> Writer<'a> {
     }
 
     fn foreach(&mut self, step: Step<'a>, lists: &[Expr]) -> Result<Vec<Expr>> {
-        let gathered: Vec<String> = step.results().iter().map(|_| self.names.fresh("all")).collect();
+        let gathered: Vec<String> =
+            step.results().iter().map(|_| self.names.fresh("all")).collect();
         gathered.iter().for_each(|name| self.line(&format!("let {name} = [];")));
-        let (item, index) = (self.names.fresh("each"), (lists.len() > 1).then(|| self.names.fresh("i")));
+        let (item, index) =
+            (self.names.fresh("each"), (lists.len() > 1).then(|| self.names.fresh("i")));
         let pattern = index.as_ref().map_or(item.clone(), |index| format!("({item}, {index})"));
-        let at_index = |list: &Expr| format!("{}[{}]", list.text, index.as_deref().unwrap_or_default());
+        let at_index =
+            |list: &Expr| format!("{}[{}]", list.text, index.as_deref().unwrap_or_default());
         let items = std::iter::once(item).chain(lists[1..].iter().map(at_index));
-        let arguments = items.zip(lists).map(|(text, list)| Expr { is_size: list.is_size, ..text.into() }).collect();
+        let arguments = items
+            .zip(lists)
+            .map(|(text, list)| Expr { is_size: list.is_size, ..text.into() })
+            .collect();
         self.nested(&format!("for {pattern} in {} {{", lists[0].text), "}", |writer| {
             let yielded = writer.block(step, step.body()?, arguments)?;
-            gathered.iter().zip(yielded).for_each(|(name, item)| writer.line(&format!("{name}.push({});", item.text)));
+            gathered
+                .iter()
+                .zip(yielded)
+                .for_each(|(name, item)| writer.line(&format!("{name}.push({});", item.text)));
             Ok(())
         })?;
         Ok(gathered.into_iter().map(|name| format!("handle({name})").into()).collect())
@@ -220,26 +285,54 @@ impl<'a> Writer<'a> {
         let from = operands.first().map_or("payload", String::as_str);
         let (noun, expression) = match step.name() {
             "structured.match" => search(step, from)?,
-            "select" => ("selected", format!("{from}.filter(|op| op.name == {})", quoted(step.text("op_name").unwrap_or_default()))),
+            "select" => (
+                "selected",
+                format!(
+                    "{from}.filter(|op| op.name == {})",
+                    quoted(step.text("op_name").unwrap_or_default())
+                ),
+            ),
             "merge_handles" => ("all", format!("handle([{}])", operands.join(", "))),
             "num_associations" => ("count", format!("{from}.len()")),
             "get_parent_op" => ("parent", parents(step, from)),
-            "get_producer_of_operand" => ("producer", format!("mlir::producers({from}, {})", step.needed_integer("operand_number")?)),
-            "get_consumers_of_result" => ("consumers", format!("{from}.results[{}].users", step.needed_integer("result_number")?)),
+            "get_producer_of_operand" => (
+                "producer",
+                format!("mlir::producers({from}, {})", step.needed_integer("operand_number")?),
+            ),
+            "get_consumers_of_result" => (
+                "consumers",
+                format!("{from}.results[{}].users", step.needed_integer("result_number")?),
+            ),
             "split_handle" if step.attr("overflow_result").is_none() => {
                 let (parts, count) = (self.value(step.target()).parts, step.results().len());
-                return Ok(if parts.len() == count { parts.into_iter().map(Into::into).collect() } else { indexed(from, count) });
+                return Ok(if parts.len() == count {
+                    parts.into_iter().map(Into::into).collect()
+                } else {
+                    indexed(from, count)
+                });
             }
             "cast" => return Ok(vec![self.value(step.target())]),
             // One number serves any number of ops.
-            "replicate" => return Ok(step.operands()[1..].iter().map(|&value| self.value(value)).collect()),
+            "replicate" => {
+                return Ok(step.operands()[1..].iter().map(|&value| self.value(value)).collect());
+            }
             "param.constant" if let Some(value) = step.attr("value") => {
-                let text = if value.ty() == Some(crate::ir::Type::I64) { value.as_int().map(|n| n.to_string()) } else { None };
+                let text = if value.ty() == Some(crate::ir::Type::I64) {
+                    value.as_int().map(|n| n.to_string())
+                } else {
+                    None
+                };
                 return Ok(vec![text.unwrap_or_else(|| quoted(&value.to_string())).into()]);
             }
             "verify" => return Ok(vec![]),
             "print" | "debug.emit_param_as_remark" => ("", format!("print({from})")),
-            "debug.emit_remark_at" => ("", format!("for op in {from} {{ print({}); }}", quoted(step.text("message").unwrap_or_default()))),
+            "debug.emit_remark_at" => (
+                "",
+                format!(
+                    "for op in {from} {{ print({}); }}",
+                    quoted(step.text("message").unwrap_or_default())
+                ),
+            ),
             _ => return Err(unconvertible(step, "")),
         };
         Ok(vec![self.bind(step, noun, &expression).into()])
@@ -266,4 +359,3 @@ fn indexed(list: &str, count: usize) -> Vec<Expr> {
 fn unpacked(result: &str, count: usize) -> Vec<Expr> {
     if count == 1 { vec![result.to_owned().into()] } else { indexed(result, count) }
 }
-

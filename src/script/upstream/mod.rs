@@ -46,9 +46,12 @@ fn meaning(step: Step) -> Result<Meaning> {
         Some(results.map(|results| Meaning::Calls(Plan { results, ..plan })))
     };
     let query = || lookup(navigate::STEPS, name).or_else(|| lookup(predicates::STEPS, name));
-    (lookup(control::STEPS, name).map(Meaning::Control).or_else(|| query().map(Meaning::Query)).map(Ok))
-        .or_else(|| planned(calls::CONSUMING, true).or_else(|| planned(calls::IN_PLACE, false)))
-        .unwrap_or_else(|| Err(step.unsupported()))
+    (lookup(control::STEPS, name)
+        .map(Meaning::Control)
+        .or_else(|| query().map(Meaning::Query))
+        .map(Ok))
+    .or_else(|| planned(calls::CONSUMING, true).or_else(|| planned(calls::IN_PLACE, false)))
+    .unwrap_or_else(|| Err(step.unsupported()))
 }
 
 /// The steps and the sets of patterns that can be run, by their names less `transform.`.
@@ -56,7 +59,9 @@ pub fn supported() -> impl Iterator<Item = String> {
     let queries = navigate::STEPS.iter().chain(predicates::STEPS).map(|row| row.0);
     let calls = calls::CONSUMING.iter().chain(calls::IN_PLACE).map(|row| row.0);
     let steps = control::STEPS.iter().map(|row| row.0).chain(queries).chain(calls);
-    steps.map(String::from).chain(cleanups::SETS.iter().map(|row| format!("apply_patterns.{}", row.0)))
+    steps
+        .map(String::from)
+        .chain(cleanups::SETS.iter().map(|row| format!("apply_patterns.{}", row.0)))
 }
 
 /// Applies `schedule`, or else the schedule that the payload holds, which is then taken out of it.

@@ -27,8 +27,12 @@ pub static STEPS: &[(&str, Query)] = &[
     ("merge_handles", merge),
     ("split_handle", split),
     ("replicate", replicate),
-    ("num_associations", |machine, step| Ok(vec![number(machine.items(step, step.target())?.len())])),
-    ("param.constant", |_, step| Ok(vec![step.attr("value").cloned().map(Item::Param).into_iter().collect()])),
+    ("num_associations", |machine, step| {
+        Ok(vec![number(machine.items(step, step.target())?.len())])
+    }),
+    ("param.constant", |_, step| {
+        Ok(vec![step.attr("value").cloned().map(Item::Param).into_iter().collect()])
+    }),
     // Every verb verifies what it has changed.
     ("verify", |_, _| Ok(vec![])),
     ("print", print),
@@ -47,7 +51,9 @@ fn handle(ops: impl IntoIterator<Item = OpRef>) -> Outcome {
 pub fn only_op(machine: &Machine, step: Step) -> Outcome<OpRef> {
     match machine.ops(step, step.target())?[..] {
         [only] => Ok(only),
-        ref ops => Err(step.error(format!("needs one op, but its handle has {}", ops.len())).into()),
+        ref ops => {
+            Err(step.error(format!("needs one op, but its handle has {}", ops.len())).into())
+        }
     }
 }
 
@@ -69,7 +75,9 @@ fn has_interface(ir: &Ir, op: Op, interface: Interface) -> bool {
     let is_linalg = ir.def(op).dialect() == linalg::Generic::DEF.dialect();
     match interface {
         Interface::Linalg => ir.is::<linalg::Structured>(op),
-        Interface::Tiling => ir.is::<tensor::Pad>(op) || is_linalg && !Destination::operands(ir, op).is_empty(),
+        Interface::Tiling => {
+            ir.is::<tensor::Pad>(op) || is_linalg && !Destination::operands(ir, op).is_empty()
+        }
         Interface::LoopLike => ir.is::<Loop>(op) || ir.is::<scf::While>(op),
     }
 }
@@ -84,18 +92,25 @@ fn find(machine: &Machine, step: Step) -> Outcome {
         let (ir, op) = (machine.ir(*at), at.op);
         let have_types = |values: &[Value], types: &[Attr]| {
             let is = |(&value, ty): (&Value, &Attr)| *ty == Attr::Type(ir.ty(value));
-            (types.len() == 1 || types.len() == values.len()) && values.iter().zip(types.iter().cycle()).all(is)
+            (types.len() == 1 || types.len() == values.len())
+                && values.iter().zip(types.iter().cycle()).all(is)
         };
         let has_all = |wanted: &Attr| match wanted {
-            Attr::Dictionary(wanted) => wanted.iter().all(|(name, attr)| ir.attr(op, name) == Some(attr)),
+            Attr::Dictionary(wanted) => {
+                wanted.iter().all(|(name, attr)| ir.attr(op, name) == Some(attr))
+            }
             _ => false,
         };
         let result_type = step.attr("filter_result_type").map(std::slice::from_ref);
         let operand_types = step.attr("filter_operand_types").and_then(Attr::as_array);
-        (step.attr("ops").is_none() || step.items("ops").iter().any(|name| name.as_str() == Some(ir.name(op))))
-            && step.read::<Interface>("interface").is_none_or(|interface| has_interface(ir, op, interface))
+        (step.attr("ops").is_none()
+            || step.items("ops").iter().any(|name| name.as_str() == Some(ir.name(op))))
+            && step
+                .read::<Interface>("interface")
+                .is_none_or(|interface| has_interface(ir, op, interface))
             && step.attr("op_attrs").is_none_or(has_all)
-            && result_type.is_none_or(|ty| ir.results(op).len() == 1 && have_types(ir.results(op), ty))
+            && result_type
+                .is_none_or(|ty| ir.results(op).len() == 1 && have_types(ir.results(op), ty))
             && operand_types.is_none_or(|types| have_types(ir.operands(op), types))
     };
     handle(inner_first(&machine.payload.module, root).into_iter().filter(matches))
@@ -140,7 +155,12 @@ fn parents(machine: &Machine, step: Step) -> Outcome {
         match around.filter(fits).nth(skipped) {
             Some(parent) => found.push(Item::Op(parent)),
             None if step.flag("allow_empty_results") => break,
-            None => return fail(step, format!("finds no such op around `{}`", machine.ir(at).name(at.op))),
+            None => {
+                return fail(
+                    step,
+                    format!("finds no such op around `{}`", machine.ir(at).name(at.op)),
+                );
+            }
         }
     }
     Ok(deduplicated(step, found))
@@ -152,7 +172,8 @@ fn producers(machine: &Machine, step: Step) -> Outcome {
         let ir = machine.ir(at);
         Some(OpRef { op: ir.defining_op(*ir.operands(at.op).get(position)?)?, ..at })
     };
-    let found: Option<Vec<_>> = machine.ops(step, step.target())?.into_iter().map(producer).collect();
+    let found: Option<Vec<_>> =
+        machine.ops(step, step.target())?.into_iter().map(producer).collect();
     found.map_or_else(|| fail(step, format!("finds no op that makes operand {position}")), handle)
 }
 
@@ -175,7 +196,11 @@ pub fn users(ir: &Ir, value: Value) -> Vec<Op> {
 }
 
 /// What `answer` says of each value of the target.
-fn of_values(machine: &Machine, step: Step, answer: impl Fn(&Ir, OpRef, Value) -> Option<Item>) -> Outcome {
+fn of_values(
+    machine: &Machine,
+    step: Step,
+    answer: impl Fn(&Ir, OpRef, Value) -> Option<Item>,
+) -> Outcome {
     let module = &machine.payload.module;
     let each = |item| match item {
         Item::Value(unit, value) => answer(module.unit(unit), module.root_of(unit), value),
@@ -186,7 +211,9 @@ fn of_values(machine: &Machine, step: Step, answer: impl Fn(&Ir, OpRef, Value) -
 }
 
 fn defining_ops(machine: &Machine, step: Step) -> Outcome {
-    of_values(machine, step, |ir, root, value| Some(Item::Op(OpRef { op: ir.defining_op(value)?, ..root })))
+    of_values(machine, step, |ir, root, value| {
+        Some(Item::Op(OpRef { op: ir.defining_op(value)?, ..root }))
+    })
 }
 
 fn types(machine: &Machine, step: Step) -> Outcome {
@@ -232,7 +259,10 @@ fn replicate(machine: &Machine, step: Step) -> Outcome {
 
 fn print(machine: &Machine, step: Step) -> Outcome {
     let module = &machine.payload.module;
-    let ops = step.operands().first().map_or(Ok(vec![module.root()]), |&target| machine.ops(step, target))?;
+    let ops = step
+        .operands()
+        .first()
+        .map_or(Ok(vec![module.root()]), |&target| machine.ops(step, target))?;
     step.text("name").into_iter().for_each(machine.print);
     ops.into_iter().for_each(|at| (machine.print)(&syntax::print_op(module, at, Form::Custom)));
     Ok(vec![])
@@ -245,7 +275,11 @@ fn remark(machine: &Machine, step: Step, places: &[Item], message: &str) {
             Item::Op(at) => machine.ir(at).span(at.op),
             Item::Value(unit, value) => {
                 let ir = machine.payload.module.unit(unit);
-                ir.span(ir.defining_op(value).or_else(|| ir.block_owner(ir.home(value)?)).unwrap_or(ir.root()))
+                ir.span(
+                    ir.defining_op(value)
+                        .or_else(|| ir.block_owner(ir.home(value)?))
+                        .unwrap_or(ir.root()),
+                )
             }
             Item::Param(_) => step.span(),
         };
@@ -254,15 +288,22 @@ fn remark(machine: &Machine, step: Step, places: &[Item], message: &str) {
 }
 
 fn remark_at(machine: &Machine, step: Step) -> Outcome {
-    remark(machine, step, &machine.items(step, step.target())?, step.text("message").unwrap_or_default());
+    remark(
+        machine,
+        step,
+        &machine.items(step, step.target())?,
+        step.text("message").unwrap_or_default(),
+    );
     Ok(vec![])
 }
 
 fn remark_on_param(machine: &Machine, step: Step) -> Outcome {
     let text = |item| if let Item::Param(attr) = item { Some(attr.to_string()) } else { None };
-    let values: Vec<String> = machine.items(step, step.target())?.into_iter().filter_map(text).collect();
+    let values: Vec<String> =
+        machine.items(step, step.target())?.into_iter().filter_map(text).collect();
     let message = format!("{} {}", step.text("message").unwrap_or_default(), values.join(", "));
-    let anchor = step.group("anchor").first().map(|&anchor| machine.items(step, anchor)).transpose()?;
+    let anchor =
+        step.group("anchor").first().map(|&anchor| machine.items(step, anchor)).transpose()?;
     remark(machine, step, &anchor.unwrap_or_else(|| number(0)), message.trim_start());
     Ok(vec![])
 }

@@ -10,19 +10,33 @@ use crate::ir::{Attr, Ir, OpRef, Traits, Type, TypeKind, Value};
 
 pub static STEPS: &[(&str, Query)] = &[
     ("match.operation_name", operation_name),
-    ("match.operation_empty", |machine, step| holds(step, machine.items(step, step.target())?.is_empty())),
+    ("match.operation_empty", |machine, step| {
+        holds(step, machine.items(step, step.target())?.is_empty())
+    }),
     ("match.param.cmpi", compare),
-    ("match.structured.rank", |m, step| ask(m, step, |ir, op, _| Some(vec![number(op.loop_count(ir))]))),
-    ("match.structured.num_inputs", |m, step| ask(m, step, |ir, op, _| Some(vec![number(op.input_count(ir))]))),
-    ("match.structured.num_inits", |m, step| ask(m, step, |ir, op, _| Some(vec![number(op.inits(ir).len())]))),
+    ("match.structured.rank", |m, step| {
+        ask(m, step, |ir, op, _| Some(vec![number(op.loop_count(ir))]))
+    }),
+    ("match.structured.num_inputs", |m, step| {
+        ask(m, step, |ir, op, _| Some(vec![number(op.input_count(ir))]))
+    }),
+    ("match.structured.num_inits", |m, step| {
+        ask(m, step, |ir, op, _| Some(vec![number(op.inits(ir).len())]))
+    }),
     ("match.structured.dim", |m, step| ask(m, step, |ir, op, _| dims(ir, op, step))),
-    ("match.structured.input", |m, step| ask(m, step, |ir, op, at| operands(ir, at, step, 0..op.input_count(ir)))),
+    ("match.structured.input", |m, step| {
+        ask(m, step, |ir, op, at| operands(ir, at, step, 0..op.input_count(ir)))
+    }),
     ("match.structured.init", |m, step| {
         ask(m, step, |ir, op, at| operands(ir, at, step, op.input_count(ir)..ir.operands(op).len()))
     }),
     ("match.structured.result", |m, step| ask(m, step, |ir, _, at| result(ir, at, step))),
-    ("match.structured.body", |m, step| ask(m, step, |ir, op, _| has_body(ir, op, step).then(Vec::new))),
-    ("match.structured.classify_contraction_dims", |m, step| ask(m, step, |ir, op, _| contraction_dims(ir, op))),
+    ("match.structured.body", |m, step| {
+        ask(m, step, |ir, op, _| has_body(ir, op, step).then(Vec::new))
+    }),
+    ("match.structured.classify_contraction_dims", |m, step| {
+        ask(m, step, |ir, op, _| contraction_dims(ir, op))
+    }),
     ("match.structured.elemental_bitwidth", bitwidth),
 ];
 
@@ -55,7 +69,9 @@ fn compare(machine: &Machine, step: Step) -> Outcome {
 
 fn bitwidth(machine: &Machine, step: Step) -> Outcome {
     match machine.items(step, step.target())?[..] {
-        [Item::Value(unit, value)] if let Some(bits) = machine.payload.module.unit(unit).ty(value).element().bits() => {
+        [Item::Value(unit, value)]
+            if let Some(bits) = machine.payload.module.unit(unit).ty(value).element().bits() =>
+        {
             Ok(vec![number(bits as usize)])
         }
         _ => fail(step, "needs one value whose elements are numbers"),
@@ -63,7 +79,11 @@ fn bitwidth(machine: &Machine, step: Step) -> Outcome {
 }
 
 /// Puts `question` to the target, a structured op. No answer is a failure.
-fn ask(machine: &Machine, step: Step, question: impl Fn(&Ir, Structured, OpRef) -> Option<Vec<Items>>) -> Outcome {
+fn ask(
+    machine: &Machine,
+    step: Step,
+    question: impl Fn(&Ir, Structured, OpRef) -> Option<Vec<Items>>,
+) -> Outcome {
     let at = only_op(machine, step)?;
     let answer = machine.ir(at).cast(at.op).and_then(|op| question(machine.ir(at), op, at));
     answer.map_or_else(|| holds(step, false), Ok)
@@ -77,7 +97,8 @@ fn dims(ir: &Ir, op: Structured, step: Step) -> Option<Vec<Items>> {
     let (kinds, sizes) = (op.iterators(ir), op.static_loop_sizes(ir));
     let dims = step.positions(kinds.len())?;
     let all_are = |flag, kind| !step.flag(flag) || dims.iter().all(|&dim| kinds[dim] == kind);
-    let fits = all_are("parallel", IteratorType::Parallel) && all_are("reduction", IteratorType::Reduction);
+    let fits = all_are("parallel", IteratorType::Parallel)
+        && all_are("reduction", IteratorType::Reduction);
     fits.then(|| vec![params(dims.iter().map(|&dim| sizes[dim]))])
 }
 
@@ -92,7 +113,8 @@ fn result_kind(step: Step) -> &'static str {
 fn operands(ir: &Ir, at: OpRef, step: Step, range: std::ops::Range<usize>) -> Option<Vec<Items>> {
     let maps = Structured(at.op).indexing_maps(ir);
     let item = |position: usize| {
-        let (value, map) = (ir.operands(at.op)[range.start + position], &maps[range.start + position]);
+        let (value, map) =
+            (ir.operands(at.op)[range.start + position], &maps[range.start + position]);
         let fits = (!step.flag("permutation") || map.is_permutation())
             && (!step.flag("projected_permutation") || map.projected_permutation().is_some());
         match result_kind(step) {
@@ -117,28 +139,39 @@ fn result(ir: &Ir, at: OpRef, step: Step) -> Option<Vec<Items>> {
 }
 
 fn has_body(ir: &Ir, op: Structured, step: Step) -> bool {
-    let (arguments, yielded, inputs) = (ir.arguments(op.body(ir)), op.yielded(ir), op.input_count(ir));
+    let (arguments, yielded, inputs) =
+        (ir.arguments(op.body(ir)), op.yielded(ir), op.input_count(ir));
     // The op that folds something into the old element of an init, and that something.
     let accumulation = |init: usize| {
         let combiner = ir.defining_op(*yielded.get(init)?)?;
-        let (&[left, right], old) = (ir.operands(combiner), arguments[inputs + init]) else { return None };
-        (ir.single_user(old) == Some(combiner)).then_some((combiner, if left == old { right } else { left }))
+        let (&[left, right], old) = (ir.operands(combiner), arguments[inputs + init]) else {
+            return None;
+        };
+        (ir.single_user(old) == Some(combiner))
+            .then_some((combiner, if left == old { right } else { left }))
     };
     if let Some(init) = step.integer("reduction_position") {
-        return accumulation(init as usize).is_some_and(|(combiner, _)| Combiner::of(ir.def(combiner)).is_some());
+        return accumulation(init as usize)
+            .is_some_and(|(combiner, _)| Combiner::of(ir.def(combiner)).is_some());
     }
     if step.flag("passthrough") {
         return yielded[..] == arguments[..inputs];
     }
     if let [multiply, add] = step.items("contraction") {
         let is = |op, name: &Attr| name.as_str() == Some(ir.name(op));
-        let Some((combiner, product)) = accumulation(0).filter(|_| arguments.len() == 3) else { return false };
+        let Some((combiner, product)) = accumulation(0).filter(|_| arguments.len() == 3) else {
+            return false;
+        };
         let Some(product) = ir.defining_op(through_casts(ir, product)) else { return false };
-        let factors: Vec<Value> = ir.operands(product).iter().map(|&it| through_casts(ir, it)).collect();
-        return is(combiner, add) && is(product, multiply) && arguments[..2].iter().all(|it| factors.contains(it));
+        let factors: Vec<Value> =
+            ir.operands(product).iter().map(|&it| through_casts(ir, it)).collect();
+        return is(combiner, add)
+            && is(product, multiply)
+            && arguments[..2].iter().all(|it| factors.contains(it));
     }
     let maps = op.indexing_maps(ir);
-    let is_pointwise = |inner| ir.has(inner, Traits::ELEMENTWISE) || ir.has(inner, Traits::CONSTANT);
+    let is_pointwise =
+        |inner| ir.has(inner, Traits::ELEMENTWISE) || ir.has(inner, Traits::CONSTANT);
     maps[..inputs].iter().all(|map| map.projected_permutation().is_some())
         && maps[inputs..].iter().all(|map| map.is_permutation())
         && ir.body_ops(op.body(ir)).into_iter().all(is_pointwise)
@@ -155,7 +188,8 @@ fn through_casts(ir: &Ir, mut value: Value) -> Value {
 fn contraction_dims(ir: &Ir, op: Structured) -> Option<Vec<Items>> {
     let maps: [_; 3] = op.indexing_maps(ir).try_into().ok().filter(|_| op.input_count(ir) == 2)?;
     let indexing = |wanted: [bool; 3]| {
-        let fits = |&dim: &usize| maps.each_ref().map(|map| map.position_of(dim).is_some()) == wanted;
+        let fits =
+            |&dim: &usize| maps.each_ref().map(|map| map.position_of(dim).is_some()) == wanted;
         params((0..op.loop_count(ir)).filter(fits).map(|dim| dim as i64))
     };
     let kinds = [[true, true, true], [true, false, true], [false, true, true], [true, true, false]];

@@ -107,7 +107,9 @@ pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> St
 
 pub fn unconvertible(step: Step, how: &str) -> Error {
     let error = step.error(format!("cannot be converted{how}"));
-    error.help("it still runs as it is; in Rhai, `find_ops` takes a closure and `attempt` tries a block")
+    error.help(
+        "it still runs as it is; in Rhai, `find_ops` takes a closure and `attempt` tries a block",
+    )
 }
 
 /// What a script reads `attr` as.
@@ -126,7 +128,9 @@ fn literal(attr: &Attr) -> Option<String> {
 pub fn parents(step: Step, from: &str) -> String {
     let test = match step.text("op_name") {
         Some(name) => format!("|op| op.name == {}", quoted(name)),
-        None if step.flag("isolated_from_above") => "|op| op.name in [\"func.func\", \"builtin.module\"]".into(),
+        None if step.flag("isolated_from_above") => {
+            "|op| op.name in [\"func.func\", \"builtin.module\"]".into()
+        }
         None => "|op| true".into(),
     };
     format!("mlir::parents({from}, {}, {test})", step.integer("nth_parent").unwrap_or(1))
@@ -153,7 +157,10 @@ pub fn search<'a>(step: Step<'a>, from: &str) -> Result<(&'a str, String)> {
         }
     }
     if let Some(ty) = step.attr("filter_result_type") {
-        tests.push(format!("op.results.len() == 1 && `${{op.type}}` == {}", quoted(&ty.to_string())));
+        tests.push(format!(
+            "op.results.len() == 1 && `${{op.type}}` == {}",
+            quoted(&ty.to_string())
+        ));
     }
     if step.attr("filter_operand_types").is_some() {
         return Err(unconvertible(step, " with `filter_operand_types`"));
@@ -163,15 +170,19 @@ pub fn search<'a>(step: Step<'a>, from: &str) -> Result<(&'a str, String)> {
         [only] => quoted(only),
         _ => format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")),
     };
-    let test = if tests.is_empty() { String::new() } else { format!(", |op| {}", tests.join(" && ")) };
+    let test =
+        if tests.is_empty() { String::new() } else { format!(", |op| {}", tests.join(" && ")) };
     let found = format!("{from}.find_ops({patterns}{test})");
     // MLIR lists inner ops first, which shows only where one match can hold another.
     let can_nest = |name: &&str| {
         dialects::op_named(name).is_some_and(|def| {
-            !def.regions.is_empty() && !def.has(Traits::ISOLATED) && def.interface::<linalg::Structure>().is_none()
+            !def.regions.is_empty()
+                && !def.has(Traits::ISOLATED)
+                && def.interface::<linalg::Structure>().is_none()
         })
     };
-    let nests = names.iter().any(can_nest) || step.read::<Interface>("interface") == Some(Interface::LoopLike);
+    let nests = names.iter().any(can_nest)
+        || step.read::<Interface>("interface") == Some(Interface::LoopLike);
     let noun = names.first().and_then(|name| name.rsplit('.').next()).unwrap_or("found");
     Ok((noun, if nests { format!("mlir::inner_first({found})") } else { found }))
 }

@@ -23,8 +23,11 @@ pub struct Schedule<'a> {
 
 /// The transform ops that stand directly in a module.
 fn top_level(ir: &Ir) -> impl Iterator<Item = Step<'_>> {
-    let in_module = |op: Op| ir.parent(op).is_some_and(|parent| ir.has(parent, Traits::SYMBOL_TABLE));
-    let ops = ir.descendants(ir.root()).filter(move |&op| ir.def(op).dialect() == transform::DIALECT && in_module(op));
+    let in_module =
+        |op: Op| ir.parent(op).is_some_and(|parent| ir.has(parent, Traits::SYMBOL_TABLE));
+    let ops = ir
+        .descendants(ir.root())
+        .filter(move |&op| ir.def(op).dialect() == transform::DIALECT && in_module(op));
     ops.map(move |op| Step { ir, op })
 }
 
@@ -32,7 +35,9 @@ impl<'a> Schedule<'a> {
     /// Refuses a schedule that can reach a step which lanecraft cannot run.
     pub fn new(own: &'a Ir, libraries: &'a [Module]) -> Result<Self> {
         let (mut sequences, mut unnamed) = (FxHashMap::default(), None);
-        for step in std::iter::once(own).chain(libraries.iter().map(Module::outer)).flat_map(top_level) {
+        for step in
+            std::iter::once(own).chain(libraries.iter().map(Module::outer)).flat_map(top_level)
+        {
             match step.text("sym_name") {
                 Some(name) if step.body().is_ok() => _ = sequences.entry(name).or_insert(step),
                 None if step.name() == "sequence" => unnamed = unnamed.or(Some(step)),
@@ -53,7 +58,9 @@ impl<'a> Schedule<'a> {
         let name = reference.and_then(symbol).unwrap_or_default();
         self.sequences.get(name).copied().ok_or_else(|| {
             let error = user.error(format!("needs the sequence `@{name}`, which has no body here"));
-            error.suggest(name, self.sequences.keys().copied()).help("give its file with `--library`")
+            error
+                .suggest(name, self.sequences.keys().copied())
+                .help("give its file with `--library`")
         })
     }
 
@@ -67,10 +74,14 @@ impl<'a> Schedule<'a> {
         let mut height = 0;
         for step in parent.bodies().flat_map(|body| parent.steps_in(body)) {
             if depth + height > DEPTH {
-                return Err(step.error(format!("is included in itself, or over {DEPTH} levels deep")));
+                return Err(
+                    step.error(format!("is included in itself, or over {DEPTH} levels deep"))
+                );
             }
             match meaning(step)? {
-                Meaning::Control(_) => height = height.max(self.check_bodies(step, depth + 1, heights)? + 1),
+                Meaning::Control(_) => {
+                    height = height.max(self.check_bodies(step, depth + 1, heights)? + 1)
+                }
                 Meaning::Query(_) | Meaning::Calls(_) | Meaning::End => continue,
             }
             let named = ["target", "matcher"].into_iter().filter_map(|name| step.attr(name));

@@ -14,7 +14,9 @@ impl<'a> Step<'a> {
     /// Its name, less `transform.`.
     pub fn name(self) -> &'static str {
         let name = self.ir.name(self.op);
-        name.strip_prefix(transform::DIALECT).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name)
+        name.strip_prefix(transform::DIALECT)
+            .and_then(|rest| rest.strip_prefix('.'))
+            .unwrap_or(name)
     }
 
     pub fn span(self) -> Span {
@@ -50,7 +52,8 @@ impl<'a> Step<'a> {
 
     /// Whether `value`, of the schedule, holds attributes and not parts of the payload.
     pub fn is_param(self, value: Value) -> bool {
-        let is_param = |name: &str| name.starts_with("transform.param") || name == "transform.any_param";
+        let is_param =
+            |name: &str| name.starts_with("transform.param") || name == "transform.any_param";
         matches!(self.ir.ty(value).kind(), TypeKind::Opaque(name) if is_param(name))
     }
 
@@ -117,7 +120,8 @@ impl<'a> Step<'a> {
 
     /// Whether a failure of one of the steps that it runs is ignored.
     pub fn suppresses(self) -> bool {
-        self.read::<transform::Failures>("failure_propagation_mode") == Some(transform::Failures::Suppress)
+        self.read::<transform::Failures>("failure_propagation_mode")
+            == Some(transform::Failures::Suppress)
     }
 
     /// The positions among `count` that `[0, -1]`, `[all]` or `[except(..)]` picks, if all exist.

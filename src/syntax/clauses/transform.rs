@@ -2,7 +2,7 @@
 
 use super::{Clause, OpParser, OpPrinter};
 use crate::diagnostic::Result;
-use crate::ir::{Attr, AttrKind, Attrs, Mixed, DYNAMIC, Type, intern, kind};
+use crate::ir::{Attr, AttrKind, Attrs, DYNAMIC, Mixed, Type, intern, kind};
 use crate::syntax::parser::Rule;
 
 pub static CLAUSES: &[Clause] = &[
@@ -12,12 +12,19 @@ pub static CLAUSES: &[Clause] = &[
     Clause::new("shared_type", parse_shared_type, |p| _ = p.types_of(p.ir.results(p.op))),
     Clause::new("match_actions", parse_match_actions, print_match_actions)
         .covering(&["matchers", "actions"]),
-    Clause::new("positions", parse_positions, print_positions)
-        .covering(&["raw_position_list", "raw_dim_list", "is_inverted", "is_all"]),
+    Clause::new("positions", parse_positions, print_positions).covering(&[
+        "raw_position_list",
+        "raw_dim_list",
+        "is_inverted",
+        "is_all",
+    ]),
     Clause::new("matched_attributes", parse_matched_attributes, print_matched_attributes)
         .covering(&["op_attrs"]),
-    Clause::new("scalable_sizes", parse_scalable_sizes, print_scalable_sizes)
-        .covering(&["static_sizes", "static_vector_sizes", "scalable_sizes"]),
+    Clause::new("scalable_sizes", parse_scalable_sizes, print_scalable_sizes).covering(&[
+        "static_sizes",
+        "static_vector_sizes",
+        "scalable_sizes",
+    ]),
     Clause::new("forall_sizes", parse_forall_sizes, print_forall_sizes)
         .covering(&["static_num_threads", "static_tile_sizes"]),
     Clause::new("split_point", parse_split_point, print_split_point)
@@ -69,7 +76,11 @@ fn parse_type_or_signature(p: &mut OpParser) -> Result<()> {
 
 fn print_type_or_signature(p: &mut OpPrinter) {
     let (inputs, results) = (p.ir.types(p.ir.operands(p.op)), p.ir.types(p.ir.results(p.op)));
-    if results.is_empty() { p.types(&inputs) } else { p.function_type(&inputs, &results) };
+    if results.is_empty() {
+        p.types(&inputs)
+    } else {
+        p.function_type(&inputs, &results)
+    };
 }
 
 /// `(t) -> u`, where all results have type `u`.
@@ -178,7 +189,8 @@ const FORALL_SIZES: [[&str; 3]; 2] = [
 
 /// `num_threads [2, %n]`, `tile_sizes *(%all)` and the like.
 fn parse_forall_sizes(p: &mut OpParser) -> Result<()> {
-    while let Some([name, statics, packed]) = FORALL_SIZES.into_iter().find(|names| p.eat(names[0])) {
+    while let Some([name, statics, packed]) = FORALL_SIZES.into_iter().find(|names| p.eat(names[0]))
+    {
         let mut sizes = Default::default();
         if p.eat("*(") {
             p.operand_group(packed)?;

@@ -99,7 +99,8 @@ impl<'s> Parser<'s> {
         let (mut sides, mut equalities) = (vec![], vec![]);
         for constraint in pair.into_inner().skip(2) {
             let [left, relation, right] = parts(constraint);
-            let (left, right) = (self.tree(left, &mut inputs, 0)?, self.tree(right, &mut inputs, 0)?);
+            let (left, right) =
+                (self.tree(left, &mut inputs, 0)?, self.tree(right, &mut inputs, 0)?);
             let (more, less) =
                 if relation.as_str().starts_with('<') { (right, left) } else { (left, right) };
             sides.push(more.join(AffineOp::Add, less.negated()).expr);
@@ -152,7 +153,8 @@ impl<'s> Parser<'s> {
                 _ => (AffineOp::CeilDiv, right),
             };
             if right.has_dim && op != AffineOp::Add && (op != AffineOp::Mul || left.has_dim) {
-                let message = format!("this is not affine: `{operator}` needs a constant or symbol");
+                let message =
+                    format!("this is not affine: `{operator}` needs a constant or symbol");
                 return Err(self.error_at(operator, message));
             }
             left = left.join(op, right);

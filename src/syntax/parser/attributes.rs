@@ -124,7 +124,8 @@ impl<'s> Parser<'s> {
             }
             Rule::dictionary => Attr::Dictionary(self.entries(pair)?.into()),
             Rule::symbol_path => {
-                let names = pair.into_inner().map(|name| Ok(self.name_in(&name.as_str()[1..])?.into()));
+                let names =
+                    pair.into_inner().map(|name| Ok(self.name_in(&name.as_str()[1..])?.into()));
                 Attr::Symbol(names.collect::<Result<_>>()?)
             }
             Rule::affine_map => Attr::Map(self.affine_map(pair)?),
@@ -139,7 +140,10 @@ impl<'s> Parser<'s> {
                 let mut inner = pair.into_inner();
                 let id = inner.next().map_or("", |id| id.as_str());
                 let value = inner.next().map(|value| self.attr_of(value)).transpose()?;
-                Attr::Opaque(format!("distinct[{id}]<{}>", value.unwrap_or(Attr::Unit)).into(), None)
+                Attr::Opaque(
+                    format!("distinct[{id}]<{}>", value.unwrap_or(Attr::Unit)).into(),
+                    None,
+                )
             }
             _ => match as_enum(text) {
                 Some((def, keywords)) => {

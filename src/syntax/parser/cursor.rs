@@ -95,7 +95,10 @@ impl<'s> Parser<'s> {
     }
 
     pub fn at_integer(&self) -> bool {
-        self.rest().strip_prefix('-').unwrap_or(self.rest()).starts_with(|c: char| c.is_ascii_digit())
+        self.rest()
+            .strip_prefix('-')
+            .unwrap_or(self.rest())
+            .starts_with(|c: char| c.is_ascii_digit())
     }
 
     pub fn integer(&mut self) -> Result<i64> {

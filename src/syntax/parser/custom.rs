@@ -10,8 +10,12 @@ use crate::syntax::format::{self, Element, Typed};
 impl OpParser<'_, '_> {
     pub(super) fn custom(mut self) -> Result<Draft> {
         let Some(elements) = format::elements(self.def) else {
-            let error = self.error_at(self.name, format!("`{}` has only a generic form", self.name));
-            return Err(format::check_format(self.def).err().into_iter().fold(error, |e, why| e.help(why)));
+            let error =
+                self.error_at(self.name, format!("`{}` has only a generic form", self.name));
+            return Err(format::check_format(self.def)
+                .err()
+                .into_iter()
+                .fold(error, |e, why| e.help(why)));
         };
         self.read_all(elements)?;
         self.finish()

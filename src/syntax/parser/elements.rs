@@ -12,7 +12,8 @@ type Fault<'s> = (&'s str, String);
 impl<'s> Parser<'s> {
     pub(super) fn elements(&mut self, pair: Pair<'s>, ty: Option<Type>) -> Result<Attr> {
         let (rule, text) = (pair.as_rule(), pair.as_str());
-        let has_shape = |ty: &Type| ty.has_static_shape() || rule == Rule::resource && ty.is_shaped();
+        let has_shape =
+            |ty: &Type| ty.has_static_shape() || rule == Rule::resource && ty.is_shaped();
         let Some(ty) = ty.filter(has_shape) else {
             return Err(self.error_at(text, "these elements need a type with a static shape"));
         };
@@ -113,7 +114,11 @@ impl<'s> Reader<'s> {
     }
 
     fn expect(&mut self, byte: u8) -> Result<(), Fault<'s>> {
-        if self.eat(byte) { Ok(()) } else { Err(self.fault(format!("expected `{}`", byte as char))) }
+        if self.eat(byte) {
+            Ok(())
+        } else {
+            Err(self.fault(format!("expected `{}`", byte as char)))
+        }
     }
 
     fn finish(&mut self) -> Result<(), Fault<'s>> {

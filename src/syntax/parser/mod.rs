@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::affine::SsaMap;
 pub use self::elements::expand_sparse;
-pub use self::grammar::{Pair, Rule};
+pub use self::grammar::Rule;
 pub use self::op_parser::OpParser;
 pub use self::regions::Argument;
 use super::{SPLIT_MARKER, limits, with_stack};

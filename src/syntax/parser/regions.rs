@@ -60,7 +60,9 @@ impl<'s> Parser<'s> {
     ) -> Result<Blocks> {
         const LIMIT: usize = limits::REGION_DEPTH;
         if self.nest.depth >= LIMIT {
-            return Err(self.error(format!("this is nested too deeply: the limit is {LIMIT} regions")));
+            return Err(
+                self.error(format!("this is nested too deeply: the limit is {LIMIT} regions"))
+            );
         }
         self.expect("{")?;
         let inner = Nest { owner: Some(owner), depth: self.nest.depth + 1, ..Nest::default() };
@@ -116,7 +118,9 @@ impl<'s> Parser<'s> {
         });
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let named = match self.nest.labels.get(name) {
-            Some((_, true)) => return Err(self.error_at(name, format!("`{name}` is defined twice"))),
+            Some((_, true)) => {
+                return Err(self.error_at(name, format!("`{name}` is defined twice")));
+            }
             named => named.map(|named| named.0),
         };
         let block = self.block_with(named, &arguments)?;

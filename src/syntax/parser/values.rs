@@ -175,7 +175,8 @@ impl<'s> Parser<'s> {
             return Ok(());
         }
         for (index, &value) in values.iter().enumerate() {
-            let Some(((used, _), stand_in)) = self.scope.forward.remove_entry(&(name, index)) else {
+            let Some(((used, _), stand_in)) = self.scope.forward.remove_entry(&(name, index))
+            else {
                 continue;
             };
             let (actual, assumed) = (self.ir.ty(value), self.ir.ty(stand_in));

@@ -62,7 +62,12 @@ pub fn write_expr<W: Write>(
         (AffineOp::CeilDiv, ..) => " ceildiv ",
     };
     out.write_str(operator)?;
-    write_expr(out, right, if op == AffineOp::Add { Binding::Product } else { Binding::Factor }, leaf)
+    write_expr(
+        out,
+        right,
+        if op == AffineOp::Add { Binding::Product } else { Binding::Factor },
+        leaf,
+    )
 }
 
 impl Display for AffineExpr {

@@ -128,7 +128,8 @@ impl<'a> OpPrinter<'a> {
             return self;
         }
         let elements = format::elements(self.ir.def(self.op)).unwrap_or(&[]);
-        let others = attrs.iter().filter(|(name, _)| !elided.contains(name) && !self.shows(elements, name));
+        let others =
+            attrs.iter().filter(|(name, _)| !elided.contains(name) && !self.shows(elements, name));
         let others: smallvec::SmallVec<[_; 4]> = others.collect();
         self.entries(prefix, others.into_iter())
     }

@@ -70,7 +70,8 @@ fn to_string(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> String
 fn texts(module: &Module, root: OpRef, form: Form) -> (Text, FxHashMap<Op, Text>) {
     let mut types = TypeTexts::default();
     let text = OpPrinter::text_of(module.unit(root.unit), root.op, form, 0, &mut types);
-    let function = |link: Op| module.unit(module.resolve(OpRef { unit: UnitId::OUTER, op: link }).unit);
+    let function =
+        |link: Op| module.unit(module.resolve(OpRef { unit: UnitId::OUTER, op: link }).unit);
     let print = |types: &mut TypeTexts, (link, indent): (Op, usize)| {
         let ir = function(link);
         (link, OpPrinter::text_of(ir, ir.root(), form, indent, types))

@@ -66,7 +66,9 @@ impl Names {
             }
             for op in ir.ops(block) {
                 match ir.results(op) {
-                    results if is_global => results.iter().for_each(|&r| self.word(r, "global".into())),
+                    results if is_global => {
+                        results.iter().for_each(|&r| self.word(r, "global".into()))
+                    }
                     _ => self.name_results(ir, op),
                 }
             }

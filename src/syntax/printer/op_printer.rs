@@ -199,7 +199,12 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// `%i + symbol(%n)`
-    pub fn affine_expr(&mut self, expr: &AffineExpr, dims: &[Value], symbols: &[Value]) -> &mut Self {
+    pub fn affine_expr(
+        &mut self,
+        expr: &AffineExpr,
+        dims: &[Value],
+        symbols: &[Value],
+    ) -> &mut Self {
         self.space();
         _ = write_expr(&mut self.text.string, expr, Binding::Sum, &|out, leaf| {
             let (open, value, close) = match *leaf {

@@ -15,9 +15,34 @@ use super::{assert_round_trips, files_in, parse, samples};
 const MUTANTS: usize = 4000;
 
 const ODDITIES: &[&str] = &[
-    "0", "1", "-1", "2", "?", "*", "9223372036854775807", "-9223372036854775808", "4294967296", "i1",
-    "i0", "i129", "index", "f16", "none", "tensor<*xf32>", "memref<f32>", "vector<[1]xi1>", "()", "[]",
-    "{}", "\"\"", "\u{e9}", "\0", "unit", "^bb0", "affine_map<() -> ()>", "array<i64>",
+    "0",
+    "1",
+    "-1",
+    "2",
+    "?",
+    "*",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "4294967296",
+    "i1",
+    "i0",
+    "i129",
+    "index",
+    "f16",
+    "none",
+    "tensor<*xf32>",
+    "memref<f32>",
+    "vector<[1]xi1>",
+    "()",
+    "[]",
+    "{}",
+    "\"\"",
+    "\u{e9}",
+    "\0",
+    "unit",
+    "^bb0",
+    "affine_map<() -> ()>",
+    "array<i64>",
 ];
 
 /// Words, and single characters of punctuation, each with the white space before it.
@@ -40,7 +65,9 @@ fn mutant(rng: &mut Rng, seed: &str) -> String {
         let at = rng.usize(..tokens.len());
         let end = (at + rng.usize(1..6)).min(tokens.len());
         // A token of the same kind keeps the syntax right, and so gets through to the verifier.
-        let kind = |token: &str| token.trim_start().bytes().next().map(|b| if b.is_ascii_digit() { b'0' } else { b });
+        let kind = |token: &str| {
+            token.trim_start().bytes().next().map(|b| if b.is_ascii_digit() { b'0' } else { b })
+        };
         let alike: Vec<_> = tokens.iter().filter(|token| kind(token) == kind(tokens[at])).collect();
         let alike = *alike[rng.usize(..alike.len())];
         match rng.usize(..10) {
@@ -57,15 +84,18 @@ fn mutant(rng: &mut Rng, seed: &str) -> String {
 #[test]
 fn damaged_files_never_panic() {
     let number = |name| env::var(name).ok().map(|value| value.parse::<u64>().expect(name));
-    let files = env::var_os("LANECRAFT_FUZZ_CORPUS").map_or_else(samples, |it| files_in(it.as_ref()));
+    let files =
+        env::var_os("LANECRAFT_FUZZ_CORPUS").map_or_else(samples, |it| files_in(it.as_ref()));
     let pieces = files.iter().flat_map(|file| file.split(lanecraft::syntax::SPLIT_MARKER));
-    let mut seeds: Vec<String> = pieces.filter(|piece| piece.len() < 8000).map(Into::into).collect();
+    let mut seeds: Vec<String> =
+        pieces.filter(|piece| piece.len() < 8000).map(Into::into).collect();
     let generic = |seed: &String| {
         Some(lanecraft::syntax::print(&parse(seed).ok()?, lanecraft::syntax::Form::Generic))
     };
     seeds.extend(seeds.iter().filter_map(generic).collect::<Vec<_>>());
 
-    let deadline = number("LANECRAFT_FUZZ_SECONDS").map(|s| Instant::now() + Duration::from_secs(s));
+    let deadline =
+        number("LANECRAFT_FUZZ_SECONDS").map(|s| Instant::now() + Duration::from_secs(s));
     let mut rng = Rng::with_seed(number("LANECRAFT_FUZZ_SEED").unwrap_or(1));
     let (mut made, mut accepted, mut failures) = (0, 0, BTreeMap::new());
     while deadline.map_or(made < MUTANTS, |deadline| Instant::now() < deadline) {

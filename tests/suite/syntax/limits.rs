@@ -68,8 +68,11 @@ fn nests_at_the_limits_are_read_and_printed() {
 
 #[test]
 fn aliases_cannot_blow_up() {
-    for (first, next) in [("#a0 = 1", "#aN = [#aP, #aP]"), ("!a0 = i1", "!aN = !some.pair<!aP, !aP>")] {
-        let line = |at: usize| next.replace('N', &(at + 1).to_string()).replace('P', &at.to_string());
+    for (first, next) in
+        [("#a0 = 1", "#aN = [#aP, #aP]"), ("!a0 = i1", "!aN = !some.pair<!aP, !aP>")]
+    {
+        let line =
+            |at: usize| next.replace('N', &(at + 1).to_string()).replace('P', &at.to_string());
         let text = std::iter::once(first.into()).chain((0..60).map(line)).collect::<Vec<_>>();
         assert!(refusal(&text.join("\n")).contains("too large with its aliases"));
     }

@@ -34,7 +34,8 @@ fn ty(rng: &mut Rng, depth: usize) -> Type {
         2 => Type::tensor(&shape, element),
         3 => {
             let strides = shape.iter().map(|_| extent(rng)).collect();
-            let layout = Some(Strided { offset: extent(rng), strides }.into()).filter(|_| rng.bool());
+            let layout =
+                Some(Strided { offset: extent(rng), strides }.into()).filter(|_| rng.bool());
             let space = rng.bool().then(|| Attr::i64(rng.i64(1..4)));
             Type::new(TypeKind::MemRef { shape: shape.into(), element, layout, space })
         }
@@ -49,7 +50,8 @@ fn bits(rng: &mut Rng, ty: Type) -> u128 {
 
 fn attr(rng: &mut Rng, depth: usize) -> Attr {
     let element = scalar(rng);
-    let name = |rng: &mut Rng| -> String { (0..rng.usize(1..4)).map(|_| rng.char(' '..='é')).collect() };
+    let name =
+        |rng: &mut Rng| -> String { (0..rng.usize(1..4)).map(|_| rng.char(' '..='é')).collect() };
     match rng.usize(..if depth == 0 { 6 } else { 8 }) {
         0 => Attr::from_bits(bits(rng, element), element),
         1 => Attr::String(several(rng, |rng| rng.u8(..)).into(), rng.bool().then_some(element)),
@@ -58,7 +60,8 @@ fn attr(rng: &mut Rng, depth: usize) -> Attr {
         4 => Attr::i64s(&several(rng, |rng| rng.i64(..))),
         5 => {
             let ty = Type::tensor(&several(rng, |rng| rng.i64(0..7)), element);
-            Dense::from_bits(ty, (0..ty.element_count().unwrap()).map(|_| bits(rng, element))).into()
+            Dense::from_bits(ty, (0..ty.element_count().unwrap()).map(|_| bits(rng, element)))
+                .into()
         }
         6 => Attr::array(several(rng, |rng| attr(rng, depth - 1))),
         _ => {

@@ -24,10 +24,16 @@ fn attributes_have_one_spelling() {
         ("dense<\"0x01000002\"> : tensor<2xi16>", "dense<[1, 512]> : tensor<2xi16>"),
         ("dense<[[], []]> : tensor<2x0xf32>", "dense<> : tensor<2x0xf32>"),
         ("dense<(1,2)> : tensor<complex<i8>>", "dense<(1, 2)> : tensor<complex<i8>>"),
-        ("dense<-2> : tensor<i136>", "dense<\"0xFEFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF\"> : tensor<i136>"),
+        (
+            "dense<-2> : tensor<i136>",
+            "dense<\"0xFEFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF\"> : tensor<i136>",
+        ),
         ("memref<4 x f32, affine_map<(i) -> (i)>, 0>", "memref<4xf32>"),
         ("strided<[?, 1], offset: 0>", "strided<[?, 1]>"),
-        ("affine_map<(i)[n] -> (2 * i - n * 3 - 1)>", "affine_map<(d0)[s0] -> (d0 * 2 - s0 * 3 - 1)>"),
+        (
+            "affine_map<(i)[n] -> (2 * i - n * 3 - 1)>",
+            "affine_map<(d0)[s0] -> (d0 * 2 - s0 * 3 - 1)>",
+        ),
         ("affine_set<(i) : (i <= 4)>", "affine_set<(d0) : (-d0 + 4 >= 0)>"),
         ("#vector<kind add>", "#vector.kind<add>"),
         ("#some.attr<(a) -> \">\"> : i32", "#some.attr<(a) -> \">\"> : i32"),
@@ -104,7 +110,11 @@ fn threads_change_neither_the_output_nor_the_first_error() {
     for number in 0..700 {
         // An alias between functions is not known to the threads that read ahead.
         let alias = if number == 600 { "#late = affine_map<(i) -> (i - 1)>\n" } else { "" };
-        let map = if number < 600 { format!("affine_map<(i) -> (i + {})>", number % 9) } else { "#late".into() };
+        let map = if number < 600 {
+            format!("affine_map<(i) -> (i + {})>", number % 9)
+        } else {
+            "#late".into()
+        };
         let body = format!("  %0 = affine.apply {map}(%i)\n  return %0 : index");
         writeln!(text, "{alias}func.func @f{number}(%i: index) -> index {{\n{body}\n}}").unwrap();
     }
