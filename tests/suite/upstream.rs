@@ -65,9 +65,9 @@ fn library(body: &str) -> Module {
 
 #[test]
 fn a_library_gives_the_sequences_that_a_schedule_declares() {
-    let marking = library(r#"transform.annotate %root "visited" : !op"#);
+    let marking = library(r#"transform.annotate %root "seen.by" : !op"#);
     let script = schedule(&case("refuse-missing-library")).library(&marking);
-    assert!(applied(&script, "").contains("{visited}"));
+    assert!(applied(&script, "").contains("{seen.by}"));
 }
 
 #[test]

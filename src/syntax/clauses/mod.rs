@@ -2,14 +2,11 @@
 
 mod affine;
 mod arith;
-mod bufferization;
-mod builtin;
 mod cf;
 mod func;
 mod linalg;
 mod memref;
 mod scf;
-mod tensor;
 mod transform;
 mod vector;
 
@@ -46,14 +43,11 @@ impl Clause {
         let dialects = [
             affine::CLAUSES,
             arith::CLAUSES,
-            bufferization::CLAUSES,
-            builtin::CLAUSES,
             cf::CLAUSES,
             func::CLAUSES,
             linalg::CLAUSES,
             memref::CLAUSES,
             scf::CLAUSES,
-            tensor::CLAUSES,
             transform::CLAUSES,
             vector::CLAUSES,
         ];

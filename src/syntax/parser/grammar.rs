@@ -7,17 +7,7 @@ pub type Pair<'s> = pest::iterators::Pair<'s, Rule>;
 #[grammar = "../grammar/types.pest"]
 #[grammar = "../grammar/attributes.pest"]
 #[grammar = "../grammar/affine.pest"]
-#[grammar = "../grammar/arith.pest"]
-#[grammar = "../grammar/bufferization.pest"]
-#[grammar = "../grammar/builtin.pest"]
-#[grammar = "../grammar/cf.pest"]
-#[grammar = "../grammar/func.pest"]
-#[grammar = "../grammar/linalg.pest"]
-#[grammar = "../grammar/memref.pest"]
-#[grammar = "../grammar/scf.pest"]
-#[grammar = "../grammar/tensor.pest"]
 #[grammar = "../grammar/transform.pest"]
-#[grammar = "../grammar/vector.pest"]
 pub struct Grammar;
 
 /// The parts of `pair`, of which its rule has exactly `N` at the front.

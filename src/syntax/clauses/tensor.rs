@@ -1,5 +1,0 @@
-//! Hand-written syntax of the `tensor` dialect.
-
-use super::Clause;
-
-pub static CLAUSES: &[Clause] = &[];
