@@ -221,7 +221,17 @@ impl<'a> OpPrinter<'a> {
     /// `[%i + 1, symbol(%n)]`
     pub fn affine_subscripts(&mut self, map: &AffineMap, operands: &[Value]) -> &mut Self {
         let (dims, symbols) = operands.split_at(map.dims());
-        self.list("[", "]", map.results(), |p, result| _ = p.affine_expr(result, dims, symbols))
+        let inputs = (0..dims.len()).map(AffineExpr::Dim);
+        let inputs = inputs.chain((0..symbols.len()).map(AffineExpr::Symbol));
+        let is_used = |input| map.results().iter().any(|it| it.any(&mut |part| *part == input));
+        // The text has no other way to keep an operand that the subscripts do not depend on.
+        let has_unused = !inputs.clone().all(is_used);
+        self.list("[", "]", map.results().iter().enumerate(), |p, (index, result)| {
+            for input in inputs.clone().filter(|_| has_unused && index == 0) {
+                p.affine_expr(&input, dims, symbols).push(" * 0 +");
+            }
+            p.affine_expr(result, dims, symbols);
+        })
     }
 
     /// `(%i)[%n]`
