@@ -7,7 +7,7 @@ use crate::dialects::scf::{For, Forall};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, tensor};
 use crate::ir::AffineExpr::Dim;
-use crate::ir::{Builder, Ir, Mixed, Op, Value, Values};
+use crate::ir::{Builder, Ir, Mixed, Op, Point, Value, Values};
 
 /// One loop over tiles.
 #[derive(Clone, Copy)]
@@ -144,17 +144,24 @@ impl Nest<'_> {
                     wholes.iter().zip(&parts).map(|(&whole, part)| part.take(b, whole)).collect();
                 let results = (self.body)(b, &cuts, &taken);
                 for ((new, &whole), part) in results.into_iter().zip(shared).zip(&parts) {
-                    tensor::ParallelInsertSlice::create(
-                        &mut b.moved_to(writes),
-                        new,
-                        whole,
-                        &part.slice,
-                    );
+                    insert_in_parallel(b, writes, new, whole, &part.slice);
                 }
             },
         );
         Built { loops: vec![new.0], results: b.results(new).into() }
     }
+}
+
+/// Makes an iteration of `scf.forall` give `part` as `slice` of its output `shared`.
+pub fn insert_in_parallel(
+    b: &mut Builder,
+    writes: Point,
+    part: Value,
+    shared: Value,
+    slice: &Slice,
+) {
+    let slice = slice.valid_in(b, b.ty(shared));
+    tensor::ParallelInsertSlice::create(&mut b.moved_to(writes), part, shared, &slice);
 }
 
 fn only_tensors(ir: &Ir, values: &[Value]) -> Values {

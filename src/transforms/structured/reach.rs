@@ -2,7 +2,7 @@
 
 use super::glue::is_multiple;
 use crate::analysis::bounds;
-use crate::dialects::affine;
+use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::{self, Const, Dim};
 use crate::ir::{Builder, Ir, Mixed};
 
@@ -120,7 +120,12 @@ fn linear_run(b: &mut Builder, index: &AffineExpr, points: &[Cut]) -> Cut {
     let last: Vec<AffineExpr> = (0..points.len()).map(|dim| Dim(dim) - 1).collect();
     let offset = affine::apply(b, index.clone() - index.linear().constant, &offsets);
     let size = affine::apply(b, index.with_dims(&last) + 1, &sizes);
-    Cut { offset, size: at_least_zero(b, size) }
+    let size = at_least_zero(b, size);
+    // MLIR checks a static size against the first point even if there is none.
+    Cut {
+        offset,
+        size: if sizes.contains(&0.into()) { arith::value_of(b, size).into() } else { size },
+    }
 }
 
 /// A size worked out from others is negative if one of those is empty.

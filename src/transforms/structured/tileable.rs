@@ -151,7 +151,7 @@ impl Tileable {
             let point = |along: usize| match cuts[along] {
                 Some(cut) => cut,
                 None if reach.depends_on(along) => Cut::first(self.extent(b, along)),
-                None => Cut::first(0.into()),
+                None => Cut::first(1.into()),
             };
             let points: Vec<Cut> = (0..self.loops).map(point).collect();
             let run = reach.run(b, &points, slice.sizes[dim]);

@@ -9,11 +9,15 @@ use lanecraft::runtime::{Datum, random_array};
 use lanecraft::{Module, Result, Script, Source, interpreter, syntax};
 use rayon::prelude::*;
 
-const STEPS: usize = 8;
+const STEPS: usize = 6;
 
-/// How many steps were applied, and the IR that they left.
+/// How often a kind of step is tried, with other arguments, until it is not refused.
+const TRIES: usize = 6;
+
+/// How many steps were applied and refused, and the IR that they left.
 struct Outcome {
     applied: usize,
+    refused: usize,
     text: String,
 }
 
@@ -38,20 +42,28 @@ fn check(seed: u64) -> Result<Outcome, String> {
     };
 
     let module = Module::parse(&program.text).unwrap();
-    let mut outcome = Outcome { applied: 0, text: module.to_string() };
-    for _ in 0..STEPS {
-        let step = schedules::random_step(&mut rng);
-        let result = module.run(&Script::new(&format!("{}{step}", schedules::PRELUDE)));
-        let text = module.to_string();
-        if let Err(error) = result {
-            if error.message().contains("the result is invalid") || text != outcome.text {
-                return Err(format!("{story}{step}\n{error}"));
+    let mut outcome = Outcome { applied: 0, refused: 0, text: module.to_string() };
+    for kind in schedules::random_kinds(&mut rng, STEPS) {
+        for _ in 0..TRIES {
+            let step = schedules::random_step(&mut rng, kind);
+            let result = module.run(&Script::new(&format!("{}{step}", schedules::PRELUDE)));
+            let text = module.to_string();
+            match result {
+                Ok(_) => {
+                    story = format!("{story}{step}\n");
+                    compare(&story, interpret(&text, &arguments))?;
+                    (outcome.applied, outcome.text) = (outcome.applied + 1, text);
+                    break;
+                }
+                Err(error)
+                    if error.message().contains("the result is invalid")
+                        || text != outcome.text =>
+                {
+                    return Err(format!("{story}{step}\n{error}"));
+                }
+                Err(_) => outcome.refused += 1,
             }
-            continue;
         }
-        story = format!("{story}{step}\n");
-        compare(&story, interpret(&text, &arguments))?;
-        outcome = Outcome { applied: outcome.applied + 1, text };
     }
     if cfg!(feature = "llvm") {
         let results =
@@ -71,10 +83,13 @@ fn random_schedules_keep_results() {
         outcomes.iter().filter_map(|it| it.as_ref().err().map(String::as_str)).collect();
     assert!(failures.is_empty(), "{} cases failed:\n{}", failures.len(), failures.join("\n\n"));
 
-    let (applied, texts): (Vec<usize>, Vec<String>) =
-        outcomes.into_iter().flatten().map(|it| (it.applied, it.text)).unzip();
-    let (applied, tried) = (applied.iter().sum::<usize>(), texts.len() * STEPS);
-    println!("{applied} steps applied, {} refused", tried - applied);
-    assert!(cases < 20 || 3 * applied > tried, "too few steps were applied to test anything");
+    let outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
+    let applied: usize = outcomes.iter().map(|it| it.applied).sum();
+    println!(
+        "{applied} steps applied, {} refused",
+        outcomes.iter().map(|it| it.refused).sum::<usize>()
+    );
+    assert!(cases < 20 || 2 * applied > outcomes.len() * STEPS, "too few steps were applied");
+    let texts: Vec<String> = outcomes.into_iter().map(|it| it.text).collect();
     assert_eq!(crate::support::mlir_opt(&texts.join("// -----\n")), Ok(()));
 }

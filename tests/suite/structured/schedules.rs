@@ -19,14 +19,19 @@ fn level(n) { pick(["scf.for", "scf.forall"], n) }
 fn cut(op, list) { list.extract(0, op.iterators.len()) }
 "#;
 
-pub fn random_step(rng: &mut Rng) -> String {
+/// The kinds of step for one case. The first makes loops, which many of the others need.
+pub fn random_kinds(rng: &mut Rng, count: usize) -> Vec<u8> {
+    (0..count).map(|at| rng.u8(..if at == 0 { 7 } else { 30 })).collect()
+}
+
+pub fn random_step(rng: &mut Rng, kind: u8) -> String {
     let sizes = format!("{:?}", [(); 3].map(|()| [0, 0, 1, 2, 3, 4][rng.usize(..6)]));
     let [n, m, small] = [rng.usize(..60), rng.usize(..60), rng.usize(1..5)];
     let (dim, flag) = (rng.usize(..3) % (1 + rng.usize(..3)), rng.bool());
-    let call = match rng.u8(..30) {
-        0..=2 => format!("tile(cut(it, {sizes}), #{{order: [{dim}]}})"),
-        3..=5 => format!("tile(cut(it, {sizes}), #{{fuse: true}})"),
-        6 => format!("tile_parallel(cut(it, {sizes}), #{{fuse: true, counts: {flag}}})"),
+    let call = match kind {
+        0..=3 => format!("tile(cut(it, {sizes}), #{{order: [{dim}]}})"),
+        4 | 5 => format!("tile(cut(it, {sizes}), #{{fuse: true}})"),
+        6 => format!("tile_parallel(cut(it, {sizes}), #{{fuse: {}, counts: {flag}}})", m % 2 == 0),
         7 => format!("interchange([{dim}])"),
         8 => format!("split({dim}, #{{{}: {small}}})", if flag { "after" } else { "multiple" }),
         9 | 10 => format!("split_reduction({small}, #{{parallel: {flag}}})"),

@@ -6,6 +6,7 @@ use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::{affine, tensor};
 use crate::ir::{Ir, Mixed, Op, Point, Use, Value, Values};
 use crate::transforms::structured::glue::{is_multiple, is_whole_dim, same_slice};
+use crate::transforms::structured::nest::insert_in_parallel;
 
 /// A tensor that passes down a nest of loops, the innermost of which replaces one slice of it.
 /// The slices of all iterations together are the whole tensor, and no two overlap.
@@ -192,8 +193,7 @@ impl NewOutput {
         let b = &mut ir.before(ir.terminator(innermost.body(ir)));
         if let Some(forall) = b.cast::<Forall>(innermost.0) {
             let tile = shaped::cast(b, tile, shaped::with_shape(b.ty(tile), &slice.shape()));
-            let b = &mut b.moved_to(Point::End(forall.writes(b)));
-            tensor::ParallelInsertSlice::create(b, tile, self.carried, slice);
+            insert_in_parallel(b, Point::End(forall.writes(b)), tile, self.carried, slice);
         } else {
             let written = shaped::insert_slice(b, tile, self.carried, slice);
             set_yielded(ir, innermost, self.inner_position, written);
