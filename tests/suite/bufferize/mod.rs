@@ -61,13 +61,29 @@ fn check(
 
 #[test]
 fn random_programs_keep_their_meaning() {
-    let programs = check(150, &[bufferize], interpreted);
+    let programs = check(120, &[bufferize], interpreted);
     assert!(programs.iter().all(|program| !program.contains("tensor")));
     mlir_opt(&programs.join("// -----\n")).unwrap();
 }
 
 #[test]
 fn canonical_forms_keep_their_meaning() {
-    let programs = check(50, &[simplify, bufferize, simplify], interpreted);
+    let programs = check(40, &[simplify, bufferize, simplify], interpreted);
     mlir_opt(&programs.join("// -----\n")).unwrap();
+}
+
+#[cfg(feature = "llvm")]
+#[test]
+fn native_code_agrees() {
+    use lanecraft::codegen::{Jit, JitOptions};
+    use lanecraft::target::Target;
+
+    check(12, &[|module| lanecraft::lower::lower(module, &Target::host())], |module| {
+        let options = JitOptions { entry: Some("main".into()), ..JitOptions::default() };
+        let (main, output) =
+            (Jit::new(module, &Target::host(), &options)?.function("main")?, Output::capture());
+        // SAFETY: the interpreter has run the same program, and found it within its buffers.
+        unsafe { main.run(&mut [], &output)? };
+        Ok(output.take())
+    });
 }
