@@ -250,7 +250,8 @@ impl Kernel {
     }
 
     fn interpret(&self, module: &ir::Module, arguments: &mut [Datum]) -> Result<Vec<Datum>> {
-        let _ = (module, arguments);
-        Err(Error::new("the interpreter has not landed yet"))
+        let (vscale, output) = (self.vscale, self.output.clone());
+        let options = interpreter::Options { vscale, output, ..Default::default() };
+        interpreter::run(module, &self.name, arguments, &options)
     }
 }

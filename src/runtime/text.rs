@@ -90,7 +90,7 @@ pub fn memref_data(array: &Array) -> String {
     let mut items =
         std::iter::repeat_with(|| nested(element.shape(), &mut scalars, ["(", ")"], &in_vector));
     let gap = |dims: usize| {
-        format!(", {}{}", if dims > 1 { "\n" } else { "" }, " ".repeat(shape.len() - dims + 1))
+        format!(", {}{}", if dims > 1 { "\n" } else { "" }, " ".repeat(shape.len() + 1 - dims))
     };
     nested(if shape.is_empty() { &[1] } else { shape }, &mut items, ["[", "]"], &gap)
 }
@@ -103,7 +103,7 @@ impl fmt::Display for Datum {
         let mut items = self.scalars().map(|bits| exact(bits, self.scalar_type()));
         let gap = |dims: usize| match dims == 1 || f.alternate() {
             true => ", ".to_owned(),
-            false => format!(",\n{}", " ".repeat(shape.len() - dims + 1)),
+            false => format!(",\n{}", " ".repeat(shape.len() + 1 - dims)),
         };
         let text = nested(&shape, &mut items, ["[", "]"], &gap);
         f.write_str(&text)
