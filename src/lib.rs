@@ -9,6 +9,8 @@ pub use api::*;
 // tests and benchmarks, and may change in any release.
 #[doc(hidden)]
 pub mod analysis;
+#[doc(hidden)]
+pub mod check;
 #[cfg(feature = "llvm")]
 #[doc(hidden)]
 pub mod codegen;

@@ -55,7 +55,8 @@ impl Observed {
         let Some(origin) = self.undefined.iter().find_map(|&origin| origin) else {
             return Ok(self.datum);
         };
-        let error = ir.error(ir.root(), format!("{what} of this function depends on an undefined value"));
+        let error =
+            ir.error(ir.root(), format!("{what} of this function depends on an undefined value"));
         Err(error.at(origin.span(ir.source()), "the value comes from here"))
     }
 }
@@ -76,15 +77,22 @@ impl Program<'_> {
         unit: UnitId,
         arguments: &[Datum],
         placements: &[Placement],
+        max_steps: u64,
     ) -> Result<Execution, Failure> {
         let ir = self.module.unit(unit);
         let (function, site) = (Func(ir.root()), Site::of(ir, ir.root()));
-        check_arguments(&function.sym_name(ir), function.inputs(ir), arguments, self.options.vscale)
-            .map_err(|error| Failure { cause: Cause::Unsupported, error })?;
+        check_arguments(
+            &function.sym_name(ir),
+            function.inputs(ir),
+            arguments,
+            self.options.vscale,
+        )
+        .map_err(|error| Failure::new(Cause::Unsupported, error))?;
         let run = |m: &mut Machine| {
             let inputs = m.import_all(arguments, function.inputs(ir), placements)?;
             let is_memref = function.inputs(ir).iter().map(|ty| ty.is_memref());
-            let buffers: Vec<_> = inputs.iter().zip(is_memref).map(|(at, is)| is.then(|| at.clone())).collect();
+            let buffers: Vec<_> =
+                inputs.iter().zip(is_memref).map(|(at, is)| is.then(|| at.clone())).collect();
             let outputs = m.call(self.module.root_of(unit), inputs)?;
             m.check_leaks(&outputs)?;
             let results = outputs.iter().zip(function.outputs(ir));
@@ -95,16 +103,21 @@ impl Program<'_> {
             Ok(Execution {
                 results: results.map(|(output, &ty)| m.observe(output, ty)).collect::<Run<_>>()?,
                 buffers: buffers.map(observe).collect::<Run<_>>()?,
-                steps: m.steps_taken(),
+                steps: max_steps - m.steps_left(),
             })
         };
-        run(&mut Machine::new(self, site))
+        run(&mut Machine::new(self, site, max_steps))
             .map_err(|stop: Stop| stop.at(Func::DEF.name, site).into_failure(ir.source()))
     }
 }
 
 impl Machine<'_> {
-    fn import_all(&mut self, data: &[Datum], types: &[Type], placements: &[Placement]) -> Run<Contents> {
+    fn import_all(
+        &mut self,
+        data: &[Datum],
+        types: &[Type],
+        placements: &[Placement],
+    ) -> Run<Contents> {
         let placement = |position| placements.get(position).copied().unwrap_or_default();
         let end = |position: usize| match (placement(position), &data[position]) {
             (Placement::Shared(start), Datum::Array(array)) => {
@@ -125,7 +138,9 @@ impl Machine<'_> {
             if let Placement::Shared(start) = placement(position) {
                 view.store = match &shared {
                     Some(store) => Rc::clone(store),
-                    None => shared.insert(self.new_store(kind, view.element, shared_count)?).clone(),
+                    None => {
+                        shared.insert(self.new_store(kind, view.element, shared_count)?).clone()
+                    }
                 };
                 view.base = start as i64 * view.element.bytes();
             }
@@ -153,7 +168,8 @@ impl Machine<'_> {
         };
         let datum = if ty.is_tensor() || ty.is_memref() {
             let view: &View = content.view()?;
-            let mut array = fill(Array::zeroed(&view.sizes, view.element.ty), &mut self.read_all(view))?;
+            let mut array =
+                fill(Array::zeroed(&view.sizes, view.element.ty), &mut self.read_all(view))?;
             let layout = Strided { offset: view.offset, strides: view.strides.clone() };
             array.origin = ty.is_memref().then_some(layout);
             Datum::Array(array)
@@ -178,7 +194,9 @@ impl Machine<'_> {
         let returned: Vec<_> = results.iter().filter_map(|result| result.view().ok()).collect();
         let is_returned = |store| returned.iter().any(|view| Rc::ptr_eq(&view.store, store));
         match self.heap.iter().find(|store| store.is_live() && !is_returned(store)) {
-            Some(store) => Err(Stop::undefined("leaks a buffer").note(store.made_at, "allocated here")),
+            Some(store) => {
+                Err(Stop::undefined("leaks a buffer").note(store.made_at, "allocated here"))
+            }
             None => Ok(()),
         }
     }

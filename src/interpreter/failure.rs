@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Source, Span};
-use crate::ir::{Ir, Op};
+use crate::ir::{DYNAMIC, Ir, Op};
 
 /// Where an op stands in the payload's text. It is small enough to keep for every scalar.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,10 +30,42 @@ pub enum Cause {
     Unsupported,
 }
 
+/// The numbers behind a failure, for a caller that is looking for sizes that fit.
+#[derive(Clone, Copy, Debug)]
+pub enum Clash {
+    Unequal(i64, i64),
+    Outside { index: i64, size: i64 },
+}
+
+impl Clash {
+    /// The first pair that differs.
+    pub fn between<'a>(
+        a: impl IntoIterator<Item = &'a i64>,
+        b: impl IntoIterator<Item = &'a i64>,
+    ) -> Option<Self> {
+        let mut pairs = a.into_iter().zip(b).filter(|(a, b)| a != b && **a != DYNAMIC);
+        pairs.next().map(|(&a, &b)| Self::Unequal(a, b))
+    }
+
+    /// The first index that is not within its size.
+    pub fn outside(indices: &[i64], sizes: &[i64]) -> Option<Self> {
+        let mut pairs =
+            indices.iter().zip(sizes).filter(|&(index, &size)| !(0..size).contains(index));
+        pairs.next().map(|(&index, &size)| Self::Outside { index, size })
+    }
+}
+
 #[derive(Clone)]
 pub struct Failure {
     pub cause: Cause,
     pub error: Error,
+    pub clash: Option<Clash>,
+}
+
+impl Failure {
+    pub fn new(cause: Cause, error: Error) -> Self {
+        Self { cause, error, clash: None }
+    }
 }
 
 impl From<Failure> for Error {
@@ -53,6 +85,7 @@ struct Details {
     message: String,
     place: Option<Site>,
     notes: Vec<(Site, &'static str)>,
+    clash: Option<Clash>,
 }
 
 pub type Run<T = ()> = Result<T, Stop>;
@@ -60,7 +93,13 @@ pub type Run<T = ()> = Result<T, Stop>;
 impl Stop {
     #[cold]
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { cause, message: message.into(), place: None, notes: vec![] }))
+        Self(Box::new(Details {
+            cause,
+            message: message.into(),
+            place: None,
+            notes: vec![],
+            clash: None,
+        }))
     }
 
     pub fn undefined(message: impl Into<String>) -> Self {
@@ -75,6 +114,11 @@ impl Stop {
     #[cold]
     pub fn depends_on(origin: Site) -> Self {
         Self::undefined("depends on an undefined value").note(origin, "the value comes from here")
+    }
+
+    pub fn with(mut self, clash: impl Into<Option<Clash>>) -> Self {
+        self.0.clash = clash.into();
+        self
     }
 
     /// Adds a further place, unless there are plenty.
@@ -100,16 +144,22 @@ impl Stop {
     }
 
     pub fn into_failure(self, source: &Arc<Source>) -> Failure {
-        let Details { cause, message, place, notes } = *self.0;
+        let Details { cause, message, place, notes, clash } = *self.0;
         let places = place.map(|site| (site, "")).into_iter().chain(notes);
-        let error =
-            places.fold(Error::new(message), |error, (site, label)| error.at(site.span(source), label));
-        Failure { cause, error }
+        let error = places
+            .fold(Error::new(message), |error, (site, label)| error.at(site.span(source), label));
+        Failure { cause, error, clash }
     }
 }
 
 /// Stops the run as undefined, with the formatted message, unless the condition holds.
+/// A [`Clash`] may follow the condition, after `=>`.
 macro_rules! ensure {
+    ($condition:expr => $clash:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::interpreter::failure::Stop::undefined(format!($($message)+)).with($clash));
+        }
+    };
     ($condition:expr, $($message:tt)+) => {
         if !$condition {
             return Err($crate::interpreter::failure::Stop::undefined(format!($($message)+)));

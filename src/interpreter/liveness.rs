@@ -43,7 +43,12 @@ impl Liveness {
             for &region in ir.regions(last) {
                 let [inner] = *ir.blocks(region) else { continue };
                 let is_inside = |user: &Op| ir.ancestor_in(inner, *user).is_some();
-                self.mark(ir, value, inner, &within.iter().copied().filter(is_inside).collect::<Vec<_>>());
+                self.mark(
+                    ir,
+                    value,
+                    inner,
+                    &within.iter().copied().filter(is_inside).collect::<Vec<_>>(),
+                );
             }
         }
         Some(())

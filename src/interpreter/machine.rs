@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::decode::{Body, Operand, Program};
-use super::failure::{Cause, Run, Site, Stop, ensure};
+use super::failure::{Cause, Clash, Run, Site, Stop, ensure};
 use super::races::Clock;
 use super::store::{Kind, Store};
 use super::value::{Content, Contents, Lane};
@@ -34,7 +34,7 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program<'a>, site: Site) -> Self {
+    pub fn new(program: &'a Program<'a>, site: Site, max_steps: u64) -> Self {
         Self {
             program,
             frame: vec![],
@@ -45,14 +45,19 @@ impl<'a> Machine<'a> {
             globals: FxHashMap::default(),
             stack: vec![],
             heap: vec![],
-            steps_left: Cell::new(program.options.max_steps),
+            steps_left: Cell::new(max_steps),
             bytes_left: Rc::new(Cell::new(program.options.max_bytes)),
             next_address: 1 << 32,
         }
     }
 
-    pub fn steps_taken(&self) -> u64 {
-        self.program.options.max_steps - self.steps_left.get()
+    pub fn steps_left(&self) -> u64 {
+        self.steps_left.get()
+    }
+
+    /// Fails now if that many steps would fail later.
+    pub fn foresee(&self, steps: usize) -> Run {
+        if steps as u64 > self.steps_left() { self.charge(steps) } else { Ok(()) }
     }
 
     #[inline]
@@ -80,7 +85,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a block with these arguments, and gives the operands of its terminator.
-    pub fn enter(&mut self, body: &Body, arguments: impl IntoIterator<Item = Content>) -> Run<Contents> {
+    pub fn enter(
+        &mut self,
+        body: &Body,
+        arguments: impl IntoIterator<Item = Content>,
+    ) -> Run<Contents> {
         self.set_all(&body.arguments, arguments);
         self.run(body)?;
         Ok(self.take_all(&body.yielded))
@@ -172,7 +181,8 @@ impl<'a> Machine<'a> {
 
     pub fn new_store(&mut self, kind: Kind, element: Element, count: usize) -> Run<Rc<Store>> {
         let size = (count.saturating_mul(element.lanes), element.scalar_bytes);
-        let store = Rc::new(Store::new(kind, size, (self.next_address, self.site), &self.bytes_left)?);
+        let store =
+            Rc::new(Store::new(kind, size, (self.next_address, self.site), &self.bytes_left)?);
         self.charge(size.0 / 16)?;
         self.next_address += (size.0 * size.1 + 1).next_multiple_of(4096) as u64;
         if kind == Kind::Heap && self.program.options.report_leaks {
@@ -239,7 +249,9 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn store(&self, view: &View, position: i64, element: &[Lane]) -> Run {
-        lane_bytes(view, position).zip(element).try_for_each(|(byte, &lane)| self.write(view, byte, lane))
+        lane_bytes(view, position)
+            .zip(element)
+            .try_for_each(|(byte, &lane)| self.write(view, byte, lane))
     }
 
     /// Every scalar of `view`, row-major.
@@ -258,7 +270,7 @@ impl<'a> Machine<'a> {
         let (from, to) = (source.sizes.as_slice(), target.sizes.as_slice());
         let is_kept = |size: &&i64| **size != 1;
         let same = from.iter().filter(is_kept).eq(to.iter().filter(is_kept));
-        ensure!(same, "copies a value of sizes {from:?} to a place of sizes {to:?}");
+        ensure!(same => Clash::between(from, to), "copies a value of sizes {from:?} to a place of sizes {to:?}");
         self.write_all(target, self.read_all(source))
     }
 }
@@ -271,7 +283,8 @@ fn lane_bytes(view: &View, position: i64) -> impl Iterator<Item = i64> + use<> {
 
 fn all_bytes(view: &View) -> impl Iterator<Item = i64> + use<> {
     let (mut sizes, element) = (view.sizes.clone(), view.element);
-    let mut strides: Shape = view.strides.iter().map(|step| step.wrapping_mul(element.bytes())).collect();
+    let mut strides: Shape =
+        view.strides.iter().map(|step| step.wrapping_mul(element.bytes())).collect();
     if element.lanes != 1 {
         sizes.push(element.lanes as i64);
         strides.push(element.scalar_bytes as i64);

@@ -18,7 +18,8 @@ mod view;
 
 pub use boundary::{Execution, Observed, Placement};
 pub use decode::{Program, can_run};
-pub use failure::{Cause, Failure};
+pub use failure::{Cause, Clash, Failure};
+pub use ops::is_decomposed;
 
 use crate::diagnostic::Result;
 use crate::dialects::func;
@@ -39,6 +40,8 @@ pub struct Options {
     pub max_depth: usize,
     /// Whether a heap buffer that is neither freed nor returned is an error.
     pub report_leaks: bool,
+    /// Whether the time is always 0, so that a program that times itself can be compared.
+    pub stop_clock: bool,
 }
 
 impl Default for Options {
@@ -50,6 +53,7 @@ impl Default for Options {
             max_bytes: 3 << 30,
             max_depth: 10_000,
             report_leaks: false,
+            stop_clock: false,
         }
     }
 }
@@ -62,7 +66,8 @@ pub fn run(
     options: &Options,
 ) -> Result<Vec<Datum>> {
     let (unit, _) = func::definition(module, entry)?;
-    let execution = Program::new(module, options.clone()).call(unit, arguments, &[])?;
+    let execution =
+        Program::new(module, options.clone()).call(unit, arguments, &[], options.max_steps)?;
     let ir = module.unit(unit);
     for (position, buffer) in execution.buffers.into_iter().enumerate() {
         if let Some(buffer) = buffer {

@@ -98,5 +98,7 @@ impl Clock {
 
 fn race(is_write: bool) -> Stop {
     let verb = if is_write { "writes" } else { "reads" };
-    Stop::undefined(format!("is in a race: it {verb} an element that iterations of a parallel loop share"))
+    Stop::undefined(format!(
+        "is in a race: it {verb} an element that iterations of a parallel loop share"
+    ))
 }

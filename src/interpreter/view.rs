@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::failure::{Run, Stop, ensure};
+use super::failure::{Clash, Run, Stop, ensure};
 use super::grid;
 use super::store::Store;
 use crate::dialects::scalar::is_evaluable;
@@ -21,7 +21,9 @@ pub struct Element {
 impl Element {
     pub fn new(ty: Type) -> Run<Self> {
         if !is_evaluable(ty.element()) || !ty.is_scalar() && !ty.is_vector() {
-            return Err(Stop::unsupported(format!("has elements of type {ty}, which cannot be run")));
+            return Err(Stop::unsupported(format!(
+                "has elements of type {ty}, which cannot be run"
+            )));
         }
         Ok(Self { ty, scalar_bytes: scalar_bytes(ty.element()), lanes: grid::count(ty.shape()) })
     }
@@ -72,6 +74,7 @@ impl View {
     pub fn out_of_bounds(&self, indices: &[i64]) -> Stop {
         let sizes = self.sizes.as_slice();
         Stop::undefined(format!("goes out of bounds: index {indices:?} in sizes {sizes:?}"))
+            .with(Clash::outside(indices, sizes))
     }
 
     /// The position of each element, row-major.
@@ -87,7 +90,7 @@ impl View {
     pub fn reshaped(&self, sizes: Shape) -> Run<Self> {
         let (from, to) = (self.sizes.as_slice(), sizes.as_slice());
         let fits = to.iter().all(|&size| size >= 0) && grid::count(to) == self.count();
-        ensure!(fits, "cannot give the sizes {to:?} to the elements of {from:?}");
+        ensure!(fits => Clash::Unequal(self.count() as i64, grid::count(to) as i64), "cannot give the sizes {to:?} to the elements of {from:?}");
         let strides = grid::row_major(to);
         Ok(self.with_layout(self.offset, sizes, strides))
     }
@@ -106,14 +109,16 @@ impl View {
     /// An empty slice may lie anywhere; any other must lie within the sizes.
     pub fn slice(&self, offsets: &[i64], sizes: &[i64], steps: &[i64]) -> Run<Self> {
         ensure!(sizes.iter().all(|&size| size >= 0), "has a negative size in {sizes:?}");
-        let last = |dim: usize| offsets[dim].saturating_add((sizes[dim] - 1).saturating_mul(steps[dim]));
+        let last =
+            |dim: usize| offsets[dim].saturating_add((sizes[dim] - 1).saturating_mul(steps[dim]));
         let last: Shape = (0..sizes.len()).map(last).collect();
         ensure!(
-            sizes.contains(&0) || self.contains(offsets) && self.contains(&last),
+            sizes.contains(&0) || self.contains(offsets) && self.contains(&last) => Clash::outside(&last, &self.sizes),
             "goes out of bounds: a slice of sizes {sizes:?} at {offsets:?} in sizes {:?}",
             self.sizes.as_slice()
         );
-        let strides = self.strides.iter().zip(steps).map(|(&stride, &step)| stride.wrapping_mul(step));
+        let strides =
+            self.strides.iter().zip(steps).map(|(&stride, &step)| stride.wrapping_mul(step));
         let offset = self.offset.wrapping_add(grid::dot(offsets, &self.strides));
         Ok(self.with_layout(offset, sizes.into(), strides.collect()))
     }
@@ -133,19 +138,26 @@ impl View {
         let strides = outer.chain(grid::row_major(ty.shape())).collect();
         let sizes = self.sizes.iter().chain(ty.shape()).copied().collect();
         let element = Element { ty: ty.element(), lanes: 1, ..self.element };
-        Rc::new(Self { element, ..self.with_layout(self.offset.wrapping_mul(lanes), sizes, strides) })
+        Rc::new(Self {
+            element,
+            ..self.with_layout(self.offset.wrapping_mul(lanes), sizes, strides)
+        })
     }
 
     /// Checks that it is what `ty` says.
     pub fn check_type(&self, ty: Type) -> Run {
         let fits = |known: i64, actual: i64| known == DYNAMIC || known == actual;
         let (sizes, strides) = (self.sizes.as_slice(), self.strides.as_slice());
-        let sized = ty.rank() == sizes.len() && ty.shape().iter().zip(sizes).all(|(&a, &b)| fits(a, b));
-        ensure!(!ty.is_ranked() || sized, "gives the type {ty} to a value of sizes {sizes:?}");
+        let sized =
+            ty.rank() == sizes.len() && ty.shape().iter().zip(sizes).all(|(&a, &b)| fits(a, b));
+        ensure!(!ty.is_ranked() || sized => Clash::between(ty.shape(), sizes), "gives the type {ty} to a value of sizes {sizes:?}");
         let Some(layout) = ty.strided().filter(|_| self.count() > 0) else { return Ok(()) };
-        let strided = (0..sizes.len()).all(|dim| sizes[dim] == 1 || fits(layout.strides[dim], strides[dim]));
+        let strided =
+            (0..sizes.len()).all(|dim| sizes[dim] == 1 || fits(layout.strides[dim], strides[dim]));
         ensure!(
-            strided && fits(layout.offset, self.offset) && (ty.layout().is_some() || self.is_dense()),
+            strided
+                && fits(layout.offset, self.offset)
+                && (ty.layout().is_some() || self.is_dense()),
             "gives the type {ty} to a memref with offset {} and strides {strides:?}",
             self.offset
         );

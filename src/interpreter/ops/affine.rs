@@ -21,7 +21,9 @@ pub static OPS: Table = &[
     (DelinearizeIndex::DEF, delinearize),
     (If::DEF, condition),
     (Load::DEF, |d, op| read_element(d, op, Load(op).memref(d), subscripts(d, op))),
-    (Store::DEF, |d, op| write_element(d, op, Store(op).value(d), Store(op).memref(d), subscripts(d, op))),
+    (Store::DEF, |d, op| {
+        write_element(d, op, Store(op).value(d), Store(op).memref(d), subscripts(d, op))
+    }),
     (VectorLoad::DEF, |d, op| load_block(d, op, VectorLoad(op).memref(d), subscripts(d, op), None)),
     (VectorStore::DEF, |d, op| {
         let store = VectorStore(op);
@@ -45,7 +47,8 @@ fn undefined(m: &Machine, applied: &AppliedMap) -> Lane {
 
 fn extremum(d: &Decoder, op: Op, applied: AppliedMap, pick: fn(i64, i64) -> i64) -> Run<Action> {
     d.define(op, move |m| {
-        let result = evaluate(m, &applied).ok().and_then(|results| results.into_iter().reduce(pick));
+        let result =
+            evaluate(m, &applied).ok().and_then(|results| results.into_iter().reduce(pick));
         Ok(result.map_or_else(|| undefined(m, &applied), Lane::index))
     })
 }

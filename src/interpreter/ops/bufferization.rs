@@ -19,7 +19,8 @@ pub static OPS: Table = &[
     }),
     (DeallocTensor::DEF, ignore),
     (MaterializeInDestination::DEF, |d, op| {
-        let (source, dest) = (MaterializeInDestination(op).source(d), MaterializeInDestination(op).dest(d));
+        let (source, dest) =
+            (MaterializeInDestination(op).source(d), MaterializeInDestination(op).dest(d));
         d.update(op, dest, move |m, target| m.copy(m.view(source)?, target))
     }),
     (ToTensor::DEF, |d, op| copy(d, op, ToTensor(op).buffer(d), Kind::Tensor)),
@@ -49,10 +50,16 @@ fn deallocate(d: &Decoder, op: Op) -> Run<Action> {
                 owned.push(store);
             }
         }
-        let kept = retained.iter().map(|&buffer| Ok(&m.view(buffer)?.store)).collect::<Run<Vec<_>>>()?;
-        let is_among = |list: &[&Rc<Store>], store| list.iter().any(|other| Rc::ptr_eq(other, store));
-        owned.iter().filter(|store| !is_among(&kept, store)).try_for_each(|store| store.free(m.site))?;
-        let ownership = kept.iter().map(|store| Content::from(Lane::new(is_among(&owned, store).into())));
+        let kept =
+            retained.iter().map(|&buffer| Ok(&m.view(buffer)?.store)).collect::<Run<Vec<_>>>()?;
+        let is_among =
+            |list: &[&Rc<Store>], store| list.iter().any(|other| Rc::ptr_eq(other, store));
+        owned
+            .iter()
+            .filter(|store| !is_among(&kept, store))
+            .try_for_each(|store| store.free(m.site))?;
+        let ownership =
+            kept.iter().map(|store| Content::from(Lane::new(is_among(&owned, store).into())));
         Ok(ownership.collect::<Contents>())
     })
 }

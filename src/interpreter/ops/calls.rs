@@ -8,7 +8,7 @@ use crate::interpreter::boundary::import;
 use crate::interpreter::decode::{Action, Decoder, Table};
 use crate::interpreter::failure::{Cause, Run, Stop};
 use crate::interpreter::machine::Machine;
-use crate::interpreter::value::{Content, Contents};
+use crate::interpreter::value::{Content, Contents, Lane};
 use crate::ir::{Op, OpRef, Type};
 use crate::runtime::Builtin;
 
@@ -31,7 +31,10 @@ impl Function {
     pub fn decode(d: &Decoder, op: Op) -> Self {
         let function = Func(op);
         if !function.is_declaration(d) {
-            return Self::Defined { graph: Graph::decode(d, function.body(d)), values: d.value_count() };
+            return Self::Defined {
+                graph: Graph::decode(d, function.body(d)),
+                values: d.value_count(),
+            };
         }
         let name = function.sym_name(d);
         match Builtin::named(&name).filter(|builtin| builtin.accepts(function.function_type(d))) {
@@ -48,24 +51,33 @@ impl Machine<'_> {
         if self.depth >= self.program.options.max_depth {
             return Err(Stop::new(Cause::Limit, "nests calls deeper than the interpreter's limit"));
         }
-        stacker::maybe_grow(STACK_NEEDED, 8 * STACK_NEEDED, || match &*self.program.function(function) {
-            Function::Defined { graph, values } => {
-                self.charge(values / 8)?;
-                let caller = std::mem::replace(&mut self.frame, vec![Content::Empty; *values]);
-                self.depth += 1;
-                let results = self.with_own_stack(|m| graph.run(m, arguments));
-                self.depth -= 1;
-                self.frame = caller;
-                results
-            }
-            Function::Builtin(builtin, types) => {
-                let data = arguments.iter().zip(*types).map(|(content, &ty)| self.export(content, ty));
-                let results = builtin.call(&data.collect::<Run<Vec<_>>>()?, &self.program.options.output);
-                let results = results.map_err(|error| Stop::unsupported(error.message()))?;
-                Ok(results.iter().map(import).collect())
-            }
-            Function::Missing(name) => {
-                Err(Stop::unsupported(format!("calls @{name}, which has no body and is not built in")))
+        stacker::maybe_grow(STACK_NEEDED, 8 * STACK_NEEDED, || {
+            match &*self.program.function(function) {
+                Function::Defined { graph, values } => {
+                    self.charge(values / 8)?;
+                    let caller = std::mem::replace(&mut self.frame, vec![Content::Empty; *values]);
+                    self.depth += 1;
+                    let results = self.with_own_stack(|m| graph.run(m, arguments));
+                    self.depth -= 1;
+                    self.frame = caller;
+                    results
+                }
+                Function::Builtin(builtin, _)
+                    if builtin.reads_clock() && self.program.options.stop_clock =>
+                {
+                    Ok(Contents::from_elem(Lane::new(0).into(), 1))
+                }
+                Function::Builtin(builtin, types) => {
+                    let data =
+                        arguments.iter().zip(*types).map(|(content, &ty)| self.export(content, ty));
+                    let results =
+                        builtin.call(&data.collect::<Run<Vec<_>>>()?, &self.program.options.output);
+                    let results = results.map_err(|error| Stop::unsupported(error.message()))?;
+                    Ok(results.iter().map(import).collect())
+                }
+                Function::Missing(name) => Err(Stop::unsupported(format!(
+                    "calls @{name}, which has no body and is not built in"
+                ))),
             }
         })
     }
@@ -86,7 +98,8 @@ fn call_from_here(m: &mut Machine, function: OpRef, arguments: Contents) -> Run<
 }
 
 fn call(d: &Decoder, op: Op) -> Run<Action> {
-    let (function, operands) = (d.symbol(op, &Call(op).callee(d))?, d.consume_all(op, d.operands(op)));
+    let (function, operands) =
+        (d.symbol(op, &Call(op).callee(d))?, d.consume_all(op, d.operands(op)));
     d.define_all(op, move |m| {
         let arguments = m.take_all(&operands);
         call_from_here(m, function, arguments)

@@ -46,7 +46,9 @@ pub fn elements(m: &Machine, value: &Attr) -> Run<impl Iterator<Item = Run<Lane>
         Attr::Dense(dense) => Some(dense.clone()),
         Attr::Resource(name, ty) => {
             let blob = m.program.module.resources.get(name).and_then(|blob| blob.get(4..));
-            let bytes = ty.element_count().and_then(|n| (n as usize).checked_mul(Dense::element_bytes(*ty)));
+            let bytes = ty
+                .element_count()
+                .and_then(|n| (n as usize).checked_mul(Dense::element_bytes(*ty)));
             let blob = blob.filter(|blob| Some(blob.len()) == bytes);
             blob.map(|blob| Dense::from_bytes(*ty, blob.to_vec()).into())
         }

@@ -44,7 +44,11 @@ struct Exit {
 enum Way {
     Return,
     /// Goes to the target of the case that equals the selector, or else to the default.
-    Jump { selector: Option<Value>, cases: Vec<(u128, Target)>, default: Target },
+    Jump {
+        selector: Option<Value>,
+        cases: Vec<(u128, Target)>,
+        default: Target,
+    },
     Fail(Stop),
 }
 
@@ -56,7 +60,10 @@ impl Graph {
         let numbers: FxHashMap<Block, usize> = d.blocks(region).iter().copied().zip(0..).collect();
         let block = |&block: &Block| {
             let op = d.last_op(block).unwrap_or(d.region_owner(region));
-            (d.block(block), Exit { name: d.name(op), site: Site::of(d, op), way: way(d, op, &numbers) })
+            (
+                d.block(block),
+                Exit { name: d.name(op), site: Site::of(d, op), way: way(d, op, &numbers) },
+            )
         };
         Self(d.blocks(region).iter().map(block).collect())
     }
@@ -95,19 +102,28 @@ fn way(d: &Decoder, op: Op, numbers: &FxHashMap<Block, usize>) -> Way {
         (_, Some(switch)) => (Some(switch.flag(d)), switch.cases(d)),
         _ => (None, vec![]),
     };
-    Way::Jump { selector, cases: cases.into_iter().zip((1..).map(target)).collect(), default: target(0) }
+    Way::Jump {
+        selector,
+        cases: cases.into_iter().zip((1..).map(target)).collect(),
+        default: target(0),
+    }
 }
 
 /// The action of an op that runs the one region that `pick` names.
 pub fn choose(d: &Decoder, op: Op, pick: impl Fn(&Machine) -> Run<usize> + 'static) -> Run<Action> {
-    let regions: Vec<Graph> = d.regions(op).iter().map(|&region| Graph::decode(d, region)).collect();
+    let regions: Vec<Graph> =
+        d.regions(op).iter().map(|&region| Graph::decode(d, region)).collect();
     d.define_all(op, move |m| regions[pick(m)?].run(m, Contents::new()))
 }
 
 fn assert(d: &Decoder, op: Op) -> Run<Action> {
     let (condition, message) = (cf::Assert(op).arg(d), cf::Assert(op).msg(d));
     action(move |m| {
-        ensure!(m.lane(condition).is_true()?, "fails: {}", Attr::as_str(&message).unwrap_or_default());
+        ensure!(
+            m.lane(condition).is_true()?,
+            "fails: {}",
+            Attr::as_str(&message).unwrap_or_default()
+        );
         Ok(())
     })
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::vector::masks::OuterMask;
 use crate::dialects::arith::{self, Select};
 use crate::dialects::builtin::UnrealizedConversionCast;
+use crate::dialects::math;
 use crate::dialects::scalar::{Context, Elementwise, Law};
 use crate::dialects::vector::Fma;
-use crate::dialects::math;
 use crate::interpreter::decode::{Action, Decoder, Table, action, forward};
-use crate::interpreter::failure::{Run, Site, Stop, ensure};
+use crate::interpreter::failure::{Clash, Run, Site, Stop, ensure};
 use crate::interpreter::machine::Machine;
 use crate::interpreter::store::Kind;
 use crate::interpreter::value::{Content, Contents, Lane, Operation};
@@ -30,7 +30,13 @@ pub fn operation(def: &OpDef, context: Context) -> Operation {
 /// The conversion of a lane of type `from` to `to`, with its sign, unless none is needed.
 pub fn extension(from: Type, to: Type) -> Option<Operation> {
     let def = if from.is_unsigned() { &arith::EXTUI } else { &arith::EXTSI };
-    let def = if from.is_float() { &arith::EXTF } else if to.is_float() { &arith::SITOFP } else { def };
+    let def = if from.is_float() {
+        &arith::EXTF
+    } else if to.is_float() {
+        &arith::SITOFP
+    } else {
+        def
+    };
     (from != to).then(|| operation(def, Context::cast(from, to)))
 }
 
@@ -48,7 +54,11 @@ impl Rule {
     #[inline]
     fn apply<const N: usize>(&self, operands: [Lane; N]) -> Run<Lane> {
         let result = self.operation.apply(operands, self.site)?;
-        if result.undefined.is_some() { self.despite_undefined(result, &operands) } else { Ok(result) }
+        if result.undefined.is_some() {
+            self.despite_undefined(result, &operands)
+        } else {
+            Ok(result)
+        }
     }
 
     #[cold]
@@ -56,8 +66,12 @@ impl Rule {
         if let Some(position) = self.guarded {
             operands[position].defined()?;
         }
-        let decides = |bits| operands.iter().any(|lane| lane.undefined.is_none() && { lane.bits } == bits);
-        Ok(self.absorbing.filter(|(bits, _)| decides(*bits)).map_or(result, |(_, bits)| Lane::new(bits)))
+        let decides =
+            |bits| operands.iter().any(|lane| lane.undefined.is_none() && { lane.bits } == bits);
+        Ok(self
+            .absorbing
+            .filter(|(bits, _)| decides(*bits))
+            .map_or(result, |(_, bits)| Lane::new(bits)))
     }
 }
 
@@ -74,7 +88,12 @@ fn decode_as(d: &Decoder, op: Op, def: &OpDef) -> Run<Action> {
     }
 }
 
-fn with_operands<const N: usize>(d: &Decoder, op: Op, def: &OpDef, operands: [Value; N]) -> Run<Action> {
+fn with_operands<const N: usize>(
+    d: &Decoder,
+    op: Op,
+    def: &OpDef,
+    operands: [Value; N],
+) -> Run<Action> {
     let (ty, result) = (d.result_type(op), d.result(op));
     let both = def.interface::<Elementwise>().zip(Context::of(d, op)).filter(|_| !ty.is_memref());
     let (row, context) = both.ok_or_else(|| Stop::unsupported(format!("cannot be run on {ty}")))?;
@@ -135,7 +154,7 @@ fn map_lanes<const N: usize>(
     let mut inputs = vec![];
     for operand in operands {
         let view = m.view(operand)?;
-        ensure!(view.sizes == sizes, "has operands of sizes {sizes:?} and {:?}", view.sizes);
+        ensure!(view.sizes == sizes => Clash::between(&view.sizes, &sizes), "has operands of sizes {sizes:?} and {:?}", view.sizes);
         inputs.push(m.read_all(view));
     }
     let lane = |position| {
@@ -161,7 +180,8 @@ fn select(d: &Decoder, op: Op) -> Run<Action> {
         return d.define(op, move |m| Ok(pick([condition, x, y].map(|value| m.lane(value)))));
     }
     if d.ty(condition) != Type::I1 {
-        return d.define(op, move |m| map_lanes(m, [condition, x, y], ty, |_, lanes| Ok(pick(lanes))));
+        return d
+            .define(op, move |m| map_lanes(m, [condition, x, y], ty, |_, lanes| Ok(pick(lanes))));
     }
     d.define(op, move |m| {
         Ok(match (m.lane(condition).undefined, m.lane(condition).bits) {
@@ -178,8 +198,13 @@ fn select(d: &Decoder, op: Op) -> Run<Action> {
 fn unrealized_cast(d: &Decoder, op: Op) -> Run<Action> {
     let (from, to) = (d.types(d.operands(op)), d.types(d.results(op)));
     let keeps_bits = |(from, to): (&Type, &Type)| {
-        let same_width = from.element().bits().is_some() && from.element().bits() == to.element().bits();
-        from == to || same_width && !from.is_memref() && !from.is_tensor() && from.with_element(to.element()) == *to
+        let same_width =
+            from.element().bits().is_some() && from.element().bits() == to.element().bits();
+        from == to
+            || same_width
+                && !from.is_memref()
+                && !from.is_tensor()
+                && from.with_element(to.element()) == *to
     };
     if from.len() == to.len() && from.iter().zip(&to).all(keeps_bits) {
         return forward(d, op);

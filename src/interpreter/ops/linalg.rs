@@ -10,7 +10,7 @@ use crate::dialects::linalg::{
 use crate::dialects::scalar::{Context, Number};
 use crate::dialects::{arith, math};
 use crate::interpreter::decode::{Action, Decoder, Table, ignore};
-use crate::interpreter::failure::{Run, ensure};
+use crate::interpreter::failure::{Clash, Run, ensure};
 use crate::interpreter::grid;
 use crate::interpreter::machine::Machine;
 use crate::interpreter::value::Lane;
@@ -24,7 +24,8 @@ pub static OPS: Table =
 
 /// The Winograd transforms are defined by their matrices, which only their decomposition has.
 pub fn is_decomposed(def: &OpDef) -> bool {
-    [WinogradFilterTransform::DEF, WinogradInputTransform::DEF, WinogradOutputTransform::DEF].contains(&def)
+    [WinogradFilterTransform::DEF, WinogradInputTransform::DEF, WinogradOutputTransform::DEF]
+        .contains(&def)
 }
 
 /// `ir`, with the ops of `function` that are run by way of their decomposition decomposed.
@@ -48,11 +49,11 @@ fn for_each_packed(
     let mut tiles = Shape::from_elem(1, rank);
     for (&(dim, tile), &size) in packing.inner.iter().zip(&packed.sizes[rank..]) {
         tiles[dim] = m.index(tile)?;
-        ensure!(tiles[dim] == size && size > 0, "has tiles of size {} and room for {size}", tiles[dim]);
+        ensure!(tiles[dim] == size && size > 0 => Clash::Unequal(tiles[dim], size), "has tiles of size {} and room for {size}", tiles[dim]);
     }
     for (&dim, &count) in packing.outer.iter().zip(&packed.sizes) {
         let (size, tile) = (plain.sizes[dim], tiles[dim]);
-        ensure!(count.saturating_mul(tile) >= size, "has {count} tiles of size {tile} for a dim of size {size}");
+        ensure!(count.saturating_mul(tile) >= size => Clash::Unequal(count, (size - 1) / tile + 1), "has {count} tiles of size {tile} for a dim of size {size}");
     }
     m.charge(packed.count())?;
     let mut indices = Shape::from_elem(0, rank);
@@ -64,11 +65,14 @@ fn for_each_packed(
 }
 
 fn pack(d: &Decoder, op: Op) -> Run<Action> {
-    let (source, padding, packing) = (Pack(op).source(d), Pack(op).padding_value(d), Pack(op).packing(d));
+    let (source, padding, packing) =
+        (Pack(op).source(d), Pack(op).padding_value(d), Pack(op).packing(d));
     d.update(op, Pack(op).dest(d), move |m, packed| {
         let plain = m.view(source)?;
         for_each_packed(m, &packing, [packed, plain], |position, indices| match padding {
-            Some(padding) if !plain.contains(indices) => m.store(packed, position, m.lanes(padding)),
+            Some(padding) if !plain.contains(indices) => {
+                m.store(packed, position, m.lanes(padding))
+            }
             _ => m.store(packed, position, m.load(plain, plain.position(indices)?)?.lanes()),
         })
     })
@@ -78,9 +82,11 @@ fn unpack(d: &Decoder, op: Op) -> Run<Action> {
     let (source, packing) = (Unpack(op).source(d), Unpack(op).packing(d));
     d.update(op, Unpack(op).dest(d), move |m, plain| {
         let packed = m.view(source)?;
-        for_each_packed(m, &packing, [packed, plain], |position, indices| match plain.contains(indices) {
-            true => m.store(plain, plain.position(indices)?, m.load(packed, position)?.lanes()),
-            false => Ok(()),
+        for_each_packed(m, &packing, [packed, plain], |position, indices| {
+            match plain.contains(indices) {
+                true => m.store(plain, plain.position(indices)?, m.load(packed, position)?.lanes()),
+                false => Ok(()),
+            }
         })
     })
 }
@@ -88,12 +94,13 @@ fn unpack(d: &Decoder, op: Op) -> Run<Action> {
 fn softmax(d: &Decoder, op: Op) -> Run<Action> {
     let (input, dim) = (Softmax(op).input(d), Softmax(op).dimension(d) as usize);
     let element = Element::new(d.ty(input).element())?.ty;
-    let [max, subtract, exp, add, divide] = [&arith::MAXNUMF, &arith::SUBF, &math::EXP, &arith::ADDF, &arith::DIVF]
-        .map(|def| operation(def, Context::uniform(element)));
+    let [max, subtract, exp, add, divide] =
+        [&arith::MAXNUMF, &arith::SUBF, &math::EXP, &arith::ADDF, &arith::DIVF]
+            .map(|def| operation(def, Context::uniform(element)));
     let (least, zero) = (Lane::new(Number::Least.bits(element)), Lane::new(0));
     d.update(op, Softmax(op).output(d), move |m, output| {
         let (input, site) = (m.view(input)?, m.site);
-        ensure!(input.sizes == output.sizes, "has operands of sizes {:?} and {:?}", input.sizes, output.sizes);
+        ensure!(input.sizes == output.sizes => Clash::between(&input.sizes, &output.sizes), "has operands of sizes {:?} and {:?}", input.sizes, output.sizes);
         let (mut rows, mut row) = (input.sizes.clone(), Shape::from_elem(1, input.sizes.len()));
         std::mem::swap(&mut rows[dim], &mut row[dim]);
         grid::for_each(&rows, |start| {

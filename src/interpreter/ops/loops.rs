@@ -95,8 +95,10 @@ fn scf_for(d: &Decoder, op: Op) -> Run<Action> {
 }
 
 fn scf_while(d: &Decoder, op: Op) -> Run<Action> {
-    let blocks = [scf::While(op).before(d), scf::While(op).after(d)].map(|region| d.blocks(region)[0]);
-    let ([before, after], inits) = (blocks.map(|block| d.block(block)), d.consume_all(op, d.operands(op)));
+    let blocks =
+        [scf::While(op).before(d), scf::While(op).after(d)].map(|region| d.blocks(region)[0]);
+    let ([before, after], inits) =
+        (blocks.map(|block| d.block(block)), d.consume_all(op, d.operands(op)));
     d.define_all(op, move |m| {
         let mut carried = m.take_all(&inits);
         loop {
@@ -128,11 +130,13 @@ impl Parallel {
         mut finish: impl FnMut(&mut Machine, Contents) -> Run,
     ) -> Run {
         let trips = self.axes.iter().map(|axis| Trips::along(m, axis)).collect::<Run<Vec<_>>>()?;
-        let counts: Shape = trips.iter().map(|trips| trips.count.try_into().unwrap_or(i64::MAX)).collect();
+        let counts: Shape =
+            trips.iter().map(|trips| trips.count.try_into().unwrap_or(i64::MAX)).collect();
         m.clock.enter_loop();
         grid::for_each(&counts, |point| {
             m.clock.start_iteration();
-            let inductions = trips.iter().zip(point).map(|(trips, &trip)| trips.at(trip as u128, 64).into());
+            let inductions =
+                trips.iter().zip(point).map(|(trips, &trip)| trips.at(trip as u128, 64).into());
             let arguments = inductions.chain(shared.iter().cloned());
             let yielded = m.with_own_stack(|m| m.enter(&self.body, arguments))?;
             finish(m, yielded)
@@ -166,7 +170,8 @@ fn affine_parallel(d: &Decoder, op: Op) -> Run<Action> {
     let mut reductions = vec![];
     for (kind, ty) in affine::Parallel(op).reductions(d).into_iter().zip(d.types(d.results(op))) {
         let combiner = kind.combiner().filter(|_| ty.is_scalar() && Element::new(ty).is_ok());
-        let combiner = combiner.ok_or_else(|| Stop::unsupported(format!("cannot reduce {ty} this way")))?;
+        let combiner =
+            combiner.ok_or_else(|| Stop::unsupported(format!("cannot reduce {ty} this way")))?;
         let combine = operation(combiner.def(ty), Context::uniform(ty));
         reductions.push((combine, Lane::new(combiner.identity(ty))));
     }
@@ -195,7 +200,9 @@ impl Write {
         let outer = std::mem::replace(&mut m.site, self.site);
         let target = self.slice.of(m, &outputs[self.output])?;
         m.copy(m.view(self.source)?, &target)?;
-        target.positions().try_for_each(|position| m.record(&target, target.byte(position), true))?;
+        target
+            .positions()
+            .try_for_each(|position| m.record(&target, target.byte(position), true))?;
         m.site = outer;
         Ok(())
     }
@@ -207,7 +214,12 @@ fn forall(d: &Decoder, op: Op) -> Run<Action> {
     let write = |op| {
         let insert = d.cast::<tensor::ParallelInsertSlice>(op)?;
         let output = shared.iter().position(|&out| out == insert.dest(d))?;
-        Some(Write { source: insert.source(d), output, slice: SliceOf::decode(d, op), site: Site::of(d, op) })
+        Some(Write {
+            source: insert.source(d),
+            output,
+            slice: SliceOf::decode(d, op),
+            site: Site::of(d, op),
+        })
     };
     let writes: Option<Vec<Write>> = d.ops(scf::Forall(op).writes(d)).map(write).collect();
     let writes = writes.ok_or_else(|| Stop::unsupported("ends in an op that cannot be run"))?;
@@ -218,7 +230,9 @@ fn forall(d: &Decoder, op: Op) -> Run<Action> {
         let outputs = copies.collect::<Run<Vec<_>>>()?;
         let name = tensor::ParallelInsertSlice::DEF.name;
         parallel.run(m, &before, |m, _| {
-            writes.iter().try_for_each(|write| write.run(m, &outputs).map_err(|stop| stop.at(name, write.site)))
+            writes.iter().try_for_each(|write| {
+                write.run(m, &outputs).map_err(|stop| stop.at(name, write.site))
+            })
         })?;
         outputs.iter().for_each(|output| drop(output.store.history.take()));
         Ok(outputs.into_iter().map(Content::Shaped))

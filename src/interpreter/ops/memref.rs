@@ -35,7 +35,10 @@ pub static OPS: Table = &[
     (ops::DistinctObjects::DEF, distinct_objects),
     (ops::ExtractAlignedPointerAsIndex::DEF, |d, op| {
         let source = ops::ExtractAlignedPointerAsIndex(op).source(d);
-        d.define(op, move |m| m.view(source).map(|view| Lane::index(view.base.wrapping_add(view.store.address as i64))))
+        d.define(op, move |m| {
+            m.view(source)
+                .map(|view| Lane::index(view.base.wrapping_add(view.store.address as i64)))
+        })
     }),
     (ops::ExtractStridedMetadata::DEF, metadata),
     (ops::ReinterpretCast::DEF, |d, op| {
@@ -74,7 +77,8 @@ fn reallocate(d: &Decoder, op: Op) -> Run<Action> {
     let (source, ty) = (Realloc(op).source(d), d.result_type(op));
     let sizes = d.result_sizes(op, Realloc(op).dynamic_result_size(d).as_slice());
     d.define(op, move |m| {
-        let (old, new) = (m.view(source)?.clone(), m.allocate(Kind::Heap, ty, &m.indices(&sizes)?)?);
+        let (old, new) =
+            (m.view(source)?.clone(), m.allocate(Kind::Heap, ty, &m.indices(&sizes)?)?);
         m.write_all(&new, m.read_all(&old))?;
         old.store.free(m.site).map(|()| new)
     })
@@ -83,7 +87,9 @@ fn reallocate(d: &Decoder, op: Op) -> Run<Action> {
 fn global(d: &Decoder, op: Op) -> Run<Action> {
     let at = d.symbol(op, &ops::GetGlobal(op).name(d))?;
     let (ir, global, ty) = (d.program.module.unit(at.unit), Global(at.op), d.result_type(op));
-    let value = global.initial_value(ir).ok_or_else(|| Stop::unsupported("names a global that is defined elsewhere"))?;
+    let value = global
+        .initial_value(ir)
+        .ok_or_else(|| Stop::unsupported("names a global that is defined elsewhere"))?;
     let (is_constant, site) = (global.constant(ir).is_some(), Site::of(ir, at.op));
     d.define(op, move |m| {
         if !m.globals.contains_key(&at) {
@@ -107,7 +113,8 @@ fn distinct_objects(d: &Decoder, op: Op) -> Run<Action> {
                 let (first, second) = (m.view(first)?, m.view(second)?);
                 if Rc::ptr_eq(&first.store, &second.store) {
                     m.charge(first.count().saturating_add(second.count()))?;
-                    let bytes: rustc_hash::FxHashSet<i64> = first.positions().map(|at| first.byte(at)).collect();
+                    let bytes: rustc_hash::FxHashSet<i64> =
+                        first.positions().map(|at| first.byte(at)).collect();
                     let overlap = second.positions().any(|at| bytes.contains(&second.byte(at)));
                     ensure!(!overlap, "is given memrefs that overlap");
                 }
@@ -123,7 +130,8 @@ fn metadata(d: &Decoder, op: Op) -> Run<Action> {
         let view = m.view(source)?;
         let numbers = [&[view.offset], &view.sizes[..], &view.strides[..]].concat();
         let base = Content::from(view.with_layout(0, Shape::new(), Shape::new()));
-        Ok(std::iter::once(base).chain(numbers.into_iter().map(|number| Lane::index(number).into())))
+        Ok(std::iter::once(base)
+            .chain(numbers.into_iter().map(|number| Lane::index(number).into())))
     })
 }
 
@@ -133,7 +141,8 @@ fn bytes_as_elements(d: &Decoder, op: Op) -> Run<Action> {
     define_view(d, op, ops::View(op).source(d), move |m, bytes| {
         let (shift, sizes) = (m.index(shift)?, m.indices(&sizes)?);
         ensure!(sizes.iter().all(|&size| size >= 0), "has a negative size in {sizes:?}");
-        let (base, strides) = (bytes.byte(bytes.offset.wrapping_add(shift)), grid::row_major(&sizes));
+        let (base, strides) =
+            (bytes.byte(bytes.offset.wrapping_add(shift)), grid::row_major(&sizes));
         Ok(View { element, base, ..bytes.with_layout(0, sizes, strides) })
     })
 }
@@ -158,10 +167,14 @@ fn atomically(
 
 fn atomic_update(d: &Decoder, op: Op) -> Run<Action> {
     let (update, ty) = (AtomicRmw(op), Element::new(d.result_type(op))?.ty);
-    let combine = update.kind(d).combiner().map(|kind| operation(kind.def(ty), Context::uniform(ty)));
+    let combine =
+        update.kind(d).combiner().map(|kind| operation(kind.def(ty), Context::uniform(ty)));
     let value = update.value(d);
     atomically(d, op, update.memref(d), update.indices(d), move |m, old| {
         let operands = [old.lanes()[0], m.lane(value)];
-        Ok((combine.map_or(Ok(operands[1]), |combine| combine.apply(operands, m.site))?.into(), old))
+        Ok((
+            combine.map_or(Ok(operands[1]), |combine| combine.apply(operands, m.site))?.into(),
+            old,
+        ))
     })
 }

@@ -7,7 +7,7 @@ use crate::dialects::scalar::integer;
 use crate::dialects::shaped::{Slice, Window};
 use crate::dialects::{memref, tensor};
 use crate::interpreter::decode::{Action, Decoder, Table, action};
-use crate::interpreter::failure::{Run, Site, Stop, ensure};
+use crate::interpreter::failure::{Clash, Run, Site, Stop, ensure};
 use crate::interpreter::machine::Machine;
 use crate::interpreter::store::Kind;
 use crate::interpreter::value::{Content, Lane};
@@ -47,13 +47,27 @@ pub static OPS: Table = &[
         expand(d, op, view.src(d), view.reassociation(d), view.mixed_output_shape(d))
     }),
     (tensor::CollapseShape::DEF, |d, op| {
-        collapse(d, op, tensor::CollapseShape(op).src(d), tensor::CollapseShape(op).reassociation(d))
+        collapse(
+            d,
+            op,
+            tensor::CollapseShape(op).src(d),
+            tensor::CollapseShape(op).reassociation(d),
+        )
     }),
     (memref::CollapseShape::DEF, |d, op| {
-        collapse(d, op, memref::CollapseShape(op).src(d), memref::CollapseShape(op).reassociation(d))
+        collapse(
+            d,
+            op,
+            memref::CollapseShape(op).src(d),
+            memref::CollapseShape(op).reassociation(d),
+        )
     }),
-    (tensor::Reshape::DEF, |d, op| reshape(d, op, tensor::Reshape(op).source(d), tensor::Reshape(op).shape(d))),
-    (memref::Reshape::DEF, |d, op| reshape(d, op, memref::Reshape(op).source(d), memref::Reshape(op).shape(d))),
+    (tensor::Reshape::DEF, |d, op| {
+        reshape(d, op, tensor::Reshape(op).source(d), tensor::Reshape(op).shape(d))
+    }),
+    (memref::Reshape::DEF, |d, op| {
+        reshape(d, op, memref::Reshape(op).source(d), memref::Reshape(op).shape(d))
+    }),
 ];
 
 /// How an access gets its indices.
@@ -72,8 +86,15 @@ pub fn read_element(d: &Decoder, op: Op, source: Value, at: impl Subscripts) -> 
     })
 }
 
-pub fn write_element(d: &Decoder, op: Op, value: Value, target: Value, at: impl Subscripts) -> Run<Action> {
-    let write = move |m: &Machine, view: &View| m.store(view, view.position(&at(m)?)?, m.lanes(value));
+pub fn write_element(
+    d: &Decoder,
+    op: Op,
+    value: Value,
+    target: Value,
+    at: impl Subscripts,
+) -> Run<Action> {
+    let write =
+        move |m: &Machine, view: &View| m.store(view, view.position(&at(m)?)?, m.lanes(value));
     if d.ty(target).is_memref() {
         return action(move |m| write(m, m.view(target)?));
     }
@@ -98,7 +119,11 @@ pub fn define_view(
 fn dim(d: &Decoder, op: Op, source: Value, dim: Value) -> Run<Action> {
     d.define(op, move |m| {
         let (sizes, dim) = (&m.view(source)?.sizes, m.index(dim)?);
-        ensure!((dim as usize) < sizes.len(), "asks for dim {dim} of a value of rank {}", sizes.len());
+        ensure!(
+            (dim as usize) < sizes.len(),
+            "asks for dim {dim} of a value of rank {}",
+            sizes.len()
+        );
         Ok(Lane::index(sizes[dim as usize]))
     })
 }
@@ -135,7 +160,13 @@ fn window(d: &Decoder, op: Op) -> Run<Action> {
     define_view(d, op, Window(op).source(d), move |m, whole| Ok(slice.of(m, whole)?.select(&kept)))
 }
 
-fn expand(d: &Decoder, op: Op, source: Value, groups: Vec<Range<usize>>, sizes: Mixeds) -> Run<Action> {
+fn expand(
+    d: &Decoder,
+    op: Op,
+    source: Value,
+    groups: Vec<Range<usize>>,
+    sizes: Mixeds,
+) -> Run<Action> {
     define_view(d, op, source, move |m, view| {
         let sizes = m.indices(&sizes)?;
         let mut strides = Shape::from_elem(1, sizes.len());
@@ -145,8 +176,10 @@ fn expand(d: &Decoder, op: Op, source: Value, groups: Vec<Range<usize>>, sizes: 
                 (strides[inner], stride) = (stride, stride.wrapping_mul(sizes[inner]));
             }
             let (whole, parts) = (view.sizes[dim], &sizes[group.clone()]);
-            let product = parts.iter().try_fold(1i64, |all, &size| all.checked_mul(size).filter(|_| size >= 0));
-            ensure!(product == Some(whole), "cannot split a dim of size {whole} into {parts:?}");
+            let product = parts
+                .iter()
+                .try_fold(1i64, |all, &size| all.checked_mul(size).filter(|_| size >= 0));
+            ensure!(product == Some(whole) => product.map(|product| Clash::Unequal(whole, product)), "cannot split a dim of size {whole} into {parts:?}");
         }
         Ok(view.with_layout(view.offset, sizes, strides))
     })
@@ -167,7 +200,11 @@ fn collapse(d: &Decoder, op: Op, source: Value, groups: Vec<Range<usize>>) -> Ru
             let (mut size, stride) = (1i64, view.strides[*dims.peek().unwrap_or(&(group.end - 1))]);
             for dim in dims {
                 let follows = view.strides[dim] == stride.wrapping_mul(size) || view.count() == 0;
-                ensure!(follows, "merges dims that are not contiguous: the strides are {:?}", view.strides);
+                ensure!(
+                    follows,
+                    "merges dims that are not contiguous: the strides are {:?}",
+                    view.strides
+                );
                 size = size.saturating_mul(view.sizes[dim]);
             }
             sizes.push(size);

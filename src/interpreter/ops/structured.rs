@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::dialects::linalg::Structured;
 use crate::interpreter::decode::{Action, Body, Decoder, Operand};
-use crate::interpreter::failure::{Run, Stop, ensure};
+use crate::interpreter::failure::{Clash, Run, Stop, ensure};
 use crate::interpreter::grid;
 use crate::interpreter::machine::Machine;
 use crate::interpreter::value::{Content, Lane};
@@ -49,7 +49,8 @@ struct Cursor<'a> {
 pub fn decode(d: &Decoder, op: Op) -> Run<Action> {
     let structured = Structured(op);
     let (yielded, inputs) = (structured.yielded(d), structured.input_count(d));
-    let indices = structured.index_ops(d).into_iter().map(|index| (index.result(d), index.position(d)));
+    let indices =
+        structured.index_ops(d).into_iter().map(|index| (index.result(d), index.position(d)));
     let mut nest = Nest {
         loops: structured.loop_count(d),
         indexed: vec![],
@@ -57,7 +58,9 @@ pub fn decode(d: &Decoder, op: Op) -> Run<Action> {
         indices: indices.collect(),
         body: d.block(structured.body(d)),
     };
-    for (number, (&value, map)) in d.operands(op).iter().zip(structured.indexing_maps(d)).enumerate() {
+    for (number, (&value, map)) in
+        d.operands(op).iter().zip(structured.indexing_maps(d)).enumerate()
+    {
         let argument = structured.argument(d, number);
         if !d.ty(value).is_tensor() && !d.ty(value).is_memref() {
             nest.scalars.push((value, argument));
@@ -95,6 +98,7 @@ impl Nest {
         }
         let sizes = self.loop_sizes(&cursors)?;
         if !sizes.contains(&0) {
+            m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
             cursors.iter_mut().try_for_each(|cursor| cursor.start(&sizes))?;
             for &(value, argument) in &self.scalars {
                 m.set(argument, m.get(value).clone());
@@ -108,11 +112,13 @@ impl Nest {
     fn loop_sizes(&self, cursors: &[Cursor]) -> Run<Shape> {
         let mut sources: Vec<Option<(i64, usize, usize)>> = vec![None; self.loops];
         for Cursor { indexed, view, .. } in cursors {
-            for (dim, (result, &size)) in indexed.map.results().iter().zip(&view.sizes).enumerate() {
+            for (dim, (result, &size)) in indexed.map.results().iter().zip(&view.sizes).enumerate()
+            {
                 let Some(position) = result.as_dim() else { continue };
-                let (known, operand, at) = *sources[position].get_or_insert((size, indexed.number, dim));
+                let (known, operand, at) =
+                    *sources[position].get_or_insert((size, indexed.number, dim));
                 ensure!(
-                    known == size,
+                    known == size => Clash::Unequal(known, size),
                     "has operands whose sizes disagree: loop {position} runs over dim {at} of operand \
                      {operand}, of size {known}, and dim {dim} of operand {}, of size {size}",
                     indexed.number
@@ -130,7 +136,8 @@ impl Nest {
             for cursor in cursors.iter_mut() {
                 if cursor.jumps.is_none() {
                     let indices = cursor.indexed.map.evaluate(point);
-                    let indices = indices.ok_or_else(|| Stop::undefined("divides an index by zero"))?;
+                    let indices =
+                        indices.ok_or_else(|| Stop::undefined("divides an index by zero"))?;
                     cursor.position = cursor.view.position(&indices)?;
                 }
                 let Some(argument) = cursor.indexed.argument else { continue };
@@ -162,7 +169,10 @@ impl Cursor<'_> {
         let Some(linear) = &self.indexed.linear else { return Ok(()) };
         for side in [i64::min, i64::max] {
             let extreme = |(constant, factors): &(i64, Shape)| {
-                let reach = factors.iter().zip(sizes).map(|(factor, size)| side(0, factor.saturating_mul(size - 1)));
+                let reach = factors
+                    .iter()
+                    .zip(sizes)
+                    .map(|(factor, size)| side(0, factor.saturating_mul(size - 1)));
                 reach.fold(*constant, i64::saturating_add)
             };
             self.view.position(&linear.iter().map(extreme).collect::<Shape>())?;
@@ -172,7 +182,8 @@ impl Cursor<'_> {
             grid::dot(&factors, &self.view.strides)
         };
         self.jumps = Some(grid::jumps(sizes, &(0..sizes.len()).map(stride).collect::<Shape>()));
-        self.position = self.view.position(&linear.iter().map(|(constant, _)| *constant).collect::<Shape>())?;
+        self.position =
+            self.view.position(&linear.iter().map(|(constant, _)| *constant).collect::<Shape>())?;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use crate::dialects::tensor::{
     Bitcast, Concat, Empty, FromElements, Gather, Generate, InsertSlice, Pad, Scatter, Splat,
 };
 use crate::interpreter::decode::{Action, Body, Decoder, Table};
-use crate::interpreter::failure::{Run, ensure};
+use crate::interpreter::failure::{Clash, Run, ensure};
 use crate::interpreter::grid;
 use crate::interpreter::machine::Machine;
 use crate::interpreter::store::Kind;
@@ -24,20 +24,29 @@ pub static OPS: Table = &[
     (FromElements::DEF, |d, op| {
         let elements = Values::from_slice(d.operands(op));
         create(d, op, &[], move |m, view| {
-            m.write_all(view, elements.iter().flat_map(|&element| m.lanes(element)).copied().map(Ok))
+            m.write_all(
+                view,
+                elements.iter().flat_map(|&element| m.lanes(element)).copied().map(Ok),
+            )
         })
     }),
     (Generate::DEF, |d, op| {
         let body = d.block(d.body(op));
-        create(d, op, &Generate(op).dynamic_extents(d), move |m, view| generate(m, &body, view, |_| true))
+        create(d, op, &Generate(op).dynamic_extents(d), move |m, view| {
+            generate(m, &body, view, |_| true)
+        })
     }),
     (Bitcast::DEF, |d, op| {
         let element = Element::new(d.result_type(op).element())?;
-        define_view(d, op, Bitcast(op).source(d), move |_, view| Ok(View { element, ..View::clone(view) }))
+        define_view(d, op, Bitcast(op).source(d), move |_, view| {
+            Ok(View { element, ..View::clone(view) })
+        })
     }),
     (InsertSlice::DEF, |d, op| {
         let (source, slice) = (InsertSlice(op).source(d), SliceOf::decode(d, op));
-        d.update(op, InsertSlice(op).dest(d), move |m, whole| m.copy(m.view(source)?, &slice.of(m, whole)?))
+        d.update(op, InsertSlice(op).dest(d), move |m, whole| {
+            m.copy(m.view(source)?, &slice.of(m, whole)?)
+        })
     }),
     (Pad::DEF, pad),
     (Concat::DEF, concat),
@@ -75,12 +84,15 @@ fn pad(d: &Decoder, op: Op) -> Run<Action> {
     let (ty, body) = (d.result_type(op), d.block(d.body(op)));
     d.define(op, move |m| {
         let (source, low, high) = (m.view(source)?.clone(), m.indices(&low)?, m.indices(&high)?);
-        let padded = |dim: usize| source.sizes[dim].saturating_add(low[dim]).saturating_add(high[dim]);
-        let result = m.allocate(Kind::Tensor, ty, &(0..low.len()).map(padded).collect::<Shape>())?;
+        let padded =
+            |dim: usize| source.sizes[dim].saturating_add(low[dim]).saturating_add(high[dim]);
+        let result =
+            m.allocate(Kind::Tensor, ty, &(0..low.len()).map(padded).collect::<Shape>())?;
         result.check_type(ty)?;
         m.copy(&source, &result.block(&low, &source.sizes)?)?;
         let is_border = |point: &[i64]| {
-            (0..low.len()).any(|dim| !(0..source.sizes[dim]).contains(&point[dim].wrapping_sub(low[dim])))
+            (0..low.len())
+                .any(|dim| !(0..source.sizes[dim]).contains(&point[dim].wrapping_sub(low[dim])))
         };
         generate(m, &body, &result, is_border).map(|()| result)
     })
@@ -96,7 +108,7 @@ fn concat(d: &Decoder, op: Op) -> Run<Action> {
         let mut offsets = Shape::from_elem(0, sizes.len());
         for part in parts {
             sizes[dim] = part.sizes[dim];
-            ensure!(sizes == part.sizes, "joins tensors whose other sizes differ");
+            ensure!(sizes == part.sizes => Clash::between(&sizes, &part.sizes), "joins tensors whose other sizes differ");
             m.copy(&part, &result.block(&offsets, &sizes)?)?;
             offsets[dim] += sizes[dim];
         }
@@ -107,7 +119,8 @@ fn concat(d: &Decoder, op: Op) -> Run<Action> {
 /// For each row of `indices`, the slice of `whole` at those coordinates in `dims`.
 fn slices(m: &Machine, whole: &View, indices: &View, dims: &[i64]) -> Run<Vec<View>> {
     let slice = |coordinates: &[i64]| {
-        let (mut offsets, mut sizes) = (Shape::from_elem(0, whole.sizes.len()), whole.sizes.clone());
+        let (mut offsets, mut sizes) =
+            (Shape::from_elem(0, whole.sizes.len()), whole.sizes.clone());
         for (&dim, &coordinate) in dims.iter().zip(coordinates) {
             (offsets[dim as usize], sizes[dim as usize]) = (coordinate, 1);
         }
@@ -117,7 +130,8 @@ fn slices(m: &Machine, whole: &View, indices: &View, dims: &[i64]) -> Run<Vec<Vi
 }
 
 fn gather(d: &Decoder, op: Op) -> Run<Action> {
-    let (source, indices, dims) = (Gather(op).source(d), Gather(op).indices(d), Gather(op).gather_dims(d));
+    let (source, indices, dims) =
+        (Gather(op).source(d), Gather(op).indices(d), Gather(op).gather_dims(d));
     let ty = d.result_type(op);
     let keeps_dims = ty.rank() + 1 == d.ty(source).rank() + d.ty(indices).rank();
     d.define(op, move |m| {
@@ -125,7 +139,8 @@ fn gather(d: &Decoder, op: Op) -> Run<Action> {
         let inner = (0..).zip(&source.sizes).filter_map(|(dim, &size)| {
             if dims.contains(&dim) { keeps_dims.then_some(1) } else { Some(size) }
         });
-        let sizes: Shape = indices.sizes[..indices.sizes.len() - 1].iter().copied().chain(inner).collect();
+        let sizes: Shape =
+            indices.sizes[..indices.sizes.len() - 1].iter().copied().chain(inner).collect();
         let result = m.allocate(Kind::Tensor, ty, &sizes)?;
         let slices = slices(m, &source, &indices, &dims)?;
         m.write_all(&result, slices.iter().flat_map(|slice| m.read_all(slice))).map(|()| result)
@@ -133,7 +148,8 @@ fn gather(d: &Decoder, op: Op) -> Run<Action> {
 }
 
 fn scatter(d: &Decoder, op: Op) -> Run<Action> {
-    let (source, indices, dims) = (Scatter(op).source(d), Scatter(op).indices(d), Scatter(op).scatter_dims(d));
+    let (source, indices, dims) =
+        (Scatter(op).source(d), Scatter(op).indices(d), Scatter(op).scatter_dims(d));
     d.update(op, Scatter(op).dest(d), move |m, whole| {
         let (source, slices) = (m.view(source)?, slices(m, whole, m.view(indices)?, &dims)?);
         let count: usize = slices.iter().map(View::count).sum();

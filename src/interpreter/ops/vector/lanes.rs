@@ -42,12 +42,16 @@ pub static OPS: Table = &[
     }),
     (ops::ToElements::DEF, |d, op| {
         let source = ops::ToElements(op).source(d);
-        d.define_all(op, move |m| Ok(m.lanes(source).iter().map(|&lane| lane.into()).collect::<Vec<_>>()))
+        d.define_all(op, move |m| {
+            Ok(m.lanes(source).iter().map(|&lane| lane.into()).collect::<Vec<_>>())
+        })
     }),
     (ops::Deinterleave::DEF, |d, op| {
         let source = ops::Deinterleave(op).source(d);
         d.define_all(op, move |m| {
-            Ok([0, 1].map(|first| Content::Vector(m.lanes(source)[first..].iter().step_by(2).copied().collect())))
+            Ok([0, 1].map(|first| {
+                Content::Vector(m.lanes(source)[first..].iter().step_by(2).copied().collect())
+            }))
         })
     }),
     (ops::BitCast::DEF, bitcast),
@@ -57,7 +61,13 @@ pub static OPS: Table = &[
     }),
     (ops::Insert::DEF, |d, op| {
         let view = ops::Insert(op);
-        insert(d, op, view.value_to_store(d), view.dest(d), at_position(view.position(d), d.shape(view.dest(d))))
+        insert(
+            d,
+            op,
+            view.value_to_store(d),
+            view.dest(d),
+            at_position(view.position(d), d.shape(view.dest(d))),
+        )
     }),
     (ops::ExtractStridedSlice::DEF, |d, op| {
         let view = ops::ExtractStridedSlice(op);
@@ -65,14 +75,21 @@ pub static OPS: Table = &[
     }),
     (ops::InsertStridedSlice::DEF, |d, op| {
         let view = ops::InsertStridedSlice(op);
-        insert(d, op, view.value_to_store(d), view.dest(d), at_offsets(&view.offsets(d), &d.shape(view.dest(d))))
+        insert(
+            d,
+            op,
+            view.value_to_store(d),
+            view.dest(d),
+            at_offsets(&view.offsets(d), &d.shape(view.dest(d))),
+        )
     }),
     (ops::ScalableExtract::DEF, |d, op| {
         let view = ops::ScalableExtract(op);
         extract(d, op, view.source(d), at_scalable(d, view.pos(d), view.result(d), view.source(d)))
     }),
     (ops::ScalableInsert::DEF, |d, op| {
-        let (part, whole) = (ops::ScalableInsert(op).value_to_store(d), ops::ScalableInsert(op).dest(d));
+        let (part, whole) =
+            (ops::ScalableInsert(op).value_to_store(d), ops::ScalableInsert(op).dest(d));
         insert(d, op, part, whole, at_scalable(d, ops::ScalableInsert(op).pos(d), part, whole))
     }),
     (ops::ExtractMap::DEF, |d, op| {
@@ -89,7 +106,8 @@ pub static OPS: Table = &[
 /// The action of an op whose result has the lanes at `positions` of its operands, taken as one
 /// list. A negative position gives an undefined lane.
 fn pick(d: &Decoder, op: Op, positions: impl Iterator<Item = i64>) -> Run<Action> {
-    let (positions, operands): (Vec<i64>, _) = (positions.collect(), Values::from_slice(d.operands(op)));
+    let (positions, operands): (Vec<i64>, _) =
+        (positions.collect(), Values::from_slice(d.operands(op)));
     d.define_lanes(op, move |m| {
         let (first, last) = (m.lanes(operands[0]), m.lanes(operands[operands.len() - 1]));
         let lane = |&at: &i64| match usize::try_from(at) {
@@ -103,7 +121,10 @@ fn pick(d: &Decoder, op: Op, positions: impl Iterator<Item = i64>) -> Run<Action
 
 fn broadcast(d: &Decoder, op: Op) -> Run<Action> {
     let (from, to) = (d.shape(ops::Broadcast(op).source(d)), d.shape(d.result(op)));
-    let kept = from.iter().zip(grid::row_major(&from)).map(|(&size, stride)| if size == 1 { 0 } else { stride });
+    let kept = from
+        .iter()
+        .zip(grid::row_major(&from))
+        .map(|(&size, stride)| if size == 1 { 0 } else { stride });
     let strides: Shape = std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect();
     pick(d, op, grid::offsets(&to, &strides, 0))
 }
@@ -116,7 +137,8 @@ impl<F: Fn(&Machine) -> Run<Option<i64>> + 'static> Start for F {}
 fn at_position(position: Mixeds, whole: Shape) -> impl Start {
     let strides = grid::row_major(&whole);
     move |m: &Machine| {
-        let is_inside = |indices: &Shape| indices.iter().zip(&whole).all(|(at, &size)| (0..size).contains(at));
+        let is_inside =
+            |indices: &Shape| indices.iter().zip(&whole).all(|(at, &size)| (0..size).contains(at));
         Ok(m.indices(&position).ok().filter(is_inside).map(|indices| grid::dot(&indices, &strides)))
     }
 }
@@ -140,7 +162,10 @@ fn at_ids(d: &Decoder, ids: Values, part: Value, whole: Value) -> impl Start + u
         let mut corner = Shape::from_elem(0, whole.len());
         for (&dim, id) in dims.iter().zip(m.indices(&ids)?) {
             let count = whole[dim] / part[dim];
-            ensure!((0..count).contains(&id), "has the id {id} for a dim that is split {count} ways");
+            ensure!(
+                (0..count).contains(&id),
+                "has the id {id} for a dim that is split {count} ways"
+            );
             corner[dim] = id * part[dim];
         }
         Ok(Some(grid::dot(&corner, &grid::row_major(&whole))))
@@ -168,7 +193,10 @@ fn insert(d: &Decoder, op: Op, part: Value, whole: Value, start: impl Start) -> 
         let mut result = Rc::<[Lane]>::from(m.lanes(whole));
         let lanes = Rc::make_mut(&mut result);
         match start(m)? {
-            Some(start) => block.iter().zip(m.lanes(part)).for_each(|(at, &lane)| lanes[start as usize + at] = lane),
+            Some(start) => block
+                .iter()
+                .zip(m.lanes(part))
+                .for_each(|(at, &lane)| lanes[start as usize + at] = lane),
             None => lanes.fill(m.undefined()),
         }
         Ok(result)
@@ -178,14 +206,18 @@ fn insert(d: &Decoder, op: Op, part: Value, whole: Value, start: impl Start) -> 
 /// Lanes are laid end to end, the first in the lowest bits.
 fn bitcast(d: &Decoder, op: Op) -> Run<Action> {
     let (source, count) = (ops::BitCast(op).source(d), d.lane_count(d.result(op)));
-    let width = |value| Element::new(d.ty(value).element()).map(|at| at.ty.bits().unwrap_or(64) as usize);
+    let width =
+        |value| Element::new(d.ty(value).element()).map(|at| at.ty.bits().unwrap_or(64) as usize);
     let (from, to) = (width(source)?, width(d.result(op))?);
     d.define_lanes(op, move |m| {
         let lanes = m.lanes(source);
         let lane = |at: usize| {
             let (start, mut result) = (at * to, Lane::new(0));
-            for (piece, lane) in lanes.iter().enumerate().take((start + to).div_ceil(from)).skip(start / from) {
-                let moved = lane.bits >> start.saturating_sub(piece * from) << (piece * from).saturating_sub(start);
+            for (piece, lane) in
+                lanes.iter().enumerate().take((start + to).div_ceil(from)).skip(start / from)
+            {
+                let moved = lane.bits >> start.saturating_sub(piece * from)
+                    << (piece * from).saturating_sub(start);
                 result.bits |= moved & integer::ones(to as u32);
                 result.undefined = result.undefined.or(lane.undefined);
             }

@@ -32,7 +32,10 @@ impl OuterMask {
             return Ok(Self::NONE);
         };
         let fitting = Self::fitting(d, op, (maskable.mask_type)(d, op));
-        fitting.0.then_some(fitting).ok_or_else(|| Stop::unsupported("does not fit the mask around it"))
+        fitting
+            .0
+            .then_some(fitting)
+            .ok_or_else(|| Stop::unsupported("does not fit the mask around it"))
     }
 
     /// Which lanes are on; `None` if no mask applies.
@@ -68,7 +71,8 @@ fn below(shape: &[i64], bounds: &[i64]) -> Rc<[Lane]> {
 fn create_mask(d: &Decoder, op: Op) -> Run<Action> {
     let (shape, bounds) = (d.shape(d.result(op)), CreateMask(op).bounds(d));
     d.define_lanes(op, move |m| {
-        let undefined = bounds.iter().map(|&bound| m.lane(bound)).find(|lane| lane.undefined.is_some());
+        let undefined =
+            bounds.iter().map(|&bound| m.lane(bound)).find(|lane| lane.undefined.is_some());
         match undefined {
             Some(lane) => Ok(vec![lane; grid::count(&shape)].into()),
             None => Ok(below(&shape, &m.indices(&bounds)?)),
@@ -78,7 +82,9 @@ fn create_mask(d: &Decoder, op: Op) -> Run<Action> {
 
 fn constant_mask(d: &Decoder, op: Op) -> Run<Action> {
     let mut bounds = Shape::from_slice(&ConstantMask(op).mask_dim_sizes(d));
-    for (bound, _) in bounds.iter_mut().zip(d.result_type(op).scalable_dims()).filter(|(_, is)| **is) {
+    for (bound, _) in
+        bounds.iter_mut().zip(d.result_type(op).scalable_dims()).filter(|(_, is)| **is)
+    {
         *bound = bound.saturating_mul(d.program.options.vscale);
     }
     let lanes = below(&d.shape(d.result(op)), &bounds);
@@ -88,7 +94,8 @@ fn constant_mask(d: &Decoder, op: Op) -> Run<Action> {
 fn mask(d: &Decoder, op: Op) -> Run<Action> {
     let (own, body) = (Mask(op).mask(d), d.block(d.body(op)));
     let outer = OuterMask::fitting(d, op, d.ty(own));
-    let passthrus: Vec<_> = d.results(op).iter().map(|&result| Mask(op).passthru_of(d, result)).collect();
+    let passthrus: Vec<_> =
+        d.results(op).iter().map(|&result| Mask(op).passthru_of(d, result)).collect();
     d.define_all(op, move |m| {
         let combined = outer.and(m, Some(own))?;
         let saved = std::mem::replace(&mut m.mask, combined);
@@ -99,7 +106,9 @@ fn mask(d: &Decoder, op: Op) -> Run<Action> {
             if m.lanes(own).len() != lanes.len() {
                 return Err(Stop::unsupported("has a passthru that its mask does not fit"));
             }
-            for (at, (lane, &kept)) in Rc::make_mut(lanes).iter_mut().zip(m.lanes(passthru)).enumerate() {
+            for (at, (lane, &kept)) in
+                Rc::make_mut(lanes).iter_mut().zip(m.lanes(passthru)).enumerate()
+            {
                 *lane = if is_on(&on, at) { *lane } else { kept };
             }
         }

@@ -6,7 +6,7 @@ use super::masks::{OuterMask, is_on};
 use crate::dialects::scalar::integer;
 use crate::dialects::vector::{self as ops, Transfer, TransferRead, TransferWrite};
 use crate::interpreter::decode::{Action, Decoder, Table};
-use crate::interpreter::failure::{Run, Stop, ensure};
+use crate::interpreter::failure::{Clash, Run, Stop, ensure};
 use crate::interpreter::grid;
 use crate::interpreter::machine::Machine;
 use crate::interpreter::ops::shaped::{Subscripts, define_view, listed};
@@ -19,28 +19,61 @@ pub static OPS: Table = &[
         read(d, op, TransferRead(op).base(d), Some(TransferRead(op).padding(d)), transfer(d, op)?)
     }),
     (TransferWrite::DEF, |d, op| {
-        write(d, op, TransferWrite(op).value_to_store(d), TransferWrite(op).base(d), transfer(d, op)?)
+        write(
+            d,
+            op,
+            TransferWrite(op).value_to_store(d),
+            TransferWrite(op).base(d),
+            transfer(d, op)?,
+        )
     }),
-    (ops::Load::DEF, |d, op| load_block(d, op, ops::Load(op).base(d), listed(ops::Load(op).indices(d)), None)),
+    (ops::Load::DEF, |d, op| {
+        load_block(d, op, ops::Load(op).base(d), listed(ops::Load(op).indices(d)), None)
+    }),
     (ops::Store::DEF, |d, op| {
         let view = ops::Store(op);
         store_block(d, op, view.value_to_store(d), view.base(d), listed(view.indices(d)), None)
     }),
     (ops::MaskedLoad::DEF, |d, op| {
         let view = ops::MaskedLoad(op);
-        load_block(d, op, view.base(d), listed(view.indices(d)), Some((view.mask(d), view.pass_thru(d))))
+        load_block(
+            d,
+            op,
+            view.base(d),
+            listed(view.indices(d)),
+            Some((view.mask(d), view.pass_thru(d))),
+        )
     }),
     (ops::MaskedStore::DEF, |d, op| {
         let view = ops::MaskedStore(op);
-        store_block(d, op, view.value_to_store(d), view.base(d), listed(view.indices(d)), Some(view.mask(d)))
+        store_block(
+            d,
+            op,
+            view.value_to_store(d),
+            view.base(d),
+            listed(view.indices(d)),
+            Some(view.mask(d)),
+        )
     }),
     (ops::ExpandLoad::DEF, |d, op| {
         let view = ops::ExpandLoad(op);
-        read(d, op, view.base(d), Some(view.pass_thru(d)), consecutive(view.indices(d), view.mask(d)))
+        read(
+            d,
+            op,
+            view.base(d),
+            Some(view.pass_thru(d)),
+            consecutive(view.indices(d), view.mask(d)),
+        )
     }),
     (ops::CompressStore::DEF, |d, op| {
         let view = ops::CompressStore(op);
-        write(d, op, view.value_to_store(d), view.base(d), consecutive(view.indices(d), view.mask(d)))
+        write(
+            d,
+            op,
+            view.value_to_store(d),
+            view.base(d),
+            consecutive(view.indices(d), view.mask(d)),
+        )
     }),
     (ops::Gather::DEF, |d, op| {
         let view = ops::Gather(op);
@@ -61,7 +94,13 @@ trait Places: Fn(&Machine, &View) -> Run<Vec<Option<i64>>> + 'static {}
 impl<F: Fn(&Machine, &View) -> Run<Vec<Option<i64>>> + 'static> Places for F {}
 
 /// Lanes that are off come from `fallback`, repeated if it is shorter, or are undefined.
-fn read(d: &Decoder, op: Op, base: Value, fallback: Option<Value>, places: impl Places) -> Run<Action> {
+fn read(
+    d: &Decoder,
+    op: Op,
+    base: Value,
+    fallback: Option<Value>,
+    places: impl Places,
+) -> Run<Action> {
     d.define_lanes(op, move |m| {
         let (view, undefined) = (m.view(base)?.of_scalars(), [m.undefined()]);
         let fallback = fallback.map_or(&undefined[..], |value| m.lanes(value));
@@ -92,8 +131,14 @@ fn transfer(d: &Decoder, op: Op) -> Run<impl Places + use<>> {
     let (window, outer) = (Transfer(op).window(d), OuterMask::of(d, op)?);
     let (shape, base_rank) = (d.program.shape(window.ty), window.map.dims());
     // The base's dim that each of the vector's runs along, and whether it may run out of it.
-    let mapped = window.map.results().iter().zip(&window.in_bounds).map(|(dim, &sure)| (dim.as_dim(), !sure));
-    let dims: Vec<_> = mapped.chain((base_rank..).map(|dim| (Some(dim), false))).take(shape.len()).collect();
+    let mapped = window
+        .map
+        .results()
+        .iter()
+        .zip(&window.in_bounds)
+        .map(|(dim, &sure)| (dim.as_dim(), !sure));
+    let dims: Vec<_> =
+        mapped.chain((base_rank..).map(|dim| (Some(dim), false))).take(shape.len()).collect();
     let mask_dims = Transfer::mask_dims(&window.map);
     let mask_shape: Shape = mask_dims.iter().map(|&dim| shape[dim]).collect();
     let mask_strides = grid::strides_along(shape.len(), &mask_dims, &mask_shape);
@@ -120,25 +165,44 @@ fn transfer(d: &Decoder, op: Op) -> Run<impl Places + use<>> {
 /// Checks the position of a lane that may have run off its row into the next, as an address does.
 fn within_span(view: &View, start: &[i64]) -> impl Fn(i64) -> Run<i64> {
     let reach = |side: fn(i64, i64) -> i64| {
-        let ends = view.sizes.iter().zip(&view.strides).map(|(size, stride)| side(0, (size - 1).wrapping_mul(*stride)));
+        let ends = view
+            .sizes
+            .iter()
+            .zip(&view.strides)
+            .map(|(size, stride)| side(0, (size - 1).wrapping_mul(*stride)));
         ends.fold(view.offset, i64::wrapping_add)
     };
-    let (span, is_empty) = (reach(i64::min)..=reach(i64::max), view.sizes.contains(&0));
+    let last = reach(i64::max);
+    let (span, is_empty) = (reach(i64::min)..=last, view.sizes.contains(&0));
+    let overrun = move |position: i64| {
+        let size = *view.sizes.last()?;
+        Some(Clash::Outside { index: position.saturating_sub(last).saturating_add(size - 1), size })
+    };
     move |position| {
         let sizes = view.sizes.as_slice();
-        ensure!(!is_empty && span.contains(&position), "goes out of bounds: a vector at {start:?} in sizes {sizes:?}");
+        ensure!(!is_empty && span.contains(&position) => Clash::outside(start, sizes).or_else(|| overrun(position)), "goes out of bounds: a vector at {start:?} in sizes {sizes:?}");
         Ok(position)
     }
 }
 
 /// The block of the trailing dims that starts at `at`.
-fn block<S: Subscripts>(d: &Decoder, op: Op, vector: Value, at: S, own: Option<Value>) -> Run<impl Places + use<S>> {
+fn block<S: Subscripts>(
+    d: &Decoder,
+    op: Op,
+    vector: Value,
+    at: S,
+    own: Option<Value>,
+) -> Run<impl Places + use<S>> {
     let (shape, outer) = (d.shape(vector), OuterMask::of(d, op)?);
     Ok(move |m: &Machine, view: &View| {
         let (on, start) = (outer.and(m, own)?, at(m)?);
         let first = view.offset.wrapping_add(grid::dot(&start, &view.strides));
         let mut strides = Shape::from_elem(1, shape.len());
-        strides.iter_mut().rev().zip(view.strides.iter().rev()).for_each(|(ours, &its)| *ours = its);
+        strides
+            .iter_mut()
+            .rev()
+            .zip(view.strides.iter().rev())
+            .for_each(|(ours, &its)| *ours = its);
         let check = within_span(view, &start);
         let mut places = Vec::with_capacity(grid::count(&shape));
         for (lane, position) in grid::offsets(&shape, &strides, first).enumerate() {
@@ -149,12 +213,25 @@ fn block<S: Subscripts>(d: &Decoder, op: Op, vector: Value, at: S, own: Option<V
 }
 
 /// `masked` is the op's own mask and its pass-through.
-pub fn load_block(d: &Decoder, op: Op, base: Value, at: impl Subscripts, masked: Option<(Value, Value)>) -> Run<Action> {
+pub fn load_block(
+    d: &Decoder,
+    op: Op,
+    base: Value,
+    at: impl Subscripts,
+    masked: Option<(Value, Value)>,
+) -> Run<Action> {
     let (mask, fallback) = masked.unzip();
     read(d, op, base, fallback, block(d, op, d.result(op), at, mask)?)
 }
 
-pub fn store_block(d: &Decoder, op: Op, value: Value, base: Value, at: impl Subscripts, mask: Option<Value>) -> Run<Action> {
+pub fn store_block(
+    d: &Decoder,
+    op: Op,
+    value: Value,
+    base: Value,
+    at: impl Subscripts,
+    mask: Option<Value>,
+) -> Run<Action> {
     write(d, op, value, base, block(d, op, value, at, mask)?)
 }
 
@@ -174,7 +251,13 @@ fn consecutive(indices: Values, mask: Value) -> impl Places {
 }
 
 /// The elements `distances` after `offsets`, in the row-major order of the base's shape.
-fn indexed(d: &Decoder, op: Op, offsets: Values, distances: Value, own: Value) -> Run<impl Places + use<>> {
+fn indexed(
+    d: &Decoder,
+    op: Op,
+    offsets: Values,
+    distances: Value,
+    own: Value,
+) -> Run<impl Places + use<>> {
     let width = Element::new(d.ty(distances).element())?.ty.bits().unwrap_or(64);
     let outer = OuterMask::of(d, op)?;
     Ok(move |m: &Machine, view: &View| {
@@ -185,10 +268,11 @@ fn indexed(d: &Decoder, op: Op, offsets: Values, distances: Value, own: Value) -
                 return Ok(None);
             }
             let mut rest = first.wrapping_add(integer::signed(distance.defined()?, width) as i64);
-            ensure!((rest as usize) < count, "goes out of bounds: lane {lane} asks for element {rest} of {count}");
+            ensure!((rest as usize) < count => Clash::Outside { index: rest, size: count as i64 }, "goes out of bounds: lane {lane} asks for element {rest} of {count}");
             let mut position = view.offset;
             for (size, stride) in view.sizes.iter().zip(&view.strides).rev() {
-                (position, rest) = (position.wrapping_add((rest % size).wrapping_mul(*stride)), rest / size);
+                (position, rest) =
+                    (position.wrapping_add((rest % size).wrapping_mul(*stride)), rest / size);
             }
             Ok(Some(position))
         };

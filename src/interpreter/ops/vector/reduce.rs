@@ -37,7 +37,14 @@ fn combining(d: &Decoder, op: Op, kind: Combiner) -> Run<(Type, Operation)> {
     Ok((element, operation(kind.def(element), Context::uniform(element))))
 }
 
-fn reduce(d: &Decoder, op: Op, kind: Combiner, source: Value, start: Option<Value>, kept: &[usize]) -> Run<Action> {
+fn reduce(
+    d: &Decoder,
+    op: Op,
+    kind: Combiner,
+    source: Value,
+    start: Option<Value>,
+    kept: &[usize],
+) -> Run<Action> {
     let ((element, combine), shape) = (combining(d, op, kind)?, d.shape(source));
     let kept_shape: Shape = kept.iter().map(|&dim| shape[dim]).collect();
     let strides = grid::strides_along(shape.len(), kept, &kept_shape);
@@ -46,7 +53,9 @@ fn reduce(d: &Decoder, op: Op, kind: Combiner, source: Value, start: Option<Valu
         let mut result = Rc::<[Lane]>::from(start.map_or(&identity[..], |start| m.lanes(start)));
         let (totals, on) = (Rc::make_mut(&mut result), mask.lanes(m));
         m.charge(m.lanes(source).len())?;
-        for (at, (total, &lane)) in grid::offsets(&shape, &strides, 0).zip(m.lanes(source)).enumerate() {
+        for (at, (total, &lane)) in
+            grid::offsets(&shape, &strides, 0).zip(m.lanes(source)).enumerate()
+        {
             if is_on(&on, at) {
                 totals[total as usize] = combine.apply([totals[total as usize], lane], m.site)?;
             }
@@ -57,7 +66,8 @@ fn reduce(d: &Decoder, op: Op, kind: Combiner, source: Value, start: Option<Valu
 
 /// An inclusive scan starts from the first lanes, and an exclusive one from the initial value.
 fn scan(d: &Decoder, op: Op) -> Run<Action> {
-    let (source, initial, inclusive) = (Scan(op).source(d), Scan(op).initial_value(d), Scan(op).inclusive(d));
+    let (source, initial, inclusive) =
+        (Scan(op).source(d), Scan(op).initial_value(d), Scan(op).inclusive(d));
     let ((_, combine), shape) = (combining(d, op, Scan(op).kind(d))?, d.shape(source));
     let dim = Scan(op).reduction_dim(d) as usize;
     let (length, stride) = (shape[dim] as usize, grid::row_major(&shape)[dim] as usize);
@@ -87,17 +97,23 @@ fn contract(d: &Decoder, op: Op) -> Run<Action> {
     let ([lhs, rhs, acc], dims) = ([view.lhs(d), view.rhs(d), view.acc(d)], view.operand_dims(d));
     let strides = [(lhs, 0), (rhs, 1), (acc, 2)]
         .map(|(value, at)| grid::strides_along(space.len(), &dims[at], &d.shape(value)));
-    let factor = |value| Element::new(d.ty(value).element()).map(|from| (value, extension(from.ty, element)));
+    let factor = |value| {
+        Element::new(d.ty(value).element()).map(|from| (value, extension(from.ty, element)))
+    };
     let factors = [factor(lhs)?, factor(rhs)?];
     let extended = |m: &Machine, (value, extend): (Value, Option<Operation>)| -> Run<Vec<Lane>> {
-        m.lanes(value).iter().map(|&lane| extend.map_or(Ok(lane), |extend| extend.apply([lane], m.site))).collect()
+        m.lanes(value)
+            .iter()
+            .map(|&lane| extend.map_or(Ok(lane), |extend| extend.apply([lane], m.site)))
+            .collect()
     };
     d.define_lanes(op, move |m| {
         m.charge(grid::count(&space))?;
         let (lhs, rhs, on) = (extended(m, factors[0])?, extended(m, factors[1])?, mask.lanes(m));
         let mut result = Rc::<[Lane]>::from(m.lanes(acc));
         let totals = Rc::make_mut(&mut result);
-        let [left, right, total] = [0, 1, 2].map(|at| grid::offsets(&space, &strides[at], 0).map(|at| at as usize));
+        let [left, right, total] =
+            [0, 1, 2].map(|at| grid::offsets(&space, &strides[at], 0).map(|at| at as usize));
         for (at, ((left, right), total)) in left.zip(right).zip(total).enumerate() {
             if is_on(&on, at) {
                 let product = multiply.apply([lhs[left], rhs[right]], m.site)?;
@@ -133,11 +149,18 @@ fn dot(d: &Decoder, op: Op) -> Run<Action> {
     let (group, unsigned) = (Dot::group(d.ty(lhs).element()), Dot(op).unsigned_lhs(d).is_some());
     let signed = move |lane: &Lane| integer::signed(lane.bits, 32 / group as u32) as u128;
     let add_product = move |total: Lane, (x, y): (&Lane, &Lane)| Lane {
-        bits: total.bits.wrapping_add(signed(y).wrapping_mul(if unsigned { x.bits } else { signed(x) })) & integer::ones(32),
+        bits: total.bits.wrapping_add(signed(y).wrapping_mul(if unsigned {
+            x.bits
+        } else {
+            signed(x)
+        })) & integer::ones(32),
         undefined: total.undefined.or(x.undefined).or(y.undefined),
     };
     d.define_lanes(op, move |m| {
         let groups = m.lanes(lhs).chunks(group).zip(m.lanes(rhs).chunks(group));
-        Ok(groups.zip(m.lanes(acc)).map(|((xs, ys), &total)| xs.iter().zip(ys).fold(total, add_product)).collect())
+        Ok(groups
+            .zip(m.lanes(acc))
+            .map(|((xs, ys), &total)| xs.iter().zip(ys).fold(total, add_product))
+            .collect())
     })
 }

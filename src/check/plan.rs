@@ -1,0 +1,207 @@
+//! The few numbers from which a whole input is made, and how to mend them when a run fails.
+
+use fastrand::Rng;
+
+use super::data::Style;
+use crate::diagnostic::{Error, Result};
+use crate::dialects::scalar::{integer, is_evaluable};
+use crate::interpreter::{Cause, Clash, Failure, Placement};
+use crate::ir::{DYNAMIC, Shape, Type};
+use crate::runtime::{Array, Datum};
+
+/// More elements than this in one argument are not worth trying.
+const MOST_ELEMENTS: i64 = 1 << 26;
+
+/// A dynamic size, or an integer argument, which is often a size too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Variable {
+    pub value: i64,
+    pub is_size: bool,
+}
+
+/// Variables with equal values are taken to belong together, and change together.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Plan {
+    pub variables: Vec<Variable>,
+    pub style: Style,
+    /// If integer data serve as indices, a number that they stay below.
+    pub index_limit: Option<i64>,
+    pub placements: Vec<Placement>,
+    pub seed: u64,
+}
+
+/// The sizes that an argument is given. An unranked one gets two dims.
+fn shape_of(ty: Type) -> &'static [i64] {
+    if ty.is_shaped() && !ty.is_ranked() { &[DYNAMIC; 2] } else { ty.shape() }
+}
+
+fn is_variable(ty: Type) -> bool {
+    ty.is_scalar() && !ty.is_float() && ty != Type::I1
+}
+
+impl Plan {
+    /// Small variables that all differ, so that a clash of two sizes tells which are meant.
+    pub fn ragged(parameters: &[Type], rng: &mut Rng) -> Self {
+        let kinds = parameters.iter().flat_map(|&ty| {
+            let sizes = shape_of(ty).iter().filter(|&&size| size == DYNAMIC).map(|_| true);
+            sizes.chain(is_variable(ty).then_some(false))
+        });
+        let kinds: Vec<bool> = kinds.collect();
+        let mut values: Vec<i64> = (2..).take(kinds.len() + 3).collect();
+        rng.shuffle(&mut values);
+        let variables =
+            values.into_iter().zip(kinds).map(|(value, is_size)| Variable { value, is_size });
+        Self {
+            variables: variables.collect(),
+            style: Style::Mixed,
+            index_limit: None,
+            placements: vec![],
+            seed: rng.u64(..),
+        }
+    }
+
+    pub fn arguments(&self, parameters: &[Type], vscale: i64) -> Result<Vec<Datum>, Failure> {
+        let (mut rng, mut variables) = (Rng::with_seed(self.seed), self.variables.iter());
+        let mut next = || variables.next().map_or(0, |variable| variable.value);
+        let mut argument = |ty: Type| {
+            let scalar = ty.element().element();
+            if !is_evaluable(scalar) {
+                return Err(Failure::new(
+                    Cause::Unsupported,
+                    Error::new(format!("no argument of type {ty} can be made")),
+                ));
+            }
+            if is_variable(ty) {
+                return Ok(Datum::Scalar(
+                    i128::from(next()) as u128 & integer::ones(ty.bits().unwrap_or(64)),
+                    ty,
+                ));
+            }
+            let scale =
+                |dim: usize| if ty.scalable_dims().get(dim) == Some(&true) { vscale } else { 1 };
+            let size = |(dim, &size): (usize, &i64)| {
+                if size == DYNAMIC { next() } else { size.saturating_mul(scale(dim)) }
+            };
+            let shape: Shape = shape_of(ty).iter().enumerate().map(size).collect();
+            let count = shape
+                .iter()
+                .chain(ty.element().shape())
+                .fold(1i64, |count, &size| count.saturating_mul(size));
+            if count > MOST_ELEMENTS {
+                return Err(Failure::new(
+                    Cause::Limit,
+                    Error::new(format!("{ty} has too many elements")),
+                ));
+            }
+            let limit = self.index_limit.filter(|_| scalar != Type::I1);
+            let scalars = (0..).map(|position| {
+                self.style.scalar(&mut rng, scalar, (position, count as usize), limit)
+            });
+            let array = Array::from_scalars(&shape, ty.element(), scalars);
+            let array = array.map_err(|error| Failure::new(Cause::Unsupported, error))?;
+            Ok(match ty {
+                _ if ty.is_scalar() => Datum::Scalar(array.get(0), ty),
+                _ if ty.is_vector() => Datum::Vector(array),
+                _ => Datum::Array(array),
+            })
+        };
+        parameters.iter().map(|&ty| argument(ty)).collect()
+    }
+
+    /// The values that variables have, each once, in order of first appearance.
+    pub fn values(&self) -> Vec<i64> {
+        let mut values: Vec<i64> = vec![];
+        for variable in &self.variables {
+            values.extend((!values.contains(&variable.value)).then_some(variable.value));
+        }
+        values
+    }
+
+    /// Gives each variable the value that `change` makes of its own. No size becomes negative.
+    pub fn map(&self, mut change: impl FnMut(i64) -> i64) -> Self {
+        let mut plan = self.clone();
+        for variable in &mut plan.variables {
+            let value = change(variable.value).clamp(-MOST_ELEMENTS, MOST_ELEMENTS);
+            variable.value = if variable.is_size { value.max(0) } else { value };
+        }
+        plan
+    }
+
+    pub fn with(&self, old: i64, new: i64) -> Self {
+        self.map(|value| if value == old { new } else { value })
+    }
+
+    /// A guess at a plan that gets past `failure`.
+    pub fn mended(&self, failure: &Failure, has_integer_data: bool, rng: &mut Rng) -> Self {
+        let values = self.values();
+        let any = rng.choice(&values).copied().unwrap_or(0);
+        match failure.clash {
+            _ if failure.cause == Cause::Limit => {
+                let largest = values.iter().copied().max().unwrap_or(0);
+                self.with(largest, largest / 2)
+            }
+            Some(Clash::Unequal(a, b)) => match (values.contains(&a), values.contains(&b)) {
+                // Towards the smaller, so that runs stay short.
+                (true, true) if rng.u8(..4) > 0 => self.with(a.max(b), a.min(b)),
+                (true, _) if rng.u8(..8) > 0 => self.with(a, b),
+                (_, true) if rng.u8(..8) > 0 => self.with(b, a),
+                _ => self.with_one_changed(rng, |value, rng| {
+                    value.saturating_add(a.saturating_sub(b).saturating_mul(rng.i64(-1..=1) | 1))
+                }),
+            },
+            Some(Clash::Outside { index, size }) => {
+                let may_be_data =
+                    has_integer_data && self.index_limit.is_none_or(|limit| limit > size.max(1));
+                let is_dynamic = self.variables.contains(&Variable { value: size, is_size: true });
+                if may_be_data && (index < 0 || index > size + 16 || rng.bool()) {
+                    Self { index_limit: Some(size.max(1)), ..self.clone() }
+                } else if is_dynamic && index >= 0 && rng.u8(..8) > 0 {
+                    self.grown(size, index, rng)
+                } else if has_integer_data && rng.bool() {
+                    Self {
+                        index_limit: Some((self.index_limit.unwrap_or(8) / 2).max(1)),
+                        ..self.clone()
+                    }
+                } else {
+                    self.with(any, rng.i64(0..=any.abs() / 2 + 1))
+                }
+            }
+            None => match rng.u8(..5) {
+                0 => Self { style: Style::Positive, seed: rng.u64(..), ..self.clone() },
+                1 => Self {
+                    index_limit: Some(rng.i64(1..5)),
+                    style: Style::Positive,
+                    ..self.clone()
+                },
+                2 => self.map(|_| any.max(1)),
+                3 => self.with(any, 1 << rng.u8(..7)),
+                _ => self.with_one_changed(rng, |_, rng| rng.i64(0..9)),
+            },
+        }
+    }
+
+    /// With the sizes that are `size` beyond `index`. A loop fails on its first index outside, so
+    /// they may need to be as large as some other variable.
+    fn grown(&self, size: i64, index: i64, rng: &mut Rng) -> Self {
+        let least = index.saturating_add(1);
+        let larger: Vec<i64> = self.values().into_iter().filter(|&value| value > least).collect();
+        let new = match rng.u8(..4) {
+            0 => rng.choice(larger).unwrap_or(least),
+            1 if index == size => least.saturating_mul(2),
+            _ => least,
+        };
+        // Two sizes may be equal by chance, where one has to exceed the other.
+        if rng.u8(..4) > 0 {
+            return self.with(size, new);
+        }
+        self.map(|value| if value == size && rng.bool() { new } else { value })
+    }
+
+    fn with_one_changed(&self, rng: &mut Rng, change: impl Fn(i64, &mut Rng) -> i64) -> Self {
+        let (chosen, mut position) = (rng.usize(..self.variables.len().max(1)), 0);
+        self.map(|value| {
+            position += 1;
+            if position == chosen + 1 { change(value, rng) } else { value }
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! Finding inputs on which a function has a meaning, and that between them reach its corners.
+
+use fastrand::Rng;
+
+use super::Options;
+use super::compare::Behaviour;
+use super::data::Style;
+use super::plan::Plan;
+use super::subject::Subject;
+use super::tolerance::Tolerance;
+use crate::diagnostic::{Error, Result};
+use crate::dialects::bufferization::ToTensor;
+use crate::dialects::func::Func;
+use crate::interpreter::{Cause, Failure, Placement};
+use crate::ir::{Ir, Type, UnitId};
+use crate::runtime::Datum;
+
+/// An input, and what the function did with it.
+pub struct Case {
+    pub plan: Plan,
+    pub arguments: Vec<Datum>,
+    pub behaviour: Behaviour,
+}
+
+pub struct Search<'a> {
+    pub subject: &'a Subject<'a>,
+    pub unit: UnitId,
+    pub parameters: &'static [Type],
+    pub rng: Rng,
+}
+
+impl Search<'_> {
+    fn run(&self, plan: &Plan, max_steps: u64) -> Result<Case, Failure> {
+        let arguments = plan.arguments(self.parameters, self.subject.vscale)?;
+        let behaviour = self.subject.run(self.unit, &arguments, &plan.placements, max_steps)?;
+        Ok(Case { plan: plan.clone(), arguments, behaviour })
+    }
+
+    /// Runs `plan`, mending it up to `mends` times. Fails as the first run did.
+    pub fn settle(
+        &mut self,
+        mut plan: Plan,
+        mends: usize,
+        max_steps: u64,
+    ) -> Result<Case, Failure> {
+        let is_integer_data = |ty: &Type| ty.is_shaped() && !ty.element().element().is_float();
+        let has_integer_data = self.parameters.iter().any(is_integer_data);
+        let (mut first, mut limits) = (None, 0);
+        for _ in 0..=mends {
+            let failure = match self.run(&plan, max_steps) {
+                Ok(case) => return Ok(case),
+                Err(failure) => failure,
+            };
+            let mended = plan.mended(&failure, has_integer_data, &mut self.rng);
+            limits += usize::from(failure.cause == Cause::Limit);
+            let is_stuck = limits > 0 && mended == plan || limits > 8 || self.parameters.is_empty();
+            if failure.cause == Cause::Unsupported || is_stuck {
+                return Err(failure);
+            }
+            first.get_or_insert(failure);
+            plan = mended;
+        }
+        Err(first.expect("the loop runs at least once"))
+    }
+
+    /// A first case, with no empty argument if there is such a one.
+    fn base(&mut self, options: &Options) -> Result<Case> {
+        let (mut first, mut trivial) = (None, None);
+        for _ in 0..8 {
+            let plan = Plan::ragged(self.parameters, &mut self.rng);
+            let (mends, is_static) = (30 + 6 * plan.variables.len(), plan.variables.is_empty());
+            let quick = if is_static { options.max_steps } else { options.effort.max(100_000) };
+            let settled = match self.settle(plan.clone(), mends, quick) {
+                Err(failure) if failure.cause == Cause::Limit && !is_static => {
+                    self.settle(plan.map(|_| 1), 2, options.max_steps)
+                }
+                settled => settled,
+            };
+            match settled {
+                Ok(case) if case.behaviour.is_void() => {
+                    first.get_or_insert(Error::new("all that it computes is undefined"));
+                }
+                Ok(case) if case.plan.variables.iter().any(|it| it.is_size && it.value == 0) => {
+                    trivial = Some(Error::new("it runs only where an argument is empty"));
+                }
+                Ok(case) => return Ok(case),
+                Err(failure) if failure.cause != Cause::Undefined => return Err(failure.error),
+                Err(failure) => drop(first.get_or_insert(failure.error)),
+            }
+            if self.parameters.is_empty() {
+                break;
+            }
+        }
+        Err(first.or(trivial).expect("each attempt that does not return leaves a reason"))
+    }
+}
+
+pub fn find_cases(
+    subject: &Subject,
+    unit: UnitId,
+    tolerance: &Tolerance,
+    options: &Options,
+) -> Result<Vec<Case>> {
+    let ir = subject.module.unit(unit);
+    let parameters = Func(ir.root()).inputs(ir);
+    let mut search = Search { subject, unit, parameters, rng: Rng::with_seed(options.seed) };
+    let base = search.base(options)?;
+    let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
+    let (mut spent, max_steps) =
+        (base.behaviour.steps, (options.effort / 4).max(2 * base.behaviour.steps));
+    let mut cases = vec![base];
+    for plan in plans {
+        if spent > options.effort {
+            break;
+        }
+        let Ok(case) = search.settle(plan, 24, max_steps) else { continue };
+        let is_same = |other: &Case| {
+            other.arguments == case.arguments && other.plan.placements == case.plan.placements
+        };
+        if !cases.iter().any(is_same) {
+            spent += case.behaviour.steps;
+            cases.push(case);
+        }
+    }
+    Ok(cases)
+}
+
+/// Plans near `base`, the most telling first.
+fn variations(ir: &Ir, base: &Plan, tolerance: &Tolerance, rng: &mut Rng) -> Vec<Plan> {
+    let special = if tolerance.assumes_finite { Style::Mixed } else { Style::Special };
+    let styles =
+        [Style::Negative, special, Style::Whole, Style::Positive, Style::NegativeZeros, special];
+    let mut plans: Vec<Plan> = styles.iter().map(|&style| Plan { style, ..base.clone() }).collect();
+    plans.extend(placements(ir).into_iter().map(|placements| Plan { placements, ..base.clone() }));
+
+    let mut values = base.values();
+    rng.shuffle(&mut values);
+    values.truncate(8);
+    let mut shapes = vec![base.map(|_| 1), base.map(|_| 0)];
+    shapes.extend(values.iter().flat_map(|&value| [0, 1].map(|size| base.with(value, size))));
+    // Past one or two tiles of any usual size, in one direction at a time; then in all at once.
+    shapes.extend(values.iter().map(|&value| base.with(value, 131 + 2 * rng.i64(0..9))));
+    shapes.extend([base.map(|value| value + 16), base.map(|value| value * 8), base.map(|_| 16)]);
+    let integers = base.variables.iter().filter(|variable| !variable.is_size);
+    shapes.extend(
+        integers
+            .take(4)
+            .flat_map(|it| [-it.value, it.value + 9].map(|new| base.with(it.value, new))),
+    );
+    shapes.extend(
+        values.iter().map(|&long| base.map(|value| if value == long { 523 } else { value.min(2) })),
+    );
+
+    let styles = [Style::Mixed, Style::Whole, Style::Negative].into_iter().cycle();
+    plans.extend(shapes.into_iter().zip(styles).map(|(plan, style)| Plan { style, ..plan }));
+    // Indices may reach further in other shapes, and other data may need no limit at all.
+    plans.into_iter().map(|plan| Plan { seed: rng.u64(..), index_limit: None, ..plan }).collect()
+}
+
+/// The ways to lay out memref arguments: with gaps, and overlapping where nothing forbids it.
+fn placements(ir: &Ir) -> Vec<Vec<Placement>> {
+    let function = Func(ir.root());
+    let parameters = function.inputs(ir);
+    let spaced =
+        |ty: &Type| if ty.layout().is_some() { Placement::Spaced } else { Placement::Dense };
+    let mut layouts = vec![];
+    layouts.extend(
+        parameters
+            .iter()
+            .any(|ty| ty.layout().is_some())
+            .then(|| parameters.iter().map(spaced).collect()),
+    );
+
+    let is_restricted = ir.find::<ToTensor>(function).iter().any(|op| op.restrict(ir).is_some());
+    let may_overlap = |&at: &usize| {
+        parameters[at].is_memref()
+            && !is_restricted
+            && function.argument_attr(ir, at, "llvm.noalias").is_none()
+    };
+    let free: Vec<usize> = (0..parameters.len()).filter(may_overlap).collect();
+    // Outputs tend to come last, and an overlap matters only with one.
+    let pairs = free.iter().rev().flat_map(|&late| {
+        free.iter().filter(move |&&early| early < late).map(move |&early| (early, late))
+    });
+    for (early, late) in
+        pairs.filter(|&(a, b)| parameters[a].element() == parameters[b].element()).take(4)
+    {
+        for starts in [(0, 0), (0, 1), (1, 0)] {
+            let mut layout = vec![Placement::Dense; parameters.len()];
+            (layout[early], layout[late]) =
+                (Placement::Shared(starts.0), Placement::Shared(starts.1));
+            layouts.push(layout);
+        }
+    }
+    layouts
+}

@@ -1,0 +1,115 @@
+//! How far two runs may differ. The default is not at all, but for which NaN a NaN is.
+
+use rustc_hash::FxHashSet;
+
+use crate::dialects::arith::{self, FastMath};
+use crate::dialects::func::Call;
+use crate::dialects::linalg::{IteratorType, Softmax, Structured};
+use crate::dialects::scalar::{Combiner, Elementwise, float};
+use crate::dialects::{affine, scf, vector};
+use crate::interpreter::is_decomposed;
+use crate::ir::{Ir, Module, Op, Type, UnitId};
+
+#[derive(Clone, Default)]
+pub struct Tolerance {
+    /// The precision of the coarsest float arithmetic that may be reordered, fused or approximated.
+    epsilon: f64,
+    /// The same for math functions, which only native code approximates.
+    native_epsilon: f64,
+    /// Whether the program promises that it sees no NaN or infinity.
+    pub assumes_finite: bool,
+    ignores_zero_sign: bool,
+}
+
+impl Tolerance {
+    pub fn reordered(types: impl IntoIterator<Item = Type>) -> Self {
+        Self { epsilon: coarsest(types), ignores_zero_sign: true, ..Self::default() }
+    }
+
+    #[cfg(feature = "llvm")]
+    pub fn for_native_code(&self) -> Self {
+        Self { epsilon: self.epsilon.max(self.native_epsilon), ..self.clone() }
+    }
+
+    /// Widens it to what the ops of a function, and of those that it calls, allow.
+    pub fn admit(&mut self, module: &Module, unit: UnitId) {
+        let (mut pending, mut seen) = (vec![module.root_of(unit)], FxHashSet::default());
+        let symbols = std::cell::LazyCell::new(|| module.symbols());
+        let mut epsilon = 0f64;
+        while let Some(function) = pending.pop() {
+            let ir = module.unit(function.unit);
+            for op in ir.descendants(function.op) {
+                epsilon = epsilon.max(self.admit_op(ir, op));
+                let callee = ir
+                    .cast::<Call>(op)
+                    .and_then(|call| symbols.lookup(module, function, &call.callee(ir)));
+                pending.extend(callee.filter(|&callee| seen.insert(callee)));
+            }
+        }
+        // One rounding error, cast to a coarser type, becomes an error in that type's last place.
+        for inexact in [&mut self.epsilon, &mut self.native_epsilon] {
+            *inexact = if *inexact > 0.0 { inexact.max(epsilon) } else { 0.0 };
+        }
+    }
+
+    /// Gives the precision of the op's results.
+    fn admit_op(&mut self, ir: &Ir, op: Op) -> f64 {
+        let epsilon =
+            coarsest(ir.operands(op).iter().chain(ir.results(op)).map(|&value| ir.ty(value)));
+        if epsilon == 0.0 {
+            return 0.0;
+        }
+        let (flags, is_winograd) = (arith::fastmath(ir, op), is_decomposed(ir.def(op)));
+        let inexact = FastMath::REASSOC | FastMath::CONTRACT | FastMath::ARCP | FastMath::AFN;
+        if flags.intersects(inexact) || is_reduction(ir, op) || is_winograd {
+            self.epsilon = self.epsilon.max(epsilon);
+        }
+        if Elementwise::of(ir, op).is_some_and(|row| row.approximate) {
+            self.native_epsilon = self.native_epsilon.max(epsilon);
+        }
+        let kind = ir.cast::<vector::Reduction>(op).map(|reduction| reduction.kind(ir));
+        let kind = kind
+            .or_else(|| ir.cast::<vector::MultiReduction>(op).map(|reduction| reduction.kind(ir)));
+        let picks_any_zero = matches!(
+            kind.or(Combiner::of(ir.def(op))),
+            Some(Combiner::MaxNumF | Combiner::MinNumF)
+        );
+        self.ignores_zero_sign |= flags.contains(FastMath::NSZ) || picks_any_zero || is_winograd;
+        self.assumes_finite |= flags.intersects(FastMath::NNAN | FastMath::NINF) || is_winograd;
+        coarsest(ir.types(ir.results(op)))
+    }
+
+    /// Whether `found` will do for `expected`, in data whose typical magnitude is `scale`.
+    pub fn accepts(&self, expected: f64, found: f64, scale: f64) -> bool {
+        if !expected.is_finite() {
+            return self.assumes_finite || expected == found || expected.is_nan() && found.is_nan();
+        }
+        if expected == 0.0 && found == 0.0 {
+            return self.ignores_zero_sign
+                || expected.is_sign_negative() == found.is_sign_negative();
+        }
+        // Half the digits must agree. A sum that cancels has the error of its terms, which are near 1.
+        let slack = self.epsilon.sqrt() * expected.abs().max(scale) + 256.0 * self.epsilon;
+        self.epsilon > 0.0 && (expected - found).abs() <= slack
+    }
+}
+
+fn coarsest(types: impl IntoIterator<Item = Type>) -> f64 {
+    types
+        .into_iter()
+        .filter_map(|ty| ty.element().float_kind())
+        .map(float::epsilon)
+        .fold(0.0, f64::max)
+}
+
+/// Whether it combines many values, in an order that a script may ask to change.
+fn is_reduction(ir: &Ir, op: Op) -> bool {
+    ir.cast::<Structured>(op).is_some_and(|op| op.iterators(ir).contains(&IteratorType::Reduction))
+        || ir.is::<Softmax>(op)
+        || ir.is::<scf::Parallel>(op)
+        || ir.is::<affine::Parallel>(op)
+        || ir.is::<vector::Reduction>(op)
+        || ir.is::<vector::MultiReduction>(op)
+        || ir.is::<vector::Contract>(op)
+        || ir.is::<vector::OuterProduct>(op)
+}
