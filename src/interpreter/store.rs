@@ -86,6 +86,10 @@ impl Store {
         self.cells.borrow().as_ref().map_or(0, |cells| cells.undefined.len())
     }
 
+    pub fn bytes(&self) -> usize {
+        self.units() << self.unit_shift
+    }
+
     pub fn is_live(&self) -> bool {
         self.cells.borrow().is_ok()
     }

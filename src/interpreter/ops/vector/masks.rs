@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::dialects::vector::{ConstantMask, CreateMask, Mask, Maskable};
+use crate::dialects::vector::{ConstantMask, CreateMask, Mask, Maskable, Transfer};
 use crate::interpreter::decode::{Action, Decoder, Table};
 use crate::interpreter::failure::{Run, Stop};
 use crate::interpreter::grid;
@@ -56,6 +56,15 @@ pub fn is_on(mask: &Option<Rc<[bool]>>, lane: usize) -> bool {
     mask.as_ref().is_none_or(|mask| mask[lane])
 }
 
+/// For each lane of a transfer's vector, the lane of its mask that governs it.
+pub fn transfer_mask_lanes(d: &Decoder, transfer: Transfer) -> Vec<usize> {
+    let (shape, dims) =
+        (d.shape(transfer.vector(d)), Transfer::mask_dims(&transfer.permutation_map(d)));
+    let mask_shape: Shape = dims.iter().map(|&dim| shape[dim]).collect();
+    let strides = grid::strides_along(shape.len(), &dims, &mask_shape);
+    grid::offsets(&shape, &strides, 0).map(|lane| lane as usize).collect()
+}
+
 /// The mask that is on below `bounds`. A 0-D mask has one bound, as if it had one lane.
 fn below(shape: &[i64], bounds: &[i64]) -> Rc<[Lane]> {
     let shape = if shape.is_empty() { &[1] } else { shape };
@@ -96,6 +105,10 @@ fn mask(d: &Decoder, op: Op) -> Run<Action> {
     let outer = OuterMask::fitting(d, op, d.ty(own));
     let passthrus: Vec<_> =
         d.results(op).iter().map(|&result| Mask(op).passthru_of(d, result)).collect();
+    let mask_lanes = match Mask(op).only_read(d) {
+        Some(read) => transfer_mask_lanes(d, Transfer(read.into())),
+        None => (0..d.lane_count(own)).collect(),
+    };
     d.define_all(op, move |m| {
         let combined = outer.and(m, Some(own))?;
         let saved = std::mem::replace(&mut m.mask, combined);
@@ -103,13 +116,13 @@ fn mask(d: &Decoder, op: Op) -> Run<Action> {
         let on = std::mem::replace(&mut m.mask, saved);
         for (result, passthru) in results.iter_mut().zip(&passthrus) {
             let (Content::Vector(lanes), Some(passthru)) = (result, *passthru) else { continue };
-            if m.lanes(own).len() != lanes.len() {
+            if mask_lanes.len() != lanes.len() {
                 return Err(Stop::unsupported("has a passthru that its mask does not fit"));
             }
             for (at, (lane, &kept)) in
                 Rc::make_mut(lanes).iter_mut().zip(m.lanes(passthru)).enumerate()
             {
-                *lane = if is_on(&on, at) { *lane } else { kept };
+                *lane = if is_on(&on, mask_lanes[at]) { *lane } else { kept };
             }
         }
         Ok(results)

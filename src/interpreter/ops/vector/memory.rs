@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::masks::{OuterMask, is_on};
+use super::masks::{OuterMask, is_on, transfer_mask_lanes};
 use crate::dialects::scalar::integer;
 use crate::dialects::vector::{self as ops, Transfer, TransferRead, TransferWrite};
 use crate::interpreter::decode::{Action, Decoder, Table};
@@ -139,17 +139,14 @@ fn transfer(d: &Decoder, op: Op) -> Run<impl Places + use<>> {
         .map(|(dim, &sure)| (dim.as_dim(), !sure));
     let dims: Vec<_> =
         mapped.chain((base_rank..).map(|dim| (Some(dim), false))).take(shape.len()).collect();
-    let mask_dims = Transfer::mask_dims(&window.map);
-    let mask_shape: Shape = mask_dims.iter().map(|&dim| shape[dim]).collect();
-    let mask_strides = grid::strides_along(shape.len(), &mask_dims, &mask_shape);
-    let mask_lanes: Vec<i64> = grid::offsets(&shape, &mask_strides, 0).collect();
+    let mask_lanes = transfer_mask_lanes(d, Transfer(op));
     Ok(move |m: &Machine, view: &View| {
         let (on, mut start) = (outer.and(m, window.mask)?, m.indices(&window.indices)?);
         start.resize(view.sizes.len(), 0);
         let (mut point, mut indices) = (Shape::from_elem(0, shape.len()), start.clone());
         let mut places = Vec::with_capacity(mask_lanes.len());
         for &mask_lane in &mask_lanes {
-            let mut is_wanted = is_on(&on, mask_lane as usize);
+            let mut is_wanted = is_on(&on, mask_lane);
             for (&(dim, may_leave), &step) in dims.iter().zip(&point) {
                 let Some(dim) = dim else { continue };
                 indices[dim] = start[dim].wrapping_add(step);
@@ -162,25 +159,21 @@ fn transfer(d: &Decoder, op: Op) -> Run<impl Places + use<>> {
     })
 }
 
-/// Checks the position of a lane that may have run off its row into the next, as an address does.
-fn within_span(view: &View, start: &[i64]) -> impl Fn(i64) -> Run<i64> {
-    let reach = |side: fn(i64, i64) -> i64| {
-        let ends = view
-            .sizes
-            .iter()
-            .zip(&view.strides)
-            .map(|(size, stride)| side(0, (size - 1).wrapping_mul(*stride)));
-        ends.fold(view.offset, i64::wrapping_add)
-    };
-    let last = reach(i64::max);
-    let (span, is_empty) = (reach(i64::min)..=last, view.sizes.contains(&0));
+/// Checks the position of a lane of a vector at `start`. Like an address, it may run off its row
+/// and even off the view, but not off the allocation.
+fn within_allocation(view: &View, start: &[i64]) -> impl Fn(i64) -> Run<i64> {
+    let (bytes, sizes) = (0..view.store.bytes() as i64, view.sizes.as_slice());
     let overrun = move |position: i64| {
-        let size = *view.sizes.last()?;
+        let corner: Shape = sizes.iter().map(|size| size - 1).collect();
+        let (last, size) =
+            (view.offset.wrapping_add(grid::dot(&corner, &view.strides)), *sizes.last()?);
         Some(Clash::Outside { index: position.saturating_sub(last).saturating_add(size - 1), size })
     };
     move |position| {
-        let sizes = view.sizes.as_slice();
-        ensure!(!is_empty && span.contains(&position) => Clash::outside(start, sizes).or_else(|| overrun(position)), "goes out of bounds: a vector at {start:?} in sizes {sizes:?}");
+        ensure!(
+            bytes.contains(&view.byte(position)) || !view.store.is_live() => Clash::outside(start, sizes).or_else(|| overrun(position)),
+            "goes out of bounds: a vector at {start:?} in sizes {sizes:?}"
+        );
         Ok(position)
     }
 }
@@ -203,7 +196,7 @@ fn block<S: Subscripts>(
             .rev()
             .zip(view.strides.iter().rev())
             .for_each(|(ours, &its)| *ours = its);
-        let check = within_span(view, &start);
+        let check = within_allocation(view, &start);
         let mut places = Vec::with_capacity(grid::count(&shape));
         for (lane, position) in grid::offsets(&shape, &strides, first).enumerate() {
             places.push(if is_on(&on, lane) { Some(check(position)?) } else { None });
@@ -240,7 +233,7 @@ fn consecutive(indices: Values, mask: Value) -> impl Places {
     move |m: &Machine, view: &View| {
         let start = m.indices(&indices)?;
         let mut next = view.offset.wrapping_add(grid::dot(&start, &view.strides));
-        let check = within_span(view, &start);
+        let check = within_allocation(view, &start);
         let place = |lane: &Lane| {
             let position = lane.is_true()?.then_some(next);
             next = next.wrapping_add(position.is_some().into());
