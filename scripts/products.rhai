@@ -51,8 +51,8 @@ fn panels(op, vectors) {
         let is_edge = width == () || (width - 1) % (vectors * lanes) / lanes == count - 1 && width > vectors * lanes;
         if is_edge { narrower.push(count * lanes); }
     }
-    if !narrower.is_empty() { tiled.loops[-1].specialize_edge(narrower); }
-    tiled.op
+    if !narrower.is_empty() { tiled.loops[-1].specialize(narrower); }
+    tiled.op.live
 }
 
 /// Runs one panel in tiles that stay in registers. With `packed`, the wide input's panel is first
@@ -77,8 +77,8 @@ fn multiply_panel(op, packed, depth) {
     }
     // Eight sums keep the multipliers busy, so the rows left over go in tiles of that many.
     let few = (8 + vectors - 1) / vectors;
-    tiled.loops[-1].specialize_edge([rows - 1]);
-    let cases = op.to_array();
+    tiled.loops[-1].specialize([rows - 1]);
+    let cases = op.live.to_array();
     register_tile(cases[0], tile + [[roles.row, rows]]);
     let edge = cases[1].tile(shape::sizes(cases[1], 0, [[roles.row, few]]), #{fuse: true});
     register_tile(edge.op, tile + [[roles.row, few]]);

@@ -82,6 +82,6 @@ fn by_length(op, dim, length) {
     }
     // One tile holds any real extent.
     let whole = op.tile(sizes(op, 0, [[dim, 1 << 30]]), #{fuse: true});
-    whole.loops[0].specialize_edge([length]);
-    #{long: whole.op[0], short: whole.op[1]}
+    whole.loops[0].specialize([length]);
+    #{long: whole.op.live[0], short: whole.op.live[1]}
 }
