@@ -1,6 +1,7 @@
 //! Matrix products, convolutions and other reductions whose output rows fill registers.
 
 import "shape" as shape;
+import "streams" as streams;
 
 /// The loop along the output's rows (`.column`), and the one across them that shares the loads of
 /// that row (`.row`), with the input that is loaded by rows (`.wide`).
@@ -25,8 +26,10 @@ fn rows_that_fit(vectors) {
 /// Vectorizes a tile, and the ops that start its output, with `depth` steps of the sum at a time.
 fn register_tile(op, chosen) {
     let start = op.inits[0].definition;
-    if start != () && start.is_structured && start.parent == op.parent {
+    while start != () && start.is_structured && start.parent == op.parent {
+        let earlier = start.inits[0].definition;
         start.masked_vectorize(start.max_extents.map(|size| size ?? 1));
+        start = earlier;
     }
     op.masked_vectorize(shape::sizes(op, 1, chosen));
 }
@@ -87,5 +90,33 @@ fn multiply_panel(op, packed, depth) {
 fn multiply(op, vectors, packed, depth) {
     for panel in panels(op, vectors) {
         multiply_panel(panel, packed, depth);
+    }
+}
+
+/// Regroups the inputs of a product of bytes so that four steps of the sum lie side by side, as
+/// dot-product instructions need them.
+fn group_bytes(op) {
+    let summed = shape::loops(op, "reduction")[-1];
+    let bytes = target.vector_bits / 8;
+    for pack in op.pack(shape::sizes(op, 0, [[summed, 4]])).packs {
+        let parts = pack.lower_pack();
+        let rank = parts.pad.type.rank;
+        let sizes = [bytes];
+        while sizes.len() < rank { sizes.insert(0, 1); }
+        parts.pad.masked_vectorize(sizes);
+        let maps = parts.transpose.indexing_maps;
+        if !maps[0].is_identity || !maps[1].is_identity {
+            let row = shape::contiguous_loop(maps[0]);
+            parts.transpose.masked_vectorize(shape::sizes(parts.transpose, 1, [[row, bytes], [maps[1].dims[-1], 4]]));
+        }
+    }
+    payload.canonicalize();
+    if target.arch == "x86_64" {
+        let made = op.make_unsigned(1 - roles(op).wide);
+        streams::flat(made.shift, 1);
+        let sums = made.sums[1];
+        let last = sums.iterators.len() - 1;
+        made.sums[0].masked_vectorize();
+        sums.masked_vectorize(shape::sizes(sums, 1, [[last - 1, bytes], [last, 4]]));
     }
 }

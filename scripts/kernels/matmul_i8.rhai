@@ -1,2 +1,4 @@
 import "products" as products;
-products::multiply(payload.match_op("linalg.*", |op| op.is_structured && !op.is_parallel), knob("vectors", [4, 2, 3]), knob("packed", [false, true]), knob("depth", [1, 2, 4]));
+let op = payload.match_op("linalg.matmul");
+products::group_bytes(op);
+products::multiply(op, knob("vectors", [4, 2, 3]), knob("packed", [false, true]), 4);

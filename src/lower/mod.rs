@@ -4,6 +4,7 @@
 pub mod affine;
 mod edges;
 pub mod parallel;
+mod prefetch;
 mod streaming;
 mod unscheduled;
 mod vector;
@@ -63,6 +64,7 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     if streaming::stream_large_outputs(ir, target) | edges::split_edges(ir, root) {
         canonicalize(ir, root)?;
     }
+    prefetch::prefetch_inputs(ir);
     split_vectors(ir, target)?;
     affine::lower_indices(ir, root);
     cse(ir, root);

@@ -11,4 +11,5 @@ pub mod specialize;
 pub mod structured;
 pub mod super_vectorize;
 pub mod upstream;
+pub mod unsigned;
 pub mod vectorize;

@@ -4,6 +4,7 @@
 mod arg;
 mod buffers;
 mod cleanup;
+mod hardware;
 mod layout;
 mod loops;
 mod param;
@@ -25,6 +26,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
     ("Buffers", buffers::VERBS),
+    ("Instructions", hardware::VERBS),
     ("Clean-up", cleanup::VERBS),
     ("For schedules that come from MLIR", upstream::VERBS),
 ];

@@ -1,0 +1,96 @@
+//! Fetches the next rows of an input while a loop is busy computing or writing. The hardware
+//! prefetcher runs only as far ahead as the loads do, and such a loop holds them back.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::bounds::{self, Term};
+use crate::analysis::effects;
+use crate::dialects::scf::{self, Loop};
+use crate::dialects::vector::{Transfer, Window};
+use crate::dialects::{affine, arith, machine, math, memref};
+use crate::ir::{Builder, Dense, Ir, Mixed, Op, OpDef, Value};
+
+const LINE_BYTES: i64 = 64;
+/// How far ahead a loop fetches that has no next row: about what memory delivers in its latency.
+const AHEAD_BYTES: i64 = 4096;
+/// With more lines than this in a trip, the prefetches would cost more than they hide.
+const MOST_LINES: usize = 8;
+/// Into the second level of the cache, as a block of rows may not fit the first.
+const LOCALITY: i64 = 2;
+
+/// The functions that take a dozen instructions or more.
+const SLOW: [&OpDef; 8] =
+    [&math::EXP, &math::EXP2, &math::LOG, &math::TANH, &math::ERF, &math::SIN, &math::COS, &math::POWF];
+
+pub fn prefetch_inputs(ir: &mut Ir) {
+    for at in ir.find::<scf::For>(ir.root()) {
+        let ops = ir.body_ops(at.body(ir));
+        let is_slow = |&op: &Op| machine::streams(ir, op) || SLOW.contains(&ir.def(op));
+        if !ops.iter().any(is_slow) {
+            continue;
+        }
+        let reads = ops.iter().filter_map(|&op| ir.cast::<Transfer>(op)).filter(|read| read.is_read(ir));
+        let mut seen = FxHashSet::default();
+        let mut lines: Vec<_> = reads.flat_map(|read| lines_ahead(ir, at, &read.window(ir)).unwrap_or_default()).collect();
+        lines.retain(|line| seen.insert(line.key(ir)));
+        if lines.len() <= MOST_LINES {
+            let b = &mut ir.before(ir.terminator(at.body(ir)));
+            lines.iter().for_each(|line| line.fetch(b));
+        }
+    }
+}
+
+/// The element of `base` at `indices` plus constant `offsets`.
+struct Line {
+    base: Value,
+    indices: Vec<(Value, i64)>,
+}
+
+impl Line {
+    /// Equal for elements so near that they mostly share a cache line.
+    fn key(&self, ir: &Ir) -> (Value, Vec<bounds::Sum>) {
+        let mut sums: Vec<_> = self.indices.iter().map(|&(index, offset)| bounds::sum(ir, index) + offset).collect();
+        if let Some(last) = sums.last_mut() {
+            last.constant /= lanes_in_line(ir, self.base);
+        }
+        (self.base, sums)
+    }
+
+    fn fetch(&self, b: &mut Builder) {
+        let indices: Vec<Mixed> = self.indices.iter().map(|&(index, offset)| affine::add(b, index.into(), offset.into())).collect();
+        let indices = arith::values_of(b, &indices);
+        memref::Prefetch::build(b, self.base, &indices, false, LOCALITY, true);
+    }
+}
+
+fn lanes_in_line(ir: &Ir, base: Value) -> i64 {
+    (LINE_BYTES / Dense::element_bytes(ir.ty(base)) as i64).max(1)
+}
+
+/// The lines that `window` will be at on the next trip of the outermost loop that moves it across
+/// rows; for a 1-D input that is read only once, those some way further on.
+fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
+    let is_argument = ir.home(effects::root_buffer(ir, window.base)) == Some(ir.body(ir.root()))
+        && ir.defining_op(effects::root_buffer(ir, window.base)).is_none();
+    let (&last, rows) = window.indices.split_last()?;
+    let factor = |index: Value, at: scf::For| bounds::sum(ir, index).factor(&Term::Value(at.induction(ir)));
+    (is_argument && window.map.is_minor_identity() && factor(last, at) == 1).then_some(())?;
+    let around: Vec<scf::For> = ir.ancestry(at).skip(1).filter_map(|op| ir.cast(op)).collect();
+    let mut ahead = vec![0; window.indices.len()];
+    if let Some(&outer) = around.iter().rfind(|&&outer| rows.iter().any(|&row| factor(row, outer) != 0)) {
+        let step = Loop(outer.0).axis(ir, 0)?.step.as_static()?;
+        ahead.iter_mut().zip(rows).for_each(|(ahead, &row)| *ahead = factor(row, outer).wrapping_mul(step));
+    } else {
+        around.is_empty().then_some(())?;
+        ahead[rows.len()] = AHEAD_BYTES / LINE_BYTES * lanes_in_line(ir, window.base);
+    }
+    let (&width, outer_sizes) = window.ty.shape().split_last()?;
+    let height = outer_sizes.last().copied().unwrap_or(1).min(MOST_LINES as i64 + 1);
+    let columns = (0..width).step_by(lanes_in_line(ir, window.base) as usize).take(MOST_LINES + 1);
+    let line = |(row, column): (i64, i64)| {
+        let mut offsets = ahead.clone();
+        offsets.iter_mut().rev().zip([column, row]).for_each(|(offset, more)| *offset = offset.wrapping_add(more));
+        Line { base: window.base, indices: window.indices.iter().copied().zip(offsets).collect() }
+    };
+    Some((0..height).flat_map(|row| columns.clone().map(move |column| (row, column))).map(line).collect())
+}
