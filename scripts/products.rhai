@@ -105,7 +105,9 @@ fn group_bytes(op) {
         while sizes.len() < rank { sizes.insert(0, 1); }
         parts.pad.masked_vectorize(sizes);
         let maps = parts.transpose.indexing_maps;
-        if !maps[0].is_identity || !maps[1].is_identity {
+        if maps[0].is_identity && maps[1].is_identity {
+            parts.transpose.rewrite("linalg.transpose", |copy, b| copy.inputs[0]);
+        } else {
             let row = shape::contiguous_loop(maps[0]);
             parts.transpose.masked_vectorize(shape::sizes(parts.transpose, 1, [[row, bytes], [maps[1].dims[-1], 4]]));
         }

@@ -46,20 +46,28 @@ fn verify_dot(ir: &Ir, op: Op) -> Verdict {
     Ok(())
 }
 
-/// The element type of the best [`Dot`] on `target` for a sum of `terms` products. Each factor
-/// comes with whether it is signed, an unsigned one first.
-pub fn dot_element(target: &Target, factors: [(Type, bool); 2], terms: usize) -> Option<Type> {
-    let bytes = factors.iter().all(|factor| factor.0 == Type::I8);
-    let has_bytes = match factors.map(|factor| factor.1) {
-        [false, true] => target.has("avx512vnni") || target.has("avxvnni"),
-        [true, true] => target.has("dotprod"),
-        _ => false,
-    };
-    if bytes && has_bytes && terms.is_multiple_of(4) {
-        return Some(Type::I8);
+/// One of the [`Dot`]s that a target has an instruction for.
+#[derive(Clone, Copy)]
+pub struct DotForm {
+    pub element: Type,
+    pub unsigned_lhs: bool,
+}
+
+impl DotForm {
+    /// The best one for a sum of `terms` products. Each factor comes with whether it is signed, an
+    /// unsigned one first. A signed byte may be given an unsigned form, for the caller to correct.
+    pub fn best(target: &Target, factors: [(Type, bool); 2], terms: usize) -> Option<Self> {
+        let [(left, left_signed), (right, right_signed)] = factors;
+        if [left, right] == [Type::I8; 2] && right_signed && terms.is_multiple_of(4) {
+            let unsigned_lhs = target.has("avx512vnni") || target.has("avxvnni");
+            if unsigned_lhs || left_signed && target.has("dotprod") {
+                return Some(Self { element: Type::I8, unsigned_lhs });
+            }
+        }
+        let fits = |&(element, signed): &(Type, bool)| element == Type::I8 || element == Type::I16 && signed;
+        (target.has("avx2") && factors.iter().all(fits) && terms.is_multiple_of(2))
+            .then_some(Self { element: Type::I16, unsigned_lhs: false })
     }
-    let fits_word = |&(element, signed): &(Type, bool)| element == Type::I8 || element == Type::I16 && signed;
-    (target.has("avx2") && factors.iter().all(fits_word) && terms.is_multiple_of(2)).then_some(Type::I16)
 }
 
 const STREAM: &str = "lanecraft.stream";

@@ -3,7 +3,7 @@
 use super::Splitter;
 use super::lanes::{Lane, Lanes, Layout, Piece, Run, positions, shape_of};
 use crate::diagnostic::Result;
-use crate::dialects::machine::{self, Dot};
+use crate::dialects::machine::{Dot, DotForm};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::{arith, vector};
 use crate::ir::{Builder, Ir, Type, Value};
@@ -42,7 +42,7 @@ impl Splitter<'_> {
             && !space.is_scalable()
             && results.pieces().all(|piece| piece.length == results.width);
         let operands = factors.each_ref().map(|factor| (factor.element, factor.signed));
-        let Some(element) = machine::dot_element(self.target, operands, steps.len()).filter(|_| fits) else {
+        let Some(form) = DotForm::best(self.target, operands, steps.len()).filter(|_| fits) else {
             return Ok(None);
         };
         let acc = self.get(b, op.acc(b));
@@ -50,16 +50,30 @@ impl Splitter<'_> {
         for piece in results.pieces() {
             totals.push(self.piece(b, &acc, &results, &piece, Type::I32)?);
         }
-        for group in steps.chunks(Dot::group(element)) {
-            for (total, piece) in totals.iter_mut().zip(results.pieces()) {
+        // `(a + 128) * b` is `128 * b` too much. With `a` the factor that is broadcast, all rows of
+        // the result have the same excess, and CSE leaves one sum of it.
+        let shifts = form.unsigned_lhs && factors[0].signed;
+        if shifts && factors[0].lanes.runs_along(kept[results.dim]) {
+            factors.reverse();
+        }
+        let mut excesses = vec![arith::zero(b, b.ty(totals[0])); totals.len()];
+        for group in steps.chunks(Dot::group(form.element)) {
+            for ((total, excess), piece) in totals.iter_mut().zip(&mut excesses).zip(results.pieces()) {
                 let mut operands = [*total; 2];
                 for (operand, factor) in operands.iter_mut().zip(&factors) {
                     let run = interleaved(&factor.lanes, group, &kept, &results, &piece);
-                    *operand = self.dot_operand(b, run, factor, element)?;
+                    *operand = self.dot_operand(b, run, factor, form.element)?;
                 }
-                let unsigned = !factors[0].signed && element == Type::I8;
-                *total = Dot::create(b, *total, operands, unsigned);
+                if shifts {
+                    let half = arith::splat(b, 0x80, b.ty(operands[0]));
+                    operands[0] = b.value(&arith::XORI, &[operands[0], half]);
+                    *excess = Dot::create(b, *excess, [half, operands[1]], true);
+                }
+                *total = Dot::create(b, *total, operands, form.unsigned_lhs);
             }
+        }
+        for (total, excess) in totals.iter_mut().zip(excesses).filter(|_| shifts) {
+            *total = b.value(&arith::SUBI, &[*total, excess]);
         }
         Ok(Some(results.assemble(totals)))
     }
