@@ -69,8 +69,12 @@ fn multiply_panel(op, packed, depth) {
     for dim in shape::loops(op, "reduction") { chosen.push([dim, 0]); }
     let tiled = op.tile(shape::sizes(op, 1, chosen), #{fuse: true});
     if packed {
-        for copy in op.promote(roles.wide, #{above: tiled.loops[0], pad: true}).copies {
-            copy.masked_vectorize(shape::sizes(copy, 1, [[copy.iterators.len() - 1, vectors * lanes]]));
+        let dims = op.indexing_maps[roles.wide].dims;
+        let order = [];
+        for (dim, position) in dims { if dim != roles.column { order.push(position); } }
+        order.push(dims.index_of(roles.column));
+        for copy in op.promote(roles.wide, #{above: tiled.loops[0], order: order}).copies {
+            streams::schedule(copy);
         }
     }
     let inner = shape::loops(op, "reduction")[-1];
@@ -112,7 +116,7 @@ fn group_bytes(op) {
             parts.transpose.masked_vectorize(shape::sizes(parts.transpose, 1, [[row, bytes], [maps[1].dims[-1], 4]]));
         }
     }
-    payload.canonicalize();
+    op.function.canonicalize();
     if target.arch == "x86_64" {
         let made = op.make_unsigned(1 - roles(op).wide);
         streams::flat(made.shift, 1);
@@ -121,4 +125,49 @@ fn group_bytes(op) {
         made.sums[0].masked_vectorize();
         sums.masked_vectorize(shape::sizes(sums, 1, [[last - 1, bytes], [last, 4]]));
     }
+}
+
+/// Whether the output's rows are worth filling registers with.
+fn suits(op) {
+    let column = shape::contiguous_loop(shape::output_map(op));
+    if column == () || op.inits.len() != 1 || !shape::may_exceed(op, column, 3) { return false; }
+    let roles = roles(op);
+    let wide = op.indexing_maps[roles.wide];
+    wide.uses(column) && (shape::suits(wide, column) || roles.row != () && wide.is_projected_permutation)
+}
+
+/// Picks the tiles, and whether to pack or to regroup bytes, from the op's maps and types.
+fn schedule(op) {
+    let roles = roles(op);
+    let vectors = if target.registers >= 32 { 4 } else { 2 };
+    let is_bytes = op.inputs.len() == 2 && op.inputs.all(|input| input.type.bits == 8) && op.inits[0].type.bits == 32;
+    if roles.row == () {
+        return columns(op, vectors);
+    }
+    if is_bytes {
+        return multiply_bytes(op, vectors, 96);
+    }
+    multiply(op, vectors, !shape::suits(op.indexing_maps[roles.wide], roles.column), 1);
+}
+
+/// Regrouping pays only if each group is used by many rows.
+fn multiply_bytes(op, vectors, many) {
+    let cases = shape::by_length(op, roles(op).row, many);
+    for op in cases.long {
+        attempt(|| group_bytes(op));
+        multiply(op, vectors, false, 4);
+    }
+    for op in cases.short { multiply(op, vectors, false, 4); }
+}
+
+/// A sum whose inputs are each read once: down columns, or over a window. One long sum goes in
+/// bands of rows, so that memory is read in order.
+fn columns(op, vectors) {
+    let summed = shape::loops(op, "reduction");
+    let column = [roles(op).column, vectors * shape::lanes(op)];
+    if summed.len() == 1 {
+        op.tile(shape::sizes(op, 1, [[column[0], 0], [summed[0], 8]]));
+    }
+    op.tile(shape::sizes(op, 1, [column] + summed.map(|dim| [dim, 0])), #{fuse: true});
+    register_tile(op, [column]);
 }

@@ -2,8 +2,12 @@
 
 /// The lanes of one register, for the widest data that `op` touches.
 fn lanes(op) {
+    lanes_of(op.operands)
+}
+
+fn lanes_of(values) {
     let bits = 8;
-    for operand in op.operands {
+    for operand in values {
         let element = operand.type.element;
         bits = max(bits, if element.is_index { 32 } else { element.bits ?? 64 });
     }

@@ -5,8 +5,10 @@ import "shape" as shape;
 /// Vectorizes along the output's rows, `rows` of them and `vectors` registers of each at a time.
 fn rows(op, rows, vectors) {
     let dims = shape::output_map(op).dims;
-    let outer = if dims.len() > 1 { dims[-2] };
-    op.masked_vectorize(shape::sizes(op, 1, [[outer, rows], [dims[-1], vectors * shape::lanes(op)]]));
+    let chosen = [];
+    if dims.len() > 0 { chosen.push([dims[-1], vectors * shape::lanes(op)]); }
+    if dims.len() > 1 { chosen.push([dims[-2], rows]); }
+    op.masked_vectorize(shape::sizes(op, 1, chosen));
 }
 
 /// Treats all the elements as one row where the layout allows it, so that only one edge is left.
@@ -15,10 +17,41 @@ fn flat(op, vectors) {
     rows(op, 1, vectors);
 }
 
-/// Moves squares of one register a side, where some input runs across the output's rows.
-fn squares(op, across, block) {
-    let lanes = shape::lanes(op);
-    let along = shape::output_map(op).dims[-1];
-    let blocks = op.tile(shape::sizes(op, 1, [[across, block[0] * lanes], [along, block[1] * lanes]]));
-    blocks.op.masked_vectorize(shape::sizes(op, 1, [[across, lanes], [along, lanes]]));
+/// The loop along which an input is contiguous although the output is not, or `()`.
+fn crossing_loop(op) {
+    let along = shape::contiguous_loop(shape::output_map(op));
+    for map in op.indexing_maps {
+        let own = shape::contiguous_loop(map);
+        if along != () && own != () && own != along && map.uses(along) { return own; }
+    }
+}
+
+/// Moves squares of `side` elements through registers, for an op with a crossing loop.
+fn squares(op, side) {
+    let along = shape::contiguous_loop(shape::output_map(op));
+    op.masked_vectorize(shape::sizes(op, 1, [[crossing_loop(op), side], [along, side]]));
+}
+
+/// Whether several inputs are windows on one tensor, so that neighbouring rows share their loads.
+fn is_stencil(op) {
+    let sources = [];
+    for input in op.inputs {
+        let window = input.definition;
+        if window == () || !["tensor.extract_slice", "memref.subview"].contains(window.name) { continue; }
+        if sources.contains(window.operands[0]) { return true; }
+        sources.push(window.operands[0]);
+    }
+    false
+}
+
+/// Picks one of the above from the op's maps.
+fn schedule(op) {
+    if crossing_loop(op) != () {
+        squares(op, min(shape::lanes(op), 16));
+    } else if is_stencil(op) {
+        rows(op, target.registers / 4, 1);
+    } else {
+        // A long chain of arithmetic needs a second one beside it to fill the pipelines.
+        flat(op, if op.find_ops("math.*").is_empty() { 1 } else { 2 });
+    }
 }

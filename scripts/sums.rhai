@@ -3,26 +3,49 @@
 import "shape" as shape;
 import "streams" as streams;
 
-/// Reduces `rows` rows at a time, each into `vectors` registers that are collapsed together.
+/// The reduction loop along which the largest input is contiguous, or `()`.
+fn summed_row(op) {
+    let widest = ();
+    for map in op.indexing_maps {
+        if map.len > (widest?.len ?? 0) { widest = map; }
+    }
+    let along = if widest != () { shape::contiguous_loop(widest) };
+    if along != () && op.iterators[along] == "reduction" { along }
+}
+
+/// Reduces `rows` rows at a time, each into `vectors` registers that are collapsed together. A sum
+/// that must keep its order gets one lane for each row instead.
 fn reduce(op, rows, vectors) {
-    let along = shape::loops(op, "reduction")[-1];
     let parallel = shape::loops(op, "parallel");
     let row = if !parallel.is_empty() { parallel[-1] };
-    op.masked_vectorize(shape::sizes(op, 1, [[row, rows], [along, vectors * shape::lanes(op)]]));
+    let lanes = if op.may_reorder { vectors * shape::lanes(op) } else { 1 };
+    op.masked_vectorize(shape::sizes(op, 1, [[row, if op.may_reorder { rows } else { 8 }], [summed_row(op), lanes]]));
 }
 
 /// Computes `last` and all that it needs `rows` rows at a time, so that a row is read from memory
 /// once and its temporaries stay in the cache.
-fn by_rows(last, rows, vectors, final_rows) {
-    let block = last.tile([rows], #{fuse: true});
+fn by_rows(last, rows, vectors) {
+    let along = summed_row(last) ?? shape::contiguous_loop(shape::output_map(last));
+    let across = shape::loops(last, "parallel").filter(|dim| dim != along);
+    let sizes = shape::sizes(last, 0, across.map(|dim| [dim, if dim == across[-1] { rows } else { 1 }]));
+    let block = last.tile(sizes, #{fuse: true});
     for op in handle([block.fused, block.op]) {
         if !op.is_structured { continue; }
         if !op.is_parallel {
             reduce(op, rows, vectors);
-        } else if op.iterators.len() == 1 {
-            op.masked_vectorize([rows]);
+        } else if op.iterators.len() == across.len() {
+            op.masked_vectorize(op.max_extents.map(|size| size ?? 1));
         } else {
-            streams::rows(op, if op == block.op { final_rows } else { rows }, vectors);
+            streams::rows(op, rows, vectors);
         }
     }
+}
+
+/// Short rows go in blocks, which share the cost of collapsing. Rows longer than `limit` go one at
+/// a time, since the cache serves one stream fastest.
+fn by_length(last, limit, block, vectors) {
+    let along = summed_row(last) ?? shape::contiguous_loop(shape::output_map(last));
+    let cases = shape::by_length(last, along, limit);
+    for op in cases.short { by_rows(op, block, 1); }
+    for op in cases.long { by_rows(op, 1, vectors); }
 }

@@ -5,8 +5,8 @@ use super::lanes::{Coords, Lanes, Layout, Piece, shape_of};
 use super::{Converted, Splitter};
 use crate::diagnostic::Result;
 use crate::dialects::vector::{self, Transfer};
-use crate::dialects::{affine, arith, memref, scf, shaped};
-use crate::ir::{AffineExpr, Attr, Builder, Ir, Mixed, Op, Type, Value, Values};
+use crate::dialects::{affine, arith, machine, memref, scf, shaped};
+use crate::ir::{AffineExpr, Attr, Builder, Dense, Ir, Mixed, Op, Type, Value, Values};
 
 /// A block of a memref.
 struct Block {
@@ -18,13 +18,15 @@ struct Block {
     ty: Type,
     gate: Gate,
     nontemporal: bool,
+    /// Whether each register's address is a multiple of its size.
+    aligned: bool,
 }
 
 impl Block {
     /// The block of the trailing dims that `vector.load` and its kin access.
     fn minor(base: Value, indices: Values, ty: Type, gate: Gate) -> Option<Self> {
         let dims = (indices.len().checked_sub(ty.rank())?..indices.len()).collect();
-        Some(Self { base, indices, dims, ty, gate, nontemporal: false })
+        Some(Self { base, indices, dims, ty, gate, nontemporal: false, aligned: false })
     }
 
     /// The indices of the element at `at`, which may lie at a run-time position.
@@ -99,8 +101,8 @@ impl Splitter<'_> {
             gate.limit(b, transfer.0, at, stored[at], room);
         }
         let ty = vector::type_of(&stored, window.ty.element());
-        let nontemporal = crate::dialects::machine::streams(b, transfer.0);
-        let block = Block { base: window.base, indices: window.indices, dims, ty, gate, nontemporal };
+        let aligned = machine::streams(b, transfer.0);
+        let block = Block { base: window.base, indices: window.indices, dims, ty, gate, nontemporal: aligned, aligned };
         if element.is_vector() {
             return self.transfer_of_vectors(b, transfer, &block, &order);
         }
@@ -237,6 +239,8 @@ impl Splitter<'_> {
                 Guard::All => {
                     let store = vector::Store::build(b, part, block.base, &indices);
                     b.set_attr(store, "nontemporal", block.nontemporal.then(|| Attr::bool(true)));
+                    let bytes = piece.length * Dense::element_bytes(block.ty);
+                    b.set_attr(store, "alignment", block.aligned.then(|| Attr::i64(bytes as i64)));
                 }
                 _ => {
                     let mask = guard.value(b, layout.vector_type(&piece, Type::I1));

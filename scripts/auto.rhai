@@ -1,0 +1,42 @@
+//! A schedule for any payload, chosen from the structure of its ops. What it cannot improve, it
+//! leaves. It reorders a float sum only under `reassoc`, or in a named contraction or convolution.
+
+import "nests" as nests;
+import "products" as products;
+import "shape" as shape;
+import "streams" as streams;
+import "sums" as sums;
+
+/// Whether a reduction along rows feeds `op`, directly or through other structured ops.
+fn follows_row_sum(op, depth) {
+    for producer in op.producers {
+        if !producer.is_structured || depth == 0 { continue; }
+        if producer.is_parallel {
+            if follows_row_sum(producer, depth - 1) { return true; }
+        } else if !products::suits(producer) && producer.iterators.len() == op.iterators.len() {
+            return true;
+        }
+    }
+    false
+}
+
+fn schedule(op) {
+    if op.is_parallel {
+        if follows_row_sum(op, 4) && attempt(|| sums::by_length(op, 1024, 8, 4)) { return; }
+        streams::schedule(op);
+    } else if products::suits(op) {
+        products::schedule(op);
+    } else if !attempt(|| sums::by_length(op, 128, 8, 4)) {
+        sums::reduce(op, 8, 4);
+    }
+}
+
+for function in payload.functions {
+    attempt(|| nests::vectorize(function));
+    attempt(|| function.decompose());
+    attempt(|| function.fuse_elementwise());
+    // Consumers come first, and take their producers into their own loops.
+    for op in function.find_ops("linalg.*", |op| op.is_structured).reversed.to_array() {
+        if op.is_live && op.len == 1 && op.is_structured { attempt(|| schedule(op)); }
+    }
+}
