@@ -84,8 +84,6 @@ fn by_length(op, dim, length) {
     if extent != () || !may_exceed(op, dim, length) {
         return if may_exceed(op, dim, length) { #{long: op, short: handle([])} } else { #{long: handle([]), short: op} };
     }
-    // One tile holds any real extent.
-    let whole = op.tile(sizes(op, 0, [[dim, 1 << 30]]), #{fuse: true});
-    whole.loops[0].specialize([length]);
-    #{long: whole.op.live[0], short: whole.op.live[1]}
+    op.specialize_size(dim, [length]);
+    #{long: op.live[0], short: op.live[1]}
 }

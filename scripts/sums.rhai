@@ -27,8 +27,9 @@ fn reduce(op, rows, vectors) {
 fn by_rows(last, rows, vectors) {
     let along = summed_row(last) ?? shape::contiguous_loop(shape::output_map(last));
     let across = shape::loops(last, "parallel").filter(|dim| dim != along);
-    let sizes = shape::sizes(last, 0, across.map(|dim| [dim, if dim == across[-1] { rows } else { 1 }]));
-    let block = last.tile(sizes, #{fuse: true});
+    let chosen = across.map(|dim| [dim, 1]);
+    if !chosen.is_empty() { chosen[-1][1] = rows; }
+    let block = last.tile(shape::sizes(last, 0, chosen), #{fuse: true});
     for op in handle([block.fused, block.op]) {
         if !op.is_structured { continue; }
         if !op.is_parallel {

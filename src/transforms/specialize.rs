@@ -1,10 +1,12 @@
-//! Gives the last, partial trip of a loop code of its own for each size that it may have.
+//! Gives code one copy for each range that a size may lie in, chosen at run time. Value bounds
+//! then know each copy's range, so each can have a schedule of its own.
 
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::affine;
-use crate::ir::{Builder, Ir, Op, Type, Value, ValueMap, Values};
+use crate::ir::{Builder, Ir, Op, Traits, Value, ValueMap, Values};
+use crate::transforms::structured::glue::as_structured;
 
 /// Each case is one more level of nesting, and one more copy.
 const MOST_CASES: usize = 32;
@@ -16,50 +18,100 @@ pub fn specialize(ir: &mut Ir, op: Op, distances: &[i64]) -> Result<()> {
     let Some(at) = ir.cast::<scf::For>(op).filter(|_| Loop(op).axis(ir, 0).is_some()) else {
         return Err(ir.error(op, format!("needs an `scf.for` over indices, not `{}`", ir.name(op))));
     };
-    let mut distances = distances.to_vec();
-    distances.sort_unstable_by_key(|&distance| std::cmp::Reverse(distance));
-    distances.dedup();
-    if distances.len() > MOST_CASES || distances.last().is_some_and(|&least| least < 1) {
-        return Err(ir.error(op, format!("takes up to {MOST_CASES} sizes, each at least 1")));
-    }
+    let distances = descending(ir, op, distances)?;
     let (originals, end) = (ir.body_ops(at.body(ir)), ir.terminator(at.body(ir)));
     let b = &mut ir.before(end);
     let left = affine::sub(b, at.upper_bound(b).into(), at.induction(b).into());
-    let mut cases = Cases { originals: &originals, yielded: at.yielded(b), left: arith::value_of(b, left), copies: vec![] };
-    let results = cases.build(b, &distances);
+    let cases = Cases { originals, yielded: at.yielded(b), size: arith::value_of(b, left), copies: vec![] };
+    let results = cases.replace_originals(b, &distances);
     ir.set_operands(end, &results);
-    for &op in &originals {
-        for inner in ir.walk(op) {
-            let heirs: Vec<Op> = cases.copies.iter().filter_map(|copies| copies.copy_of(inner)).collect();
-            ir.forward(inner, &heirs);
-        }
-        ir.erase(op);
-    }
     Ok(())
 }
 
-struct Cases<'a> {
-    originals: &'a [Op],
+/// Makes structured `op` branch likewise on the extent of its loop `along`. The tensors that only
+/// it needs are computed in each branch too, so that they can be fused with it there.
+pub fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: &[i64]) -> Result<()> {
+    let (structured, sizes) = (as_structured(ir, op)?, descending(ir, op, sizes)?);
+    if along >= structured.loop_count(ir) {
+        return Err(ir.error(op, format!("the op has {} loops, and no loop {along}", structured.loop_count(ir))));
+    }
+    let b = &mut ir.before(op);
+    let extent = structured.loop_sizes(b)[along];
+    let (size, yielded) = (arith::value_of(b, extent), Values::from_slice(b.results(op)));
+    let cases = Cases { originals: with_own_producers(b, op), yielded: yielded.clone(), size, copies: vec![] };
+    let results = cases.replace_originals(&mut ir.after(op), &sizes);
+    yielded.into_iter().zip(results).for_each(|(old, new)| ir.replace_uses(old, new));
+    Ok(())
+}
+
+fn descending(ir: &Ir, op: Op, sizes: &[i64]) -> Result<Vec<i64>> {
+    let mut sizes = sizes.to_vec();
+    sizes.sort_unstable_by_key(|&size| std::cmp::Reverse(size));
+    sizes.dedup();
+    if sizes.len() > MOST_CASES || sizes.last().is_some_and(|&least| least < 1) {
+        return Err(ir.error(op, format!("takes up to {MOST_CASES} sizes, each at least 1")));
+    }
+    Ok(sizes)
+}
+
+/// `op` and the ops before it that compute tensors for nothing else, in program order.
+fn with_own_producers(ir: &Ir, op: Op) -> Vec<Op> {
+    let mut own = vec![op];
+    let mut next = 0;
+    while let Some(&user) = own.get(next) {
+        next += 1;
+        for producer in ir.operands(user).iter().filter_map(|&operand| ir.defining_op(operand)) {
+            let is_own = |&result: &Value| ir.ty(result).is_tensor() && ir.users(result).all(|user| own.contains(&user));
+            if ir.block_of(producer) == ir.block_of(op)
+                && !own.contains(&producer)
+                && !ir.has(producer, Traits::CONSTANT)
+                && ir.results(producer).iter().all(is_own)
+                && crate::analysis::effects::summary(ir, producer).is_empty()
+                && !ir.descendants(producer).any(|inner| ir.is::<Loop>(inner) || ir.is::<scf::If>(inner))
+            {
+                own.push(producer);
+            }
+        }
+    }
+    own.sort_by(|&left, &right| ir.is_before(right, left).cmp(&ir.is_before(left, right)));
+    own
+}
+
+struct Cases {
+    originals: Vec<Op>,
     yielded: Values,
-    left: Value,
+    size: Value,
     copies: Vec<ValueMap>,
 }
 
-impl Cases<'_> {
-    fn build(&mut self, b: &mut Builder, distances: &[i64]) -> Values {
-        let Some((&furthest, nearer)) = distances.split_first() else {
+impl Cases {
+    /// Builds the branches, erases the originals, and gives what stands for `yielded`.
+    fn replace_originals(mut self, b: &mut Builder, limits: &[i64]) -> Values {
+        let results = self.build(b, limits);
+        for &op in &self.originals {
+            for inner in b.walk(op) {
+                let heirs: Vec<Op> = self.copies.iter().filter_map(|copies| copies.copy_of(inner)).collect();
+                b.forward(inner, &heirs);
+            }
+            b.erase(op);
+        }
+        results
+    }
+
+    fn build(&mut self, b: &mut Builder, limits: &[i64]) -> Values {
+        let Some((&largest, smaller)) = limits.split_first() else {
             let mut map = ValueMap::default();
             self.originals.iter().for_each(|&op| _ = b.clone_op(op, &mut map));
             let results = map.get_all(&self.yielded);
             self.copies.push(map);
             return results;
         };
-        let limit = arith::int(b, furthest, Type::INDEX);
-        let is_further = CmpI::build(b, self.left, limit, CmpIPredicate::Sgt).result(b);
-        let branch = scf::If::build(b, is_further, &b.types(&self.yielded));
-        for (region, distances) in [&[], nearer].into_iter().enumerate() {
+        let limit = arith::index(b, largest);
+        let is_larger = CmpI::build(b, self.size, limit, CmpIPredicate::Sgt).result(b);
+        let branch = scf::If::build(b, is_larger, &b.types(&self.yielded));
+        for (region, limits) in [&[], smaller].into_iter().enumerate() {
             b.fill_region(branch, region, &[], |b, _| {
-                let results = self.build(b, distances);
+                let results = self.build(b, limits);
                 scf::Yield::build(b, &results);
             });
         }

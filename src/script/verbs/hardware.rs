@@ -1,9 +1,9 @@
-//! Verbs that put an op in the form that some instruction needs.
+//! Verbs that fit an op to the caches and instructions of a machine.
 
-use super::{Made, verbs};
+use super::{Made, samples, verbs};
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op};
-use crate::transforms::unsigned;
+use crate::transforms::{specialize, unsigned};
 
 const BYTE_PRODUCT: &str = "\
 func.func @product(%a: tensor<?x?xi8>, %b: tensor<?x?xi8>, %c: tensor<?x?xi32>) -> tensor<?x?xi32> {
@@ -13,6 +13,17 @@ func.func @product(%a: tensor<?x?xi8>, %b: tensor<?x?xi8>, %c: tensor<?x?xi32>) 
 }";
 
 verbs! {
+    /// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
+    /// so that short and long cases can have schedules of their own.
+    ///
+    /// Each of `sizes` is the top of a range, and a further range has all above. The ops that
+    /// compute tensors only for this one are copied with it. The handle then names all the copies,
+    /// largest first.
+    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").specialize_size(0, [64]);"#))]
+    fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: Vec<i64>) -> Result<()> {
+        specialize::specialize_size(ir, op, along, &sizes)
+    }
+
     /// Makes one input of a signed integer product unsigned, and corrects the sums for that.
     ///
     /// The byte dot product of x86 multiplies an unsigned byte by a signed one. This adds 128 to

@@ -26,7 +26,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
     ("Buffers", buffers::VERBS),
-    ("Instructions", hardware::VERBS),
+    ("Hardware", hardware::VERBS),
     ("Clean-up", cleanup::VERBS),
     ("For schedules that come from MLIR", upstream::VERBS),
 ];
