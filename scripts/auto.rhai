@@ -22,11 +22,11 @@ fn follows_row_sum(op, depth) {
 
 fn schedule(op) {
     if op.is_parallel {
-        if follows_row_sum(op, 4) && attempt(|| sums::by_length(op, 1024, 8, 4)) { return; }
+        if follows_row_sum(op, 4) && attempt(|| sums::pipeline(op, target.registers / 4)) { return; }
         streams::schedule(op);
     } else if products::suits(op) {
         products::schedule(op);
-    } else if !attempt(|| sums::by_length(op, 128, 8, 4)) {
+    } else if !attempt(|| sums::alone(op, target.registers / 4)) {
         sums::reduce(op, 8, 4);
     }
 }

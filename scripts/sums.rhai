@@ -42,11 +42,23 @@ fn by_rows(last, rows, vectors) {
     }
 }
 
-/// Short rows go in blocks, which share the cost of collapsing. Rows longer than `limit` go one at
-/// a time, since the cache serves one stream fastest.
-fn by_length(last, limit, block, vectors) {
-    let along = summed_row(last) ?? shape::contiguous_loop(shape::output_map(last));
-    let cases = shape::by_length(last, along, limit);
+/// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
+/// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
+fn alone(op, block) {
+    let along = summed_row(op);
+    let cases = shape::by_length(op, along, 8 * shape::lanes(op));
     for op in cases.short { by_rows(op, block, 1); }
-    for op in cases.long { by_rows(op, 1, vectors); }
+    for op in cases.long {
+        let cases = shape::by_length(op, along, target.l1 / 32);
+        for op in cases.short { by_rows(op, 1, 2); }
+        for op in cases.long { by_rows(op, block, 1); }
+    }
+}
+
+/// An op that follows reductions, as in a softmax. A block of rows must fit the first cache.
+fn pipeline(last, block) {
+    let along = shape::contiguous_loop(shape::output_map(last));
+    let cases = shape::by_length(last, along, target.l1 / (6 * block));
+    for op in cases.short { by_rows(op, block, 1); }
+    for op in cases.long { by_rows(op, 1, 2); }
 }

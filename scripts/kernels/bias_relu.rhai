@@ -1,2 +1,4 @@
-import "streams" as streams;
-streams::rows(payload.match_op("linalg.generic"), knob("rows", [1, 2, 4]), knob("vectors", [1, 2, 4]));
+// out[i, j] = max(x[i, j] + bias[j], 0), one register at a time.
+let lanes = target.vector_bits / 32;
+
+payload.match_op("linalg.generic").masked_vectorize([1, knob("vectors", [1, 2, 4]) * lanes]);

@@ -1,2 +1,4 @@
+// Rows that are computed together share the sums along each input row.
 import "streams" as streams;
-streams::rows(payload.match_op("linalg.generic"), knob("rows", [1, 2, 4]), knob("vectors", [1, 2, 4]));
+
+streams::rows(payload.match_op("linalg.generic"), knob("rows", [target.registers / 4, 4, 6]), knob("vectors", [1, 2]));

@@ -1,3 +1,4 @@
+// Three passes over each block of rows: the mean, the variance, the scaling.
 import "sums" as sums;
-payload.fuse_elementwise();
-sums::by_length(payload.match_op("linalg.*", |op| op.is_structured)[-1], knob("limit", [128, 1024]), knob("rows", [8, 4, 16]), knob("vectors", [4, 2, 1]));
+
+sums::pipeline(payload.match_op("linalg.generic")[-1], knob("rows", [target.registers / 4, 4, 16]));

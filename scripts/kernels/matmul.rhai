@@ -1,2 +1,5 @@
+// Panels of the output, each in tiles that stay in registers for the whole sum.
 import "products" as products;
-products::multiply(payload.match_op("linalg.*", |op| op.is_structured && !op.is_parallel), knob("vectors", [4, 2, 3]), knob("packed", [false, true]), knob("depth", [1, 2, 4]));
+
+let vectors = knob("vectors", [target.registers / 8, 2, 3]);
+products::multiply(payload.match_op("linalg.matmul"), vectors, knob("packed", [false, true]), knob("depth", [1, 2]));
