@@ -1,0 +1,998 @@
+module static;
+
+/// The root of the module being scheduled.
+const payload: Handle;
+
+/// The machine being scheduled for.
+const target: Target;
+
+/// Computes an op tile by tile, with one `scf.for` for each size that is not 0.
+///
+/// There is a size for each loop of the op; those left out are 0, which leaves a loop whole.
+/// `[4]` as a size is scalable, and a payload value is a size known at run time. Any shape
+/// works: the last tile is smaller. It takes all linalg ops and `tensor.pad`, on tensors or
+/// memrefs, and also the outermost of a nest of loops.
+///
+/// `order` lists the op's loops in the order in which to nest them. With `fuse: true`, every
+/// producer that can be computed in the loops without repeating work is moved there.
+///
+/// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
+/// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
+/// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+fn tile(_: Handle, sizes: ?) -> ?;
+
+/// Computes an op tile by tile, with one `scf.for` for each size that is not 0.
+///
+/// There is a size for each loop of the op; those left out are 0, which leaves a loop whole.
+/// `[4]` as a size is scalable, and a payload value is a size known at run time. Any shape
+/// works: the last tile is smaller. It takes all linalg ops and `tensor.pad`, on tensors or
+/// memrefs, and also the outermost of a nest of loops.
+///
+/// `order` lists the op's loops in the order in which to nest them. With `fuse: true`, every
+/// producer that can be computed in the loops without repeating work is moved there.
+///
+/// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
+/// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
+/// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+fn tile(_: Handle, sizes: ?, order: ?) -> ?;
+
+/// Computes an op tile by tile, with one `scf.for` for each size that is not 0.
+///
+/// There is a size for each loop of the op; those left out are 0, which leaves a loop whole.
+/// `[4]` as a size is scalable, and a payload value is a size known at run time. Any shape
+/// works: the last tile is smaller. It takes all linalg ops and `tensor.pad`, on tensors or
+/// memrefs, and also the outermost of a nest of loops.
+///
+/// `order` lists the op's loops in the order in which to nest them. With `fuse: true`, every
+/// producer that can be computed in the loops without repeating work is moved there.
+///
+/// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
+/// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
+/// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+fn tile(_: Handle, sizes: ?, order: ?, fuse: ?) -> ?;
+
+/// Like `tile`, with one `scf.forall` that runs on threads.
+///
+/// With `counts: true` the numbers are how many tiles to make, not their sizes. With
+/// `threads: false` the loop is only marked as parallel, for `parallelize` to use later.
+///
+/// Returns `.op`, `.loops` and `.fused`. It refuses to cut a reduction loop, whose tiles would
+/// race; `split_reduction` can do that.
+fn tile_parallel(_: Handle, sizes: ?) -> ?;
+
+/// Like `tile`, with one `scf.forall` that runs on threads.
+///
+/// With `counts: true` the numbers are how many tiles to make, not their sizes. With
+/// `threads: false` the loop is only marked as parallel, for `parallelize` to use later.
+///
+/// Returns `.op`, `.loops` and `.fused`. It refuses to cut a reduction loop, whose tiles would
+/// race; `split_reduction` can do that.
+fn tile_parallel(_: Handle, sizes: ?, fuse: ?) -> ?;
+
+/// Like `tile`, with one `scf.forall` that runs on threads.
+///
+/// With `counts: true` the numbers are how many tiles to make, not their sizes. With
+/// `threads: false` the loop is only marked as parallel, for `parallelize` to use later.
+///
+/// Returns `.op`, `.loops` and `.fused`. It refuses to cut a reduction loop, whose tiles would
+/// race; `split_reduction` can do that.
+fn tile_parallel(_: Handle, sizes: ?, fuse: ?, counts: ?) -> ?;
+
+/// Like `tile`, with one `scf.forall` that runs on threads.
+///
+/// With `counts: true` the numbers are how many tiles to make, not their sizes. With
+/// `threads: false` the loop is only marked as parallel, for `parallelize` to use later.
+///
+/// Returns `.op`, `.loops` and `.fused`. It refuses to cut a reduction loop, whose tiles would
+/// race; `split_reduction` can do that.
+fn tile_parallel(_: Handle, sizes: ?, fuse: ?, counts: ?, threads: ?) -> ?;
+
+/// Moves an op into a loop over tiles, or merges it into another op.
+///
+/// A producer computes just the slices that the loop takes of its result, or with which the
+/// loop starts an output, as the fill before a matmul does. It goes to the outermost place in
+/// `target` where the slice is known, through any loops in between. Slices that are equal or
+/// nearly so are computed once. If the result is also used after the loop, the loop gives it
+/// where its tiles provably cover it; otherwise the original stays too.
+///
+/// A consumer of the loop's result runs on each tile as soon as that is finished.
+///
+/// If `target` is a structured op, the elementwise op becomes part of its body, and one of its
+/// results if there are other users.
+///
+/// Returns the fused ops. It refuses to put start values or a consumer into a loop over a
+/// reduction. On memrefs it takes producers only, and refuses unless the buffers are shown
+/// not to overlap.
+fn fuse_into(_: Handle, target: ?) -> ?;
+
+/// Fuses into a loop all the ops before it that it needs, as far as they can be fused.
+///
+/// An op stays outside if some of its elements would be computed more than once, unless
+/// `recompute` is true. Returns the fused ops in program order.
+fn fuse_producers(_: Handle) -> ?;
+
+/// Fuses into a loop all the ops before it that it needs, as far as they can be fused.
+///
+/// An op stays outside if some of its elements would be computed more than once, unless
+/// `recompute` is true. Returns the fused ops in program order.
+fn fuse_producers(_: Handle, recompute: ?) -> ?;
+
+/// Merges each elementwise op on tensors into its first user, where that repeats no work.
+///
+/// The user may be a reduction, so `exp` and its sum take one pass. Named contractions and
+/// convolutions are left alone. Returns whether anything was merged.
+fn fuse_elementwise(_: Handle) -> ?;
+
+/// Reorders the loops of an op or of a nest: new loop `i` is old loop `order[i]`.
+///
+/// Returns the op, as a `linalg.generic`. It refuses to swap the loops of a float sum or product
+/// that has no `fastmath<reassoc>`, or of a body that is no plain reduction.
+fn interchange(_: Handle, order: ?) -> ?;
+
+/// Cuts an op in two along one of its loops.
+///
+/// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
+/// `.main` and `.rest`; one that is known to have no work is an empty handle.
+fn split(_: Handle, along: ?) -> ?;
+
+/// Cuts an op in two along one of its loops.
+///
+/// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
+/// `.main` and `.rest`; one that is known to have no work is an empty handle.
+fn split(_: Handle, along: ?, after: ?) -> ?;
+
+/// Cuts an op in two along one of its loops.
+///
+/// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
+/// `.main` and `.rest`; one that is known to have no work is an empty handle.
+fn split(_: Handle, along: ?, after: ?, multiple: ?) -> ?;
+
+/// Splits a reduction into independent partial results, which are merged at the end.
+///
+/// `sizes` has one tile size for each loop, 0 for the parallel ones; a single number is for the
+/// innermost reduction. The op steps over the tiles and keeps a partial result for each position
+/// in a tile, so that it has no reduction left along those loops. With `parallel: true` it keeps
+/// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
+/// in `tile_parallel`.
+///
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
+/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+fn split_reduction(_: Handle, sizes: ?) -> ?;
+
+/// Splits a reduction into independent partial results, which are merged at the end.
+///
+/// `sizes` has one tile size for each loop, 0 for the parallel ones; a single number is for the
+/// innermost reduction. The op steps over the tiles and keeps a partial result for each position
+/// in a tile, so that it has no reduction left along those loops. With `parallel: true` it keeps
+/// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
+/// in `tile_parallel`.
+///
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
+/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+fn split_reduction(_: Handle, sizes: ?, parallel: ?) -> ?;
+
+/// Splits a reduction into independent partial results, which are merged at the end.
+///
+/// `sizes` has one tile size for each loop, 0 for the parallel ones; a single number is for the
+/// innermost reduction. The op steps over the tiles and keeps a partial result for each position
+/// in a tile, so that it has no reduction left along those loops. With `parallel: true` it keeps
+/// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
+/// in `tile_parallel`.
+///
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
+/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+fn split_reduction(_: Handle, sizes: ?, parallel: ?, counts: ?) -> ?;
+
+/// Splits a reduction into independent partial results, which are merged at the end.
+///
+/// `sizes` has one tile size for each loop, 0 for the parallel ones; a single number is for the
+/// innermost reduction. The op steps over the tiles and keeps a partial result for each position
+/// in a tile, so that it has no reduction left along those loops. With `parallel: true` it keeps
+/// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
+/// in `tile_parallel`.
+///
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
+/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+fn split_reduction(_: Handle, sizes: ?, parallel: ?, counts: ?, threads: ?) -> ?;
+
+/// Two tile sizes near `target` that fill a loop of one op exactly.
+///
+/// Returns `.low`, `.high` and `.split`: tiles of `low` up to `split`, then tiles of `high`. Both
+/// are multiples of `divisor`. They are payload values if the loop's size is not a constant.
+fn multitile_sizes(_: Handle, along: ?, target: ?) -> ?;
+
+/// Two tile sizes near `target` that fill a loop of one op exactly.
+///
+/// Returns `.low`, `.high` and `.split`: tiles of `low` up to `split`, then tiles of `high`. Both
+/// are multiples of `divisor`. They are payload values if the loop's size is not a constant.
+fn multitile_sizes(_: Handle, along: ?, target: ?, divisor: ?) -> ?;
+
+/// Falling tile sizes that fill a loop of one op exactly: `target`, then powers of two.
+///
+/// Returns the lists `.sizes` and `.chunks`, the length that each size covers.
+fn continuous_tile_sizes(_: Handle, along: ?, target: ?) -> ?;
+
+/// Replaces a structured op by scalar loops, on tensors or memrefs.
+///
+/// Returns the loops, outermost first.
+fn to_loops(_: Handle) -> ?;
+
+/// Gives an op a dense copy of some of its operands.
+///
+/// `operands` is a position or a list of them, inputs first; by default all tensors and memrefs.
+/// An output is copied back afterwards. Dim `i` of the copy is dim `order[i]` of the operand.
+///
+/// With `above`, a loop around the op, an input on tensors is copied ahead of that loop, as one
+/// panel for each tile that the loops in between take of it. That is the packing of a fast
+/// matmul. With `pad: true` the rows of a partial panel end in zeros.
+///
+/// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
+/// the panels. It refuses if the loop changes what the copy reads.
+fn promote(_: Handle) -> ?;
+
+/// Gives an op a dense copy of some of its operands.
+///
+/// `operands` is a position or a list of them, inputs first; by default all tensors and memrefs.
+/// An output is copied back afterwards. Dim `i` of the copy is dim `order[i]` of the operand.
+///
+/// With `above`, a loop around the op, an input on tensors is copied ahead of that loop, as one
+/// panel for each tile that the loops in between take of it. That is the packing of a fast
+/// matmul. With `pad: true` the rows of a partial panel end in zeros.
+///
+/// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
+/// the panels. It refuses if the loop changes what the copy reads.
+fn promote(_: Handle, operands: ?) -> ?;
+
+/// Gives an op a dense copy of some of its operands.
+///
+/// `operands` is a position or a list of them, inputs first; by default all tensors and memrefs.
+/// An output is copied back afterwards. Dim `i` of the copy is dim `order[i]` of the operand.
+///
+/// With `above`, a loop around the op, an input on tensors is copied ahead of that loop, as one
+/// panel for each tile that the loops in between take of it. That is the packing of a fast
+/// matmul. With `pad: true` the rows of a partial panel end in zeros.
+///
+/// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
+/// the panels. It refuses if the loop changes what the copy reads.
+fn promote(_: Handle, operands: ?, order: ?) -> ?;
+
+/// Gives an op a dense copy of some of its operands.
+///
+/// `operands` is a position or a list of them, inputs first; by default all tensors and memrefs.
+/// An output is copied back afterwards. Dim `i` of the copy is dim `order[i]` of the operand.
+///
+/// With `above`, a loop around the op, an input on tensors is copied ahead of that loop, as one
+/// panel for each tile that the loops in between take of it. That is the packing of a fast
+/// matmul. With `pad: true` the rows of a partial panel end in zeros.
+///
+/// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
+/// the panels. It refuses if the loop changes what the copy reads.
+fn promote(_: Handle, operands: ?, order: ?, above: ?) -> ?;
+
+/// Gives an op a dense copy of some of its operands.
+///
+/// `operands` is a position or a list of them, inputs first; by default all tensors and memrefs.
+/// An output is copied back afterwards. Dim `i` of the copy is dim `order[i]` of the operand.
+///
+/// With `above`, a loop around the op, an input on tensors is copied ahead of that loop, as one
+/// panel for each tile that the loops in between take of it. That is the packing of a fast
+/// matmul. With `pad: true` the rows of a partial panel end in zeros.
+///
+/// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
+/// the panels. It refuses if the loop changes what the copy reads.
+fn promote(_: Handle, operands: ?, order: ?, above: ?, pad: ?) -> ?;
+
+/// Moves a copy, pack or pad ahead of loops, keeping one panel for each tile that it makes.
+///
+/// `above` is the outermost loop to leave, or `loops` the number of them; by default it goes as
+/// far as its inputs allow. It is no longer repeated for the loops that it does not depend on.
+///
+/// Returns `.op` and `.loops`, the new loops over the panels. It refuses if the loop changes what
+/// the op reads, if the op could trap, or if its size has no bound.
+fn precompute(_: Handle) -> ?;
+
+/// Moves a copy, pack or pad ahead of loops, keeping one panel for each tile that it makes.
+///
+/// `above` is the outermost loop to leave, or `loops` the number of them; by default it goes as
+/// far as its inputs allow. It is no longer repeated for the loops that it does not depend on.
+///
+/// Returns `.op` and `.loops`, the new loops over the panels. It refuses if the loop changes what
+/// the op reads, if the op could trap, or if its size has no bound.
+fn precompute(_: Handle, above: ?) -> ?;
+
+/// Moves a copy, pack or pad ahead of loops, keeping one panel for each tile that it makes.
+///
+/// `above` is the outermost loop to leave, or `loops` the number of them; by default it goes as
+/// far as its inputs allow. It is no longer repeated for the loops that it does not depend on.
+///
+/// Returns `.op` and `.loops`, the new loops over the panels. It refuses if the loop changes what
+/// the op reads, if the op could trap, or if its size has no bound.
+fn precompute(_: Handle, above: ?, loops: ?) -> ?;
+
+/// Pads an op's loops to multiples, and cuts its results back.
+///
+/// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
+/// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
+/// its constant upper bound. The padding values are chosen so that no result changes.
+///
+/// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
+/// could trap on padding, and on memrefs.
+fn pad(_: Handle) -> ?;
+
+/// Pads an op's loops to multiples, and cuts its results back.
+///
+/// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
+/// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
+/// its constant upper bound. The padding values are chosen so that no result changes.
+///
+/// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
+/// could trap on padding, and on memrefs.
+fn pad(_: Handle, multiples: ?) -> ?;
+
+/// Pads an op's loops to multiples, and cuts its results back.
+///
+/// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
+/// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
+/// its constant upper bound. The padding values are chosen so that no result changes.
+///
+/// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
+/// could trap on padding, and on memrefs.
+fn pad(_: Handle, multiples: ?, to_bound: ?) -> ?;
+
+/// Blocks an op's data: each loop with a size gets an inner loop of that size, and each operand
+/// that it indexes an inner dim.
+///
+/// Partial tiles are padded with neutral values. Operands that no packed loop indexes stay as
+/// they are, so `[0, 0, 4]` groups a matmul's inputs for dot-product instructions.
+///
+/// Returns `.op`, `.packs` and `.unpacks`; `decompose` turns those into structured ops. It
+/// refuses a loop that slides a window, whatever `pad` refuses, and memrefs.
+fn pack(_: Handle, sizes: ?) -> ?;
+
+/// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
+///
+/// `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
+fn pack_greedily(_: Handle, sizes: ?) -> ?;
+
+/// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
+///
+/// `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
+fn pack_greedily(_: Handle, sizes: ?, order: ?) -> ?;
+
+/// Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.
+///
+/// The one structured op that uses it, and the unpack of that op's result, change to match.
+/// The handle may also name that unpack. Returns what `pack` does.
+fn transpose_pack(_: Handle) -> ?;
+
+/// Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.
+///
+/// The one structured op that uses it, and the unpack of that op's result, change to match.
+/// The handle may also name that unpack. Returns what `pack` does.
+fn transpose_pack(_: Handle, outer: ?) -> ?;
+
+/// Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.
+///
+/// The one structured op that uses it, and the unpack of that op's result, change to match.
+/// The handle may also name that unpack. Returns what `pack` does.
+fn transpose_pack(_: Handle, outer: ?, inner: ?) -> ?;
+
+/// Rewrites each softmax, pack, unpack and Winograd transform as structured ops, and returns those.
+///
+/// Of a pack or unpack, the first op copies all whole tiles and the others handle the edges.
+fn decompose(_: Handle) -> ?;
+
+/// Rewrites a `linalg.pack` as MLIR does. Returns `.pad`, `.expand_shape` and `.transpose`.
+fn lower_pack(_: Handle) -> ?;
+
+/// Rewrites a `linalg.unpack` as MLIR does. Returns `.empty`, `.transpose`, `.collapse_shape`
+/// and `.extract_slice`.
+fn lower_unpack(_: Handle) -> ?;
+
+/// Turns a named op into a `linalg.generic`, and returns that.
+///
+/// The sum of a named contraction, convolution or pooling may be reordered. The generic says so
+/// with `fastmath<reassoc,contract>`.
+fn generalize(_: Handle) -> ?;
+
+/// Turns a `linalg.generic` into the named op that it spells out, and returns that.
+///
+/// Later verbs may then reorder a contraction's sum. It refuses if there is no such op.
+fn to_named(_: Handle) -> ?;
+
+/// Makes an elementwise op run over a single loop, and returns it.
+///
+/// It refuses transposes, broadcasts and memrefs whose rows may not be next to one another.
+fn flatten(_: Handle) -> ?;
+
+/// Removes an op's loops and dims of size 1, and returns the op.
+fn drop_unit_dims(_: Handle) -> ?;
+
+/// Turns a convolution into a contraction, by copying out each window of its first input.
+///
+/// Returns `.columns`, the copy, and `.op`.
+fn img2col(_: Handle) -> ?;
+
+/// Rewrites a `tensor.pad`, `tensor.generate` or `tensor.from_elements` as ops that write to a
+/// `tensor.empty`, and returns the last of them.
+fn into_destination_style(_: Handle) -> ?;
+
+/// Turns a linalg op or a `tensor.pad` into vector ops, with masks at the edges.
+///
+/// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
+/// 0, or no list at all, is chosen from the op's shape and the target. Any size is right for
+/// any shape: a loop that may be longer than its vector is looped over.
+///
+/// A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
+/// Memrefs that may overlap the output are tested at run time, with scalar loops as the other
+/// branch. It refuses a body that writes memory, prints or calls a function.
+///
+/// Returns the ops that took the op's place.
+fn masked_vectorize(_: Handle) -> ?;
+
+/// Turns a linalg op or a `tensor.pad` into vector ops, with masks at the edges.
+///
+/// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
+/// 0, or no list at all, is chosen from the op's shape and the target. Any size is right for
+/// any shape: a loop that may be longer than its vector is looped over.
+///
+/// A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
+/// Memrefs that may overlap the output are tested at run time, with scalar loops as the other
+/// branch. It refuses a body that writes memory, prints or calls a function.
+///
+/// Returns the ops that took the op's place.
+fn masked_vectorize(_: Handle, sizes: ?) -> ?;
+
+/// Gives each op in a `vector.mask` of several ops a mask of its own, as MLIR 22 needs.
+///
+/// Ops that need no mask move out, and a division gets a safe divisor in the lanes that are
+/// off. A mask around one op or none stays as it is. It refuses an op that has effects and
+/// takes no mask, or whose shape the mask does not fit.
+///
+/// Returns whether anything changed.
+fn decompose_mask(_: Handle) -> ?;
+
+/// Removes every `vector.mask`.
+///
+/// Transfers, gathers and scatters take the mask as their own, ANDed with any that they had.
+/// Reductions get their identity in the lanes that are off. Native code needs no call to it.
+/// It refuses what `decompose_mask` does.
+///
+/// Returns whether anything changed.
+fn lower_mask(_: Handle) -> ?;
+
+/// Splits a vector op, the ops that feed it and the writes that it feeds among `counts` ids in
+/// each dim.
+///
+/// A count of 1 leaves a dim whole, and one that does not divide its dim is handled with masks.
+/// Without `ids`, an `scf.forall` runs every id, and `parallelize` can put it on threads. With
+/// `ids`, one `index` value for each count above 1, the code becomes that worker's share; it
+/// then refuses if one id would write elements of a buffer that another reads.
+///
+/// Returns a map with `.op`, the small op, and `.loops`.
+fn distribute(_: Handle, counts: ?) -> ?;
+
+/// Splits a vector op, the ops that feed it and the writes that it feeds among `counts` ids in
+/// each dim.
+///
+/// A count of 1 leaves a dim whole, and one that does not divide its dim is handled with masks.
+/// Without `ids`, an `scf.forall` runs every id, and `parallelize` can put it on threads. With
+/// `ids`, one `index` value for each count above 1, the code becomes that worker's share; it
+/// then refuses if one id would write elements of a buffer that another reads.
+///
+/// Returns a map with `.op`, the small op, and `.loops`.
+fn distribute(_: Handle, counts: ?, ids: ?) -> ?;
+
+/// Vectorizes a loop of `affine` or `scf`, so that each lane does one iteration.
+///
+/// `sizes[0]` is the number of lanes for the loop itself. A further size is for the one loop
+/// directly inside, and makes the vectors 2-D; 0 leaves a loop as it is. Other inner loops are
+/// run by all lanes together, and an `if` becomes a mask.
+///
+/// Where the trip count may not be a multiple of the size, the last step runs under a mask.
+/// Reductions (add, subtract, mul, min, max, and, or, xor; in `iter_args`, or in one element of
+/// memory) get a partial result in each lane, which changes the order of a float sum. Accesses
+/// that are not contiguous become gathers and scatters. Memrefs that may overlap are tested at
+/// run time, outside the whole nest, and the scalar loops are kept for when they do.
+///
+/// Returns the new loop. Refuses a dependence between lanes, and names its two accesses.
+fn super_vectorize(_: Handle, sizes: ?) -> ?;
+
+/// Runs the iterations of a loop on threads.
+///
+/// An `scf.for` or `affine.for` must be shown parallel, which `op.is_parallel` tells beforehand.
+/// Its reductions get a partial result on each thread, and memrefs that may overlap are tested
+/// at run time. `scf.forall`, `scf.parallel` and `affine.parallel` are taken at their word
+/// unless their subscripts show a race. Without this verb or `tile_parallel` they too run on
+/// one thread.
+///
+/// Returns the parallel loop. Refuses a race, and names its two accesses.
+fn parallelize(_: Handle) -> ?;
+
+/// Splits the last, partial step off a loop, so that the tiles in the loop are all full.
+///
+/// Returns `.main`, the loop, and `.rest`, an `scf.if` around a copy of the body. `.rest` is
+/// empty if no partial step can be left. Handles to ops in the body stay with `.main`.
+/// With `#{front: true}` it is the first iteration that is split off.
+fn peel(_: Handle) -> ?;
+
+/// Splits the last, partial step off a loop, so that the tiles in the loop are all full.
+///
+/// Returns `.main`, the loop, and `.rest`, an `scf.if` around a copy of the body. `.rest` is
+/// empty if no partial step can be left. Handles to ops in the body stay with `.main`.
+/// With `#{front: true}` it is the first iteration that is split off.
+fn peel(_: Handle, front: ?) -> ?;
+
+/// Gives the last, partial iteration of a loop over tiles its own copy of the body for each of
+/// `sizes`.
+///
+/// The smallest size that holds the tile is chosen at run time, so an edge can use narrower
+/// vectors than the full tiles. A handle to an op in the body then names all its copies,
+/// largest first, and `max_extents` tells them apart.
+fn specialize(_: Handle, sizes: ?) -> ?;
+
+/// Repeats a loop's body `factor` times in each iteration, or without a factor removes the loop.
+///
+/// With a factor any trip count works: the result has `.main`, and `.rest`, a loop over the
+/// iterations left over if there can be any. Without one, the trip count needs a known bound.
+/// A handle to an op in the body then names all its copies.
+fn unroll(_: Handle) -> ?;
+
+/// Repeats a loop's body `factor` times in each iteration, or without a factor removes the loop.
+///
+/// With a factor any trip count works: the result has `.main`, and `.rest`, a loop over the
+/// iterations left over if there can be any. Without one, the trip count needs a known bound.
+/// A handle to an op in the body then names all its copies.
+fn unroll(_: Handle, factor: ?) -> ?;
+
+/// Runs `factor` iterations of a loop side by side, inside one copy of its inner loops.
+///
+/// The iterations then share loads and give the processor independent work. Results do not
+/// change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
+/// Memrefs that may overlap are tested at run time.
+///
+/// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse,
+/// and inner loops whose bounds change from iteration to iteration.
+fn unroll_and_jam(_: Handle, factor: ?) -> ?;
+
+/// Fetches into the cache what a memref access will touch `distance` iterations later.
+///
+/// The iterations are those of the innermost loop that the address grows with. On a loop, it
+/// does this for every read whose address grows with that loop. A vector gets one prefetch for
+/// each cache line.
+///
+/// Returns the `memref.prefetch` ops. Refuses if there is no such access.
+fn prefetch(_: Handle, distance: ?) -> ?;
+
+/// Replaces calls by the bodies of the functions that they call.
+///
+/// On a `func.call`, inlines it, and refuses if the function has no body or is `no_inline`.
+/// On any other op, inlines the calls in it that can be. Calls in the inlined bodies stay calls.
+/// Returns whether anything changed.
+fn inline(_: Handle) -> ?;
+
+/// Turns tensors into memrefs, updating them in place wherever the old value is no longer needed.
+///
+/// Native code does this by itself; call it to see the buffers, or to go on with verbs that
+/// work on memrefs. Signatures change, so it always applies to the whole module. Temporaries
+/// are hoisted out of loops and freed, and small ones go on the stack. An argument's buffer is
+/// written only where the program names it as a destination, and is then marked
+/// `llvm.noalias`. A result is an argument's buffer, or a new one that the caller frees.
+///
+/// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
+fn bufferize(_: Handle) -> ?;
+
+/// Simplifies the ops and all in them: folds constants, removes dead code, and drops the masks
+/// and bounds checks that are shown to be needless.
+fn canonicalize(_: Handle) -> ?;
+
+/// Replaces each op inside by an equal one that has already run, and removes dead code.
+fn cse(_: Handle) -> ?;
+
+/// Moves work out of loops, and keeps accumulators in registers.
+///
+/// Ops that give the same on each trip move before the loop. A vector that each trip reads and
+/// writes back is read once before the loop and written once after it, under a test that the
+/// loop runs unless that is safe anyway. A reduction across lanes keeps lane-wise totals and
+/// collapses them after the loop. An access that another memref may overlap stays where it is.
+/// Masks are lowered and the code is simplified on the way.
+fn hoist(_: Handle) -> ?;
+
+/// Marks an op with an attribute, by which it can be found again.
+///
+/// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
+/// a name that means something to the op.
+fn annotate(_: Handle, name: ?) -> ?;
+
+/// Marks an op with an attribute, by which it can be found again.
+///
+/// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
+/// a name that means something to the op.
+fn annotate(_: Handle, name: ?, value: ?) -> ?;
+
+/// Applies sets of rewrites that MLIR has too, and folds constants.
+///
+/// The sets are `linalg.erase_unnecessary_inputs`, `linalg.fold_unit_extent_dims`,
+/// `linalg.fold_pack_unpack_into_empty`, `linalg.decompose_pad`, `tensor.fold_tensor_empty`,
+/// `tensor.fold_single_use_empty`, `tensor.decompose_concat`, `tensor.rewrite_as_constant`,
+/// `vector.fold_slices`, `vector.split_transfer_full_partial`, `vector.lower_transpose`,
+/// `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
+///
+/// Returns whether anything changed.
+fn apply_patterns(_: Handle, sets: ?) -> ?;
+
+/// Removes the ops inside that have no effect and whose results are unused.
+fn erase_dead(_: Handle) -> ?;
+
+/// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
+fn hoist_invariants(_: Handle) -> ?;
+
+/// Cuts an op along one of its loops into parts of these lengths, and returns the parts.
+///
+/// What is left after a last length that is a number is one more part.
+fn split_into(_: Handle, along: ?, lengths: ?) -> ?;
+
+/// Tiles by 1 each loop of a structured op whose size is not a constant, and returns the op.
+fn scalarize(_: Handle) -> ?;
+
+/// Replaces a perfect nest of `for` loops by one loop, and returns it.
+///
+/// It refuses unless the loop holds another whose bounds are known before the nest.
+fn coalesce(_: Handle) -> ?;
+
+/// Makes one loop of two in the same block, and returns it.
+///
+/// It refuses unless they have the same bounds and steps, neither needs a result of the other,
+/// and neither may write memory that the other uses.
+fn fuse_sibling(_: Handle, other: ?) -> ?;
+
+/// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
+fn to_parallel(_: Handle) -> ?;
+
+/// Replaces an `scf.forall` or `scf.parallel` without results by a nest of `scf.for`.
+///
+/// Returns a list of the loops, outermost first.
+fn to_sequential(_: Handle) -> ?;
+
+/// Moves each op into a new private function called `name`, with a number added if need be.
+///
+/// Returns `.function` and `.caller`, the call that stands where the op stood.
+fn outline(_: Handle, name: ?) -> ?;
+
+/// Reorders the arguments and results of a function, and of the calls to it.
+///
+/// New argument `i` is old argument `arguments[i]`, and so too for `results`.
+fn reorder_signature(_: Handle, arguments: ?, results: ?) -> ?;
+
+/// Drops each argument of a private function that all calls pass twice.
+fn merge_arguments(_: Handle) -> ?;
+
+/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+/// the stack, in memory space `space`.
+///
+/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+/// needed after its block is freed, and is shared by all trips of the loops around it.
+/// Returns `.op`, the allocation, and `.ops`, which has its users too.
+fn allocate(_: Handle) -> ?;
+
+/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+/// the stack, in memory space `space`.
+///
+/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+/// needed after its block is freed, and is shared by all trips of the loops around it.
+/// Returns `.op`, the allocation, and `.ops`, which has its users too.
+fn allocate(_: Handle, stack: ?) -> ?;
+
+/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+/// the stack, in memory space `space`.
+///
+/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+/// needed after its block is freed, and is shared by all trips of the loops around it.
+/// Returns `.op`, the allocation, and `.ops`, which has its users too.
+fn allocate(_: Handle, stack: ?, space: ?) -> ?;
+
+/// Replaces a `tensor.empty` by a `bufferization.alloc_tensor`, and returns that.
+fn pin_empty(_: Handle) -> ?;
+
+/// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
+fn reuse_outputs(_: Handle) -> ?;
+
+/// Replaces a `linalg.copy` between memrefs by a `memref.copy`, and returns that.
+fn to_memref_copy(_: Handle) -> ?;
+
+/// The first of `choices`, unless `-D name=value` or `tune` picks another value.
+fn knob(name: ?, choices: ?) -> ?;
+
+/// Runs the closure `block`. If a verb in it refuses or it throws, all that it did to the IR is undone. Says whether it held.
+fn attempt(block: ?) -> ?;
+
+/// The root of a further module, from MLIR text.
+fn parse(text: ?) -> ?;
+
+/// The same from a file, whose path is relative to the script.
+fn load(path: ?) -> ?;
+
+/// One handle with the ops of an array of handles, each once.
+fn handle(parts: ?) -> ?;
+
+/// The ops at or in `h` with one of `names` that pass `test`, in source order, outer ops first. `names` is a string or a list; each may end in `*`. No match is an error.
+fn match_op(_: Handle, names: ?) -> ?;
+
+/// The ops at or in `h` with one of `names` that pass `test`, in source order, outer ops first. `names` is a string or a list; each may end in `*`. No match is an error.
+fn match_op(_: Handle, names: ?, test: ?) -> ?;
+
+/// The same, but the result may be empty.
+fn find_ops(_: Handle, names: ?) -> ?;
+
+/// The same, but the result may be empty.
+fn find_ops(_: Handle, names: ?, test: ?) -> ?;
+
+/// The function called `name`. No match is an error.
+fn match_function(_: Handle, name: ?) -> ?;
+
+/// All functions at or in `h`.
+fn get functions(_: Handle) -> ?;
+
+/// Runs the pattern `body` on the ops called `name` in `h` until it no longer matches, and says whether anything changed. A map from names to closures is a set of patterns.
+fn rewrite(_: Handle, name: ?) -> ?;
+
+/// Runs the pattern `body` on the ops called `name` in `h` until it no longer matches, and says whether anything changed. A map from names to closures is a set of patterns.
+fn rewrite(_: Handle, name: ?, body: ?) -> ?;
+
+/// A short outline: loops, trip counts, vector shapes and what is masked.
+fn get loop_nest(_: Handle) -> ?;
+
+/// The number of ops.
+fn get len(_: Handle) -> ?;
+
+/// Whether there are none.
+fn get is_empty(_: Handle) -> ?;
+
+/// The ops that pass `test`.
+fn filter(_: Handle, test: ?) -> ?;
+
+/// The ops in the opposite order.
+fn get reversed(_: Handle) -> ?;
+
+/// An array with a handle for each op.
+fn get to_array(_: Handle) -> ?;
+
+/// Whether all ops of `other` are among those of `h`; also written `other in h`.
+fn contains(_: Handle, other: ?) -> ?;
+
+/// Whether all ops of `other` are or lie in those of `h`.
+fn encloses(_: Handle, other: ?) -> ?;
+
+/// Whether no op of `h` is gone.
+fn get is_live(_: Handle) -> ?;
+
+/// The ops that stand for those of `h` now, less any that are gone.
+fn get live(_: Handle) -> ?;
+
+/// The op's name, such as `"linalg.matmul"`.
+fn get name(_: Handle) -> ?;
+
+/// The name of a function or another symbol, or `()`.
+fn get symbol(_: Handle) -> ?;
+
+/// An array of values.
+fn get operands(_: Handle) -> ?;
+
+/// An array of values.
+fn get results(_: Handle) -> ?;
+
+/// The only result.
+fn get result(_: Handle) -> ?;
+
+/// The type of the only result.
+fn get type(_: Handle) -> ?;
+
+/// The arguments of a function, or of the body of a loop or a structured op.
+fn get arguments(_: Handle) -> ?;
+
+/// The values that the body yields or returns.
+fn get yielded(_: Handle) -> ?;
+
+/// The operands that the op only reads.
+fn get inputs(_: Handle) -> ?;
+
+/// The operands that it writes into (`outs`), or the start values of a loop.
+fn get inits(_: Handle) -> ?;
+
+/// An attribute as a number, string, array, type or map where it has such a form; `()` if absent.
+fn attribute(_: Handle, name: ?) -> ?;
+
+/// The op around it, or `()` for the root.
+fn get parent(_: Handle) -> ?;
+
+/// The function around it.
+fn get function(_: Handle) -> ?;
+
+/// The loops around it, outermost first.
+fn get enclosing_loops(_: Handle) -> ?;
+
+/// The ops directly in it, but for terminators.
+fn get body(_: Handle) -> ?;
+
+/// The ops that define its operands.
+fn get producers(_: Handle) -> ?;
+
+/// The ops that use its results.
+fn get consumers(_: Handle) -> ?;
+
+/// Whether it holds a block, as a function does unless it is only declared.
+fn get has_body(_: Handle) -> ?;
+
+/// Whether it has iterators and indexing maps, as `linalg.generic` and the named ops do.
+fn get is_structured(_: Handle) -> ?;
+
+/// Whether it is a counted loop of `scf` or `affine`.
+fn get is_loop(_: Handle) -> ?;
+
+/// Whether it works lane by lane, as the ops of `arith` and `math` do.
+fn get is_elementwise(_: Handle) -> ?;
+
+/// Whether the iterations of a loop or a structured op are known to be independent.
+fn get is_parallel(_: Handle) -> ?;
+
+/// Whether what it accumulates may be combined in another order: anything but float sums and products, and those under `reassoc` or in a named contraction or convolution.
+fn get may_reorder(_: Handle) -> ?;
+
+/// `"parallel"` or `"reduction"` for each loop of a structured op.
+fn get iterators(_: Handle) -> ?;
+
+/// The map of each operand of a structured op, inputs first.
+fn get indexing_maps(_: Handle) -> ?;
+
+/// Whether the body of a structured op uses the operand at `position`.
+fn reads(_: Handle, position: ?) -> ?;
+
+/// The trip count of each loop of a structured op, or of a loop itself; `()` if not constant.
+fn get extents(_: Handle) -> ?;
+
+/// Upper bounds on the extents, such as the tile sizes after `tile`; `()` where none is known.
+fn get max_extents(_: Handle) -> ?;
+
+/// Its type.
+fn get type(_: Value) -> ?;
+
+/// The op whose result it is, or `()` for an argument.
+fn get definition(_: Value) -> ?;
+
+/// The op whose result or argument it is.
+fn get owner(_: Value) -> ?;
+
+/// Its position among those results or arguments.
+fn get position(_: Value) -> ?;
+
+/// The ops that use it, in source order.
+fn get users(_: Value) -> ?;
+
+/// The number that it holds, in every lane, if it is such a constant; else `()`.
+fn get constant(_: Value) -> ?;
+
+/// An upper bound on each dim of a tensor or memref; `()` where none is known.
+fn get max_shape(_: Value) -> ?;
+
+/// An array of sizes, with `()` for `?`. Empty for a scalar.
+fn get shape(_: Type) -> ?;
+
+/// The length of the shape.
+fn get rank(_: Type) -> ?;
+
+/// For each dim of a vector, whether it is scalable.
+fn get scalable(_: Type) -> ?;
+
+/// The element type; for a scalar, itself.
+fn get element(_: Type) -> ?;
+
+/// The width of a scalar, or of each element.
+fn get bits(_: Type) -> ?;
+
+/// The same shape with another element type.
+fn with_element(_: Type, element: ?) -> ?;
+
+/// Whether it is a float.
+fn get is_float(_: Type) -> ?;
+
+/// Whether it is an integer other than `index`.
+fn get is_integer(_: Type) -> ?;
+
+/// Whether it is `index`.
+fn get is_index(_: Type) -> ?;
+
+/// Whether it is a float, an integer or `index`.
+fn get is_scalar(_: Type) -> ?;
+
+/// Whether it is a vector.
+fn get is_vector(_: Type) -> ?;
+
+/// Whether it is a tensor.
+fn get is_tensor(_: Type) -> ?;
+
+/// Whether it is a memref.
+fn get is_memref(_: Type) -> ?;
+
+/// The strides of a memref, with `()` for `?`; `()` if it has none.
+fn get strides(_: Type) -> ?;
+
+/// The number of results, which is the operand's rank.
+fn get len(_: IndexingMap) -> ?;
+
+/// For each result, the loop that it is; `()` for any other expression.
+fn get dims(_: IndexingMap) -> ?;
+
+/// For each result, an array of the loops that it depends on.
+fn get loops(_: IndexingMap) -> ?;
+
+/// Whether any result depends on the loop `dim`.
+fn uses(_: IndexingMap, dim: ?) -> ?;
+
+/// By how much the result at `position` grows with the loop `dim`; `()` if not by a constant.
+fn coefficient(_: IndexingMap, position: ?, dim: ?) -> ?;
+
+/// Whether result `i` is loop `i`, for all loops.
+fn get is_identity(_: IndexingMap) -> ?;
+
+/// Whether each loop is one result.
+fn get is_permutation(_: IndexingMap) -> ?;
+
+/// Whether each result is a different loop.
+fn get is_projected_permutation(_: IndexingMap) -> ?;
+
+/// The width of a vector register; for SVE, at vscale 1.
+fn get vector_bits(_: Target) -> ?;
+
+/// The number of vector registers.
+fn get registers(_: Target) -> ?;
+
+/// An array of the vector features, by LLVM's names.
+fn get features(_: Target) -> ?;
+
+/// Whether it has a feature, such as `"avx512vnni"`.
+fn has(_: Target, feature: ?) -> ?;
+
+/// The bytes in one core's level 1 data cache.
+fn get l1(_: Target) -> ?;
+
+/// The bytes in one core's level 2 cache.
+fn get l2(_: Target) -> ?;
+
+/// The bytes in the shared level 3 cache.
+fn get l3(_: Target) -> ?;
+
+/// The three, as an array.
+fn get caches(_: Target) -> ?;
+
+/// The number of cores.
+fn get cores(_: Target) -> ?;
+
+/// `"x86_64"` or `"aarch64"`.
+fn get arch(_: Target) -> ?;
+
+/// The name that `--cpu` takes.
+fn get cpu(_: Target) -> ?;
+
+/// Whether it has scalable vectors.
+fn get is_scalable(_: Target) -> ?;
+
+/// What scalable sizes are multiplied by on a CPU that has none.
+fn get vscale(_: Target) -> ?;
+
+/// Whether a gather instruction beats loading each lane by itself.
+fn get fast_gather(_: Target) -> ?;
+
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text.
+fn create(_: Builder, name: ?, operands: ?) -> ?;
+
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text.
+fn create(_: Builder, name: ?, operands: ?, result_types: ?) -> ?;
+
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text.
+fn create(_: Builder, name: ?, operands: ?, result_types: ?, attributes: ?) -> ?;
+
+/// The first line of what `catch` received.
+fn get message(_: Refusal) -> ?;
+
+/// All of it, with the source lines.
+fn get report(_: Refusal) -> ?;

@@ -3,11 +3,15 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Module, Script, diff};
+use super::check::require_tested;
+use super::{Module, Output, Script, diff};
+use crate::check::{Checker, Options};
 use crate::diagnostic::{Error, Result, Source};
+use crate::ir;
 use crate::script::{Step, read_source};
 use crate::syntax::{self, Form};
 use crate::target::Target;
@@ -15,11 +19,15 @@ use crate::target::Target;
 /// What `target` is in a case that names no CPU, so that its output is the same on any machine.
 const DEFAULT_CPU: &str = "x86-64-v4";
 
+/// The interpreter steps that each function's inputs may take. A suite has hundreds of cases.
+const EFFORT: u64 = 100_000;
+
 /// A script, its payload, and in `NAME.golden` what it prints followed by the IR or the error.
 ///
 /// The payload is the file that a `// payload:` comment names, or else `NAME.mlir`, or else
 /// `payload.mlir` in the same folder. The comments `// define: name=value`, `// cpu: NAME`,
-/// `// vscale: N` and `// check: off` work like the command line's options.
+/// `// vscale: N` and `// check: off` work like the command line's options. If there is a
+/// `NAME.stdout`, the transformed `@main` must print it on both engines.
 pub struct Case {
     script: PathBuf,
 }
@@ -104,7 +112,7 @@ impl Case {
 
     fn script(
         &self,
-        source: &std::sync::Arc<Source>,
+        source: &Arc<Source>,
         printed: Rc<RefCell<String>>,
         stages: Rc<RefCell<Vec<String>>>,
     ) -> Script {
@@ -123,11 +131,7 @@ impl Case {
         script
     }
 
-    fn payload(
-        &self,
-        script: &std::sync::Arc<Source>,
-        is_upstream: bool,
-    ) -> Result<std::sync::Arc<Source>> {
+    fn payload(&self, script: &Arc<Source>, is_upstream: bool) -> Result<Arc<Source>> {
         let usual =
             [self.script.with_extension("mlir"), self.script.with_file_name("payload.mlir")];
         match directive(script, "payload") {
@@ -162,13 +166,41 @@ impl Case {
         Err(error.help("if the output is right, run `lanecraft test --bless`"))
     }
 
-    fn prints_expected(&self, _module: &Module) -> Result<()> {
+    fn prints_expected(&self, module: &Module) -> Result<()> {
+        let Some(expected) = read_text(&self.script.with_extension("stdout"))? else {
+            return Ok(());
+        };
+        let native = cfg!(feature = "llvm").then(|| ("native code", module.compile("main")));
+        for (engine, kernel) in
+            [("the interpreter", module.interpret("main"))].into_iter().chain(native)
+        {
+            let output = Output::capture();
+            kernel?
+                .with_output(output.clone())
+                .run(&mut [])
+                .map_err(|error| error.context(engine))?;
+            let difference = diff(&expected, &output.take());
+            if !difference.is_empty() {
+                return Err(Error::new(format!(
+                    "`main` prints otherwise in {engine}:\n{difference}"
+                )));
+            }
+        }
         Ok(())
     }
 }
 
-fn keeps_results(_original: &Module, _module: &Module) -> Result<()> {
-    Ok(())
+fn keeps_results(original: &Module, module: &Module) -> Result<()> {
+    let (before, after, target) = (original.ir(), module.ir(), module.target());
+    let text =
+        |module: &ir::Module, unit| syntax::print_op(module, module.root_of(unit), Form::Custom);
+    let (mut changed, old) = (after.functions(), before.functions());
+    changed.retain(|&unit| old.contains(&unit) && text(&before, unit) != text(&after, unit));
+    let native = cfg!(feature = "llvm").then(|| Target::clone(&target));
+    let options =
+        Options { vscale: target.vscale.into(), native, effort: EFFORT, ..Options::default() };
+    let report = Checker::new(options).compare(&before, &after, &changed)?;
+    require_tested(report.untested).map_err(|error| error.help("`// check: off` waives this"))
 }
 
 fn read_text(path: &Path) -> Result<Option<String>> {

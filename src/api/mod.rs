@@ -1,6 +1,7 @@
 //! The embedding API. Errors are values: nothing here prints, exits or panics on bad input.
 
 mod argument;
+mod check;
 mod contract;
 pub mod golden;
 mod kernel;
@@ -19,6 +20,7 @@ pub use script::{Script, Session};
 
 pub use ndarray;
 
+pub use crate::check::agree;
 pub use crate::diagnostic::{Error, Result, Source, Span};
 pub use crate::ir::{AffineMap, Attr, Type};
 pub use crate::runtime::{Array, Datum, Native, Output, read_npy, write_npy};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Module;
+use super::check::Checks;
 use crate::diagnostic::{Error, Result, Source};
 use crate::script::engine::{self, Knob, Limits, Settings};
 use crate::script::verbs::Arg;
@@ -16,6 +17,7 @@ use crate::{ir, syntax};
 pub struct Script {
     source: Arc<Source>,
     settings: Settings,
+    is_checked: bool,
     libraries: Vec<ir::Module>,
     pub(super) watchers: Vec<Watcher>,
 }
@@ -28,7 +30,13 @@ impl Script {
 
     /// A script with a name for messages to use. One that ends in `.mlir` is an upstream schedule.
     pub fn from_source(source: Arc<Source>) -> Self {
-        Self { source, settings: Settings::default(), libraries: vec![], watchers: vec![] }
+        Self {
+            source,
+            settings: Settings::default(),
+            is_checked: false,
+            libraries: vec![],
+            watchers: vec![],
+        }
     }
 
     /// The script in a file, or if there is no such file, the one of that name in the built-in
@@ -78,6 +86,13 @@ impl Script {
         self
     }
 
+    /// After each verb, runs the functions that it changed, before and after, on generated inputs.
+    /// A difference ends the run, and so does, at the end, a function that could not be exercised.
+    pub fn check(mut self, is_checked: bool) -> Self {
+        self.is_checked = is_checked;
+        self
+    }
+
     /// Receives each knob when the script first reads it.
     pub fn on_knob(mut self, see: impl Fn(&Knob) + 'static) -> Self {
         self.settings.on_knob = Rc::new(see);
@@ -124,9 +139,14 @@ impl Module {
     /// Applies `script`. If it fails, the verbs before the one that refused may stay applied.
     pub fn run(&self, script: &Script) -> Result<()> {
         let mut session = Session::new(self, script);
-        if !script.is_upstream() {
-            return session.engine.run(&script.source);
+        match script.is_upstream() {
+            true => self.run_upstream(script)?,
+            false => session.engine.run(&script.source)?,
         }
+        session.checks.verdict()
+    }
+
+    fn run_upstream(&self, script: &Script) -> Result<()> {
         if let Some(name) = script.settings.definitions.keys().next() {
             return Err(Error::new(format!(
                 "an upstream schedule has no knobs, so none called `{name}`"
@@ -134,8 +154,10 @@ impl Module {
         }
         let is_inside = self.origin().is_some_and(|payload| payload.text == script.source.text);
         let schedule = (!is_inside).then(|| syntax::parse(script.source.clone())).transpose()?;
-        let mut payload = session.root.payload.borrow_mut();
-        upstream::run(&mut payload, schedule.as_ref(), &script.libraries, &*script.settings.print)
+        let root = self.root();
+        let mut payload = root.payload.borrow_mut();
+        upstream::run(&mut payload, schedule.as_ref(), &script.libraries, &*script.settings.print)?;
+        payload.veto.take().map_or(Ok(()), Err)
     }
 }
 
@@ -143,6 +165,7 @@ impl Module {
 pub struct Session {
     engine: engine::Session,
     root: Handle,
+    checks: Rc<Checks>,
     steps: usize,
     /// The steps that changed the module, each still an open transaction.
     undoable: usize,
@@ -151,10 +174,11 @@ pub struct Session {
 impl Session {
     /// A session with the settings of `script`, whose text is not run.
     pub fn new(module: &Module, script: &Script) -> Self {
-        let root = module.root();
-        root.payload.borrow_mut().watchers = script.watchers.clone();
+        let (root, checks) = (module.root(), Rc::new(Checks::default()));
+        let check = script.is_checked.then(|| checks.watcher(module.target().vscale));
+        root.payload.borrow_mut().watchers = script.watchers.iter().cloned().chain(check).collect();
         let engine = engine::Session::new(root.clone(), script.settings.clone());
-        Self { engine, root, steps: 0, undoable: 0 }
+        Self { engine, root, checks, steps: 0, undoable: 0 }
     }
 
     /// Runs some Rhai as one transaction, and gives the text of its value, if it has one.
@@ -162,6 +186,7 @@ impl Session {
         self.steps += 1;
         self.root.payload.borrow_mut().module.begin();
         let outcome = self.engine.evaluate(&Source::new(format!("<step {}>", self.steps), text));
+        let outcome = self.checks.verdict().and(outcome);
         let mut payload = self.root.payload.borrow_mut();
         if outcome.is_ok() && !payload.edited().is_empty() {
             self.undoable += 1;

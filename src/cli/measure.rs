@@ -154,6 +154,7 @@ impl Runner {
             value.iter().for_each(|value| pass(flag, value));
         }
         pass("--", &payload);
+        shared.splice(..0, options.check.then(|| "--check".into()));
         shared.extend(call.arguments.iter().map(Into::into));
         Ok(Self { directory, shared })
     }

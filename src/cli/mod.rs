@@ -1,12 +1,15 @@
 //! The command line. It uses only the library's public API.
 
+mod bench;
 mod exec;
 mod help;
 mod io;
+mod measure;
 mod options;
 mod repl;
 mod run;
 mod test;
+mod tune;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -37,10 +40,14 @@ enum Command {
     Exec(exec::Exec),
     Fmt(run::Fmt),
     Test(test::Test),
+    Bench(bench::Bench),
+    Tune(tune::Tune),
     Convert(run::Convert),
     Repl(repl::Repl),
     Verbs(help::Verbs),
     Completions(help::Completions),
+    #[command(hide = true)]
+    Measure(measure::Measure),
 }
 
 /// Why a command stopped early.
@@ -82,6 +89,9 @@ pub fn main() -> ExitCode {
         Command::Exec(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Test(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Tune(command) => command.run(),
+        Command::Measure(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Repl(command) => command.run(),
         Command::Verbs(command) => command.run(),

@@ -38,6 +38,15 @@ impl TargetOptions {
     }
 
     pub fn module(&self, path: &Path) -> Result<Module> {
+        if path.extension().is_some_and(|extension| extension == "rhai") {
+            let error = Error::new(format!(
+                "`{}` is a script, but the payload belongs here",
+                path.display()
+            ));
+            return Err(
+                error.help("`run` takes SCRIPT and then PAYLOAD; other commands take `--script`")
+            );
+        }
         let target = self.target()?;
         Ok(Module::from_source(io::read(path)?)?.with_target(target))
     }
@@ -49,6 +58,9 @@ pub struct ScriptOptions {
     /// Set a knob of the script
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = definition)]
     pub definitions: Vec<(String, String)>,
+    /// After each verb, test that the program gives the same results on generated inputs
+    #[arg(long)]
+    pub check: bool,
     /// Look for imports in DIR before the built-in library
     #[arg(
         short = 'I',
@@ -80,7 +92,7 @@ impl ScriptOptions {
     pub fn configure(&self, script: Script) -> Result<Script> {
         let library =
             |script: Script, path| Module::load(path).map(|module| script.library(&module));
-        let script = self.libraries.iter().try_fold(script, library)?;
+        let script = self.libraries.iter().try_fold(script.check(self.check), library)?;
         let script = self
             .definitions
             .iter()

@@ -36,7 +36,14 @@ impl Run {
         if io::is_standard(&self.script) && self.payload.as_deref().is_some_and(io::is_standard) {
             return Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into()));
         }
-        let script = self.options.load(&self.script)?;
+        let mut script = self.options.load(&self.script)?;
+        if self
+            .output
+            .as_deref()
+            .is_some_and(|path| !io::is_standard(path) && !path.starts_with("/dev"))
+        {
+            script = script.on_print(|line| drop(io::say(line)));
+        }
         let payload = if self.payload.is_none() && script.is_upstream() {
             let target = self.target.target()?;
             Module::from_source(script.source().clone()).map(|module| module.with_target(target))

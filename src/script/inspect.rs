@@ -1,14 +1,12 @@
 //! What a handle can tell about its op.
 
-use super::value::{in_source_order, max_size};
+use super::value::in_source_order;
 use super::{Handle, ValueHandle};
-use crate::analysis::{bounds, dependence};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, FastMath};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{IteratorType, Structured};
-use crate::dialects::scf::{Axis, Loop};
-use crate::ir::{AffineMap, Attr, Ir, Module, Op, OpRef, Traits, Value, Values, View};
+use crate::dialects::scf::Loop;
+use crate::ir::{AffineMap, Attr, Ir, Module, Op, OpRef, Traits, Values, View};
 
 impl Handle {
     fn values(&self, pick: impl FnOnce(&Ir, Op) -> Values) -> Result<Vec<ValueHandle>> {
@@ -29,7 +27,11 @@ impl Handle {
         })
     }
 
-    fn ask_as<V: View, T>(&self, what: &str, question: impl FnOnce(&Ir, V) -> T) -> Result<T> {
+    pub(super) fn ask_as<V: View, T>(
+        &self,
+        what: &str,
+        question: impl FnOnce(&Ir, V) -> T,
+    ) -> Result<T> {
         self.ask(|ir, op| match ir.cast(op) {
             Some(view) => Ok(question(ir, view)),
             None => Err(ir.error(op, format!("`{}` is not {what}", ir.name(op)))),
@@ -171,35 +173,6 @@ impl Handle {
         self.ask(|ir, op| ir.has(op, Traits::ELEMENTWISE))
     }
 
-    /// Whether the iterations of a loop or of a structured op are independent.
-    pub fn is_parallel(&self) -> Result<bool> {
-        self.ask(|ir, op| match ir.cast::<Structured>(op) {
-            Some(op) => op.loops_of(ir, IteratorType::Reduction).is_empty(),
-            None => ir.has(op, Traits::PARALLEL) || dependence::is_parallel(ir, op),
-        })
-    }
-
-    /// Whether the values that a structured op or a loop accumulates allow another order:
-    /// all but float sums and products do, and those under `reassoc` or in a named contraction.
-    pub fn may_reorder(&self) -> Result<bool> {
-        self.ask(|ir, op| {
-            let carried: Values = match (ir.cast::<Structured>(op), ir.cast::<Loop>(op)) {
-                (Some(op), _) if op.may_reassociate(ir) => return true,
-                (Some(op), _) if op.loops_of(ir, IteratorType::Reduction).is_empty() => {
-                    return true;
-                }
-                (Some(op), _) => ir.arguments(op.body(ir))[op.input_count(ir)..].into(),
-                (_, Some(op)) => op.iter_args(ir),
-                _ => return false,
-            };
-            let allows = |user: Op| {
-                is_exact(ir, user) || arith::fastmath(ir, user).contains(FastMath::REASSOC)
-            };
-            let is_float = |value: Value| ir.ty(value).element().is_float();
-            carried.into_iter().all(|value| !is_float(value) || ir.users(value).all(allows))
-        })
-    }
-
     /// `"parallel"` or `"reduction"` for each loop of a structured op.
     pub fn iterators(&self) -> Result<Vec<&'static str>> {
         let keyword = |kind: IteratorType| IteratorType::DEF.keyword(kind as u32);
@@ -215,71 +188,11 @@ impl Handle {
     pub fn reads(&self, position: usize) -> Result<bool> {
         self.ask_structured(|ir, op| position < ir.operands(op).len() && op.reads(ir, position))
     }
-
-    /// The trip count of each loop of a structured op, or of a loop itself, where it is constant.
-    pub fn extents(&self) -> Result<Vec<Option<i64>>> {
-        let exact = |extent: Extent| extent.most.filter(|_| extent.is_exact);
-        Ok(self.all_extents()?.into_iter().map(exact).collect())
-    }
-
-    /// Upper bounds on the [`extents`](Self::extents), where any is known.
-    pub fn max_extents(&self) -> Result<Vec<Option<i64>>> {
-        Ok(self.all_extents()?.into_iter().map(|extent| extent.most).collect())
-    }
-
-    fn all_extents(&self) -> Result<Vec<Extent>> {
-        self.ask(|ir, op| {
-            let message = || format!("`{}` is neither a structured op nor a loop", ir.name(op));
-            Extent::all(ir, op).ok_or_else(|| ir.error(op, message()))
-        })?
-    }
 }
 
 fn inits(ir: &Ir, op: Op) -> Values {
     match ir.cast::<Loop>(op) {
         Some(op) => op.inits(ir),
         None => ir.operands(op)[Destination::operands(ir, op)].into(),
-    }
-}
-
-/// Whether `op` combines floats without rounding, as a maximum does.
-fn is_exact(ir: &Ir, op: Op) -> bool {
-    use crate::dialects::scalar::Combiner;
-    Combiner::of(ir.def(op)).is_some_and(|kind| !matches!(kind, Combiner::Add | Combiner::Mul))
-}
-
-/// What is known of a trip count.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Extent {
-    pub most: Option<i64>,
-    pub is_exact: bool,
-}
-
-impl Extent {
-    /// One for each loop of a structured op or each axis of a loop.
-    pub fn all(ir: &Ir, op: Op) -> Option<Vec<Self>> {
-        if let Some(op) = ir.cast::<Structured>(op) {
-            let of_dim = |(shaped, dim)| {
-                let most = max_size(ir, shaped, dim);
-                let least = bounds::lower_bound(ir, &bounds::dim(ir, shaped, dim));
-                Self { most, is_exact: most == least }
-            };
-            return Some(op.loop_sources(ir).into_iter().map(of_dim).collect());
-        }
-        let op = ir.cast::<Loop>(op)?;
-        let of_axis = |position| Self::of_axis(ir, &op.axis(ir, position)?);
-        Some((0..op.rank(ir)).map(|position| of_axis(position).unwrap_or_default()).collect())
-    }
-
-    fn of_axis(ir: &Ir, axis: &Axis) -> Option<Self> {
-        let step = axis.step.as_static().filter(|&step| step > 0)?;
-        let trips = |length: i64| (length.max(0) as u64).div_ceil(step as u64) as i64;
-        let (starts, ends) = (bounds::of_map(ir, &axis.lower), bounds::of_map(ir, &axis.upper));
-        let lengths: Vec<_> = (starts.iter())
-            .flat_map(|start| ends.iter().map(move |end| end.clone() - start.clone()))
-            .collect();
-        let most = lengths.iter().filter_map(|length| bounds::upper_bound(ir, length)).min()?;
-        let reaches = |length| bounds::lower_bound(ir, length).map(trips) >= Some(trips(most));
-        Some(Self { most: Some(trips(most)), is_exact: lengths.iter().all(reaches) })
     }
 }

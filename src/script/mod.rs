@@ -5,6 +5,7 @@ pub mod engine;
 mod files;
 mod handle;
 mod inspect;
+mod iteration;
 mod nest;
 mod pattern;
 mod payload;

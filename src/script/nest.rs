@@ -1,7 +1,7 @@
 //! The loop-nest view: loops, trip counts, vector shapes and what is masked, and little else.
 
 use super::Handle;
-use super::inspect::Extent;
+use super::iteration::Extent;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::scf::Loop;

@@ -43,7 +43,7 @@ pub struct Payload {
     /// The script line that is running, for steps taken through a handle.
     pub(super) line: Option<Span>,
     /// What a watcher refused a step for. No script may catch that.
-    pub(super) veto: Option<Error>,
+    pub(crate) veto: Option<Error>,
     in_step: bool,
     removals: Vec<Removal>,
 }

@@ -77,7 +77,7 @@ impl ValueHandle {
     }
 }
 
-pub(super) fn max_size(ir: &Ir, shaped: Value, dim: usize) -> Option<i64> {
+fn max_size(ir: &Ir, shaped: Value, dim: usize) -> Option<i64> {
     bounds::upper_bound(ir, &bounds::dim(ir, shaped, dim))
 }
 

@@ -4,6 +4,7 @@ mod bufferize;
 mod codegen;
 mod distribute;
 mod golden;
+mod interfaces;
 mod interpreter;
 mod loops;
 mod lower;

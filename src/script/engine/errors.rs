@@ -78,6 +78,10 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
                 |error, (group, member)| error.help(format!("there is {}", group.usage(member))),
             )
         }
+        EvalAltResult::ErrorDataRace(..) => {
+            Error::new("a closure uses the variable whose method it was passed to")
+                .help("give the closure a copy: `let copy = variable;`")
+        }
         EvalAltResult::ErrorTooManyOperations(_) => {
             Error::new(format!("the script has run for more than {} steps", limits.steps))
         }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod calls;
+mod captures;
 mod convert;
 mod errors;
 mod imports;
@@ -37,6 +38,7 @@ struct State {
     /// The root of `payload`, then those of the modules from `parse` and `load`.
     modules: RefCell<Vec<Handle>>,
     sources: RefCell<sources::Sources>,
+    captures: RefCell<captures::Captures>,
     knobs: RefCell<Vec<Knob>>,
     /// An error that ends the run even if the script catches it.
     fatal: RefCell<Option<Error>>,
@@ -88,6 +90,7 @@ impl Session {
             settings,
             modules: RefCell::new(vec![payload]),
             sources: RefCell::default(),
+            captures: RefCell::default(),
             knobs: RefCell::default(),
             fatal: RefCell::default(),
         });
@@ -108,11 +111,11 @@ impl Session {
         knobs::require_all_known(&self.state)
     }
 
-    /// Whether the first syntax error in `text` is that it ends.
+    /// Whether the first syntax error in `text` is that it ends. Just then does what follows matter.
     pub fn is_unfinished(&self, text: &str) -> bool {
-        let past_the_end = text.lines().count() + 1;
-        let error = self.engine.compile(format!("{text}\n\n")).err();
-        error.is_some_and(|error| error.position().line().is_none_or(|line| line >= past_the_end))
+        let error = |ending: &str| self.engine.compile(format!("{text}\n{ending}")).err();
+        let is_in_string = text.matches('`').count() % 2 == 1;
+        error("").is_some_and(|as_it_is| is_in_string || Some(as_it_is) != error("\\"))
     }
 
     fn with_stack<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
@@ -139,6 +142,7 @@ impl Session {
 }
 
 fn engine(state: &Rc<State>) -> Engine {
+    let _span = tracing::trace_span!("engine").entered();
     let limits = &state.settings.limits;
     let mut engine = Engine::new();
     engine
@@ -171,11 +175,13 @@ fn hook(engine: &mut Engine, state: &Rc<State>) {
     // Script functions see no outer variables, but they do see these, unless they shadow them.
     engine.on_var(move |name, _, context| {
         globals.require_shallow(context.global_runtime_state())?;
+        let is_local = || context.scope().contains(name);
         Ok(match name {
-            "payload" | "target" if context.scope().contains(name) => None,
-            "payload" => Some(Dynamic::from(globals.payload())),
-            "target" => Some(Dynamic::from(globals.payload().payload.borrow().target.clone())),
-            _ => None,
+            "payload" if !is_local() => Some(Dynamic::from(globals.payload())),
+            "target" if !is_local() => {
+                Some(Dynamic::from(globals.payload().payload.borrow().target.clone()))
+            }
+            _ => globals.captures.borrow().copy_of(name, context.scope()),
         })
     });
     let state = state.clone();

@@ -87,11 +87,14 @@ members! { HANDLE "Handle": Handle, h, call;
     is_loop => h.is_loop()?;
     /// Whether it works lane by lane, as the ops of `arith` and `math` do.
     is_elementwise => h.is_elementwise()?;
-    /// Whether the iterations of a loop or a structured op are known to be independent.
+    /// Whether a structured op has no reduction loop, or a loop is one that `parallelize` accepts.
     is_parallel => h.is_parallel()?;
-    /// Whether what it accumulates may be combined in another order: anything but float sums and
+    /// Whether its iterations share only reductions that allow another order: all but float sums and
     /// products, and those under `reassoc` or in a named contraction or convolution.
     may_reorder => h.may_reorder()?;
+    /// By how many elements a scalar load or store moves in each step of the loop `around` it: 0 if
+    /// it stays put, and `()` unless it moves evenly along the last dim.
+    stride_along(around: Handle) => h.stride_along(&around)?;
     /// `"parallel"` or `"reduction"` for each loop of a structured op.
     iterators => h.iterators()?;
     /// The map of each operand of a structured op, inputs first.
