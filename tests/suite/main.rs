@@ -8,6 +8,7 @@ mod interfaces;
 mod interpreter;
 mod loops;
 mod lower;
+mod random_case;
 mod scripts;
 mod structured;
 mod support;

@@ -1,4 +1,4 @@
-// A pack is a pad and a transpose.
+// A pack becomes a transpose, which is then vectorized.
 payload.match_op("linalg.pack").masked_vectorize();
 payload.canonicalize();
 payload.cse();

@@ -1,0 +1,16 @@
+//! Vectorized ops compute what the scalar ones do, and folds keep what vector ops compute.
+
+mod random_op;
+mod random_transfers;
+
+use crate::random_case::check_many;
+
+#[test]
+fn random_linalg_ops_keep_their_results() {
+    check_many(120, random_op::case);
+}
+
+#[test]
+fn folds_of_transfers_keep_their_results() {
+    check_many(80, random_transfers::case);
+}
