@@ -32,7 +32,7 @@ pub(super) fn check_operand_counts(ir: &Ir, op: Structured, recipe: Recipe) -> V
     let needed = recipe.input_count(ir, op.0)?;
     require!(
         inputs == needed && outputs == 1,
-        "takes {needed} inputs and one output, not {inputs} and {outputs}"
+        "takes {needed} input(s) and one output, not {inputs} and {outputs}"
     );
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::{Clause, OpParser, OpPrinter};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
 use crate::dialects::op_named;
-use crate::ir::{Attr, Attrs, Ir, Op, OpSpec, Types, Value, Values, Verdict, require};
+use crate::ir::{Arity, Attr, Attrs, Ir, Op, OpSpec, Types, Value, Values, Verdict, require};
 
 pub static CLAUSES: &[Clause] = &[
     Clause::new("linalg_generic", parse_generic, print_generic),
@@ -37,6 +37,9 @@ fn parse_operands(p: &mut OpParser) -> Result<Types> {
             p.expect("(")?;
             values = p.typed_operands()?;
             p.expect(")")?;
+        }
+        if group.arity == Arity::One && values.len() != 1 {
+            return Err(p.error(format!("`{}` needs exactly one value in `{word}`", p.def.name)));
         }
         p.set_operands(group.name, &values);
     }
@@ -78,6 +81,11 @@ fn parse_generic(p: &mut OpParser) -> Result<()> {
 
 fn print_generic(p: &mut OpPrinter) {
     let (ir, op) = (p.ir, Generic(p.op));
+    // With no operands in between, the body would be read as a second dictionary.
+    if ir.operands(op).is_empty() {
+        p.use_generic_form();
+        return;
+    }
     let (mut traits, mut others) = (Attrs::default(), ir.attrs(op).clone());
     for spec in Generic::DEF.attributes {
         traits.set(spec.name, others.set(spec.name, None));

@@ -5,7 +5,7 @@ use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Index, Structured};
 use crate::dialects::scalar::{Combiner, Context, Elementwise, Number};
-use crate::ir::{AffineExpr, Ir, Value};
+use crate::ir::{AffineMap, Ir, Value};
 use rustc_hash::FxHashMap;
 
 const CANDIDATES: [Number; 7] = {
@@ -42,10 +42,10 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
             .map(move |dim| (init, dim))
     });
     let carried: Vec<(usize, usize)> = carried.collect();
-    let is_skewed = |index: &AffineExpr| {
-        index.as_dim().is_none() && loops.iter().any(|&dim| index.uses_dim(dim))
+    let strays = |map: &AffineMap| {
+        loops.iter().any(|&dim| map.uses_dim(dim) && map.position_of(dim).is_none())
     };
-    if let Some(init) = maps[inputs..].iter().position(|map| map.results().iter().any(is_skewed)) {
+    if let Some(init) = maps[inputs..].iter().position(strays) {
         return Err(
             ir.error(op, format!("the extra points could write to elements of output {init}"))
         );

@@ -261,7 +261,7 @@ fn reaches(ir: &Ir, op: Op) -> Option<(Vec<Reach>, Vec<Reach>, Vec<usize>)> {
         });
         (with_whole_tiles(outer.collect(), &packing), plain(packing.outer.len()), vec![])
     } else if ir.is::<WinogradFilterTransform>(op) {
-        (vec![Reach::along(3), Reach::Whole, Reach::Whole, Reach::along(2)], plain(4), vec![0, 1])
+        (plain(4), vec![Reach::Whole, Reach::Whole, Reach::along(3), Reach::along(0)], vec![1, 2])
     } else if let Some(transform) = ir.cast::<WinogradInputTransform>(op) {
         let (alphas, fmr) = (ir.ty(transform.output(ir)).shape(), transform.fmr(ir));
         let sides = [0, 1].map(|side| spatial(side, alphas[side], fmr.outputs(), fmr.taps() - 1));

@@ -2,6 +2,7 @@
 
 mod programs;
 mod schedules;
+mod verifier;
 
 use fastrand::Rng;
 use lanecraft::ir::Type;
