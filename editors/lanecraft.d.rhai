@@ -582,6 +582,23 @@ fn inline(_: Handle) -> ?;
 /// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
 fn bufferize(_: Handle) -> ?;
 
+/// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
+/// so that short and long cases can have schedules of their own.
+///
+/// Each of `sizes` is the top of a range, and a further range has all above. The ops that
+/// compute tensors only for this one are copied with it. The handle then names all the copies,
+/// largest first.
+fn specialize_size(_: Handle, along: ?, sizes: ?) -> ?;
+
+/// Makes one input of a signed integer product unsigned, and corrects the sums for that.
+///
+/// The byte dot product of x86 multiplies an unsigned byte by a signed one. This adds 128 to
+/// each element of `input`, and starts each result at 128 times the other input's sum less.
+///
+/// Returns `.op`, `.shift`, the op that changes the input, and `.sums`, a fill and the reduction
+/// of the other input. It refuses memrefs, and any body but a sum of sign-extended products.
+fn make_unsigned(_: Handle, input: ?) -> ?;
+
 /// Simplifies the ops and all in them: folds constants, removes dead code, and drops the masks
 /// and bounds checks that are shown to be needless.
 fn canonicalize(_: Handle) -> ?;
@@ -832,11 +849,14 @@ fn get is_loop(_: Handle) -> ?;
 /// Whether it works lane by lane, as the ops of `arith` and `math` do.
 fn get is_elementwise(_: Handle) -> ?;
 
-/// Whether the iterations of a loop or a structured op are known to be independent.
+/// Whether a structured op has no reduction loop, or a loop is one that `parallelize` accepts.
 fn get is_parallel(_: Handle) -> ?;
 
-/// Whether what it accumulates may be combined in another order: anything but float sums and products, and those under `reassoc` or in a named contraction or convolution.
+/// Whether its iterations share only reductions that allow another order: all but float sums and products, and those under `reassoc` or in a named contraction or convolution.
 fn get may_reorder(_: Handle) -> ?;
+
+/// By how many elements a scalar load or store moves in each step of the loop `around` it: 0 if it stays put, and `()` unless it moves evenly along the last dim.
+fn stride_along(_: Handle, around: ?) -> ?;
 
 /// `"parallel"` or `"reduction"` for each loop of a structured op.
 fn get iterators(_: Handle) -> ?;
