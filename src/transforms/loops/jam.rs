@@ -135,8 +135,9 @@ fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
         let types = b.types(&results).repeat(trips.len());
         copy_branches(b, op, &operands, &types, |b, block| jam_block(b, block, trips))?
     } else {
-        let is_reusable = b.regions(op).is_empty() && !b.has(op, Traits::ALLOCATES);
-        if is_reusable && effects::is_removable(b, op) && shared(trips, &operands).is_some() {
+        let allocates = b.descendants(op).any(|op| b.has(op, Traits::ALLOCATES));
+        let inputs = [&operands[..], &b.captures(op)].concat();
+        if !allocates && effects::is_removable(b, op) && shared(trips, &inputs).is_some() {
             let copy = b.clone_op(op, &mut trips[0]);
             trips.iter_mut().for_each(|trip| trip.insert_all(&results, b.results(copy)));
         } else {
