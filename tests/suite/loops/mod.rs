@@ -20,8 +20,7 @@ const VERBS: &[&str] = &[
     "unroll",
     "peel",
     "tile",
-    "interchange",
-    "parallelize",
+    "interchange", "interchange", "parallelize",
     "prefetch",
     "canonicalize",
 ];
@@ -34,7 +33,7 @@ fn arguments_for(verb: &str, rng: &mut Rng) -> String {
     let size = pick(rng, &[2, 3, 4, 4, 8, 16]);
     let (small, other) = (rng.u8(1..=4), pick(rng, &[0, 2, 3, 4]));
     match (verb, rng.u8(..4)) {
-        ("super_vectorize" | "tile", 0) => format!("[{other}, {size}]"),
+        ("super_vectorize", 0) | ("tile", 0 | 2) => format!("[{other}, {size}]"),
         ("tile", 1) => format!("[{small}, {other}, 2]"),
         ("super_vectorize" | "tile", _) => format!("[{size}]"),
         ("interchange", 0) => pick(rng, &["[2, 0, 1]", "[1, 2, 0]", "[2, 1, 0]", "[0, 2, 1]"]).into(),
@@ -47,7 +46,7 @@ fn arguments_for(verb: &str, rng: &mut Rng) -> String {
 
 /// A script that applies `verb` to some loop of the kernel.
 fn random_step(verb: &str, rng: &mut Rng) -> String {
-    let (position, arguments) = (rng.usize(..3), arguments_for(verb, rng));
+    let (position, arguments) = (pick(rng, &[0, 0, 0, 1, 1, 2]), arguments_for(verb, rng));
     let target = if verb == "canonicalize" { "payload".into() } else { format!("all[{position} % all.len()]") };
     format!(
         r#"let all = [];
@@ -84,7 +83,7 @@ fn random_verbs_keep_the_results_of_random_nests() {
         let text = random_module(rng);
         let parse = || Module::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let (original, module, mut applied) = (parse(), parse(), vec![]);
-        for _ in 0..rng.usize(2..7) {
+        for _ in 0..rng.usize(1..6) {
             let (verb, before) = (pick(rng, VERBS), module.to_string());
             let step = random_step(verb, rng);
             let refusal = module.run(&Script::new(&step)).err();

@@ -13,7 +13,8 @@ pub fn random_module(rng: &mut Rng) -> String {
     let size = 2 * LIMIT + 2;
     let (row, grid) =
         (format!("memref<{size}x{element}>"), format!("memref<{size}x{size}x{element}>"));
-    let (is_affine, is_perfect) = (rng.u8(..4) > 0, rng.bool());
+    let (is_affine, is_stencil) = (rng.u8(..4) > 0, rng.u8(..3) == 0);
+ let is_perfect = is_stencil || rng.u8(..3) == 0;
     let mut nest = Nest {
         rng,
         text: String::new(),
@@ -26,11 +27,10 @@ pub fn random_module(rng: &mut Rng) -> String {
             ("%d", grid.clone()),
         ],
         is_affine,
-        is_perfect,
-        inductions: vec![],
+        is_perfect, is_stencil, inductions: vec![],
         values: vec!["%seed".into()],
     };
-    let depth = nest.rng.usize(1..=3);
+    let depth = nest.rng.usize(1 + usize::from(is_stencil)..=3);
     let totals = nest.starts();
     let totals = nest.nested_loop(depth, totals);
     let mut result = "%seed".to_string();
@@ -85,6 +85,8 @@ struct Nest<'a> {
     is_affine: bool,
     /// Whether only the innermost loop holds statements.
     is_perfect: bool,
+ /// Whether that loop updates a grid from its own nearby elements.
+ is_stencil: bool,
     inductions: Vec<String>,
     /// The elements that are at hand.
     values: Vec<String>,
@@ -241,6 +243,29 @@ impl Nest<'_> {
         self.values.push(value);
     }
 
+    fn stencil(&mut self) {
+        let (element, (name, ty)) = (self.element, self.buffers[3].clone());
+        let dialect = if self.is_affine { "affine" } else { "memref" };
+        let mut axes = self.inductions.clone();
+        self.rng.shuffle(&mut axes);
+        let mut latest = self.value();
+        for is_last in [false, self.rng.bool(), true] {
+            let [row, column] = [0, 1].map(|dim| {
+                let shift = pick(self.rng, &[0, 1, 1, 1, 2, 5]);
+                self.emit(format!("affine.apply affine_map<(i) -> (i + {shift})>({})", axes[dim]))
+            });
+            let place = format!("{name}[{row}, {column}] : {ty}");
+            if is_last {
+                self.line(format!("{dialect}.store {latest}, {place}"));
+            } else {
+                let loaded = self.emit(format!("{dialect}.load {place}"));
+                let mixed = self.emit(format!("arith.subi {loaded}, {latest} : {element}"));
+                self.values.push(mixed.clone());
+ latest = mixed;
+            }
+        }
+    }
+
     fn accumulate(&mut self, totals: &mut [Total]) {
         for Total { name, combiner, ty } in totals {
             let input = self.value_of(ty);
@@ -299,7 +324,7 @@ impl Nest<'_> {
     /// `%i = ..` up to the step.
     fn range(&mut self) -> String {
         let outer = self.inductions.last().cloned().filter(|_| self.rng.u8(..8) == 0);
-        let (start, end) = (pick(self.rng, &[0, 0, 0, 1, 3]), self.rng.i64(0..=LIMIT));
+        let (start, end) = (pick(self.rng, &[0, 0, 0, 1, 3]), self.rng.i64(if self.is_stencil { 7 } else { 0 }..=LIMIT));
         let step = pick(self.rng, &[1, 1, 1, 1, 2, 3]);
         let (opens, closes) = (self.rng.u8(..4) == 0, self.rng.u8(..4));
         if !self.is_affine {
@@ -338,7 +363,7 @@ impl Nest<'_> {
         let results = self.open(format!("{dialect}.for {induction} = {range} {carried}"), &starts);
         self.inductions.push(induction);
         let around = if self.is_perfect { 0 } else { 2 };
-        if depth == 1 {
+        if depth == 1 && self.is_stencil { self.stencil(); self.accumulate(&mut totals); } else if depth == 1 {
             let count = self.rng.usize(2..7);
             self.statements(count, &mut totals);
             self.accumulate(&mut totals);
