@@ -1,6 +1,6 @@
 //! The elements that the ops in a loop touch, as subscripts of the buffers behind their views.
 
-use crate::analysis::bounds::{self, Sum, Term};
+use crate::analysis::bounds::{self, Bounds, Sum, Term};
 use crate::analysis::effects::Effect;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::{memref, shaped, tensor, vector};
@@ -230,7 +230,7 @@ fn spans(ir: &Ir, op: Op) -> Option<(Vec<Span>, bool)> {
         _ if let Some(store) = ir.cast::<vector::MaskedStore>(op) => {
             (store.base(ir), store.indices(ir), store.value_to_store(ir), false)
         }
-        _ => return Some((vec![strided_lanes(ir, op)?], false)),
+        _ => return Some((strided_lanes(ir, op)?, false)),
     };
     Some((block(sums(&indices), base, moved)?, is_exact))
 }
@@ -246,20 +246,33 @@ fn window(starts: Vec<Sum>, map: &AffineMap, ty: Type) -> Vec<Span> {
     starts.into_iter().enumerate().map(span).collect()
 }
 
-/// The elements of a gather or scatter with constant offsets into a 1-D buffer.
-fn strided_lanes(ir: &Ir, op: Op) -> Option<Span> {
-    let (starts, offsets) = match ir.cast::<vector::Gather>(op) {
-        Some(gather) => (gather.offsets(ir), gather.indices(ir)),
-        None => ir.cast::<vector::Scatter>(op).map(|op| (op.offsets(ir), op.indices(ir)))?,
+/// The elements of a gather or scatter whose lanes are evenly spaced within one row.
+fn strided_lanes(ir: &Ir, op: Op) -> Option<Vec<Span>> {
+    let (base, starts, offsets, mask) = match ir.cast::<vector::Gather>(op) {
+        Some(op) => (op.base(ir), op.offsets(ir), op.indices(ir), op.mask(ir)),
+        None => {
+            let op = ir.cast::<vector::Scatter>(op)?;
+            (op.base(ir), op.offsets(ir), op.indices(ir), op.mask(ir))
+        }
     };
-    let (&[start], offsets) = (&starts[..], ir.constant(offsets)?) else { return None };
-    let offsets = offsets.as_dense().filter(|dense| !dense.is_splat())?;
-    let lanes = 0..offsets.ty.element_count()? as usize;
-    let all: Vec<i64> = lanes.map(|lane| offsets.element(lane).as_int()).collect::<Option<_>>()?;
-    let (least, most) = (*all.iter().min()?, *all.iter().max()?);
-    let stride = all.iter().try_fold(0, |stride, offset| {
-        Some(super::system::gcd(stride, offset.checked_sub(least)?))
-    })?;
-    let count = (most - least) / stride + 1;
-    Some(Span { stride, ..Span::new(bounds::sum(ir, start) + least, count) })
+    let (&[lanes @ 2..], false) = (ir.ty(offsets).shape(), ir.ty(offsets).is_scalable()) else {
+        return None;
+    };
+    let offsets = ir.constant(offsets)?;
+    let offset = |lane: i64| offsets.as_dense()?.element(lane as usize).as_int();
+    let stride = offset(1)?;
+    (0..lanes).all(|lane| offset(lane) == Some(lane.wrapping_mul(stride))).then_some(())?;
+
+    let mut spans: Vec<Span> = starts.iter().map(|&at| Span::new(bounds::sum(ir, at), 1)).collect();
+    let (row, others) = spans.split_last_mut()?;
+    let tail = vector::mask_bounds(ir, mask).map(|limits| limits[0]).filter(|&it| it != vector::WHOLE);
+    row.counts = [lanes.into()].into_iter().chain(tail).map(|count| bounds::sum(ir, count)).collect();
+    row.stride = stride;
+    let (bounds, length) = (Bounds::at(ir, op), bounds::dim(ir, base, others.len()));
+    let stays_in_row = |count: &Sum| {
+        let last = row.start.clone() + (count.clone() - 1) * stride;
+        let (low, high) = if stride < 0 { (last, row.start.clone()) } else { (row.start.clone(), last) };
+        bounds.is_nonnegative(&low) && bounds.at_most(&(high + 1), &length)
+    };
+    (others.is_empty() || row.counts.iter().any(stays_in_row)).then_some(spans)
 }

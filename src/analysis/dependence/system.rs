@@ -14,7 +14,7 @@ pub struct System<A> {
     pub nonnegative: Vec<Linear<A>>,
 }
 
-pub fn gcd(left: i64, right: i64) -> i64 {
+fn gcd(left: i64, right: i64) -> i64 {
     if right == 0 { left.saturating_abs() } else { gcd(right, left.wrapping_rem(right)) }
 }
 

@@ -1,6 +1,8 @@
 //! Random loop verbs on random nests keep the results, on both engines.
 //! `LANECRAFT_CASES` sets the number of nests, and `LANECRAFT_SEED` the first of their seeds.
 
+#[cfg(feature = "llvm")]
+mod lowering;
 mod nests;
 
 use std::collections::BTreeMap;

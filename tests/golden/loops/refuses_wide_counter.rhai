@@ -1,0 +1,2 @@
+// The verbs count in `index`.
+payload.match_op("scf.for").unroll(2);
