@@ -99,7 +99,7 @@ impl Access {
         let known = spans(ir, op);
         let takes_indices = ir.operands(op).iter().any(|&used| ir.ty(used).element().is_index());
         let is_atomic = ir.is::<memref::AtomicRmw>(op) || ir.is::<memref::GenericAtomicRmw>(op);
- let is_exact = known.as_ref().map_or(!takes_indices && !is_atomic, |known| known.1);
+        let is_exact = known.as_ref().map_or(!takes_indices && !is_atomic, |known| known.1);
         let spans =
             known.map_or_else(|| vec![Span::whole(); ir.ty(memref).rank()], |known| known.0);
         let mut access = Self {
@@ -255,7 +255,7 @@ fn strided_lanes(ir: &Ir, op: Op) -> Option<Vec<Span>> {
             (op.base(ir), op.offsets(ir), op.indices(ir), op.mask(ir))
         }
     };
-    let (&[lanes @ 2..], false) = (ir.ty(offsets).shape(), ir.ty(offsets).is_scalable()) else {
+    let (&[lanes @ (2..)], false) = (ir.ty(offsets).shape(), ir.ty(offsets).is_scalable()) else {
         return None;
     };
     let offsets = ir.constant(offsets)?;
@@ -265,13 +265,16 @@ fn strided_lanes(ir: &Ir, op: Op) -> Option<Vec<Span>> {
 
     let mut spans: Vec<Span> = starts.iter().map(|&at| Span::new(bounds::sum(ir, at), 1)).collect();
     let (row, others) = spans.split_last_mut()?;
-    let tail = vector::mask_bounds(ir, mask).map(|limits| limits[0]).filter(|&it| it != vector::WHOLE);
-    row.counts = [lanes.into()].into_iter().chain(tail).map(|count| bounds::sum(ir, count)).collect();
+    let tail =
+        vector::mask_bounds(ir, mask).map(|limits| limits[0]).filter(|&it| it != vector::WHOLE);
+    row.counts =
+        [lanes.into()].into_iter().chain(tail).map(|count| bounds::sum(ir, count)).collect();
     row.stride = stride;
     let (bounds, length) = (Bounds::at(ir, op), bounds::dim(ir, base, others.len()));
     let stays_in_row = |count: &Sum| {
         let last = row.start.clone() + (count.clone() - 1) * stride;
-        let (low, high) = if stride < 0 { (last, row.start.clone()) } else { (row.start.clone(), last) };
+        let (low, high) =
+            if stride < 0 { (last, row.start.clone()) } else { (row.start.clone(), last) };
         bounds.is_nonnegative(&low) && bounds.at_most(&(high + 1), &length)
     };
     (others.is_empty() || row.counts.iter().any(stays_in_row)).then_some(spans)

@@ -3,7 +3,7 @@
 use super::copies::copy_trip;
 use super::{Counted, Range, legalize, without_redundant};
 use crate::diagnostic::Result;
-use crate::dialects::affine::{self, Extremum};
+use crate::dialects::affine::{self, AppliedMap, Extremum};
 use crate::dialects::arith;
 use crate::dialects::scf;
 use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, ValueMap, Values};
@@ -66,7 +66,7 @@ pub fn peel_first(ir: &mut Ir, op: Op) -> Result<Peeled> {
     let (has_trips, types) = (range.reaches(b, start), b.types(&inits));
     let first_trip = |b: &mut Builder| copy_trip(b, body, start, &inits, &mut ValueMap::default());
     let first = scf::If::create(b, has_trips, &types, first_trip, |_| inits.clone());
-    let lower = range.advance(b, start, 1).into();
+    let lower = AppliedMap::over(&[AffineExpr::Dim(0) + AffineExpr::Dim(1)], &[start, range.step]);
     for (position, carried) in first.results(ir).into_iter().enumerate() {
         ir.set_operand(target.init_use(ir, position), carried);
     }
