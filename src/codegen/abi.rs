@@ -138,25 +138,43 @@ pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>)
     let symbol = &part.plan.symbols[position];
     let (ir, func) = (part.plan.module.unit(symbol.at.unit), Func(symbol.at.op));
     require_c_types(ir, func)?;
-    let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
-    if part.mode.is_jit() {
-        if inputs.iter().chain(outputs).any(|ty| ty.is_scalable()) {
-            return Err(ir.error(func, "the JIT cannot pass a scalable vector to or from the host"));
-        }
-        let signature = Signature { inputs: vec![Ty::POINTER; 2], results: vec![] };
-        let entry = part.ll.function(&entry_name(position), signature, Linkage::External);
-        let (mut e, parameters) = Emitter::begin(part, symbol, &entry);
-        let slot = |index: usize| parameters[0].field(index as u32 * 8).load(Ty::POINTER);
-        let loaded =
-            inputs.iter().enumerate().flat_map(|(index, &ty)| e.load_value(ty, slot(index)));
-        let results = function.call(&e.host.into_iter().chain(loaded).collect::<Vals>());
-        e.return_if_failed();
-        for (fields, index) in e.release(outputs, &results).into_iter().zip(inputs.len()..) {
-            Record::of(fields).store(slot(index), fields);
-        }
-        e.ll.ret(&[]);
-        return Ok(());
+    if !part.mode.is_jit() {
+        define_interface(part, position, function);
+    } else if func.inputs(ir).iter().chain(func.outputs(ir)).any(|ty| ty.is_scalable()) {
+        return Err(ir.error(func, "the JIT cannot pass a scalable vector to or from the host"));
+    } else {
+        define_entry(part, position, function);
     }
+    Ok(())
+}
+
+/// The JIT's entry, which takes a pointer to each argument and result.
+fn define_entry<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>) {
+    let (symbol, signature) =
+        (&part.plan.symbols[position], Signature { inputs: vec![Ty::POINTER; 2], results: vec![] });
+    let entry = part.ll.function(&entry_name(position), signature, Linkage::External);
+    let ((mut e, parameters), func) = (Emitter::begin(part, symbol, &entry), Func(symbol.at.op));
+    let (inputs, outputs) = (func.inputs(e.ir), func.outputs(e.ir));
+    let slot = |index: usize| parameters[0].field(index as u32 * 8).load(Ty::POINTER);
+    let loaded = inputs.iter().enumerate().flat_map(|(index, &ty)| e.load_value(ty, slot(index)));
+    let results = function.call(&e.host.into_iter().chain(loaded).collect::<Vals>());
+    e.return_if_failed();
+    for (index, (fields, &ty)) in e.release(outputs, &results).into_iter().zip(outputs).enumerate()
+    {
+        if ty.is_memref() && part.mode.checks_bounds() {
+            let descriptor = if ty.is_ranked() { fields[0].spill() } else { fields[1] };
+            e.request(Request::Return(e.error(func.0, "returns a freed buffer")), &[descriptor]);
+        }
+        Record::of(fields).store(slot(inputs.len() + index), fields);
+    }
+    e.ll.ret(&[]);
+}
+
+/// MLIR's C interface.
+fn define_interface<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>) {
+    let symbol = &part.plan.symbols[position];
+    let (ir, func) = (part.plan.module.unit(symbol.at.unit), Func(symbol.at.op));
+    let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
     let by_pointer = returns_by_pointer(outputs);
     let passed = |&ty: &Type| if ty.is_memref() { Ty::POINTER } else { register_type(ty) };
     let signature = Signature {
@@ -184,7 +202,6 @@ pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>)
             &results.iter().zip(outputs).map(|(&it, &ty)| to_register(it, ty)).collect::<Vals>(),
         );
     }
-    Ok(())
 }
 
 /// Gives the declaration `func` a body that calls what it stands for.

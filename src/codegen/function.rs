@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::address::Loop;
 use super::llvm::{Function, Join, Label, Llvm, Ty, Val, Vals};
 use super::memref::Memref;
 use super::ops;
@@ -12,13 +13,19 @@ use crate::dialects::func::Func;
 use crate::dialects::memref::Alloca;
 use crate::ir::{Block, Ir, Mixed, Op, Region, Type, Value};
 
+/// LLVM's schedulers take quadratic time in the accesses between barriers, so a block that has more
+/// ops than this gets some.
+const LONG_BLOCK: usize = 1024;
+
 pub struct Emitter<'a, 'l> {
     pub ll: &'l Llvm<'l>,
     pub ir: &'a Ir,
     pub part: &'a Part<'a, 'l>,
     pub symbol: &'a Symbol,
-    /// The [parts](super::part::Mode::parts) of each value.
-    values: FxHashMap<Value, Vals<'l>>,
+    /// The [parts](super::part::Mode::parts) of each value, and its [depth](Self::depth).
+    values: FxHashMap<Value, (Vals<'l>, usize)>,
+    /// The `scf.for`s around the current place, outermost first.
+    pub loops: Vec<Loop<'l>>,
     /// The blocks that `cf` ops can jump to.
     pub targets: FxHashMap<Block, Join<'l>>,
     /// Under the JIT, the address of the host.
@@ -27,7 +34,7 @@ pub struct Emitter<'a, 'l> {
     pub bail: Option<Label<'l>>,
     pub results: Vec<Ty>,
     pub stack: Stack,
-    /// Whether the function has stores that pass by the cache, and so ends with a fence.
+    /// Whether a store has passed by the cache since the last fence.
     pub streams: bool,
 }
 
@@ -58,6 +65,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             part,
             symbol,
             values: FxHashMap::default(),
+            loops: vec![],
             targets: FxHashMap::default(),
             host: part.mode.is_jit().then(|| parameters.remove(0)),
             bail: None,
@@ -79,7 +87,6 @@ impl<'a, 'l> Emitter<'a, 'l> {
                 }
             }
             self.stack.is_used |= ir.is::<Alloca>(op);
-            self.streams |= ops::vector_memory::is_streaming(ir, op);
         }
         self.region(func.body(ir), arguments, ops::calls::emit_return)
     }
@@ -114,7 +121,12 @@ impl<'a, 'l> Emitter<'a, 'l> {
     pub fn block(&mut self, block: Block, arguments: &[Val<'l>]) -> Result<Op> {
         let (ir, terminator) = (self.ir, self.ir.terminator(block));
         self.bind(ir.arguments(block), arguments);
-        ir.ops(block).take_while(|&op| op != terminator).try_for_each(|op| self.op(op))?;
+        for (position, op) in ir.ops(block).take_while(|&op| op != terminator).enumerate() {
+            if position >= LONG_BLOCK && position.is_multiple_of(LONG_BLOCK / 4) {
+                self.ll.barrier();
+            }
+            self.op(op)?;
+        }
         Ok(terminator)
     }
 
@@ -141,9 +153,14 @@ impl<'a, 'l> Emitter<'a, 'l> {
         self.values.contains_key(&value)
     }
 
+    /// How many of the [`loops`](Self::loops) lie around the definition of `value`.
+    pub fn depth(&self, value: Value) -> usize {
+        self.values[&value].1
+    }
+
     /// A scalar, vector or function.
     pub fn get(&self, value: Value) -> Val<'l> {
-        self.values[&value][0]
+        self.values[&value].0[0]
     }
 
     pub fn index(&self, index: Mixed) -> Val<'l> {
@@ -159,12 +176,12 @@ impl<'a, 'l> Emitter<'a, 'l> {
 
     /// The parts of all `values`, one after another.
     pub fn parts(&self, values: &[Value]) -> Vals<'l> {
-        values.iter().flat_map(|value| self.values[value].iter().copied()).collect()
+        values.iter().flat_map(|value| self.values[value].0.iter().copied()).collect()
     }
 
     /// A ranked memref.
     pub fn memref(&self, value: Value) -> Memref<'l> {
-        Memref::from_parts(self.ir.ty(value), &self.values[&value])
+        Memref::from_parts(self.ir.ty(value), &self.values[&value].0)
     }
 
     /// Splits the parts of several values by their `types`.
@@ -186,7 +203,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             } else {
                 parts.into()
             };
-            self.values.insert(value, parts);
+            self.values.insert(value, (parts, self.loops.len()));
         }
     }
 

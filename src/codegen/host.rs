@@ -27,10 +27,12 @@ pub enum Request {
     Fail(Error),
     /// Fails unless the stack has room for an `i64` count of bytes, and for some more frames.
     NeedStack(Error),
-    /// Notes a pointer from `malloc`.
-    Allocated,
-    /// Fails unless a pointer is null, or was noted and not yet released.
+    /// Replaces a count of bytes by the address of as many, or by null.
+    Allocate,
+    /// Fails unless a pointer is null, or was allocated and not yet released.
     Release(Error),
+    /// Fails if a pointer that the call returns was released.
+    Return(Error),
     /// A `vector.print`, of a value if it has a type.
     Print {
         value: Option<Type>,

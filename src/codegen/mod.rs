@@ -4,6 +4,7 @@
 //! symbols and `function` emits the bodies, calling on one file in `ops` for each family of ops.
 
 mod abi;
+mod address;
 mod function;
 mod header;
 mod host;

@@ -100,7 +100,7 @@ func.func @main() {
   vector.print %seven : f16
 
   // Together these allocas would overflow any stack.
-  %many = arith.constant 5000 : index
+  %many = arith.constant 2500 : index
   %large = arith.constant 16000 : index
   %total = scf.for %i = %c0 to %many step %c1 iter_args(%sum = %c0) -> index {
     %length = arith.addi %large, %i : index

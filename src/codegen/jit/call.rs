@@ -4,8 +4,7 @@ use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashSet;
-
+use super::heap::Heap;
 use super::marshal;
 use crate::codegen::host::{Host, Request};
 use crate::diagnostic::{Error, Result};
@@ -29,8 +28,7 @@ pub struct Call<'c> {
 #[derive(Default)]
 struct State {
     failure: Option<Error>,
-    /// Under bounds checks, the live blocks of the heap.
-    allocated: FxHashSet<usize>,
+    heap: Heap,
 }
 
 impl<'c> Call<'c> {
@@ -48,10 +46,8 @@ impl<'c> Call<'c> {
         // SAFETY: the caller's promise.
         unsafe { entry((&raw const call).cast(), slots.as_ptr()) };
         let state = call.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let Some(failure) = state.failure else { return Ok(()) };
-        // SAFETY: these came from `malloc`, and a failed call gives none of them to anyone.
-        state.allocated.into_iter().for_each(|block| unsafe { libc::free(block as *mut c_void) });
-        Err(failure)
+        state.heap.finish(state.failure.is_some());
+        state.failure.map_or(Ok(()), Err)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -71,10 +67,14 @@ impl<'c> Call<'c> {
                 let needed = word().saturating_add(STACK_RESERVE);
                 unless(stacker::remaining_stack().is_none_or(|left| left >= needed), error)?;
             }
-            Request::Allocated => _ = self.state().allocated.insert(word()),
-            Request::Release(error) => {
-                unless(word() == 0 || self.state().allocated.remove(&word()), error)?
+            Request::Allocate => {
+                let address = self.state().heap.allocate(word());
+                unsafe { slot(0).cast::<usize>().write(address) };
             }
+            Request::Release(error) => {
+                unless(word() == 0 || self.state().heap.release(word()), error)?
+            }
+            Request::Return(error) => unless(!self.state().heap.is_freed(word()), error)?,
             Request::Print { value, after } => {
                 let value = value.map(|ty| unsafe { marshal::read(ty, slot(0)) }).transpose()?;
                 let shown = value.as_ref().map(text::printed).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Native code in this process: the same objects as go into a library, loaded by LLVM's ORC.
 
 mod call;
+mod heap;
 mod loader;
 mod marshal;
 
@@ -125,8 +126,8 @@ impl Function {
     ///
     /// # Safety
     ///
-    /// The function must not use a buffer that it has freed. Without
-    /// [`check_bounds`](JitOptions::check_bounds), it must also stay inside its buffers, and
+    /// The function must not use a `memref.alloca` after the end of its scope. Without
+    /// [`check_bounds`](JitOptions::check_bounds), it must also stay inside its live buffers, and
     /// free and call only what C could.
     pub unsafe fn run(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Datum>> {
         // SAFETY: the caller's promise.

@@ -147,6 +147,14 @@ impl<'l> Llvm<'l> {
         (0..).zip(types).map(field).collect()
     }
 
+    /// An instruction that does nothing, and that no access moves across.
+    pub fn barrier(&'l self) {
+        let ty = self.context.void_type().fn_type(&[], false);
+        let (text, clobbers) = (String::new(), "~{memory}".to_owned());
+        let nothing = self.context.create_inline_asm(ty, text, clobbers, true, false, None, false);
+        built(self.builder.build_indirect_call(ty, nothing, &[], ""));
+    }
+
     pub fn ret(&'l self, values: &[Val<'l>]) {
         built(match values {
             [] => self.builder.build_return(None),

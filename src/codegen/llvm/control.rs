@@ -70,6 +70,14 @@ impl<'l> Llvm<'l> {
         outcome
     }
 
+    /// Runs `build`, which adds no block, ahead of the terminator of `label`.
+    pub fn at_end_of<T>(&self, label: Label<'l>, build: impl FnOnce() -> T) -> T {
+        self.elsewhere(|| {
+            self.builder.position_before(&label.get_terminator().expect("the block is ended"));
+            build()
+        })
+    }
+
     pub fn join(&'l self, types: impl IntoIterator<Item = Ty>) -> Join<'l> {
         let label = self.label();
         self.elsewhere(|| {

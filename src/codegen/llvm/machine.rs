@@ -29,7 +29,7 @@ use crate::diagnostic::{Error, Result};
 use crate::target::Target;
 
 /// Enough for code that is born in SSA form, with its loops rotated and its vectors chosen.
-const CLEAN_UP: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,\
+const CLEAN_UP: &str = "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,\
                         loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
 
 /// LLVM's analyses recurse on the depth of loops and expressions.
@@ -156,8 +156,10 @@ pub fn compile<T>(
 impl Llvm<'_> {
     fn optimize(&self, machine: &TargetMachine, inline: bool) {
         let _span = tracing::info_span!("optimize").entered();
-        let inliner = if inline { "function(sroa,early-cse),cgscc(inline)," } else { "" };
-        let passes = format!("inferattrs,always-inline,{inliner}globaldce,{CLEAN_UP}");
+        let inliner = if inline { "function(early-cse),cgscc(inline)," } else { "" };
+        let passes = format!(
+            "inferattrs,function(sroa),always-inline,{inliner}globaldce,function(sroa),{CLEAN_UP}"
+        );
         let passes = CString::new(passes).expect("pass names hold no zero");
         let (module, options) = (self.module.as_mut_ptr(), PassBuilderOptions::create());
         // SAFETY: all four are alive, and an error is consumed once.

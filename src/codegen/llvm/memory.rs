@@ -37,9 +37,7 @@ impl<'l> Llvm<'l> {
     /// A place in the function's fixed frame.
     pub fn slot(&'l self, bytes: u32, alignment: u32) -> Val<'l> {
         let entry = self.current_function().get_first_basic_block();
-        let end = entry.and_then(|entry| entry.get_terminator()).expect("the entry block jumps on");
-        let slot = self.elsewhere(|| {
-            self.builder.position_before(&end);
+        let slot = self.at_end_of(entry.expect("the function has begun"), || {
             built(self.builder.build_alloca(self.context.i8_type().array_type(bytes), ""))
         });
         align(slot.as_instruction(), alignment);
@@ -128,6 +126,12 @@ impl<'l> Val<'l> {
             unsafe { LLVMSetIsInBounds(raw.as_value_ref(), 1) };
         }
         address
+    }
+
+    /// The same address, which LLVM's strength reduction takes as it is and does not derive again.
+    /// Alias analysis sees through the intrinsic, and it is gone before instructions are selected.
+    pub fn opaque(self) -> Self {
+        self.apply("strip.invariant.group", &[])
     }
 
     pub fn address_bits(self) -> Self {

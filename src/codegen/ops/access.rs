@@ -23,8 +23,7 @@ pub fn address<'l>(
     (memref, indices): (Value, &[Value]),
     bytes: Option<Val<'l>>,
 ) -> Val<'l> {
-    let memref = e.memref(memref);
-    let address = memref.address(&e.parts(indices));
+    let (address, memref) = (e.address(memref, indices), e.memref(memref));
     e.check_range(op, &memref, address, bytes.unwrap_or(e.ll.index(memref.element_bytes())));
     address
 }
@@ -43,7 +42,7 @@ fn store(e: &mut Emitter, op: Store) -> Result<()> {
 fn prefetch(e: &mut Emitter, op: Prefetch) -> Result<()> {
     let ir = e.ir;
     if op.is_data_cache(ir) {
-        let address = e.memref(op.memref(ir)).address(&e.parts(&op.indices(ir)));
+        let address = e.address(op.memref(ir), &op.indices(ir));
         let hints = [op.is_write(ir).into(), op.locality_hint(ir).clamp(0, 3), 1];
         let [is_write, locality, is_data] = hints.map(|hint| e.ll.int(Ty::I32, hint));
         e.ll.effect("prefetch", &[Ty::POINTER], &[address, is_write, locality, is_data]);

@@ -143,11 +143,14 @@ fn on_heap<'l>(
     asked: Option<i64>,
 ) -> Result<Memref<'l>> {
     let spare = i64::from(alignment(e.ir, op, asked)?) - 1;
-    let allocated = e.ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0];
+    let allocated = if e.part.mode.checks_bounds() {
+        let slot = (layout.bytes + spare).spill();
+        e.request(Request::Allocate, &[slot]);
+        slot.load(Ty::POINTER)
+    } else {
+        e.ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0]
+    };
     e.fail_if(allocated.address_bits().eq(0), e.error(op, "is out of memory"));
-    if e.part.mode.checks_bounds() {
-        e.request(Request::Allocated, &[allocated.spill()]);
-    }
     let data = allocated.advance(-allocated.address_bits() & spare, 1);
     Ok(layout.at(e, op, [allocated, data]))
 }
@@ -156,8 +159,9 @@ fn free<'l>(e: &mut Emitter<'_, 'l>, op: Op, allocated: Val<'l>) {
     if e.part.mode.checks_bounds() {
         let error = e.error(op, "frees a buffer that is not on the heap, or is freed already");
         e.request(Request::Release(error), &[allocated.spill()]);
+    } else {
+        e.ll.call_c("free", &[allocated], &[]);
     }
-    e.ll.call_c("free", &[allocated], &[]);
 }
 
 fn alloc(e: &mut Emitter, op: Alloc) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Calls and returns.
 
-use super::{Emitter, handlers, vector_memory};
+use super::{Emitter, handlers};
 use crate::codegen::llvm::{Ty, Val, Vals};
 use crate::diagnostic::Result;
 use crate::dialects::func;
@@ -58,7 +58,6 @@ pub fn emit_return(e: &mut Emitter, op: Op) -> Result<()> {
         ll.copy_bytes(on_heap, old, bytes);
         on_heap
     });
-    vector_memory::finish_streams(e);
     ll.ret(&parts);
     Ok(())
 }

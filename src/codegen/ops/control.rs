@@ -1,6 +1,7 @@
 //! `scf` and `cf`.
 
-use super::{Emitter, handlers};
+use super::{Emitter, handlers, vector_memory};
+use crate::codegen::address::Loop;
 use crate::codegen::llvm::{Label, Val};
 use crate::diagnostic::Result;
 use crate::dialects::{cf, memref, scf, ub};
@@ -34,11 +35,20 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
     // An alloca lasts for one trip, unless the loop could pass it on.
     let carries_buffers = ir.results(op).iter().any(|&result| ir.ty(result).is_memref());
     let initial = e.parts(&op.init_args(ir));
+    let (ll, before, induction) = (e.ll, e.ll.here(), op.induction(ir));
+    let is_innermost = !ir.descendants(op).skip(1).any(|inner| ir.is::<scf::For>(inner));
     let trip = |index, carried: &[Val<'l>]| {
+        let (head, rest) = (ll.here(), ll.label());
+        ll.jump(rest);
+        ll.enter(rest);
+        e.loops.push(Loop { induction, start, step, before, head, is_innermost, cursors: vec![] });
         let body = |e: &mut Emitter<'_, 'l>| e.yielded(op.body(ir), &[&[index], carried].concat());
-        if carries_buffers { e.repeating(body) } else { e.scoped(body) }
+        let next = if carries_buffers { e.repeating(body) } else { e.scoped(body) };
+        e.loops.pop().iter().filter(|_| next.is_ok()).for_each(Loop::advance);
+        next
     };
-    let results = step.ll.counted_loop(range, signed, &initial, trip)?;
+    let results = ll.counted_loop(range, signed, &initial, trip)?;
+    vector_memory::finish_streams(e);
     e.finish(op, &results)
 }
 

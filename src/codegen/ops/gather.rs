@@ -65,7 +65,7 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
 }
 
 /// Where the indices still lie in memory, if they are an even number of `i32`s just read from there.
-fn unchanged_indices<'l>(e: &Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
+fn unchanged_indices<'l>(e: &mut Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
     let (ir, indices) = (e.ir, narrowest(e.ir, op.indices(e.ir)));
     let (load, ty) = (ir.defined_by::<Load>(indices)?, ir.ty(indices));
     let is_harmless = |between: Op| {
@@ -78,7 +78,7 @@ fn unchanged_indices<'l>(e: &Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
     let earlier = std::iter::successors(ir.previous(op), |&op| ir.previous(op)).take(LOOK_BACK);
     let is_unchanged = earlier.take_while(|&op| is_harmless(op)).any(|op| op == load.0);
     (is_unchanged && ty.element() == Type::I32 && ty.element_count()? % 2 == 0)
-        .then(|| e.memref(load.base(ir)).address(&e.parts(&load.indices(ir))))
+        .then(|| e.address(load.base(ir), &load.indices(ir)))
 }
 
 fn scatter(e: &mut Emitter, op: Scatter) -> Result<()> {

@@ -8,6 +8,7 @@ use crate::codegen::types;
 use crate::diagnostic::Result;
 use crate::dialects::memref::{ALIGNMENT, GetGlobal, Global};
 use crate::ir::{Attr, Dense, Ir, Op, Strided, Type};
+use crate::syntax::expand_sparse;
 
 /// Code reaches its data with 32-bit displacements.
 const MAX_BYTES: i64 = 1 << 30;
@@ -41,7 +42,8 @@ fn contents(part: &Part, ir: &Ir, op: Op, ty: Type, value: &Attr) -> Result<Vec<
     let (size, lane) =
         (byte_size(ir, op, ty)? as usize, types::of(ty.element()).lane_bytes() as usize);
     let given = Dense::element_bytes(ty.element());
-    let bytes = match value {
+    let expanded = expand_sparse(value, MAX_BYTES as usize).map(Attr::from);
+    let bytes = match expanded.as_ref().unwrap_or(value) {
         Attr::Unit => Some(&[][..]),
         Attr::Dense(dense) => Some(dense.bytes()),
         Attr::Resource(name, _) => {

@@ -4,8 +4,7 @@
 //! it needs from around the loop passes through a record on the caller's stack. Each thread leaves
 //! its partial reductions in a slot, and the caller combines those in thread order.
 
-use super::{Emitter, handlers, vector_memory, work};
-use crate::codegen::function::Stack;
+use super::{Emitter, handlers, work};
 use crate::codegen::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
 use crate::codegen::types::Record;
 use crate::diagnostic::Result;
@@ -157,8 +156,7 @@ fn outline<'l>(
         worker.call(&record.load(start.begin()[0]));
         ll.ret(&[]);
         let (mut inner, parameters) = Emitter::begin(e.part, e.symbol, &worker);
-        (inner.stack, inner.streams) =
-            (Stack { is_used: e.stack.is_used, ..inner.stack }, e.streams);
+        inner.stack.is_used = e.stack.is_used;
         let mut parameters = parameters.into_iter();
         let receive =
             |&value: &Val<'l>| if value.is_constant() { Some(value) } else { parameters.next() };
@@ -202,7 +200,6 @@ fn run_share<'l>(
         )
     })?;
     partial.store(shared.partials.advance(thread, slot_bytes(partial)), &state[rank..]);
-    vector_memory::finish_streams(e);
     ll.ret(&[]);
     Ok(())
 }

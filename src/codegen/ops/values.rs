@@ -8,6 +8,7 @@ use crate::codegen::{narrow, types};
 use crate::diagnostic::Result;
 use crate::dialects::{arith, builtin, index, memref, ub, vector};
 use crate::ir::{Attr, Op};
+use crate::syntax::expand_sparse;
 
 handlers! {
     arith::Constant => |e, op| constant(e, op.0),
@@ -36,7 +37,8 @@ fn constant(e: &mut Emitter, op: Op) -> Result<()> {
         return globals::constant(e, op, attr);
     }
     let held = types::of(ty);
-    let value = match attr {
+    let expanded = attr.as_ref().and_then(|attr| expand_sparse(attr, usize::MAX)).map(Attr::from);
+    let value = match expanded.or(attr) {
         Some(attr) if let Some(bits) = attr.splat_bits() => e.ll.bits(held, bits),
         Some(Attr::Dense(dense)) if !held.is_scalable() => {
             e.ll.lanes(held, (0..held.count() as usize).map(|lane| dense.bits(lane)))

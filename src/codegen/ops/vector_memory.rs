@@ -6,7 +6,7 @@ use crate::codegen::llvm::{Ty, Val};
 use crate::codegen::types;
 use crate::diagnostic::Result;
 use crate::dialects::vector::{CompressStore, ExpandLoad, Load, MaskedLoad, MaskedStore, Store};
-use crate::ir::{Ir, Op, Type, Value};
+use crate::ir::{Op, Type, Value};
 use crate::target::Arch;
 
 handlers! {
@@ -39,14 +39,10 @@ fn load(e: &mut Emitter, op: Load) -> Result<()> {
     e.finish(op, &[address.load(types::of(ty))])
 }
 
-/// Whether `op` is a store that passes by the cache.
-pub fn is_streaming(ir: &Ir, op: Op) -> bool {
-    ir.cast::<Store>(op).is_some_and(|store| store.nontemporal(ir) == Some(true))
-}
-
-/// Makes such stores visible to other threads. Only x86 orders them more weakly than others.
-pub fn finish_streams(e: &Emitter) {
-    if e.streams && e.ll.target.arch == Arch::X86_64 {
+/// Outside all loops, makes stores that passed by the cache visible to other threads. Only x86
+/// orders them more weakly than others.
+pub fn finish_streams(e: &mut Emitter) {
+    if e.loops.is_empty() && std::mem::take(&mut e.streams) && e.ll.target.arch == Arch::X86_64 {
         e.ll.effect("x86.sse.sfence", &[], &[]);
     }
 }
@@ -56,22 +52,22 @@ fn store(e: &mut Emitter, op: Store) -> Result<()> {
     let (value, ty) = (e.get(op.value_to_store(ir)), ir.ty(op.value_to_store(ir)));
     let address = whole(e, op.0, (op.base(ir), &op.indices(ir)), ty)?;
     let bytes = value.ty.count() * value.ty.lane_bytes();
-    if !is_streaming(ir, op.0) || !bytes.is_multiple_of(16) || value.ty.is_scalable() {
+    // Outside a loop, the fence would cost more than the store can gain.
+    let streams = op.nontemporal(ir) == Some(true) && !e.loops.is_empty();
+    if !streams || !bytes.is_multiple_of(16) || value.ty.is_scalable() {
         address.store(value);
         return Ok(());
     }
-    // Such a store faults unless it is aligned. The test goes the same way along a whole row.
+    e.streams = true;
+    // Such a store faults unless it is aligned. A test goes the same way along a whole row.
     let alignment = (1 << bytes.trailing_zeros()).min(ll.target.vector_bits / 8);
-    let is_unaligned = (address.address_bits() & i64::from(alignment - 1)).ne(0);
-    let (plain, streaming, after) = (ll.label(), ll.label(), ll.label());
-    ll.branch_rarely(is_unaligned, plain, streaming);
-    ll.enter(plain);
-    address.store(value);
-    ll.jump(after);
-    ll.enter(streaming);
-    address.stream(value, alignment);
-    ll.jump(after);
-    ll.enter(after);
+    if op.alignment(ir) >= Some(alignment.into()) && !e.part.mode.checks_bounds() {
+        address.stream(value, alignment);
+    } else {
+        let is_aligned = (address.address_bits() & i64::from(alignment - 1)).eq(0);
+        ll.when(is_aligned, || address.stream(value, alignment));
+        ll.when(!is_aligned, || address.store(value));
+    }
     Ok(())
 }
 
@@ -84,7 +80,7 @@ fn masked<'l>(
 ) -> Result<[Val<'l>; 2]> {
     require_row(e, op, e.ir.ty(mask))?;
     let (memref, mask) = (e.memref(base), e.get(mask));
-    let address = memref.address(&e.parts(indices));
+    let address = e.address(base, indices);
     if e.part.mode.checks_bounds() {
         let lanes = address.advance(e.ll.step(mask.ty.of(Ty::I64)), memref.element_bytes());
         e.check_lanes(op, &memref, lanes, mask);

@@ -58,7 +58,13 @@ fn running_out_of_memory_or_stack_is_an_error() {
     fails("", alloc, -1, "memref.alloc", "negative or too large");
     fails("", alloc, 1 << 32, "memref.alloc", "negative or too large");
     fails("", alloc, 1 << 28, "memref.alloc", "out of memory");
-    fails("", "%m = memref.alloca(%n) : memref<?xf32>", 1 << 30, "memref.alloca", "overflows the stack");
+    fails(
+        "",
+        "%m = memref.alloca(%n) : memref<?xf32>",
+        1 << 30,
+        "memref.alloca",
+        "overflows the stack",
+    );
     let endless = "func.func private @again() {
                      %m = memref.alloca() : memref<4096xindex>
                      %at = memref.extract_aligned_pointer_as_index %m : memref<4096xindex> -> index
@@ -83,18 +89,50 @@ fn bounds_checks_catch_every_kind_of_access() {
         (format!("%x = vector.maskedload %m[%n], %on, %v : {types} into vector<4xi32>"), 5),
         (format!("vector.compressstore %m[%n], %on, %v : {types}"), 5),
         (format!("vector.scatter %m[%n][%v], %on, %v : {indexed}"), 5),
-        (format!("%s = memref.subview %m[%n] [3] [1] : memref<8xi32> to {view}\nmemref.copy %s, %s : {view} to {view}"), 5),
+        (
+            format!(
+                "%s = memref.subview %m[%n] [3] [1] : memref<8xi32> to {view}\nmemref.copy %s, %s : {view} to {view}"
+            ),
+            5,
+        ),
     ] {
         for outside in [-1, last_inside + 1, 1 << 40] {
-            fails("", &format!("{buffers}{access}"), outside, &access[access.len() - 20..], "goes outside its buffer");
+            fails(
+                "",
+                &format!("{buffers}{access}"),
+                outside,
+                &access[access.len() - 20..],
+                "goes outside its buffer",
+            );
         }
-        fails("", &format!("{buffers}{access}\nub.unreachable\n^never:"), last_inside, "ub.", "was reached");
+        fails(
+            "",
+            &format!("{buffers}{access}\nub.unreachable\n^never:"),
+            last_inside,
+            "ub.",
+            "was reached",
+        );
     }
-    let twice = format!("{buffers}memref.dealloc %m : memref<8xi32>\nmemref.dealloc %m : memref<8xi32>");
+    let twice =
+        format!("{buffers}memref.dealloc %m : memref<8xi32>\nmemref.dealloc %m : memref<8xi32>");
     fails("", &twice, 0, "memref.dealloc", "freed already");
     let rank = "%u = memref.cast %m : memref<8xi32> to memref<*xi32>
                 %r = memref.cast %u : memref<*xi32> to memref<?x?xi32>";
     fails("", &format!("{buffers}{rank}"), 0, "%r = memref.cast", "another rank");
+}
+
+#[test]
+fn a_freed_buffer_stays_with_the_call() {
+    let module = parse(
+        "func.func @f() -> memref<1000000xi64> {
+           %m = memref.alloc() : memref<1000000xi64>
+           memref.dealloc %m : memref<1000000xi64>
+           memref.copy %m, %m : memref<1000000xi64> to memref<1000000xi64>
+           return %m : memref<1000000xi64>
+         }",
+    );
+    let code = jit(&module.unwrap(), &Target::host(), true).unwrap();
+    assert!(call(&code, "f", &mut []).unwrap_err().message().contains("returns a freed buffer"));
 }
 
 #[test]
@@ -106,15 +144,25 @@ fn what_has_no_native_code_is_refused() {
     fails("", "%x = ub.poison : vector<100000xf32>", 0, "ub.poison", "at most");
     let absent = "func.func private @absent_function()";
     fails(absent, "call @absent_function() : () -> ()", 0, absent, "nothing defines");
-    fails("func.func private @getpid() -> i32", "%id = call @getpid() : () -> i32", 0, "getpid", "C code");
+    fails(
+        "func.func private @getpid() -> i32",
+        "%id = call @getpid() : () -> i32",
+        0,
+        "getpid",
+        "C code",
+    );
     let global = "%g = memref.get_global @g : memref<f32>";
     fails("memref.global @g : memref<f32>", global, 0, "memref.global", "nothing defines");
 }
 
 #[test]
 fn scalable_vectors_need_sve() {
-    let module = parse("func.func @f(%v: vector<[4]xf32>) -> vector<[4]xf32> { return %v : vector<[4]xf32> }");
-    let emit_for = |cpu| emit(module.as_ref().unwrap(), &Target::new(None, Some(cpu), None)?, Artifact::Object);
+    let module = parse(
+        "func.func @f(%v: vector<[4]xf32>) -> vector<[4]xf32> { return %v : vector<[4]xf32> }",
+    );
+    let emit_for = |cpu| {
+        emit(module.as_ref().unwrap(), &Target::new(None, Some(cpu), None)?, Artifact::Object)
+    };
     assert!(emit_for("haswell").unwrap_err().message().contains("no scalable vectors"));
     assert!(emit_for("neoverse-v2").unwrap().starts_with(b"\x7fELF"));
 }
