@@ -91,11 +91,7 @@ fn origin(ir: &Ir, root: Value) -> Origin {
 
 /// Whether two memrefs may share an element.
 pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
-    let lineage = |view| {
-        let earlier = |&root: &Value| Some(root_buffer(ir, promised_apart(ir, root)?));
-        std::iter::successors(Some(root_buffer(ir, view)), earlier).collect::<Values>()
-    };
-    let (lefts, rights) = (lineage(left), lineage(right));
+    let (lefts, rights) = (lineage(ir, left), lineage(ir, right));
     let ([left_promises @ .., left], [right_promises @ .., right]) = (&lefts[..], &rights[..])
     else {
         return true;
@@ -118,6 +114,17 @@ pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
             (Origin::Global(left), Origin::Global(right)) => left == right,
             _ => true,
         }
+}
+
+/// Whether `view` is a view of an argument of its function.
+pub fn is_argument(ir: &Ir, view: Value) -> bool {
+    lineage(ir, view).pop().is_some_and(|root| matches!(origin(ir, root), Origin::Argument { .. }))
+}
+
+/// The root of `view`, and the root behind each promise that it is apart from others.
+fn lineage(ir: &Ir, view: Value) -> Values {
+    let earlier = |&root: &Value| Some(root_buffer(ir, promised_apart(ir, root)?));
+    std::iter::successors(Some(root_buffer(ir, view)), earlier).collect()
 }
 
 /// For a result of `memref.distinct_objects`, the operand that it stands for.

@@ -3,6 +3,7 @@
 
 pub mod affine;
 mod edges;
+mod overlapping_loads;
 pub mod parallel;
 mod prefetch;
 mod streaming;
@@ -66,6 +67,7 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     }
     prefetch::prefetch_inputs(ir);
     split_vectors(ir, target)?;
+    overlapping_loads::share_overlapping_loads(ir);
     affine::lower_indices(ir, root);
     cse(ir, root);
     Ok(())

@@ -70,11 +70,9 @@ fn lanes_in_line(ir: &Ir, base: Value) -> i64 {
 /// The lines that `window` will be at on the next trip of the outermost loop that moves it across
 /// rows; for a 1-D input that is read only once, those some way further on.
 fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
-    let is_argument = ir.home(effects::root_buffer(ir, window.base)) == Some(ir.body(ir.root()))
-        && ir.defining_op(effects::root_buffer(ir, window.base)).is_none();
     let (&last, rows) = window.indices.split_last()?;
     let factor = |index: Value, at: scf::For| bounds::sum(ir, index).factor(&Term::Value(at.induction(ir)));
-    (is_argument && window.map.is_minor_identity() && factor(last, at) == 1).then_some(())?;
+    (effects::is_argument(ir, window.base) && window.map.is_minor_identity() && factor(last, at) == 1).then_some(())?;
     let around: Vec<scf::For> = ir.ancestry(at).skip(1).filter_map(|op| ir.cast(op)).collect();
     let mut ahead = vec![0; window.indices.len()];
     if let Some(&outer) = around.iter().rfind(|&&outer| rows.iter().any(|&row| factor(row, outer) != 0)) {
