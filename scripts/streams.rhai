@@ -32,6 +32,14 @@ fn squares(op, side) {
     op.masked_vectorize(shape::sizes(op, 1, [[crossing_loop(op), side], [along, side]]));
 }
 
+/// Small squares waste fewer lanes at the edges, and whole registers make better use of memory.
+fn transpose(op, long) {
+    let lanes = min(shape::lanes(op), 16);
+    let cases = shape::by_length(op, crossing_loop(op), long);
+    for op in cases.short { squares(op, min(lanes, 8)); }
+    for op in cases.long { squares(op, lanes); }
+}
+
 /// Whether several inputs are windows on one tensor, so that neighbouring rows share their loads.
 fn is_stencil(op) {
     let sources = [];
@@ -47,9 +55,9 @@ fn is_stencil(op) {
 /// Picks one of the above from the op's maps.
 fn schedule(op) {
     if crossing_loop(op) != () {
-        squares(op, min(shape::lanes(op), 16));
+        transpose(op, 512);
     } else if is_stencil(op) {
-        rows(op, target.registers / 4, 1);
+        rows(op, target.registers / 5, 1);
     } else {
         // A long chain of arithmetic needs a second one beside it to fill the pipelines.
         flat(op, if op.find_ops("math.*").is_empty() { 1 } else { 2 });
