@@ -67,6 +67,11 @@ pub static CONSUMING: &[(&str, Planner)] = &[
         fields(p.call("precompute", [loops]), &["op"])
     }),
     ("structured.promote", |p| fields(p.call("promote", p.given("operands_to_promote")), &["op"])),
+    ("structured.transpose_conv2d", |p| {
+        let filter_last = Term::named([("order", Some(list([1, 2, 3, 0])))]);
+        let promoted = p.call("promote", [1.into(), filter_last]);
+        Ok(vec![p.call_on(promoted.field("op"), "to_named", [])])
+    }),
     ("structured.vectorize", vectorize),
     ("structured.masked_vectorize", vectorize),
     ("structured.vectorize_children_and_apply_patterns", |p| {

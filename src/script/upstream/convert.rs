@@ -122,10 +122,13 @@ impl<'a> Writer<'a> {
                     return Ok(step.operands().iter().map(|&value| self.value(value)).collect());
                 }
                 Meaning::Calls(plan) if suppress => {
-                    self.attempted(step, |writer| Ok(writer.calls(&plan)))?
+                    let is_made = |term: &Term| term.any(&|part| matches!(part, Term::Made(_)));
+                    self.attempted(step, plan.results.iter().any(is_made), |writer| {
+                        Ok(writer.calls(&plan))
+                    })?
                 }
                 Meaning::Control(_) if suppress => {
-                    self.attempted(step, |writer| writer.control(step))?
+                    self.attempted(step, true, |writer| writer.control(step))?
                 }
                 Meaning::Calls(plan) => self.calls(&plan),
                 Meaning::Control(_) => self.control(step)?,
@@ -143,23 +146,24 @@ impl<'a> Writer<'a> {
     fn attempted(
         &mut self,
         step: Step,
+        makes_results: bool,
         write: impl FnOnce(&mut Self) -> Result<Vec<Expr>>,
     ) -> Result<Vec<Expr>> {
-        if !step.ir.is_unused(step.op) {
+        if makes_results && !step.ir.is_unused(step.op) {
             return Err(unconvertible(
                 step,
                 " under `failures(suppress)`, as its results are used",
             ));
         }
         let start = self.text.len();
-        self.nested("attempt(|| {", "});", write)?;
+        let results = self.nested("attempt(|| {", "});", write)?;
         if let [_, only, _] = self.text[start..].lines().collect::<Vec<_>>()[..]
             && let Some(call) = only.trim().strip_suffix(';').map(String::from)
         {
             self.text.truncate(start);
             self.line(&format!("attempt(|| {call});"));
         }
-        Ok(vec![])
+        Ok(results)
     }
 
     fn calls(&mut self, plan: &Plan) -> Vec<Expr> {
