@@ -16,12 +16,37 @@ type WriteBack<'a> = Box<dyn FnOnce(&Array) + 'a>;
 /// (rank 1) or an `ndarray` view. Row-major data is used where it lies, and any other is copied.
 pub struct Argument<'a> {
     pub(super) datum: Result<Datum>,
-    pub(super) is_mutable: bool,
+    pub(super) loan: Loan<'a>,
+}
+
+/// How an argument relates to the caller's memory.
+#[derive(Default)]
+pub(super) struct Loan<'a> {
+    pub is_mutable: bool,
     /// The addresses of the caller's memory, if the datum uses that.
-    pub(super) lent: Range<usize>,
+    addresses: Option<Range<usize>>,
     /// Takes a copy's new contents to the view that it was made from.
-    pub(super) write_back: Option<WriteBack<'a>>,
+    write_back: Option<WriteBack<'a>>,
     borrow: PhantomData<&'a mut [u8]>,
+}
+
+impl Loan<'_> {
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let (Some(ours), Some(theirs)) = (&self.addresses, &other.addresses) else { return false };
+        (self.is_mutable || other.is_mutable)
+            && ours.start.max(theirs.start) < ours.end.min(theirs.end)
+    }
+
+    /// Whether the caller gets to see what is written to the datum.
+    pub fn shows_writes(&self) -> bool {
+        self.is_mutable && self.addresses.is_some() || self.write_back.is_some()
+    }
+
+    pub fn end(self, datum: &Datum) {
+        if let (Some(write_back), Some(copy)) = (self.write_back, datum.as_array()) {
+            write_back(copy);
+        }
+    }
 }
 
 impl Argument<'_> {
@@ -39,14 +64,15 @@ impl Argument<'_> {
             None => Err(Error::new("the data pointer is null")),
         };
         let length = array.as_ref().map_or(0, |array| array.bytes().len());
+        let addresses = Some(data.addr()..data.addr() + length);
         Self {
-            lent: data.addr()..data.addr() + length,
-            ..Self::owned(array.map(Datum::Array), is_mutable)
+            datum: array.map(Datum::Array),
+            loan: Loan { is_mutable, addresses, ..Loan::default() },
         }
     }
 
     pub(crate) fn owned(datum: Result<Datum>, is_mutable: bool) -> Self {
-        Self { datum, is_mutable, lent: 0..0, write_back: None, borrow: PhantomData }
+        Self { datum, loan: Loan { is_mutable, ..Loan::default() } }
     }
 }
 
@@ -79,13 +105,20 @@ impl<'a, T: Native, D: Dimension + 'a> From<ArrayViewMut<'a, T, D>> for Argument
                 Self::from_raw(T::TYPE, &shape_of(view.shape()), view.as_mut_ptr().cast(), true)
             };
         }
-        let copy = Self::owned(gathered(view.view()), true);
+        let datum = gathered(view.view());
         let write_back = move |copy: &Array| {
             view.iter_mut()
                 .zip(copy.as_slice().unwrap_or_default())
                 .for_each(|(to, from)| *to = *from);
         };
-        Self { write_back: Some(Box::new(write_back)), ..copy }
+        Self {
+            datum,
+            loan: Loan {
+                is_mutable: true,
+                write_back: Some(Box::new(write_back)),
+                ..Loan::default()
+            },
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::analysis::bounds::{self, Sum, Term};
 use crate::diagnostic::{Error, Result, Span};
+use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
 use crate::dialects::{shaped, tensor};
 use crate::ir::{AffineExpr, Definition, Ir, Op, Traits, Value};
@@ -13,6 +14,8 @@ pub struct Contract {
     demands: Vec<Demand>,
     /// Whether a call that meets them can neither leave its buffers nor trap.
     pub is_complete: bool,
+    /// For each result, the argument of which it is a new version, if any.
+    pub destinations: Vec<Option<usize>>,
 }
 
 /// A size, as a constant plus multiples of dims of arguments. None of these numbers is negative.
@@ -42,7 +45,10 @@ impl Contract {
     /// `ir` holds a function that has a body.
     pub fn of(ir: &Ir) -> Self {
         let is_straight = ir.blocks(ir.regions(ir.root())[0]).len() == 1;
-        let mut contract = Self { demands: vec![], is_complete: is_straight };
+        let returned =
+            ir.operands(ir.terminator(ir.body(ir.root()))).iter().filter(|_| is_straight);
+        let destinations = returned.map(|&result| destination(ir, result)).collect();
+        let mut contract = Self { demands: vec![], is_complete: is_straight, destinations };
         for op in ir.ops(ir.body(ir.root())) {
             contract.is_complete &= match ir.cast::<Structured>(op) {
                 Some(op) => {
@@ -102,6 +108,20 @@ impl Contract {
     }
 }
 
+/// The position of `value` among the function's arguments.
+fn position(ir: &Ir, value: Value) -> Option<usize> {
+    let Definition::Argument(block, position) = ir.definition(value) else { return None };
+    (block == ir.body(ir.root())).then_some(position as usize)
+}
+
+fn destination(ir: &Ir, result: Value) -> Option<usize> {
+    let earlier = |&value: &Value| {
+        let used = Destination::of_result(ir, value)?;
+        Some(ir.operands(used.op)[used.index as usize])
+    };
+    position(ir, std::iter::successors(earlier(&result), earlier).last()?)
+}
+
 /// Whether `op` computes on scalars alone and cannot trap.
 fn is_harmless(ir: &Ir, op: Op) -> bool {
     let mut values = ir.operands(op).iter().chain(ir.results(op));
@@ -142,12 +162,7 @@ impl Size {
     fn of_sum(ir: &Ir, sum: &Sum) -> Option<Self> {
         let of_argument = |(term, factor): &(Term, i64)| {
             let &Term::Dim(shaped, dim) = term else { return None };
-            let Definition::Argument(block, position) = ir.definition(shaped) else { return None };
-            (block == ir.body(ir.root()) && *factor > 0).then_some((
-                position as usize,
-                dim,
-                *factor,
-            ))
+            Some((position(ir, shaped)?, dim, *factor)).filter(|_| *factor > 0)
         };
         let dims = sum.terms().iter().map(of_argument).collect::<Option<_>>()?;
         (sum.constant >= 0).then_some(Self { constant: sum.constant, dims })

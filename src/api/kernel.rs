@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use super::argument::Loan;
 use super::contract::Contract;
 use super::{Argument, Module};
 use crate::diagnostic::{Error, Result};
@@ -31,11 +34,14 @@ enum Engine {
 /// One result of [`Kernel::call`].
 #[derive(Clone)]
 pub enum Returned {
-    /// The result was computed in place: it is now in the mutable argument at this position.
+    /// The result is in the mutable argument at this position.
     InArgument(usize),
     /// A number, or an array of its own.
     New(Datum),
 }
+
+/// One item for each argument, with no allocation for the usual few.
+type Few<T> = SmallVec<[T; 6]>;
 
 /// Whether native code tests each access against its buffer.
 #[derive(Clone, Copy)]
@@ -100,8 +106,9 @@ impl Module {
         let module = original.as_ref().unwrap_or(&payload.module);
         let Ok((unit, _)) = func::definition(module, name) else { return Ok(Contract::default()) };
         let mut contract = Contract::of(module.unit(unit));
-        // Every verb keeps the function's meaning, but nothing vouches for a user's patterns.
-        contract.is_complete &= payload.history().all(|step| step != "rewrite");
+        // Nothing vouches for a user's patterns, nor for the ids that `distribute` is given.
+        contract.is_complete &=
+            payload.history().all(|step| !matches!(step, "rewrite" | "distribute"));
         Ok(contract)
     }
 
@@ -175,36 +182,22 @@ impl Kernel {
     /// Calls the function on the caller's own memory.
     ///
     /// Counts, types, ranks, overlap and the sizes that must agree are checked first. Pass a
-    /// destination (`outs`) as a mutable view: native code then computes the result in it. A mutable
-    /// tensor argument may be overwritten, and one that is not mutable never is.
+    /// destination (`outs`) as a mutable view, and its result is left in it. A mutable tensor
+    /// argument may be overwritten, and one that is not mutable never is.
     pub fn call<'a>(
         &self,
         arguments: impl IntoIterator<Item = Argument<'a>>,
     ) -> Result<Vec<Returned>> {
-        let (mut data, mut loans) =
-            (Vec::with_capacity(self.inputs.len()), Vec::with_capacity(self.inputs.len()));
-        for (position, argument) in arguments.into_iter().enumerate() {
-            let Argument { datum, is_mutable, lent, write_back, .. } = argument;
-            let about = |error: Error| {
-                error.context(format!("argument {} of `{}`", position + 1, self.name))
-            };
-            let mut datum = adapted(datum.map_err(about)?, self.inputs.get(position));
-            if !is_mutable && self.may_write(position) {
-                if self.inputs[position].is_memref() && self.is_native() {
-                    return Err(about(Error::new("it may be written, so it must be mutable")));
-                }
-                datum = datum.clone();
-            }
-            let overlaps = |(other, theirs, _): &(bool, std::ops::Range<usize>, _)| {
-                (is_mutable || *other) && lent.start.max(theirs.start) < lent.end.min(theirs.end)
-            };
-            if let Some(other) = loans.iter().position(overlaps) {
-                let message =
-                    format!("it overlaps argument {}, and one of them is mutable", other + 1);
-                return Err(about(Error::new(message)));
-            }
-            data.push(datum);
-            loans.push((is_mutable, lent, write_back));
+        let (mut data, mut loans) = (Few::new(), Few::new());
+        for Argument { datum, loan } in arguments {
+            let admitted = datum.and_then(|datum| self.admit(datum, &loan, &loans));
+            let number = loans.len() + 1;
+            data.push(
+                admitted.map_err(|error| {
+                    error.context(format!("argument {number} of `{}`", self.name))
+                })?,
+            );
+            loans.push(loan);
         }
         self.check(&data)?;
         let mut results: Vec<Returned> = match &self.engine {
@@ -214,22 +207,56 @@ impl Kernel {
             #[cfg(feature = "llvm")]
             Engine::Native(native) => native.run_in_place(&mut data, &self.output)?,
         };
-        for result in &mut results {
-            // The caller can look only at what it lent mutably.
-            if let Returned::InArgument(position) = *result
-                && let (is_mutable, lent, None) = &loans[position]
-                && (!is_mutable || lent.start == 0)
+        self.deliver(&mut results, &mut data, &loans);
+        loans.into_iter().zip(&data).for_each(|(loan, datum)| loan.end(datum));
+        Ok(results)
+    }
+
+    /// What the function gets for the argument that follows those of the `earlier` loans.
+    fn admit(&self, datum: Datum, loan: &Loan, earlier: &[Loan]) -> Result<Datum> {
+        if let Some(other) = earlier.iter().position(|other| loan.conflicts_with(other)) {
+            let message = format!("it overlaps argument {}, and one of them is mutable", other + 1);
+            return Err(Error::new(message));
+        }
+        let position = earlier.len();
+        let datum = adapted(datum, self.inputs.get(position));
+        if loan.is_mutable || !self.may_write(position) {
+            return Ok(datum);
+        }
+        if self.inputs[position].is_memref() && self.is_native() {
+            return Err(Error::new("it may be written, so it must be mutable"));
+        }
+        // A clone owns its elements.
+        Ok(datum.clone())
+    }
+
+    /// Puts each result where the caller expects it, wherever the engine has left it: in its
+    /// destination if that was lent mutably, and else in a datum of its own.
+    fn deliver(&self, results: &mut [Returned], data: &mut [Datum], loans: &[Loan]) {
+        let expected = |result: usize| {
+            let (earlier, rest) = self.contract.destinations.split_at_checked(result)?;
+            rest.first()?.filter(|&at| loans[at].shows_writes() && !earlier.contains(&Some(at)))
+        };
+        let count = results.len();
+        for (index, result) in results.iter_mut().enumerate() {
+            if let Returned::InArgument(at) = *result
+                && expected(index) != Some(at)
+                && (!loans[at].shows_writes()
+                    || (0..count).any(|other| expected(other) == Some(at))
+                    || expected(index).is_some())
             {
-                *result = Returned::New(data[position].clone());
+                *result = Returned::New(data[at].clone());
             }
         }
-        for ((.., write_back), datum) in loans.into_iter().zip(&data) {
-            write_back
-                .zip(datum.as_array())
-                .into_iter()
-                .for_each(|(write_back, copy)| write_back(copy));
+        for (index, result) in results.iter_mut().enumerate() {
+            if let (Some(at), Returned::New(Datum::Array(new))) = (expected(index), &*result)
+                && let Datum::Array(destination) = &mut data[at]
+                && (destination.shape(), destination.element()) == (new.shape(), new.element())
+            {
+                destination.bytes_mut().copy_from_slice(new.bytes());
+                *result = Returned::InArgument(at);
+            }
         }
-        Ok(results)
     }
 
     fn check(&self, arguments: &[Datum]) -> Result<()> {

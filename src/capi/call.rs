@@ -19,7 +19,6 @@ pub struct LanecraftResults {
 /// The values of `LanecraftTensor.element`.
 #[repr(u32)]
 #[derive(Clone, Copy)]
-#[expect(clippy::upper_case_acronyms, reason = "these are MLIR's names")]
 pub enum LanecraftElement {
     F32,
     F64,
@@ -32,7 +31,7 @@ pub enum LanecraftElement {
     I32,
     I64,
     /// 64 bits.
-    INDEX,
+    Index,
 }
 
 const ELEMENTS: [(LanecraftElement, Type); 10] = {
@@ -47,7 +46,7 @@ const ELEMENTS: [(LanecraftElement, Type); 10] = {
         (I16, Type::I16),
         (I32, Type::I32),
         (I64, Type::I64),
-        (INDEX, Type::INDEX),
+        (Index, Type::INDEX),
     ]
 };
 

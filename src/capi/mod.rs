@@ -2,8 +2,6 @@
 //!
 //! The doc comments here are written for C. Their safety rules are the header's preamble.
 
-#![expect(clippy::missing_safety_doc, reason = "the rules are the same for all, and stated once")]
-
 mod call;
 
 use std::cell::RefCell;

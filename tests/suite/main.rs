@@ -15,3 +15,4 @@ mod support;
 mod syntax;
 mod upstream;
 mod vectorize;
+mod verbs;

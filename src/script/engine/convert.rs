@@ -223,6 +223,9 @@ pub fn show(value: &Dynamic) -> Result<String> {
         let fields = fields.iter().map(|(name, field)| Ok(format!("{name}: {}", show(field)?)));
         return Ok(format!("#{{{}}}", fields.collect::<Result<Vec<_>>>()?.join(", ")));
     }
+    if value.is_string() {
+        return Ok(format!("{value:?}"));
+    }
     let handle = value.read_lock::<Handle>().map(|handle| format!("handle{:?}", *handle));
     Ok((handle.or_else(|| displayed::<ValueHandle>(value)))
         .or_else(|| displayed::<Type>(value))

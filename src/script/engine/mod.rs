@@ -45,7 +45,7 @@ struct State {
 }
 
 impl State {
-    fn of<'a>(call: &'a NativeCallContext) -> Rc<Self> {
+    fn of(call: &NativeCallContext) -> Rc<Self> {
         let state = call.engine().default_tag().clone().try_cast();
         state.expect("a session's engine is tagged with its state")
     }

@@ -156,7 +156,7 @@ fn the_repl_shows_diffs_undoes_and_saves() {
     let ran = lanecraft(&["repl", MATMUL], &input);
     let diffs = ran.stdout.lines().filter(|line| line.contains("linalg.generic"));
     assert_eq!(diffs.map(|line| &line[..1]).collect::<String>(), "+-");
-    assert!(ran.stdout.starts_with("linalg.matmul\n@@"), "{}", ran.stdout);
+    assert!(ran.stdout.starts_with("\"linalg.matmul\"\n@@"), "{}", ran.stdout);
     let nest = lanecraft(&["run", &saved, MATMUL, "--emit", "nest"], "").succeeds();
     assert!(ran.stdout.ends_with(&format!("\n1\n{nest}")) && nest.matches("scf.for").count() == 1);
     ran.fails_with(1, "no verb or function `nonsense`");

@@ -38,6 +38,23 @@ fn a_destination_is_computed_in_place_whatever_its_layout() {
 }
 
 #[test]
+fn a_result_reaches_its_destination_even_if_it_was_not_computed_there() {
+    let module = Module::parse(
+        "func.func @f(%x: tensor<2x2xi32>) -> (tensor<2x2xi32>, tensor<2x2xi32>) {
+           %t = linalg.transpose ins(%x : tensor<2x2xi32>) outs(%x : tensor<2x2xi32>) permutation = [1, 0]
+           return %t, %x : tensor<2x2xi32>, tensor<2x2xi32>
+         }",
+    );
+    for transpose in on_both_engines(&module.unwrap(), "f") {
+        let mut x = array![[1, 2], [3, 4]];
+        let results = transpose.call([x.view_mut().into()]).unwrap();
+        let [Returned::InArgument(0), Returned::New(old)] = &results[..] else { panic!() };
+        assert_eq!(old.view::<i32>().unwrap(), array![[1, 2], [3, 4]].into_dyn());
+        assert_eq!(x, array![[1, 3], [2, 4]]);
+    }
+}
+
+#[test]
 fn a_shared_view_is_never_written() {
     for axpy in on_both_engines(&load(AXPY), "axpy") {
         let data = [1.0f32, 2.0];

@@ -70,7 +70,7 @@ fn result(map: &AffineMap, position: usize) -> Result<&AffineExpr> {
 /// By how much `expr` grows with `dim`, if that is a constant.
 fn coefficient(expr: &AffineExpr, dim: usize) -> Option<i64> {
     let sum = expr.linear();
-    let mut terms = sum.terms().into_iter().filter(|(atom, _)| atom.uses_dim(dim));
+    let mut terms = sum.terms().iter().filter(|(atom, _)| atom.uses_dim(dim));
     terms.try_fold(0, |_, (atom, factor)| atom.as_dim().map(|_| *factor))
 }
 
