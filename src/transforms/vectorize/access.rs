@@ -4,8 +4,8 @@
 use super::body::Body;
 use super::tile::{Dims, Lanes};
 use crate::dialects::arith::{self, CmpI, CmpIPredicate};
-use crate::dialects::vector::{self, Gather, Window};
-use crate::dialects::{scf, shaped, ub};
+use crate::dialects::vector::{self, Deinterleave, Gather, WHOLE, Window};
+use crate::dialects::{affine, scf, shaped, ub};
 use crate::ir::{AffineExpr, AffineMap, AffineOp, Builder, Mixed, Mixeds, Type, Value, Values};
 
 /// The most contiguous rows that are read one by one in place of a gather.
@@ -13,12 +13,17 @@ const MOST_ROWS: usize = 256;
 /// The most single elements that are, where each is then broadcast along a row.
 const MOST_ELEMENTS: usize = 16;
 
+/// The strides at which reading a whole row and dropping lanes beats a gather.
+const DEINTERLEAVED: [i64; 2] = [2, 4];
+
 /// Subscripts, split into the loops that step through a dim one element at a time and the rest.
 pub(super) struct Rows {
     /// Each such dim of the source, with its loop.
     runs: Vec<(usize, usize)>,
     /// The subscripts in lane 0 of those loops.
     starts: Vec<AffineExpr>,
+    /// The elements from one lane to the next in the last run: 1, or one of [`DEINTERLEAVED`].
+    spacing: i64,
 }
 
 impl Rows {
@@ -28,22 +33,36 @@ impl Rows {
     }
 }
 
+/// Reads `window` under `mask`. The lanes that are off are undefined.
+pub(super) fn masked_read(b: &mut Builder, window: &Window, mask: Option<Value>) -> Value {
+    let padding = ub::poison(b, window.ty.element());
+    let read = window.read(b, padding);
+    let read = vector::masked(b, read, mask);
+    b.result(read)
+}
+
 impl Body<'_> {
     pub fn rows(&self, subscripts: &[AffineExpr]) -> Rows {
+        self.spaced_rows(subscripts, 1)
+    }
+
+    /// The rows whose lanes are `spacing` elements apart in the last dim.
+    fn spaced_rows(&self, subscripts: &[AffineExpr], spacing: i64) -> Rows {
         let sums: Vec<_> = subscripts.iter().map(AffineExpr::linear).collect();
         let uses = |dim| {
             let atoms = sums.iter().flat_map(|sum| sum.terms());
             atoms.filter(|(atom, _)| self.subscripts.varies(atom, dim)).count()
         };
-        let mut rows = Rows { runs: vec![], starts: vec![] };
+        let mut rows = Rows { runs: vec![], starts: vec![], spacing };
         for (at, sum) in sums.iter().enumerate() {
+            let step = if at + 1 == sums.len() { spacing } else { 1 };
             let steps =
-                sum.terms().iter().filter(|term| term.1 == 1).filter_map(|term| term.0.as_dim());
+                sum.terms().iter().filter(|term| term.1 == step).filter_map(|term| term.0.as_dim());
             let longest = |&dim: &usize| (!self.tile.is_unit(dim), self.tile.axes[dim].extent.size);
             let run = steps.rev().filter(|&dim| uses(dim) == 1).max_by_key(longest);
             rows.runs.extend(run.map(|dim| (at, dim)));
             let lane = run.map_or(0.into(), AffineExpr::Dim);
-            rows.starts.push((&(sum.clone() - lane.linear())).into());
+            rows.starts.push((&(sum.clone() - lane.linear() * step)).into());
         }
         rows
     }
@@ -66,29 +85,77 @@ impl Body<'_> {
 
     /// Reads `window`, whose vector runs over `dims`.
     pub fn read(&self, b: &mut Builder, window: &Window, dims: Dims) -> Lanes {
-        let (mask, padding) = (self.tile.mask(b, &dims), ub::poison(b, window.ty.element()));
-        let read = window.read(b, padding);
-        let read = vector::masked(b, read, mask);
-        let value = b.result(read);
+        let mask = self.tile.mask(b, &dims);
+        let value = masked_read(b, window, mask);
         Lanes { value: if dims.is_empty() { vector::extract(b, value, &[]) } else { value }, dims }
     }
 
-    pub fn load(&mut self, b: &mut Builder, source: Value, subscripts: &[AffineExpr]) -> Lanes {
-        if self.predicate.is_some() {
-            return self.gather(b, source, subscripts);
+    /// Reads a window `spacing` times as long in its last dim, and keeps every `spacing`th lane.
+    fn read_spaced(&self, b: &mut Builder, window: Window, dims: Dims, spacing: i64) -> Lanes {
+        let (mut shape, last) = (self.tile.shape(&dims), dims.len() - 1);
+        let mut bounds: Mixeds = dims.iter().map(|&dim| self.tile.axes[dim].active).collect();
+        let lanes = if bounds[last] == WHOLE { shape[last].lanes(b) } else { bounds[last] };
+        bounds[last] = affine::apply(b, (AffineExpr::Dim(0) - 1) * spacing + 1, &[lanes]);
+        shape[last].size *= spacing;
+        let window = Window { ty: vector::type_of(&shape, window.ty.element()), ..window };
+        let mask = vector::create_mask(b, &bounds, window.mask_type());
+        let mut value = masked_read(b, &window, Some(mask));
+        for _ in 0..spacing.ilog2() {
+            value = Deinterleave::build(b, value).res1(b);
         }
-        let rows = self.rows(subscripts);
+        Lanes { value, dims }
+    }
+
+    /// About how many lanes run along the source's last dim; 1 unless several do.
+    fn row_length(&self, rows: &Rows) -> i64 {
+        let last = rows.runs.last().filter(|run| run.0 + 1 == rows.starts.len());
+        last.map_or(1, |&(_, dim)| {
+            let extent = self.tile.axes[dim].extent;
+            extent.size + i64::from(extent.scalable)
+        })
+    }
+
+    /// Like [`load`](Self::load), for an operand, which may be the input of a strided window.
+    pub fn load_operand(
+        &mut self,
+        b: &mut Builder,
+        source: Value,
+        subscripts: &[AffineExpr],
+    ) -> Lanes {
+        let mut best = self.rows(subscripts);
+        // In a memref, another thread may be writing the elements in between.
+        for spacing in DEINTERLEAVED.into_iter().filter(|_| b.ty(source).is_tensor()) {
+            let rows = self.spaced_rows(subscripts, spacing);
+            if self.row_length(&rows) > self.row_length(&best) {
+                best = rows;
+            }
+        }
+        self.rows_or_gather(b, source, subscripts, &best)
+    }
+
+    pub fn load(&mut self, b: &mut Builder, source: Value, subscripts: &[AffineExpr]) -> Lanes {
+        match self.predicate {
+            Some(_) => self.gather(b, source, subscripts),
+            None => self.rows_or_gather(b, source, subscripts, &self.rows(subscripts)),
+        }
+    }
+
+    fn rows_or_gather(
+        &mut self,
+        b: &mut Builder,
+        source: Value,
+        subscripts: &[AffineExpr],
+        rows: &Rows,
+    ) -> Lanes {
         let outer = self.subscripts.varying_dims(&rows.starts, self.layout);
-        let last_is_run =
-            |&(at, dim): &(usize, usize)| at + 1 == subscripts.len() && !self.tile.is_unit(dim);
         let innermost = self.layout.iter().rfind(|&&dim| !self.tile.is_unit(dim));
         let limit = match innermost {
-            _ if rows.runs.iter().any(last_is_run) => MOST_ROWS,
+            _ if self.row_length(rows) > 1 => MOST_ROWS,
             Some(dim) if !outer.contains(dim) && !rows.dims().contains(dim) => MOST_ELEMENTS,
             _ => 1,
         };
         match self.tile.positions(&outer, limit) {
-            Some(positions) => self.load_rows(b, source, &rows, &outer, &positions),
+            Some(positions) => self.load_rows(b, source, rows, &outer, &positions),
             None => self.gather(b, source, subscripts),
         }
     }
@@ -106,7 +173,10 @@ impl Body<'_> {
             true => Lanes::uniform(shaped::read_element(b, source, &indices)),
             false => {
                 let window = self.window_at(b, source, rows, indices);
-                self.read(b, &window, rows.dims())
+                match rows.spacing {
+                    1 => self.read(b, &window, rows.dims()),
+                    spacing => self.read_spaced(b, window, rows.dims(), spacing),
+                }
             }
         };
         let first = self.starts_at(b, rows, |_| 0);

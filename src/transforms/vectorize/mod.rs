@@ -48,7 +48,7 @@ pub fn masked_vectorize(
 
 fn vectorize_structured(ir: &mut Ir, op: Structured, request: Request) -> Result<Vec<Op>> {
     let plan = Plan::of(ir, op)?;
-    let pairs = plan::must_be_apart(ir, op)?;
+    let pairs = overlap::must_be_apart(ir, op)?;
     if let Some(fallback) = overlap::run_when_apart(ir, op.0, &pairs)? {
         structured::to_loops(ir, fallback)?;
     }

@@ -1,5 +1,6 @@
 //! `tensor.pad` as vector ops.
 
+use super::access::masked_read;
 use super::sizes::Request;
 use super::tile::{Space, Tile};
 use crate::diagnostic::Result;
@@ -7,7 +8,7 @@ use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::linalg::{Generic, Index, IteratorType};
 use crate::dialects::tensor::{self, Pad};
 use crate::dialects::vector::{self, Window};
-use crate::dialects::{affine, scf, shaped, ub};
+use crate::dialects::{affine, scf, shaped};
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Mixeds, Type, Value, ValueMap, Values};
 
 pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
@@ -50,10 +51,9 @@ pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
     })?;
     if !at_origin {
         result = space(&inner).each_tile(b, &result, &mut |b, tile, carried| {
-            let (mask, undefined) = (mask(b, tile), ub::poison(b, ty.element()));
-            let read = window(b, tile, source, &origin).read(b, undefined);
-            let read = vector::masked(b, read, mask);
-            Ok(write(b, tile, b.result(read), carried[0], &low))
+            let (from, mask) = (window(b, tile, source, &origin), mask(b, tile));
+            let value = masked_read(b, &from, mask);
+            Ok(write(b, tile, value, carried[0], &low))
         })?;
     }
     let result = shaped::cast(b, result[0], ty);

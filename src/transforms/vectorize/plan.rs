@@ -7,9 +7,8 @@ use crate::diagnostic::Result;
 
 use crate::dialects::linalg::{Index, Structured};
 use crate::dialects::scalar::Elementwise;
-use crate::dialects::{cf, shaped};
-use crate::ir::{Access, AffineMap, Ir, Op, Traits, Value, Values};
-use crate::transforms::overlap;
+use crate::dialects::shaped;
+use crate::ir::{AffineMap, Ir, Op};
 
 pub(super) struct Plan {
     pub op: Structured,
@@ -84,56 +83,3 @@ fn check_elements(ir: &Ir, op: Structured) -> Result<()> {
 }
 
 pub(super) const USE_LOOPS: &str = "`to_loops` works for any body";
-
-/// The pairs of memrefs whose overlap would show that accesses were reordered.
-pub(super) fn must_be_apart(ir: &Ir, op: Structured) -> Result<Vec<(Value, Value)>> {
-    let (operands, maps, first_init) = (ir.operands(op), op.indexing_maps(ir), op.input_count(ir));
-    let looked_up = buffers_read_in_body(ir, op)?;
-    let mut pairs = vec![];
-    for init in (first_init..operands.len()).filter(|&init| ir.ty(operands[init]).is_memref()) {
-        let written = operands[init];
-        // An element that only one iteration touches may be updated in place.
-        let in_place = |other: usize| {
-            maps[init].is_permutation()
-                && maps[other] == maps[init]
-                && overlap::same_view(ir, written, operands[other])
-        };
-        let others = (0..init)
-            .filter(|&other| other >= first_init || op.reads(ir, other))
-            .filter(|&other| ir.ty(operands[other]).is_memref() && !in_place(other));
-        for other in others.map(|other| operands[other]).chain(looked_up.iter().copied()) {
-            if overlap::same_view(ir, written, other) {
-                let message = "one iteration uses an element of the output that another one writes";
-                return Err(ir
-                    .error(op, message)
-                    .help("write to another buffer, or use `to_loops`"));
-            }
-            pairs.push((written, other));
-        }
-    }
-    Ok(pairs)
-}
-
-/// Refuses a body with any effect but reading and asserting.
-fn buffers_read_in_body(ir: &Ir, op: Structured) -> Result<Values> {
-    let inner = ir.body_ops(op.body(ir)).into_iter().flat_map(|inner| effects::effects(ir, inner));
-    let mut buffers = Values::new();
-    for effect in inner.filter(|effect| !ir.is::<cf::Assert>(effect.op)) {
-        let only_reads = effect.access == Access::READ;
-        let Some(mut buffer) = effect.buffer.filter(|_| only_reads) else {
-            let message = format!("`{}` in the body has effects", ir.name(effect.op));
-            return Err(ir.error(effect.op, message).help(USE_LOOPS));
-        };
-        while ir.is_defined_in(buffer, op)
-            && let Some(view) = ir.defining_op(buffer).filter(|&view| ir.has(view, Traits::VIEW))
-        {
-            buffer = ir.operands(view)[0];
-        }
-        if ir.is_defined_in(buffer, op) && !op.is_on_tensors(ir) {
-            let message = "reads a buffer that the body itself picks, which may be the output";
-            return Err(ir.error(effect.op, message).help(USE_LOOPS));
-        }
-        buffers.push(buffer);
-    }
-    Ok(buffers)
-}

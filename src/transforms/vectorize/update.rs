@@ -23,7 +23,7 @@ pub(super) fn compute_tile(
         if !b.ty(input).is_shaped() {
             body.bind(op.argument(b, operand), Lanes::uniform(input));
         } else if op.reads(b, operand) {
-            let lanes = body.load(b, input, &subscripts);
+            let lanes = body.load_operand(b, input, &subscripts);
             body.bind(op.argument(b, operand), lanes);
         }
     }

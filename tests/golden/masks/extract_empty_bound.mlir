@@ -1,4 +1,6 @@
-func.func @extracted(%n: index, %p: index) -> vector<4xi1> {
+func.func @extracted(%n: index, %any: index) -> vector<4xi1> {
+  %rows = arith.constant 3 : index
+  %p = arith.remui %any, %rows : index
   %c0 = arith.constant 0 : index
   %m = vector.create_mask %c0, %n : vector<3x4xi1>
   %r = vector.extract %m[%p] : vector<4xi1> from vector<3x4xi1>

@@ -4,7 +4,9 @@ func.func @below(%n: index) -> vector<4xi1> {
   %r = vector.extract %m[1] : vector<4xi1> from vector<3x4xi1>
   return %r : vector<4xi1>
 }
-func.func @covered(%n: index, %p: index) -> vector<4xi1> {
+func.func @covered(%n: index, %any: index) -> vector<4xi1> {
+  %rows = arith.constant 3 : index
+  %p = arith.remui %any, %rows : index
   %c3 = arith.constant 3 : index
   %m = vector.create_mask %c3, %n : vector<3x4xi1>
   %r = vector.extract %m[%p] : vector<4xi1> from vector<3x4xi1>

@@ -154,7 +154,7 @@ impl Writer<'_> {
         for dim in dims {
             let other = self.rng.usize(..self.trips.len());
             let (trips, more) = (self.trips[dim], self.trips[other]);
-            let (subscript, size) = match self.rng.usize(..6) {
+            let (subscript, size) = match self.rng.usize(..7) {
                 _ if is_statically_empty || self.rng.f64() >= compound => {
                     (format!("d{dim}"), trips)
                 }
@@ -163,6 +163,7 @@ impl Writer<'_> {
                 2 => (format!("d{dim} + 1"), trips + 1),
                 3 => (format!("d{dim} floordiv 2"), trips / 2 + 1),
                 4 => (format!("d{dim} mod 3"), 3),
+                5 => (format!("d{dim} * 4"), (4 * trips).max(4) - 3),
                 _ => ("0".to_string(), 1),
             };
             operand.subscripts.push(subscript);
