@@ -33,7 +33,7 @@ impl Style {
         limit: Option<i64>,
     ) -> u128 {
         // Any more, and every sum would be NaN.
-        let is_special = self == Self::Special && rng.usize(..count.isqrt() * 2 + 1) == 0;
+        let is_special = self == Self::Special && rng.usize(..count.max(1).isqrt() * 2) == 0;
         if let Some(kind) = ty.float_kind() {
             let value = match self {
                 _ if is_special => {

@@ -117,7 +117,12 @@ impl Plan {
         values
     }
 
-    /// Gives each variable the value that `change` makes of its own. No size becomes negative.
+    /// How many sizes are `size`.
+pub fn sizes_of(&self, size: i64) -> usize {
+self.variables.iter().filter(|it| it.is_size && it.value == size).count()
+}
+
+/// Gives each variable the value that `change` makes of its own. No size becomes negative.
     pub fn map(&self, mut change: impl FnMut(i64) -> i64) -> Self {
         let mut plan = self.clone();
         for variable in &mut plan.variables {
@@ -136,10 +141,11 @@ impl Plan {
         let values = self.values();
         let any = rng.choice(&values).copied().unwrap_or(0);
         match failure.clash {
-            _ if failure.cause == Cause::Limit => {
-                let largest = values.iter().copied().max().unwrap_or(0);
-                self.with(largest, largest / 2)
-            }
+            // A size of 1 hides much, so it is the last resort.
+_ if failure.cause == Cause::Limit => match values.iter().any(|&value| value > 2) {
+true => self.map(|value| value.min(value / 2 + 1)),
+false => self.with_one_changed(rng, |value, _| value.min(1)),
+},
             Some(Clash::Unequal(a, b)) => match (values.contains(&a), values.contains(&b)) {
                 // Towards the smaller, so that runs stay short.
                 (true, true) if rng.u8(..4) > 0 => self.with(a.max(b), a.min(b)),
@@ -152,7 +158,7 @@ impl Plan {
             Some(Clash::Outside { index, size }) => {
                 let may_be_data =
                     has_integer_data && self.index_limit.is_none_or(|limit| limit > size.max(1));
-                let is_dynamic = self.variables.contains(&Variable { value: size, is_size: true });
+                let is_dynamic = self.sizes_of(size) > 0;
                 if may_be_data && (index < 0 || index > size + 16 || rng.bool()) {
                     Self { index_limit: Some(size.max(1)), ..self.clone() }
                 } else if is_dynamic && index >= 0 && rng.u8(..8) > 0 {
@@ -191,10 +197,13 @@ impl Plan {
             _ => least,
         };
         // Two sizes may be equal by chance, where one has to exceed the other.
-        if rng.u8(..4) > 0 {
-            return self.with(size, new);
-        }
-        self.map(|value| if value == size && rng.bool() { new } else { value })
+        let mut plan = self.clone();
+let holders: Vec<_> = plan.variables.iter_mut().filter(|it| it.value == size).collect();
+match rng.choice(holders).filter(|_| rng.bool()) {
+Some(holder) => holder.value = new.min(MOST_ELEMENTS),
+None => plan = self.with(size, new),
+}
+plan
     }
 
     fn with_one_changed(&self, rng: &mut Rng, change: impl Fn(i64, &mut Rng) -> i64) -> Self {

@@ -63,35 +63,34 @@ impl Search<'_> {
         Err(first.expect("the loop runs at least once"))
     }
 
-    /// A first case, with no empty argument if there is such a one.
+    /// A first case, with as few sizes of 1 as can be found.
     fn base(&mut self, options: &Options) -> Result<Case> {
-        let (mut first, mut trivial) = (None, None);
-        for _ in 0..8 {
+        let (mut reason, mut best) = (None, None::<Case>);
+        let attempts = if self.parameters.is_empty() { 1 } else { 12 };
+        for _ in 0..attempts {
             let plan = Plan::ragged(self.parameters, &mut self.rng);
-            let (mends, is_static) = (30 + 6 * plan.variables.len(), plan.variables.is_empty());
-            let quick = if is_static { options.max_steps } else { options.effort.max(100_000) };
+            let (mends, is_static) = (30 + 8 * plan.variables.len(), plan.variables.is_empty());
+            let quick = if is_static { options.max_steps } else { options.effort / 4 };
             let settled = match self.settle(plan.clone(), mends, quick) {
-                Err(failure) if failure.cause == Cause::Limit && !is_static => {
-                    self.settle(plan.map(|_| 1), 2, options.max_steps)
+                Err(failure) if failure.cause == Cause::Limit && !is_static && best.is_none() => {
+                    self.settle(plan.map(|value| value.min(2)), mends, options.max_steps)
                 }
                 settled => settled,
             };
-            match settled {
-                Ok(case) if case.behaviour.is_void() => {
-                    first.get_or_insert(Error::new("all that it computes is undefined"));
+            let failure = match settled {
+                Ok(case) if case.behaviour.is_void() => Error::new("all that it computes is undefined"),
+                Ok(case) if case.plan.sizes_of(0) > 0 => Error::new("it runs only where an argument is empty"),
+                Ok(case) if case.plan.sizes_of(1) == 0 || case.behaviour.steps > quick => return Ok(case),
+                Ok(case) => {
+                    best = best.into_iter().chain([case]).min_by_key(|case| case.plan.sizes_of(1));
+                    continue;
                 }
-                Ok(case) if case.plan.variables.iter().any(|it| it.is_size && it.value == 0) => {
-                    trivial = Some(Error::new("it runs only where an argument is empty"));
-                }
-                Ok(case) => return Ok(case),
-                Err(failure) if failure.cause != Cause::Undefined => return Err(failure.error),
-                Err(failure) => drop(first.get_or_insert(failure.error)),
-            }
-            if self.parameters.is_empty() {
-                break;
-            }
+                Err(failure) if failure.cause == Cause::Undefined => failure.error,
+                Err(failure) => return best.ok_or(failure.error),
+            };
+            reason.get_or_insert(failure);
         }
-        Err(first.or(trivial).expect("each attempt that does not return leaves a reason"))
+        best.ok_or_else(|| reason.expect("each attempt leaves a case or a reason"))
     }
 }
 
@@ -105,7 +104,10 @@ pub fn find_cases(
     let parameters = Func(ir.root()).inputs(ir);
     let mut search = Search { subject, unit, parameters, rng: Rng::with_seed(options.seed) };
     let base = search.base(options)?;
-    let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
+    if parameters.is_empty() {
+return Ok(vec![base]);
+}
+let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
     let (mut spent, max_steps) =
         (base.behaviour.steps, (options.effort / 4).max(2 * base.behaviour.steps));
     let mut cases = vec![base];
@@ -113,12 +115,16 @@ pub fn find_cases(
         if spent > options.effort {
             break;
         }
-        let Ok(case) = search.settle(plan, 24, max_steps) else { continue };
+        let Ok(case) = search.settle(plan, 24, max_steps) else {
+spent += max_steps / 8;
+continue;
+};
         let is_same = |other: &Case| {
             other.arguments == case.arguments && other.plan.placements == case.plan.placements
         };
         if !cases.iter().any(is_same) {
-            spent += case.behaviour.steps;
+            // Even a trivial run takes time to set up.
+spent += case.behaviour.steps + 500;
             cases.push(case);
         }
     }
@@ -153,7 +159,10 @@ fn variations(ir: &Ir, base: &Plan, tolerance: &Tolerance, rng: &mut Rng) -> Vec
 
     let styles = [Style::Mixed, Style::Whole, Style::Negative].into_iter().cycle();
     plans.extend(shapes.into_iter().zip(styles).map(|(plan, style)| Plan { style, ..plan }));
-    // Indices may reach further in other shapes, and other data may need no limit at all.
+    // What effort is left goes into rare combinations of values.
+let more = [special, special, Style::Whole].into_iter().cycle().take(96);
+plans.extend(more.map(|style| Plan { style, ..base.clone() }));
+// Indices may reach further in other shapes, and other data may need no limit at all.
     plans.into_iter().map(|plan| Plan { seed: rng.u64(..), index_limit: None, ..plan }).collect()
 }
 

@@ -98,8 +98,8 @@ impl Nest {
         }
         let sizes = self.loop_sizes(&cursors)?;
         if !sizes.contains(&0) {
-            m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
             cursors.iter_mut().try_for_each(|cursor| cursor.start(&sizes))?;
+m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
             for &(value, argument) in &self.scalars {
                 m.set(argument, m.get(value).clone());
             }

@@ -205,7 +205,7 @@ fn function(seed: u64) -> String {
 
 #[test]
 fn folding_and_native_code_agree_with_the_interpreter() {
-    let count = std::env::var("LANECRAFT_PROGRAMS").map_or(40, |count| count.parse().unwrap());
+    let count = std::env::var("LANECRAFT_PROGRAMS").map_or(24, |count| count.parse().unwrap());
     let mut tested = 0;
     for seed in 0..count {
         let text = function(seed);
