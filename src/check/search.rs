@@ -68,7 +68,11 @@ impl Search<'_> {
         let (mut reason, mut best) = (None, None::<Case>);
         let attempts = if self.parameters.is_empty() { 1 } else { 12 };
         for _ in 0..attempts {
-            let plan = Plan::ragged(self.parameters, &mut self.rng);
+            let mut plan = Plan::ragged(self.parameters, &mut self.rng);
+            // An integer that is too large for a position gives poison, with no failure to mend it by.
+            for integer in plan.variables.iter_mut().filter(|it| !it.is_size && reason.is_some()) {
+                integer.value = self.rng.i64(0..=integer.value / 2);
+            }
             let (mends, is_static) = (30 + 8 * plan.variables.len(), plan.variables.is_empty());
             let quick = if is_static { options.max_steps } else { options.effort / 4 };
             let settled = match self.settle(plan.clone(), mends, quick) {
@@ -78,9 +82,15 @@ impl Search<'_> {
                 settled => settled,
             };
             let failure = match settled {
-                Ok(case) if case.behaviour.is_void() => Error::new("all that it computes is undefined"),
-                Ok(case) if case.plan.sizes_of(0) > 0 => Error::new("it runs only where an argument is empty"),
-                Ok(case) if case.plan.sizes_of(1) == 0 || case.behaviour.steps > quick => return Ok(case),
+                Ok(case) if case.behaviour.is_void() => {
+                    Error::new("all that it computes is undefined")
+                }
+                Ok(case) if case.plan.sizes_of(0) > 0 => {
+                    Error::new("it runs only where an argument is empty")
+                }
+                Ok(case) if case.plan.sizes_of(1) == 0 || case.behaviour.steps > quick => {
+                    return Ok(case);
+                }
                 Ok(case) => {
                     best = best.into_iter().chain([case]).min_by_key(|case| case.plan.sizes_of(1));
                     continue;
@@ -105,9 +115,9 @@ pub fn find_cases(
     let mut search = Search { subject, unit, parameters, rng: Rng::with_seed(options.seed) };
     let base = search.base(options)?;
     if parameters.is_empty() {
-return Ok(vec![base]);
-}
-let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
+        return Ok(vec![base]);
+    }
+    let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
     let (mut spent, max_steps) =
         (base.behaviour.steps, (options.effort / 4).max(2 * base.behaviour.steps));
     let mut cases = vec![base];
@@ -116,15 +126,15 @@ let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
             break;
         }
         let Ok(case) = search.settle(plan, 24, max_steps) else {
-spent += max_steps / 8;
-continue;
-};
+            spent += max_steps / 8;
+            continue;
+        };
         let is_same = |other: &Case| {
             other.arguments == case.arguments && other.plan.placements == case.plan.placements
         };
         if !cases.iter().any(is_same) {
             // Even a trivial run takes time to set up.
-spent += case.behaviour.steps + 500;
+            spent += case.behaviour.steps + 500;
             cases.push(case);
         }
     }
@@ -160,9 +170,9 @@ fn variations(ir: &Ir, base: &Plan, tolerance: &Tolerance, rng: &mut Rng) -> Vec
     let styles = [Style::Mixed, Style::Whole, Style::Negative].into_iter().cycle();
     plans.extend(shapes.into_iter().zip(styles).map(|(plan, style)| Plan { style, ..plan }));
     // What effort is left goes into rare combinations of values.
-let more = [special, special, Style::Whole].into_iter().cycle().take(96);
-plans.extend(more.map(|style| Plan { style, ..base.clone() }));
-// Indices may reach further in other shapes, and other data may need no limit at all.
+    let more = [special, special, Style::Whole].into_iter().cycle().take(96);
+    plans.extend(more.map(|style| Plan { style, ..base.clone() }));
+    // Indices may reach further in other shapes, and other data may need no limit at all.
     plans.into_iter().map(|plan| Plan { seed: rng.u64(..), index_limit: None, ..plan }).collect()
 }
 
