@@ -23,14 +23,21 @@ pub fn split_edges(ir: &mut Ir, root: Op) -> bool {
 
 /// Whether some mask or bounds check in the loop is needless on all trips but the last.
 fn has_edge(ir: &Ir, at: scf::For) -> bool {
-    let Some(step @ 2..) = ir.constant_int(at.step(ir)).filter(|_| Loop(at.0).axis(ir, 0).is_some()) else { return false };
+    let Some(step @ 2..) =
+        ir.constant_int(at.step(ir)).filter(|_| Loop(at.0).axis(ir, 0).is_some())
+    else {
+        return false;
+    };
     let spare = bounds::sum(ir, at.upper_bound(ir)) - bounds::sum(ir, at.induction(ir)) - step;
+    let range = |known: &Bounds| (known.lower(&spare), known.upper(&spare));
     ir.descendants(at).any(|op| {
         slack(ir, op).iter().any(|slack| {
             let known = Bounds::at(ir, op);
             // A script that has given the edge a branch of its own has decided already.
-            let is_edge_case = known.upper(&spare).is_some() || known.lower(&spare) > Some(1 - step);
-            !is_edge_case && !known.is_nonnegative(slack) && known.assuming(spare.clone()).is_nonnegative(slack)
+            let is_edge_case = range(&known) != range(&Bounds::at(ir, ir.terminator(at.body(ir))));
+            !is_edge_case
+                && !known.is_nonnegative(slack)
+                && known.assuming(spare.clone()).is_nonnegative(slack)
         })
     })
 }
@@ -40,10 +47,22 @@ fn slack(ir: &Ir, op: Op) -> Vec<Sum> {
     let lanes = |ty: Type| ty.shape().iter().copied().filter(move |_| !ty.is_scalable());
     if let Some(mask) = ir.cast::<vector::CreateMask>(op) {
         let sizes = lanes(ir.ty(mask.result(ir)));
-        return mask.bounds(ir).into_iter().zip(sizes).map(|(bound, size)| bounds::sum(ir, bound) - size).collect();
+        return mask
+            .bounds(ir)
+            .into_iter()
+            .zip(sizes)
+            .map(|(bound, size)| bounds::sum(ir, bound) - size)
+            .collect();
     }
-    let Some(window) = ir.cast::<Transfer>(op).map(|transfer| transfer.window(ir)) else { return vec![] };
+    let Some(window) = ir.cast::<Transfer>(op).map(|transfer| transfer.window(ir)) else {
+        return vec![];
+    };
     let dims = window.map.results().iter().zip(&window.in_bounds).zip(lanes(window.ty));
-    let checked = dims.filter_map(|((result, known), size)| Some((result.as_dim().filter(|_| !known)?, size)));
-    checked.map(|(dim, size)| bounds::dim(ir, window.base, dim) - bounds::sum(ir, window.indices[dim]) - size).collect()
+    let checked = dims
+        .filter_map(|((result, known), size)| Some((result.as_dim().filter(|_| !known)?, size)));
+    checked
+        .map(|(dim, size)| {
+            bounds::dim(ir, window.base, dim) - bounds::sum(ir, window.indices[dim]) - size
+        })
+        .collect()
 }
