@@ -81,8 +81,10 @@ func.func private @lanes(%x: vector<4xi32>, %at: index) attributes {no_inline} {
 
   // Stores past the cache, aligned and not.
   %heap = memref.alloc() : memref<32xf32>
-  vector.store %first, %heap[%c0] {nontemporal = true} : memref<32xf32>, vector<16xf32>
-  vector.store %first, %heap[%at] {nontemporal = true} : memref<32xf32>, vector<16xf32>
+  %end = arith.addi %at, %at : index
+  scf.for %i = %c0 to %end step %at {
+    vector.store %first, %heap[%i] {nontemporal = true} : memref<32xf32>, vector<16xf32>
+  }
   %stored = vector.load %heap[%c0] : memref<32xf32>, vector<16xf32>
   memref.dealloc %heap : memref<32xf32>
   %total = vector.reduction <add>, %stored : vector<16xf32> into f32
@@ -96,7 +98,39 @@ func.func private @lanes(%x: vector<4xi32>, %at: index) attributes {no_inline} {
   return
 }
 
+// Each edge of a row of bytes and of halves, at an odd address and at the very end of the buffer.
+func.func private @short_lanes() attributes {no_inline} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c17 = arith.constant 17 : index
+  %bytes = memref.alloc() : memref<17xi8>
+  %halves = memref.alloc() : memref<17xi16>
+  %lanes = vector.step : vector<17xindex>
+  %counted = arith.index_cast %lanes : vector<17xindex> to vector<17xi8>
+  %zeros = arith.constant dense<0> : vector<17xi16>
+  vector.store %counted, %bytes[%c0] : memref<17xi8>, vector<17xi8>
+  vector.store %zeros, %halves[%c0] : memref<17xi16>, vector<17xi16>
+  %rest = arith.constant dense<-7> : vector<16xi8>
+  %none = arith.constant dense<0> : vector<16xi16>
+  scf.for %n = %c0 to %c17 step %c1 {
+    %start = arith.subi %c17, %n : index
+    %mask = vector.create_mask %n : vector<16xi1>
+    %x = vector.maskedload %bytes[%start], %mask, %rest : memref<17xi8>, vector<16xi1>, vector<16xi8> into vector<16xi8>
+    %y = vector.maskedload %halves[%start], %mask, %none : memref<17xi16>, vector<16xi1>, vector<16xi16> into vector<16xi16>
+    %wide = arith.extsi %x : vector<16xi8> to vector<16xi16>
+    %sum = arith.addi %wide, %y : vector<16xi16>
+    %narrow = arith.trunci %sum : vector<16xi16> to vector<16xi8>
+    vector.print %sum : vector<16xi16>
+    vector.maskedstore %bytes[%c1], %mask, %narrow : memref<17xi8>, vector<16xi1>, vector<16xi8>
+    vector.maskedstore %halves[%start], %mask, %sum : memref<17xi16>, vector<16xi1>, vector<16xi16>
+  }
+  memref.dealloc %bytes : memref<17xi8>
+  memref.dealloc %halves : memref<17xi16>
+  return
+}
+
 func.func @main() {
+  call @short_lanes() : () -> ()
   %negative = arith.constant -3 : index
   %few = arith.constant 3 : index
   %huge = arith.constant 0x100000002 : index

@@ -114,7 +114,7 @@ impl<'l> Llvm<'l> {
         built(self.builder.build_unreachable());
     }
 
-    /// What `then` gives if `condition` holds, and else `otherwise`.
+    /// As [`replace_if`](Self::replace_if), for several values and code that may be refused.
     pub fn try_when<E>(
         &'l self,
         condition: Val<'l>,
@@ -135,6 +135,18 @@ impl<'l> Llvm<'l> {
             then();
             Ok(Vals::new())
         });
+    }
+
+    /// What `then` gives if `condition` holds, and else `otherwise`.
+    pub fn replace_if(
+        &'l self,
+        condition: Val<'l>,
+        otherwise: Val<'l>,
+        then: impl FnOnce() -> Val<'l>,
+    ) -> Val<'l> {
+        let then = || Ok::<_, Infallible>(Vals::from_elem(then(), 1));
+        let Ok(chosen) = self.try_when(condition, &[otherwise], then);
+        chosen[0]
     }
 
     /// What `rare` gives if `condition` holds, which is seldom, and else `usual`.

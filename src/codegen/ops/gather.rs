@@ -49,7 +49,7 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
     let is_slow = !e.ll.target.fast_gather && !rest.ty.is_scalable() && mask.is_always(-1);
     let Some(keys) = is_slow.then(|| unchanged_indices(e, op)).flatten() else {
-        return e.finish(op, &[read("masked.gather", lanes, mask, rest)]);
+        return e.finish(op, &[read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest)]);
     };
     // Where gathers are slow, loads are the limit, so each load takes two indices.
     let mut gathered = rest;
@@ -84,6 +84,7 @@ fn unchanged_indices<'l>(e: &mut Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>>
 fn scatter(e: &mut Emitter, op: Scatter) -> Result<()> {
     let (ir, memref, mask) = (e.ir, e.memref(op.base(e.ir)), e.get(op.mask(e.ir)));
     let [_, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
-    write("masked.scatter", lanes, mask, e.get(op.value_to_store(ir)));
+    let value = e.get(op.value_to_store(ir));
+    write("masked.scatter", lanes, value.ty.lane_bytes(), mask, value);
     Ok(())
 }

@@ -198,7 +198,7 @@ fn mask(e: &mut Emitter, op: Op) -> Result<()> {
 }
 
 /// The mask of type `ty` whose first `bound` lanes are on. `bound` may be any `i64`.
-fn first_lanes(bound: Val, ty: Ty) -> Val {
+pub fn first_lanes(bound: Val, ty: Ty) -> Val {
     let (ll, count) = (bound.ll, ty.count());
     if ty.is_scalable() && bound.is_always(i64::MAX) {
         return ll.int(ty, -1);

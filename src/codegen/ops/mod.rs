@@ -16,6 +16,7 @@ mod lanes;
 mod parallel;
 mod print;
 mod reduce;
+mod short_lanes;
 mod values;
 pub mod vector_memory;
 mod views;

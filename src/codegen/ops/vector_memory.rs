@@ -1,6 +1,7 @@
 //! Vector loads and stores of consecutive elements.
 
 use super::access::address;
+use super::short_lanes::Edge;
 use super::{Emitter, handlers};
 use crate::codegen::llvm::{Ty, Val};
 use crate::codegen::types;
@@ -89,30 +90,44 @@ fn masked<'l>(
 }
 
 /// Calls an intrinsic that reads the lanes under `mask` from `source`, one address or many.
-pub fn read<'l>(name: &str, source: Val<'l>, mask: Val<'l>, rest: Val<'l>) -> Val<'l> {
-    let (stored, alignment) = (rest.ty.stored(), Some(rest.ty.lane_bytes()));
+pub fn read<'l>(
+    name: &str,
+    source: Val<'l>,
+    alignment: u32,
+    mask: Val<'l>,
+    rest: Val<'l>,
+) -> Val<'l> {
+    let stored = rest.ty.stored();
     let (overloads, arguments) = ([stored, source.ty], [source, mask, rest.unsigned(stored)]);
-    source.ll.call_intrinsic(name, &overloads, &arguments, alignment, &[stored])[0]
+    source.ll.call_intrinsic(name, &overloads, &arguments, Some(alignment), &[stored])[0]
         .unsigned(rest.ty)
 }
 
 /// The inverse of [`read`].
-pub fn write<'l>(name: &str, target: Val<'l>, mask: Val<'l>, value: Val<'l>) {
-    let (stored, alignment) = (value.ty.stored(), Some(value.ty.lane_bytes()));
+pub fn write<'l>(name: &str, target: Val<'l>, alignment: u32, mask: Val<'l>, value: Val<'l>) {
+    let stored = value.ty.stored();
     let (overloads, arguments) = ([stored, target.ty], [value.unsigned(stored), target, mask]);
-    target.ll.call_intrinsic(name, &overloads, &arguments, alignment, &[]);
+    target.ll.call_intrinsic(name, &overloads, &arguments, Some(alignment), &[]);
 }
 
 fn masked_load(e: &mut Emitter, op: MaskedLoad) -> Result<()> {
-    let ir = e.ir;
+    let (ir, rest) = (e.ir, e.get(op.pass_thru(e.ir)));
     let [address, mask] = masked(e, op.0, (op.base(ir), &op.indices(ir)), op.mask(ir))?;
-    e.finish(op, &[read("masked.load", address, mask, e.get(op.pass_thru(ir)))])
+    let loaded = match Edge::new(e, address, op.mask(ir), rest.ty) {
+        Some(edge) if rest.is_always(0) => edge.load(),
+        Some(edge) => rest.unless(mask, edge.load()),
+        None => read("masked.load", address, rest.ty.lane_bytes(), mask, rest),
+    };
+    e.finish(op, &[loaded])
 }
 
 fn masked_store(e: &mut Emitter, op: MaskedStore) -> Result<()> {
-    let ir = e.ir;
+    let (ir, value) = (e.ir, e.get(op.value_to_store(e.ir)));
     let [address, mask] = masked(e, op.0, (op.base(ir), &op.indices(ir)), op.mask(ir))?;
-    write("masked.store", address, mask, e.get(op.value_to_store(ir)));
+    match Edge::new(e, address, op.mask(ir), value.ty) {
+        Some(edge) => edge.store(value),
+        None => write("masked.store", address, value.ty.lane_bytes(), mask, value),
+    }
     Ok(())
 }
 

@@ -9,13 +9,14 @@ use lanecraft::target::Target;
 use lanecraft::{interpreter, lower};
 
 use super::{call, jit, parse, runnable};
-use crate::support::{project, run};
+use crate::support::{LANECRAFT, project, run};
 
 /// These need no lowering, so nothing but LLVM can fold them away.
 const LOW_LEVEL: [&str; 4] = ["control", "memrefs", "vectors", "threads"];
 
 fn load(name: &str) -> Module {
-    parse(&std::fs::read_to_string(project(&format!("tests/codegen/{name}.mlir"))).unwrap()).unwrap()
+    parse(&std::fs::read_to_string(project(&format!("tests/codegen/{name}.mlir"))).unwrap())
+        .unwrap()
 }
 
 fn interpreted(module: &Module, vscale: i64) -> String {
@@ -29,7 +30,12 @@ fn with_threads(target: Target) -> Target {
 }
 
 /// Links `module` with a C `main`, and gives what it prints under each of `launchers`.
-fn printed_by_c(module: &Module, target: &Target, compiler: &str, launchers: &[&str]) -> Vec<String> {
+fn printed_by_c(
+    module: &Module,
+    target: &Target,
+    compiler: &str,
+    launchers: &[&str],
+) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let library = emit(module, target, Artifact::SharedLibrary).unwrap();
     std::fs::write(folder.path().join("libprogram.so"), library).unwrap();
@@ -39,7 +45,8 @@ fn printed_by_c(module: &Module, target: &Target, compiler: &str, launchers: &[&
     run(link.current_dir(&folder), main).succeeds();
     let launch = |launcher: &&str| {
         let words: Vec<_> = launcher.split(' ').collect();
-        run(Command::new(words[0]).args(&words[1..]).arg("./program").current_dir(&folder), "").succeeds()
+        run(Command::new(words[0]).args(&words[1..]).arg("./program").current_dir(&folder), "")
+            .succeeds()
     };
     launchers.iter().map(launch).collect()
 }
@@ -47,7 +54,10 @@ fn printed_by_c(module: &Module, target: &Target, compiler: &str, launchers: &[&
 fn under_qemu(module: &Module, cpu: &str, vscales: &[i64]) -> Vec<String> {
     let target = with_threads(Target::new(Some("aarch64-linux-gnu"), Some(cpu), None).unwrap());
     let launcher = |vscale| {
-        format!("qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length={}", 16 * vscale)
+        format!(
+            "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length={}",
+            16 * vscale
+        )
     };
     let launchers: Vec<_> = vscales.iter().map(launcher).collect();
     let launchers: Vec<_> = launchers.iter().map(String::as_str).collect();
@@ -59,9 +69,17 @@ fn under_the_jit() {
     for name in LOW_LEVEL {
         let module = load(name);
         let expected = interpreted(&module, 1);
-        for (target, checks) in runnable(&["haswell", "x86-64"]).into_iter().flat_map(|it| [(it.clone(), false), (it, true)]) {
+        for (target, checks) in runnable(&["haswell", "x86-64"])
+            .into_iter()
+            .flat_map(|it| [(it.clone(), false), (it, true)])
+        {
             let code = jit(&module, &with_threads(target.clone()), checks).unwrap();
-            assert_eq!(call(&code, "main", &mut []).unwrap().1, expected, "{name} on {}", target.cpu);
+            assert_eq!(
+                call(&code, "main", &mut []).unwrap().1,
+                expected,
+                "{name} on {}",
+                target.cpu
+            );
         }
     }
 }
@@ -71,7 +89,11 @@ fn as_libraries_here_and_on_aarch64() {
     for name in LOW_LEVEL {
         let module = load(name);
         let expected = [interpreted(&module, 1)];
-        assert_eq!(printed_by_c(&module, &with_threads(Target::host()), "cc", &["env"]), expected, "{name}");
+        assert_eq!(
+            printed_by_c(&module, &with_threads(Target::host()), "cc", &["env"]),
+            expected,
+            "{name}"
+        );
         assert_eq!(under_qemu(&module, "generic", &[1]), expected, "{name} on NEON");
         assert_eq!(under_qemu(&module, "generic-sve", &[2]), expected, "{name} on SVE");
     }
@@ -80,7 +102,10 @@ fn as_libraries_here_and_on_aarch64() {
 #[test]
 fn scalable_vectors_at_each_length() {
     let (module, vscales) = (load("scalable"), [1, 2, 4]);
-    assert_eq!(under_qemu(&module, "generic-sve", &vscales), vscales.map(|it| interpreted(&module, it)));
+    assert_eq!(
+        under_qemu(&module, "generic-sve", &vscales),
+        vscales.map(|it| interpreted(&module, it))
+    );
 }
 
 #[test]
@@ -90,9 +115,34 @@ fn math_has_the_same_bits_on_aarch64() {
         lower::lower(&mut module, target).unwrap();
         module
     };
-    let here = call(&jit(&lowered(&Target::host()), &Target::host(), false).unwrap(), "main", &mut []).unwrap().1;
+    let here =
+        call(&jit(&lowered(&Target::host()), &Target::host(), false).unwrap(), "main", &mut [])
+            .unwrap()
+            .1;
     for (cpu, vscales) in [("generic", &[1][..]), ("generic-sve", &[1, 2, 4])] {
         let module = lowered(&Target::new(None, Some(cpu), None).unwrap());
         assert_eq!(under_qemu(&module, cpu, vscales), vec![here.clone(); vscales.len()], "{cpu}");
     }
+}
+
+/// `kernels.mlir`, scheduled by `script` and lowered for `cpu`.
+fn scheduled(script: &str, cpu: &str) -> Module {
+    let mut command = Command::new(LANECRAFT);
+    command.arg("run").args([script, "tests/codegen/kernels.mlir"].map(project));
+    parse(&run(command.args(["--cpu", cpu, "--emit", "lowered"]), "").succeeds()).unwrap()
+}
+
+#[test]
+fn scheduled_kernels_on_each_kind_of_cpu() {
+    let expected = interpreted(&load("kernels"), 1);
+    for target in runnable(&["haswell"]) {
+        let code = jit(&scheduled("scripts/auto.rhai", target.cpu), &target, true).unwrap();
+        assert_eq!(call(&code, "main", &mut []).unwrap().1, expected, "{}", target.cpu);
+    }
+    assert_eq!(
+        under_qemu(&scheduled("scripts/auto.rhai", "neoverse-n1"), "neoverse-n1", &[1]),
+        [&*expected]
+    );
+    let scalable = scheduled("tests/codegen/scalable.rhai", "generic-sve");
+    assert_eq!(under_qemu(&scalable, "generic-sve", &[1, 2, 4]), [&*expected; 3]);
 }
