@@ -36,7 +36,8 @@ verbs! {
     ///
     /// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
     /// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
-    /// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+    /// minimum, maximum or bitwise reduction, and refuses to reorder side effects. Memrefs that
+    /// may overlap are tested at run time.
     #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 0]);"#))]
     fn tile(ir: &mut Ir, op: Op, sizes: Vec<TileSize>, order: Option<Vec<usize>>, fuse: Option<bool>) -> Result<Made> {
         if ir.is::<Loop>(op) {

@@ -192,9 +192,9 @@ pub fn generalize(ir: &mut Ir, op: Op) -> Result<Op> {
 /// Reorders the loops: new loop `i` is old loop `order[i]`.
 pub fn interchange(ir: &mut Ir, op: Op, order: &[usize]) -> Result<Op> {
     let op = as_structured(ir, op)?;
-    let mut form = Form::of(ir, op);
-    let order = completed_order(ir, op.0, order, form.iterators.len())?;
+    let order = completed_order(ir, op.0, order, op.loop_count(ir))?;
     order::check_interchange(ir, op, &order)?;
+    let mut form = Form::of(ir, op);
     let old_loops = inverse(&order);
     form.iterators = order.iter().map(|&old| form.iterators[old]).collect();
     form.operands_mut().for_each(|(_, map)| *map = map.after(&old_loops));

@@ -29,7 +29,7 @@ pub use decompose::{LoweredPack, LoweredUnpack, decompose, lower_pack, lower_unp
 pub use destination::into_destination_style;
 pub use form::{generalize, interchange};
 pub use fuse::{Recompute, fuse_all_elementwise, fuse_elementwise, fuse_into, fuse_producers};
-pub use order::feeds_only_itself;
+pub use order::{feeds_only_itself, make_points_independent};
 pub use pack::{Packed, pack, pack_greedily, transpose_pack};
 pub use pad::{Length, Padded, pad};
 pub use precompute::{Staging, highest_loop, precompute};

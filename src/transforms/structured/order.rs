@@ -2,13 +2,15 @@
 //!
 //! The answers come from the indexing maps and the body, not from the declared iterator types.
 
+use super::to_loops;
+use crate::analysis::effects;
 use crate::analysis::reduction::{self, Reduction};
-use crate::analysis::{bounds, effects};
 use crate::diagnostic::{Error, Result};
+use crate::dialects::cf;
 use crate::dialects::linalg::Structured;
+use crate::transforms::overlap;
 
-use crate::dialects::shaped::Window;
-use crate::ir::{AffineExpr, AffineMap, Ir, Value};
+use crate::ir::{AffineExpr, AffineMap, Ir, Op, Traits, Value};
 
 /// How the body combines the init at position `init` among the inits, if that is all it does with it.
 pub fn reduction(ir: &Ir, op: Structured, init: usize) -> Option<Reduction> {
@@ -69,7 +71,7 @@ fn check(ir: &mut Ir, op: Structured, steps: &[Step], may_round: bool) -> Result
             && cut.iter().rev().skip(1).all(|step| step.size == Some(1))
     };
     if !keeps_order((0..extents.len()).collect()) {
-        check_independent_points(ir, op)?;
+        make_points_independent(ir, op)?;
     }
     let (maps, inputs) = (op.indexing_maps(ir), op.input_count(ir));
     for (init, map) in maps[inputs..].iter().enumerate() {
@@ -96,7 +98,7 @@ fn check(ir: &mut Ir, op: Structured, steps: &[Step], may_round: bool) -> Result
 }
 
 /// Checks that tiles along `loops` touch different parts of each output.
-pub fn check_parallel(ir: &Ir, op: Structured, loops: &[usize]) -> Result<()> {
+pub fn check_parallel(ir: &mut Ir, op: Structured, loops: &[usize]) -> Result<()> {
     let maps = op.indexing_maps(ir);
     for (init, map) in maps[op.input_count(ir)..].iter().enumerate() {
         if let Some(dim) = loops.iter().find(|&&dim| map.position_of(dim).is_none()) {
@@ -105,53 +107,78 @@ pub fn check_parallel(ir: &Ir, op: Structured, loops: &[usize]) -> Result<()> {
             return Err(ir.error(op, message).help(advice));
         }
     }
-    check_independent_points(ir, op)
+    make_points_independent(ir, op)
 }
 
-/// Checks that points affect one another only through the inits. Buffers that merely may overlap
-/// pass: by declaring its loops parallel the op has promised that they do not.
-pub fn check_independent_points(ir: &Ir, op: Structured) -> Result<()> {
-    let refusal = |why: &str| -> Error {
-        ir.error(op, format!("the points of `{}` must run in order: {why}", ir.name(op)))
-    };
-    let written: Vec<Value> =
-        op.inits(ir).into_iter().filter(|&it| ir.ty(it).is_memref()).collect();
-    for effect in effects::effects(ir, op).filter(|effect| effect.op != op.0) {
-        let sees_output = |read| written.iter().any(|&init| share_elements(ir, read, init));
-        if effect.changes_memory() || effect.buffer.is_some_and(sees_output) {
-            return Err(refusal("its body has side effects").at(ir.span(effect.op), "here"));
-        }
-    }
-    let (operands, maps) = (ir.operands(op), op.indexing_maps(ir));
-    for init in op.input_count(ir)..operands.len() {
-        for other in (0..init).filter(|&other| ir.ty(operands[other]).is_memref()) {
-            let in_place = operands[other] == operands[init] && maps[other] == maps[init];
-            let is_harmless = in_place && maps[init].is_permutation();
-            if !is_harmless && share_elements(ir, operands[other], operands[init]) {
-                return Err(refusal(&format!("operands {other} and {init} are the same buffer")));
-            }
-        }
+/// Makes sure that points affect one another only through the inits. Where memrefs may overlap, that
+/// takes a test at run time, with scalar loops as the other branch. The op's operands then change.
+pub fn make_points_independent(ir: &mut Ir, op: Structured) -> Result<()> {
+    let pairs = must_be_apart(ir, op)?;
+    if let Some(fallback) = overlap::run_when_apart(ir, op.0, &pairs)? {
+        to_loops(ir, fallback)?;
     }
     Ok(())
 }
 
-/// Whether two memrefs are views of one buffer that are not shown to lie apart.
-fn share_elements(ir: &Ir, left: Value, right: Value) -> bool {
-    let windows = ir.defined_by::<Window>(left).zip(ir.defined_by::<Window>(right));
-    let Some((left, right)) = windows else {
-        return effects::root_buffer(ir, left) == effects::root_buffer(ir, right);
-    };
-    let (sources, slices) =
-        ([left, right].map(|it| it.source(ir)), [left, right].map(|it| it.slice(ir)));
-    if sources[0] != sources[1] {
-        return share_elements(ir, sources[0], sources[1]);
+/// The pairs of memrefs whose overlap would show that points were reordered.
+fn must_be_apart(ir: &Ir, op: Structured) -> Result<Vec<(Value, Value)>> {
+    let (operands, maps, inputs) = (ir.operands(op), op.indexing_maps(ir), op.input_count(ir));
+    let (looked_up, mut pairs) = (buffers_read_in_body(ir, op)?, vec![]);
+    for init in (inputs..operands.len()).filter(|&init| ir.ty(operands[init]).is_memref()) {
+        let written = operands[init];
+        // An element that only one point touches may be updated in place.
+        let in_place = |other: usize| {
+            maps[init].is_permutation()
+                && maps[other] == maps[init]
+                && overlap::same_view(ir, written, operands[other])
+        };
+        let others =
+            (0..init).filter(|&other| (other >= inputs || op.reads(ir, other)) && !in_place(other));
+        let others = others.map(|other| operands[other]).filter(|&other| ir.ty(other).is_memref());
+        for other in others.chain(looked_up.iter().copied()) {
+            if overlap::same_view(ir, written, other) {
+                return Err(must_run_in_order(
+                    ir,
+                    op.0,
+                    "one uses an element of the output that another writes",
+                ));
+            }
+            pairs.push((written, other));
+        }
     }
-    let ends_before = |first: usize, dim: usize| {
-        let (early, late) = (&slices[first], &slices[1 - first]);
-        let end = bounds::sum(ir, early.offsets[dim]) + bounds::sum(ir, early.sizes[dim]);
-        bounds::is_nonnegative(ir, &(bounds::sum(ir, late.offsets[dim]) - end))
-    };
-    let lie_apart =
-        (0..slices[0].sizes.len()).any(|dim| ends_before(0, dim) || ends_before(1, dim));
-    !(lie_apart && slices.iter().all(|slice| slice.has_unit_strides(ir)))
+    Ok(pairs)
+}
+
+/// Refuses a body with any effect but reading and asserting.
+fn buffers_read_in_body(ir: &Ir, op: Structured) -> Result<Vec<Value>> {
+    let mut buffers = vec![];
+    for effect in effects::effects(ir, op).filter(|it| it.op != op.0 && !ir.is::<cf::Assert>(it.op))
+    {
+        let Some(mut buffer) = effect.buffer.filter(|_| !effect.changes_memory()) else {
+            return Err(must_run_in_order(
+                ir,
+                effect.op,
+                &format!("`{}` in the body has effects", ir.name(effect.op)),
+            ));
+        };
+        while ir.is_defined_in(buffer, op)
+            && let Some(view) = ir.defining_op(buffer).filter(|&view| ir.has(view, Traits::VIEW))
+        {
+            buffer = ir.operands(view)[0];
+        }
+        if ir.is_defined_in(buffer, op) && !op.is_on_tensors(ir) {
+            return Err(must_run_in_order(
+                ir,
+                effect.op,
+                "the body reads a buffer that it picks, which may be the output",
+            ));
+        }
+        buffers.push(buffer);
+    }
+    Ok(buffers)
+}
+
+fn must_run_in_order(ir: &Ir, at: Op, why: &str) -> Error {
+    ir.error(at, format!("the op's points must run in order: {why}"))
+        .help("`to_loops` works for any op")
 }

@@ -46,10 +46,10 @@ pub fn promote(
         );
     }
     if ir.ty(value).is_memref() {
-        order::check_independent_points(ir, op)?;
+        order::make_points_independent(ir, op)?;
     }
     tidily(ir, |ir| {
-        let b = &mut ir.before(op);
+        let (value, b) = (ir.operands(op)[operand], &mut ir.before(op));
         let sizes = typed_dims(b, value);
         let storage = temporary(b, value, &order.iter().map(|&dim| sizes[dim]).collect::<Vec<_>>());
         let mut copies = Vec::from_iter(

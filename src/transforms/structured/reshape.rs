@@ -123,6 +123,7 @@ pub struct Unfolded {
 /// into a contraction. The copy has a dim for each loop that indexes that input, reductions last.
 pub fn img2col(ir: &mut Ir, op: Op) -> Result<Unfolded> {
     let op = as_structured(ir, op)?;
+    order::make_points_independent(ir, op)?;
     let mut form = Form::of(ir, op);
     let slides = |(_, map): &&(Value, AffineMap)| {
         map.results().iter().any(|it| it.linear().terms().len() > 1)
@@ -130,7 +131,7 @@ pub fn img2col(ir: &mut Ir, op: Op) -> Result<Unfolded> {
     let Some((image, map)) = form.inputs.first().filter(slides).cloned() else {
         return Err(ir.error(op, "no window slides over the first input"));
     };
-    order::check_independent_points(ir, op)?;
+
     let mut loops: Vec<usize> = (0..map.dims()).filter(|&dim| map.uses_dim(dim)).collect();
     loops.sort_by_key(|&dim| form.iterators[dim] == IteratorType::Reduction);
     tidily(ir, |ir| {

@@ -52,7 +52,7 @@ pub fn split_reduction(
         })
     });
     let reductions = reductions.collect::<Result<Vec<_>>>()?;
-    order::check_independent_points(ir, op)?;
+    order::make_points_independent(ir, op)?;
     tidily(ir, |ir| {
         let whole = Tileable::of(ir, op.0)?;
         let levels = levels(ir, &whole, sizes, &[])?;

@@ -49,13 +49,18 @@ pub fn tile(ir: &mut Ir, op: Op, sizes: &[Mixed]) -> Result<Tiled> {
 
 pub fn tile_with(ir: &mut Ir, op: Op, sizes: &[TileSize], schedule: Schedule) -> Result<Tiled> {
     tidily(ir, |ir| {
-        let whole = Tileable::of(ir, op)?;
+        let mut whole = Tileable::of(ir, op)?;
         let order = if let Schedule::Sequential(order) = schedule { order } else { &[] };
         let levels = levels(ir, &whole, sizes, order)?;
         if levels.is_empty() {
             return Ok(Tiled { op, loops: vec![] });
         }
         let steps: Vec<Step> = levels.iter().map(|level| level.as_step(ir)).collect();
+        match schedule {
+            Schedule::Sequential(_) => whole.allow_sequence(ir, &steps)?,
+            Schedule::Parallel => whole
+                .allow_parallel(ir, &steps.iter().map(|step| step.along).collect::<Vec<_>>())?,
+        }
         let mut tile = op;
         let mut nest = Nest {
             levels: &levels,
@@ -68,10 +73,8 @@ pub fn tile_with(ir: &mut Ir, op: Op, sizes: &[TileSize], schedule: Schedule) ->
             },
         };
         let built = if let Schedule::Parallel = schedule {
-            whole.check_parallel(ir, &steps.iter().map(|step| step.along).collect::<Vec<_>>())?;
             nest.parallel(&mut ir.before(op), &whole.init_values())
         } else {
-            whole.check_sequence(ir, &steps)?;
             nest.sequential(&mut ir.before(op), &whole.init_values())
         };
         ir.forward(op, &[tile]);
@@ -147,7 +150,7 @@ pub enum SplitPoint {
 /// Cuts loop `along` of `op` in two. A part that is known to be empty is left out.
 pub fn split(ir: &mut Ir, op: Op, along: usize, point: SplitPoint) -> Result<[Option<Op>; 2]> {
     tidily(ir, |ir| {
-        let whole = Tileable::of(ir, op)?;
+        let mut whole = Tileable::of(ir, op)?;
         if along >= whole.loops {
             return Err(ir.error(op, format!("`{}` has no loop {along}", ir.name(op))));
         }
@@ -169,7 +172,7 @@ pub fn split(ir: &mut Ir, op: Op, along: usize, point: SplitPoint) -> Result<[Op
             _ => {}
         }
         whole.check_cuts(ir, &[(along, point)])?;
-        whole.check_sequence(ir, &[Step { along, size: None }])?;
+        whole.allow_sequence(ir, &[Step { along, size: None }])?;
         let (mut outputs, b) = (whole.init_values(), &mut ir.before(op));
         let parts = [Cut::first(point), Cut { offset: point, size: rest }].map(|cut| {
             let mut cuts = vec![None; whole.loops];

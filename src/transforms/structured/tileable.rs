@@ -15,6 +15,7 @@ use crate::dialects::{affine, arith, tensor};
 use crate::ir::{
     Access, AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Value, ValueMap, Values,
 };
+use crate::transforms::overlap;
 
 #[derive(Clone)]
 pub struct Operand {
@@ -129,13 +130,38 @@ impl Tileable {
         }
     }
 
-    /// Checks that the tiles may run one after the other, with `steps` as the outer loops.
-    pub fn check_sequence(&self, ir: &mut Ir, steps: &[Step]) -> Result<()> {
-        ir.cast(self.op).map_or(Ok(()), |op| order::check_tiling(ir, op, steps))
+    /// Makes sure that the tiles may run one after the other, with `steps` as the outer loops.
+    pub fn allow_sequence(&mut self, ir: &mut Ir, steps: &[Step]) -> Result<()> {
+        self.allow(ir, |ir, op| order::check_tiling(ir, op, steps))
     }
 
-    pub fn check_parallel(&self, ir: &Ir, loops: &[usize]) -> Result<()> {
-        ir.cast(self.op).map_or(Ok(()), |op| order::check_parallel(ir, op, loops))
+    /// Makes sure that the tiles along `loops` may run at the same time.
+    pub fn allow_parallel(&mut self, ir: &mut Ir, loops: &[usize]) -> Result<()> {
+        self.allow(ir, |ir, op| order::check_parallel(ir, op, loops))
+    }
+
+    fn allow(
+        &mut self,
+        ir: &mut Ir,
+        check: impl FnOnce(&mut Ir, Structured) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(op) = ir.cast(self.op) {
+            check(ir, op)?;
+        } else if let Some(softmax) = ir.cast::<Softmax>(self.op) {
+            let (input, output) = (softmax.input(ir), softmax.output(ir));
+            if ir.ty(input).is_memref() && !overlap::same_view(ir, input, output) {
+                overlap::run_when_apart(ir, self.op, &[(output, input)])?;
+            }
+        }
+        // A test for overlap gives the op other names for its memrefs.
+        for (operand, &value) in
+            self.inputs.iter_mut().chain(&mut self.inits).zip(ir.operands(self.op))
+        {
+            if ir.ty(value).is_memref() {
+                operand.value = value;
+            }
+        }
+        Ok(())
     }
 
     /// The part of `operand` that a tile touches; `None` for all of it.

@@ -9,7 +9,7 @@ use crate::ir::{Ir, Op, Value, Values};
 use crate::transforms::structured::glue::{
     ask_instead, has_effects, make_available, needs, same_slice,
 };
-use crate::transforms::structured::order::Step;
+use crate::transforms::structured::order::{self, Step};
 use crate::transforms::structured::reach::Cut;
 use crate::transforms::structured::tileable::{Operand, Tileable};
 
@@ -119,9 +119,11 @@ fn cuts_for(
         return Err(ir.error(whole.op, "it reads only a diagonal of the loop's result"));
     }
     whole.check_cuts(ir, &starts)?;
-    whole.check_sequence(ir, &steps)?;
-    if !output.nest().iter().all(|level| level.is_sequential(ir)) {
-        whole.check_parallel(ir, &loops)?;
+    if let Some(op) = ir.cast(whole.op) {
+        order::check_tiling(ir, op, &steps)?;
+        if !output.nest().iter().all(|level| level.is_sequential(ir)) {
+            order::check_parallel(ir, op, &loops)?;
+        }
     }
     let accumulates = whole.inits.iter().any(|init| {
         loops.iter().any(|&along| !init.reach.iter().any(|reach| reach.as_loop() == Some(along)))

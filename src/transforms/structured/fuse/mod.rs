@@ -58,7 +58,10 @@ pub fn fuse_into(ir: &mut Ir, op: Op, target: Op) -> Result<Vec<Op>> {
                 continue;
             };
             let scope = ir.cast::<Loop>(scope).ok_or_else(|| {
-                ir.error(scope, format!("`{}` stands between the op and the loop", ir.name(scope)))
+                let message = format!("`{}` stands between the op and the loop", ir.name(scope));
+                ir.error(scope, message).help(
+                    "tiling adds a branch for memrefs that may overlap; `llvm.noalias` avoids it",
+                )
             })?;
             // A copy made for another user in an outer loop has nothing to do with the target.
             if next == op || fused.is_empty() && pending.is_empty() || feeds(ir, next, scope.0) {
