@@ -41,7 +41,7 @@ impl Generator {
     /// A loop that carries `inits`. Gives the first result.
     pub(super) fn repeat(&mut self, inits: &[Tensor]) -> Tensor {
         let (arguments, results, index) = (self.renamed(inits), self.renamed(inits), self.name());
-        let (types, trips) = (self.types(inits), self.rng.usize(..4));
+        let (types, trips) = (self.types(inits), self.rng.usize(..5).min(3));
         let pairs: Vec<_> = arguments.iter().zip(inits).collect();
         let start = list(&pairs, |(argument, init)| format!("{} = {}", argument.name, init.name));
         if self.rng.u8(..4) > 0 {
@@ -111,10 +111,8 @@ impl Generator {
             dest.name
         );
         let slice = format!("[{index}, 0] [{}, {}] [1, 1]", self.size(1), self.size(row[1]));
-        let (tensors, was_parallel) =
-            (self.tensors.len(), std::mem::replace(&mut self.in_parallel, true));
-        if self.rng.u8(..3) == 0 {
-            self.add_view(shared.name.clone(), shared.shape, true);
+        let tensors = self.tensors.len();
+        if self.rng.bool() { self.add_view(shared.name.clone(), shared.shape, true);
         }
         let own = self.extract(&shared, &slice, row);
         let tile = self.body(&[], Some(&index), &[own]);
@@ -126,7 +124,7 @@ impl Generator {
             shared.name
         );
         self.tensors.truncate(tensors);
-        self.in_parallel = was_parallel;
+        
         name
     }
 

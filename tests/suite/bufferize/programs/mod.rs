@@ -10,7 +10,7 @@ use fastrand::Rng;
 type Shape = [usize; 2];
 
 const FULL: Shape = [4, 4];
-const HELPERS: usize = 2;
+const HELPERS: usize = 1;
 const DEEPEST: usize = 3;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub struct Generator {
     tensors: Vec<Tensor>,
     indices: Vec<String>,
     depth: usize,
-    in_parallel: bool,
+    
     callable: usize,
 }
 
@@ -56,7 +56,7 @@ pub fn program(seed: u64) -> String {
         tensors: vec![],
         indices: vec![],
         depth: 0,
-        in_parallel: false,
+        
         callable: 0,
     };
     for helper in 0..HELPERS {
@@ -157,9 +157,12 @@ impl Generator {
         );
     }
 
-    fn add(&mut self, name: String, shape: Shape) -> Tensor {
-        self.add_view(name, shape, false)
-    }
+    /// Most new tensors are printed at once, which shows a fault and keeps nothing alive.
+fn add(&mut self, name: String, shape: Shape) -> Tensor {
+let tensor = self.add_view(name, shape, false);
+if self.rng.u8(..4) > 0 { self.print(&tensor); }
+tensor
+}
 
     fn add_view(&mut self, name: String, shape: Shape, is_input: bool) -> Tensor {
         self.tensors.push(Tensor { name, shape, is_input });

@@ -7,7 +7,7 @@ impl Generator {
         let (some, dest) = (self.any(), self.any_writable());
         let (shape, ty) = (some.shape, self.ty(some.shape));
         match self.rng.u8(..12) {
-            0 | 1 if !self.in_parallel => self.print(&some),
+            0 | 1 => self.print(&some),
             2 => {
                 let part = self.part_of(shape);
                 let slice = self.slice(shape, part);
@@ -23,7 +23,7 @@ impl Generator {
                 self.overwrite(&blank);
             }
             5 => self.rearrange(),
-            6 if self.depth < DEEPEST => {
+            6 | 7 if self.depth < DEEPEST => {
                 let others = [self.any_writable(), self.any()];
                 let count = self.rng.usize(1..=2);
                 self.repeat(&[&[dest], &others[..count]].concat());
@@ -98,7 +98,7 @@ impl Generator {
     /// A new version of `dest`.
     pub(super) fn update(&mut self, dest: &Tensor) -> Tensor {
         let (shape, ty, part) = (dest.shape, self.ty(dest.shape), self.part_of(dest.shape));
-        let name = match self.rng.u8(..if self.depth < DEEPEST { 18 } else { 9 }) {
+        let name = match self.rng.u8(..if self.depth < DEEPEST { 19 } else { 9 }) {
             0 => return self.overwrite(dest),
             1 | 2 => return self.generic(dest, true),
             3 => {
@@ -111,7 +111,7 @@ impl Generator {
                 return self.insert(&source, dest, &slice);
             }
             6 => self.transfer(dest, part),
-            7 if shape == FULL && self.callable > 0 && !self.in_parallel => {
+            7 if shape == FULL && self.callable > 0  => {
                 let (input, callee, name) =
                     (self.readable(FULL), self.rng.usize(..self.callable), self.name());
                 line!(
@@ -138,7 +138,7 @@ impl Generator {
             9 | 10 => return self.update_tiles(dest, part),
             11 => return self.repeat(std::slice::from_ref(dest)),
             12 | 13 => self.branch(dest),
-            14 => self.in_parallel(dest),
+            14 | 18 => self.in_parallel(dest),
             15 => self.flattened(dest),
             16 => self.update_row(dest),
             _ => self.through_buffer(dest),
