@@ -62,7 +62,15 @@ fn check(
 #[test]
 fn random_programs_keep_their_meaning() {
     let programs = check(120, &[bufferize], interpreted);
-    assert!(programs.iter().all(|program| !program.contains("tensor")));
+    for program in &programs {
+        assert!(!program.contains("tensor"), "{program}");
+        let mut inputs =
+            program.split("(%arg0: ").skip(1).filter_map(|rest| rest.split(", %arg1").next());
+        assert!(
+            inputs.all(|input| !input.contains("llvm.noalias")),
+            "an input is written:\n{program}"
+        );
+    }
     mlir_opt(&programs.join("// -----\n")).unwrap();
 }
 

@@ -1,19 +1,14 @@
-//! Where tensors meet buffers that others can see: arguments, results, calls and memrefs.
+//! Tensors that cross the edges of functions: arguments, results and calls.
 
 use rustc_hash::FxHashMap;
 
 use super::conflicts::Purpose;
 use super::{Analysis, Owner, Tensor};
-use crate::analysis::effects::{may_alias, own_effects, root_buffer};
-use crate::diagnostic::Result;
-use crate::dialects::bufferization::{MaterializeInDestination, ToBuffer, ToTensor};
-use crate::dialects::{func, memref};
-use crate::ir::{Access, Ir, Op, Traits, Use, Value};
+use crate::dialects::func;
+use crate::ir::{Op, Use};
 use crate::transforms::bufferize::conventions::Convention;
 use crate::transforms::bufferize::plan::{Delivery, Demand, Home};
-use crate::transforms::bufferize::types::{
-    buffer_type, cast_type, is_dense, operand, tensor_uses, tensors, value_at,
-};
+use crate::transforms::bufferize::types::{cast_type, is_dense, operand, tensor_uses, tensors};
 use crate::transforms::bufferize::versions::exits;
 
 impl Analysis<'_> {
@@ -95,154 +90,5 @@ impl Analysis<'_> {
                 Tensor { ty: cast_type(passed[&used].ty, ir.ty(result)), ..passed[&used] },
             );
         }
-    }
-
-    pub(super) fn borrow(&mut self, op: ToTensor) {
-        let (ir, result) = (self.ir, op.result(self.ir));
-        let ty = ir.ty(op.buffer(ir));
-        let is_usable = ty.space().is_none() && (ty.strided().is_some() || !ty.is_ranked());
-        let tensor = if is_usable && !self.snapshots.contains(&op) {
-            let tensor = self.new_buffer(ir.ty(result), Owner::Memref(op));
-            self.borrowed.push((self.places.buffer(tensor.place), op));
-            self.plan.homes.insert(result, Home::Operand(operand(op, 0)));
-            // Other iterations of a parallel loop may see a memref from outside it.
-            let is_private =
-                self.scopes.last().is_none_or(|&scope| ir.is_defined_in(op.buffer(ir), scope));
-            Tensor { ty, scope: tensor.scope.filter(|_| is_private), ..tensor }
-        } else {
-            self.new_home(result)
-        };
-        self.define(result, tensor);
-    }
-
-    pub(super) fn note_memref_writes(&mut self, op: Op) {
-        let ir = self.ir;
-        if self.borrowed.is_empty() {
-            return;
-        }
-        for effect in own_effects(ir, op).filter(|effect| effect.changes_memory()) {
-            let reached = effect.buffer.as_ref().map_or(ir.operands(op), std::slice::from_ref);
-            for &memref in reached.iter().filter(|&&value| ir.ty(value).is_memref()) {
-                self.note_write(memref, None);
-            }
-        }
-        // A callee can also reach a buffer through a global.
-        if ir.is::<func::Call>(op) || ir.is::<func::CallIndirect>(op) {
-            self.snapshot_if(|borrow| {
-                borrow.restrict(ir).is_none() && !is_local(ir, borrow.buffer(ir))
-            });
-        }
-    }
-
-    /// Takes note that the current op changes `memref`, which may be the buffer of `writer`.
-    pub(super) fn note_write(&mut self, memref: Value, writer: Option<ToTensor>) {
-        let ir = self.ir;
-        self.snapshot_if(|borrow| {
-            let buffer = borrow.buffer(ir);
-            Some(borrow) != writer
-                && match borrow.restrict(ir) {
-                    Some(()) => {
-                        root_buffer(ir, buffer) == root_buffer(ir, memref)
-                            || is_global(ir, buffer)
-                                && may_alias(ir, buffer, memref)
-                                && is_global(ir, memref)
-                    }
-                    None => may_alias(ir, buffer, memref),
-                }
-        });
-    }
-
-    fn snapshot_if(&mut self, is_changed: impl Fn(ToTensor) -> bool) {
-        self.borrowed.retain(|(buffer, _)| self.buffers[buffer.0].last_use >= self.now);
-        self.snapshots.extend(
-            self.borrowed.iter().map(|&(_, borrow)| borrow).filter(|&borrow| is_changed(borrow)),
-        );
-    }
-
-    pub(super) fn materialize(&mut self, op: MaterializeInDestination) {
-        let (ir, source) = (self.ir, operand(op, 0));
-        let (tensor, dest) = (self.tensor_at(source), op.dest(ir));
-        if ir.ty(dest).is_tensor() {
-            return self.insert(op.0, self.tensors[&dest].place);
-        }
-        let is_there = matches!(self.buffer_of(tensor).owner, Owner::Memref(borrow) if borrow.buffer(ir) == dest);
-        if is_there && self.places.is_root(tensor.place) {
-            self.plan.deliveries.insert(source, Delivery::Settled);
-            self.pin(source, tensor);
-        } else {
-            self.note_write(dest, None);
-        }
-    }
-
-    /// `to_buffer` shows the tensor's own buffer only to ops that just read it, there and then.
-    pub(super) fn lend(&mut self, op: ToBuffer) -> Result<()> {
-        let (ir, used) = (self.ir, operand(op, 0));
-        let (wanted, dense) = (ir.ty(op.buffer(ir)), buffer_type(ir.ty(value_at(ir, used))));
-        if !memref::is_widening(dense, wanted) {
-            let message = format!("a dense buffer cannot be given the type {wanted}");
-            return Err(ir
-                .error(op, message)
-                .help("ask for the identity layout, or for dynamic strides and offset"));
-        }
-        let fate = Fate::of(ir, op.buffer(ir));
-        let tensor =
-            self.with_layout(used, |ty| fate == Fate::Read && memref::is_widening(ty, wanted));
-        self.pin(used, tensor);
-        self.buffer_of(tensor).last_use = usize::MAX;
-        if fate == Fate::Escapes {
-            self.demand(tensor, Demand::Heap);
-            self.plan.deliveries.insert(used, Delivery::Given);
-        }
-        self.plan.homes.insert(op.buffer(ir), Home::Operand(used));
-        Ok(())
-    }
-}
-
-fn is_local(ir: &Ir, memref: Value) -> bool {
-    ir.defining_op(root_buffer(ir, memref)).is_some_and(|op| ir.has(op, Traits::ALLOCATES))
-}
-
-fn is_global(ir: &Ir, memref: Value) -> bool {
-    ir.defined_by::<memref::GetGlobal>(root_buffer(ir, memref)).is_some()
-}
-
-/// The most that happens to a memref and its views.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
-    Read,
-    Written,
-    /// The program frees it, or keeps it past the end of its block.
-    Escapes,
-}
-
-impl Fate {
-    fn of(ir: &Ir, memref: Value) -> Self {
-        let (mut pending, mut fate) = (vec![memref], Self::Read);
-        while let Some(view) = pending.pop() {
-            for user in ir.users(view) {
-                let is_view = ir.has(user, Traits::VIEW);
-                pending.extend(is_view.then(|| ir.result(user)));
-                let access: Access = ir
-                    .accesses(user)
-                    .filter(|&(value, _)| value == view)
-                    .map(|(_, access)| access)
-                    .collect();
-                let passes_on = ir.has(user, Traits::TERMINATOR)
-                    || ir.cast::<memref::Store>(user).is_some_and(|store| store.value(ir) == view)
-                    || !is_view && ir.results(user).iter().any(|&result| ir.ty(result).is_memref());
-                let is_far = ir.home(memref).and_then(|home| ir.ancestor_in(home, user)).is_none();
-                let is_writable =
-                    ir.cast::<ToTensor>(user).is_some_and(|borrow| borrow.writable(ir).is_some());
-                if passes_on || is_far || access.contains(Access::FREE) {
-                    return Self::Escapes;
-                } else if access.contains(Access::WRITE)
-                    || is_writable
-                    || !ir.has(user, Traits::KNOWN_EFFECTS)
-                {
-                    fate = Self::Written;
-                }
-            }
-        }
-        fate
     }
 }

@@ -87,12 +87,10 @@ impl Analysis<'_> {
     }
 
     fn is_writable(&mut self, tensor: Tensor, purpose: Purpose) -> bool {
-        let ir = self.ir;
         match self.buffer_of(tensor).owner {
             Owner::Block(_) => true,
             _ if purpose == Purpose::Scratch => false,
-            Owner::Caller { writable, .. } => writable,
-            Owner::Memref(borrow) => borrow.writable(ir).and(borrow.restrict(ir)).is_some(),
+            Owner::Caller { writable, .. } | Owner::Memref { writable, .. } => writable,
         }
     }
 
@@ -132,7 +130,7 @@ impl Analysis<'_> {
         match self.buffer_of(tensor).owner {
             Owner::Block(_) => {}
             Owner::Caller { position, .. } => _ = self.plan.convention.written.insert(position),
-            Owner::Memref(borrow) => self.note_write(borrow.buffer(ir), Some(borrow)),
+            Owner::Memref { borrow, .. } => self.note_write(borrow.buffer(ir), Some(borrow)),
         }
         true
     }

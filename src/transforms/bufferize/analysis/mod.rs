@@ -7,6 +7,7 @@
 mod boundaries;
 mod conflicts;
 mod control;
+mod memrefs;
 mod updates;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -73,7 +74,10 @@ enum Owner {
         writable: bool,
     },
     /// Whoever owns the memref that this op turned into a tensor.
-    Memref(ToTensor),
+    Memref {
+        borrow: ToTensor,
+        writable: bool,
+    },
 }
 
 struct Buffer {
