@@ -18,7 +18,11 @@ pub static ENUMS: &[&EnumDef] = &[];
 op! {
     /// A tensor that gets a buffer of its own, with the contents of `copy` if that is given.
     AllocTensor "bufferization.alloc_tensor" {
-        operands { dynamic_sizes: Many(is::INDEX), copy: Optional(is::ANY_TENSOR.read()), size_hint: Optional(is::INDEX) }
+        operands {
+            dynamic_sizes: Many(is::INDEX),
+            copy: Optional(is::ANY_TENSOR.read()),
+            size_hint: Optional(is::INDEX),
+        }
         optional { memory_space: kind::Any }
         results { result: One(is::ANY_TENSOR) }
         traits: ALLOCATES,
@@ -30,7 +34,9 @@ op! {
                  attr-dict `:` type($result)",
         verify: |ir, op| {
             let (ty, sizes) = (ir.ty(ir.result(op)), AllocTensor(op).dynamic_sizes(ir));
-            let Some(copy) = AllocTensor(op).copy(ir) else { return shaped::verify_dynamic_sizes(ty, &sizes) };
+            let Some(copy) = AllocTensor(op).copy(ir) else {
+                return shaped::verify_dynamic_sizes(ty, &sizes);
+            };
             require!(sizes.is_empty(), "takes no sizes when it copies a tensor");
             same_type("the tensor copied", ty, ir.ty(copy))
         },
@@ -91,7 +97,11 @@ op! {
     /// Frees, once, each buffer whose condition holds, unless it is one of those `retained`.
     /// Each result says whether that retained buffer would have been freed.
     Dealloc "bufferization.dealloc" {
-        operands { memrefs: Many(is::ANY_MEMREF.freed()), conditions: Many(is::I1), retained: Many(is::ANY_MEMREF) }
+        operands {
+            memrefs: Many(is::ANY_MEMREF.freed()),
+            conditions: Many(is::I1),
+            retained: Many(is::ANY_MEMREF),
+        }
         inferred { updated_conditions: Many(is::I1) }
         traits: KNOWN_EFFECTS,
         format: "(`(` $memrefs^ `:` type($memrefs) `)` `if` `(` $conditions `)`)? \
@@ -99,8 +109,14 @@ op! {
         infer: |_, spec| Some(spec.group("retained").iter().map(|_| Type::I1).collect()),
         verify: |ir, op| {
             let dealloc = Dealloc(op);
-            require!(dealloc.memrefs(ir).len() == dealloc.conditions(ir).len(), "needs a condition for each memref");
-            require!(dealloc.retained(ir).len() == ir.results(op).len(), "needs a result for each memref retained");
+            require!(
+                dealloc.memrefs(ir).len() == dealloc.conditions(ir).len(),
+                "needs a condition for each memref"
+            );
+            require!(
+                dealloc.retained(ir).len() == ir.results(op).len(),
+                "needs a result for each memref retained"
+            );
             Ok(())
         },
     }

@@ -19,16 +19,24 @@ op! {
         traits: KNOWN_EFFECTS,
         format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
         infer: shaped::infer_element_of_first,
-        verify: |ir, op| verify_access(ir, Load(op).memref(ir), &Load(op).indices(ir), ir.result(op)),
+        verify: |ir, op| {
+            verify_access(ir, Load(op).memref(ir), &Load(op).indices(ir), ir.result(op))
+        },
     }
 
     /// Writes one element.
     Store "memref.store" {
-        operands { value: One(is::ANY), memref: One(is::MEMREF.written()), indices: Many(is::INDEX) }
+        operands {
+            value: One(is::ANY),
+            memref: One(is::MEMREF.written()),
+            indices: Many(is::INDEX),
+        }
         optional { nontemporal: kind::Bool, alignment: Alignment }
         traits: KNOWN_EFFECTS,
         format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
-        verify: |ir, op| verify_access(ir, Store(op).memref(ir), &Store(op).indices(ir), Store(op).value(ir)),
+        verify: |ir, op| {
+            verify_access(ir, Store(op).memref(ir), &Store(op).indices(ir), Store(op).value(ir))
+        },
     }
 
     /// Copies all elements between two memrefs of one shape and any layouts.
@@ -53,14 +61,21 @@ op! {
         traits: KNOWN_EFFECTS,
         format: "$memref `[` $indices `]` `,` @prefetch_hints attr-dict `:` type($memref)",
         verify: |ir, op| {
-            require!((0..=3).contains(&Prefetch(op).locality_hint(ir)), "needs a locality from 0 to 3");
+            require!(
+                (0..=3).contains(&Prefetch(op).locality_hint(ir)),
+                "needs a locality from 0 to 3"
+            );
             verify_indices(ir, Prefetch(op).memref(ir), &Prefetch(op).indices(ir))
         },
     }
 
     /// Combines `value` into one element in one step, and gives the element's old value.
     AtomicRmw "memref.atomic_rmw" {
-        operands { value: One(NUMBER), memref: One(is::MEMREF.read().written()), indices: Many(is::INDEX) }
+        operands {
+            value: One(NUMBER),
+            memref: One(is::MEMREF.read().written()),
+            indices: Many(is::INDEX),
+        }
         attributes { kind: AtomicKind }
         results { result: One(NUMBER) }
         traits: KNOWN_EFFECTS,

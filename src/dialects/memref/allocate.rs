@@ -65,11 +65,17 @@ op! {
         optional { alignment: Alignment }
         results { result: One(ROW) }
         traits: ALLOCATES,
-        interfaces: [Sizes(|ir, op, result, dim| listed_size(ir, result, &ir.operands(op)[1..], dim))],
-        format: "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type($result)",
+        interfaces: [Sizes(|ir, op, result, dim| {
+            listed_size(ir, result, &ir.operands(op)[1..], dim)
+        })],
+        format: "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) \
+                 `to` type($result)",
         verify: |ir, op| {
             let (from, to) = conversion(ir, op);
-            require!(from.space() == to.space(), "needs {from} and {to} to be in the same memory space");
+            require!(
+                from.space() == to.space(),
+                "needs {from} and {to} to be in the same memory space"
+            );
             same_element(from, to)?;
             verify_dynamic_sizes(to, Realloc(op).dynamic_result_size(ir).as_slice())
         },
@@ -92,7 +98,10 @@ op! {
             let body = ir.entry(AllocaScope(op).body_region(ir)).ok_or("needs a body")?;
             require!(ir.arguments(body).is_empty(), "needs a body with no arguments");
             let returned = ir.last_op(body).map(|last| ir.types(ir.operands(last)));
-            require!(returned == Some(ir.types(ir.results(op))), "needs its body to return the types of its results");
+            require!(
+                returned == Some(ir.types(ir.results(op))),
+                "needs its body to return the types of its results"
+            );
             Ok(())
         },
         terminator: AllocaScopeReturn::DEF,

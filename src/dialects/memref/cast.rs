@@ -34,7 +34,10 @@ op! {
         verify: |ir, op| {
             let (from, to) = conversion(ir, op);
             let facts = |ty: Type| (ty.is_ranked(), ty.shape(), ty.layout());
-            require!(facts(from) == facts(to), "needs {from} and {to} to differ only in memory space");
+            require!(
+                facts(from) == facts(to),
+                "needs {from} and {to} to differ only in memory space"
+            );
             same_element(from, to)
         },
         fold: shaped::fold_cast,
@@ -51,7 +54,10 @@ op! {
         infer: |ir, spec| Some(ir.types(&spec.operands)),
         verify: |ir, op| {
             let ((from, to), bytes) = (conversion(ir, op), AssumeAlignment(op).alignment(ir));
-            require!(bytes > 0 && bytes.count_ones() == 1, "needs an alignment that is a power of two");
+            require!(
+                bytes > 0 && bytes.count_ones() == 1,
+                "needs an alignment that is a power of two"
+            );
             same_type("its result", from, to)
         },
     }
@@ -69,7 +75,10 @@ op! {
         infer: |ir, spec| Some(ir.types(&spec.operands)),
         verify: |ir, op| {
             require!(!ir.operands(op).is_empty(), "needs at least one memref");
-            require!(ir.types(ir.operands(op)) == ir.types(ir.results(op)), "needs results with the types of its operands");
+            require!(
+                ir.types(ir.operands(op)) == ir.types(ir.results(op)),
+                "needs results with the types of its operands"
+            );
             Ok(())
         },
     }
@@ -107,7 +116,12 @@ op! {
     /// The parts of a memref's descriptor.
     ExtractStridedMetadata "memref.extract_strided_metadata" {
         operands { source: One(STRIDED) }
-        inferred { base_buffer: One(is::MEMREF), offset: One(is::INDEX), sizes: Many(is::INDEX), strides: Many(is::INDEX) }
+        inferred {
+            base_buffer: One(is::MEMREF),
+            offset: One(is::INDEX),
+            sizes: Many(is::INDEX),
+            strides: Many(is::INDEX),
+        }
         traits: PURE | VIEW,
         format: "$source `:` type($source) `->` type(results) attr-dict",
         infer: |ir, spec| Some(metadata_types(ir.ty(*spec.operands.first()?))),

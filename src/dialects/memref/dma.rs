@@ -14,10 +14,17 @@ op! {
 
     /// Waits for the transfer that a tag stands for.
     DmaWait "memref.dma_wait" {
-        operands { tag_memref: One(is::MEMREF), tag_indices: Many(is::INDEX), num_elements: One(is::INDEX) }
+        operands {
+            tag_memref: One(is::MEMREF),
+            tag_indices: Many(is::INDEX),
+            num_elements: One(is::INDEX),
+        }
         traits: ,
-        format: "$tag_memref `[` $tag_indices `]` `,` $num_elements attr-dict `:` type($tag_memref)",
-        verify: |ir, op| verify_indices(ir, DmaWait(op).tag_memref(ir), &DmaWait(op).tag_indices(ir)),
+        format: "$tag_memref `[` $tag_indices `]` `,` $num_elements attr-dict \
+                 `:` type($tag_memref)",
+        verify: |ir, op| {
+            verify_indices(ir, DmaWait(op).tag_memref(ir), &DmaWait(op).tag_indices(ir))
+        },
     }
 }
 

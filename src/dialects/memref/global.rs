@@ -14,9 +14,15 @@ op! {
     /// `uninitialized`; with none it is defined elsewhere.
     Global "memref.global" {
         attributes { sym_name: kind::Str, ty as "type": kind::TypeAttr }
-        optional { sym_visibility: kind::Str, initial_value: kind::Any, constant: kind::Unit, alignment: Alignment }
+        optional {
+            sym_visibility: kind::Str,
+            initial_value: kind::Any,
+            constant: kind::Unit,
+            alignment: Alignment,
+        }
         traits: ,
-        format: "@global_visibility (`constant` $constant^)? symbol($sym_name) `:` $type @global_value attr-dict",
+        format: "@global_visibility (`constant` $constant^)? symbol($sym_name) \
+                 `:` $type @global_value attr-dict",
         verify: verify_global,
     }
 

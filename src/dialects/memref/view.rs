@@ -13,8 +13,17 @@ use crate::ir::{
 op! {
     /// A slice of `source`. The result may leave out unit dims.
     SubView "memref.subview" {
-        operands { source: One(STRIDED), offsets: Many(is::INDEX), sizes: Many(is::INDEX), strides: Many(is::INDEX) }
-        attributes { static_offsets: kind::I64s, static_sizes: kind::I64s, static_strides: kind::I64s }
+        operands {
+            source: One(STRIDED),
+            offsets: Many(is::INDEX),
+            sizes: Many(is::INDEX),
+            strides: Many(is::INDEX),
+        }
+        attributes {
+            static_offsets: kind::I64s,
+            static_sizes: kind::I64s,
+            static_strides: kind::I64s,
+        }
         results { result: One(STRIDED) }
         traits: KNOWN_EFFECTS | VIEW,
         interfaces: [Sliced, Sizes(shaped::slice_size)],
@@ -29,13 +38,23 @@ op! {
 
     /// The buffer of `source` under a new offset, sizes and strides, counted from its start.
     ReinterpretCast "memref.reinterpret_cast" {
-        operands { source: One(is::ANY_MEMREF), offsets: Many(is::INDEX), sizes: Many(is::INDEX), strides: Many(is::INDEX) }
-        attributes { static_offsets: kind::I64s, static_sizes: kind::I64s, static_strides: kind::I64s }
+        operands {
+            source: One(is::ANY_MEMREF),
+            offsets: Many(is::INDEX),
+            sizes: Many(is::INDEX),
+            strides: Many(is::INDEX),
+        }
+        attributes {
+            static_offsets: kind::I64s,
+            static_sizes: kind::I64s,
+            static_strides: kind::I64s,
+        }
         results { result: One(STRIDED) }
         traits: PURE | VIEW,
         interfaces: [Sliced, Sizes(|ir, op, _, dim| Some(Size::Is(Slice::of(ir, op).sizes[dim])))],
         format: "$source `to` `offset` `:` mixed($offsets, $static_offsets) `,` \
-                 `sizes` `:` mixed($sizes, $static_sizes) `,` `strides` `:` mixed($strides, $static_strides) \
+                 `sizes` `:` mixed($sizes, $static_sizes) `,` `strides` \
+                 `:` mixed($strides, $static_strides) \
                  attr-dict `:` type($source) `to` type($result)",
         verify: verify_reinterpret,
     }
@@ -62,7 +81,11 @@ op! {
             let (from, to) = conversion(ir, op);
             shaped::verify_groups(ir, op, to, from)?;
             shaped::verify_output_shape(ir, op)?;
-            same_type("its result", expanded_type(from, &ExpandShape(op).reassociation(ir), to.shape()), to)
+            same_type(
+                "its result",
+                expanded_type(from, &ExpandShape(op).reassociation(ir), to.shape()),
+                to,
+            )
         },
         fold: shaped::fold_reshape,
     }
@@ -78,7 +101,10 @@ op! {
         verify: |ir, op| {
             let ((from, to), groups) = (conversion(ir, op), CollapseShape(op).reassociation(ir));
             shaped::verify_groups(ir, op, from, to)?;
-            require!(is_collapsible(from, &groups) != Some(false), "merges dims of {from} that are not contiguous");
+            require!(
+                is_collapsible(from, &groups) != Some(false),
+                "merges dims of {from} that are not contiguous"
+            );
             same_type("its result", collapsed_type(from, &groups), to)
         },
         fold: shaped::fold_reshape,
@@ -103,11 +129,17 @@ op! {
         operands { source: One(is::MEMREF), byte_shift: One(is::INDEX), sizes: Many(is::INDEX) }
         results { result: One(is::MEMREF) }
         traits: KNOWN_EFFECTS | VIEW,
-        interfaces: [Sizes(|ir, op, result, dim| shaped::listed_size(ir, result, &View(op).sizes(ir), dim))],
-        format: "$source `[` $byte_shift `]` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
+        interfaces: [Sizes(|ir, op, result, dim| {
+            shaped::listed_size(ir, result, &View(op).sizes(ir), dim)
+        })],
+        format: "$source `[` $byte_shift `]` `[` $sizes `]` attr-dict `:` type($source) \
+                 `to` type($result)",
         verify: |ir, op| {
             let (from, to) = conversion(ir, op);
-            require!(from.rank() == 1 && from.element() == Type::I8, "needs a 1-D source of i8, not {from}");
+            require!(
+                from.rank() == 1 && from.element() == Type::I8,
+                "needs a 1-D source of i8, not {from}"
+            );
             dense_pair(ir, op).and(same_space(from, to))?;
             shaped::verify_dynamic_sizes(to, &View(op).sizes(ir))
         },

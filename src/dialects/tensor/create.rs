@@ -35,7 +35,9 @@ op! {
         operands { input: One(is::ANY), dynamic_sizes: Many(is::INDEX) }
         results { aggregate: One(is::TENSOR) }
         traits: PURE,
-        interfaces: [Sizes(|ir, op, result, dim| listed_size(ir, result, &Splat(op).dynamic_sizes(ir), dim))],
+        interfaces: [Sizes(|ir, op, result, dim| {
+            listed_size(ir, result, &Splat(op).dynamic_sizes(ir), dim)
+        })],
         format: "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)",
         verify: verify_splat,
         fold: fold_splat,
@@ -68,7 +70,8 @@ op! {
             Pad(op).keeps_dim(ir, dim).then(|| Size::SameAs(Pad(op).source(ir), dim))
         })],
         format: "$source (`nofold` $nofold^)? `low` mixed($low, $static_low) \
-                 `high` mixed($high, $static_high) $region attr-dict `:` type($source) `to` type($result)",
+                 `high` mixed($high, $static_high) $region attr-dict `:` type($source) \
+                 `to` type($result)",
         verify: verify_pad,
         terminator: Yield::DEF,
     }

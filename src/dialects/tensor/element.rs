@@ -39,13 +39,19 @@ op! {
         traits: KNOWN_EFFECTS,
         format: "$tensor `[` $indices `]` attr-dict `:` type($tensor)",
         infer: shaped::infer_element_of_first,
-        verify: |ir, op| verify_access(ir, Extract(op).tensor(ir), &Extract(op).indices(ir), ir.result(op)),
+        verify: |ir, op| {
+            verify_access(ir, Extract(op).tensor(ir), &Extract(op).indices(ir), ir.result(op))
+        },
         fold: fold_extract,
     }
 
     /// `dest` with one element replaced.
     Insert "tensor.insert" {
-        operands { scalar: One(is::ANY), dest: One(is::TENSOR.read().written()), indices: Many(is::INDEX) }
+        operands {
+            scalar: One(is::ANY),
+            dest: One(is::TENSOR.read().written()),
+            indices: Many(is::INDEX),
+        }
         inferred { result: One(is::TENSOR) }
         traits: KNOWN_EFFECTS,
         interfaces: [Destination { group: "dest" }],
@@ -69,7 +75,13 @@ op! {
                  attr-dict `:` functional-type(operands, results)",
         verify: |ir, op| {
             let gather = Gather(op);
-            verify_picks(ir, gather.source(ir), gather.indices(ir), &gather.gather_dims(ir), gather.result(ir))
+            verify_picks(
+                ir,
+                gather.source(ir),
+                gather.indices(ir),
+                &gather.gather_dims(ir),
+                gather.result(ir),
+            )
         },
     }
 
@@ -92,7 +104,13 @@ op! {
             let scatter = Scatter(op);
             require!(scatter.unique(ir).is_some(), "needs the `unique` keyword");
             same_type("its result", ir.ty(scatter.dest(ir)), ir.ty(scatter.result(ir)))?;
-            verify_picks(ir, scatter.dest(ir), scatter.indices(ir), &scatter.scatter_dims(ir), scatter.source(ir))
+            verify_picks(
+                ir,
+                scatter.dest(ir),
+                scatter.indices(ir),
+                &scatter.scatter_dims(ir),
+                scatter.source(ir),
+            )
         },
     }
 }

@@ -34,7 +34,10 @@ op! {
         format: "$source attr-dict `:` type($source) `to` type($dest)",
         verify: |ir, op| {
             let (from, to) = conversion(ir, op);
-            require!(from.element().bits() == to.element().bits(), "needs the elements of {from} and {to} to be equally wide");
+            require!(
+                from.element().bits() == to.element().bits(),
+                "needs the elements of {from} and {to} to be equally wide"
+            );
             same_shape(from, to)
         },
         fold: shaped::fold_cast,

@@ -7,8 +7,17 @@ use crate::ir::{Attr, Builder, Folded, Ir, Op, Value, is, kind, op};
 op! {
     /// A slice of `source`. The result may leave out unit dims.
     ExtractSlice "tensor.extract_slice" {
-        operands { source: One(is::TENSOR), offsets: Many(is::INDEX), sizes: Many(is::INDEX), strides: Many(is::INDEX) }
-        attributes { static_offsets: kind::I64s, static_sizes: kind::I64s, static_strides: kind::I64s }
+        operands {
+            source: One(is::TENSOR),
+            offsets: Many(is::INDEX),
+            sizes: Many(is::INDEX),
+            strides: Many(is::INDEX),
+        }
+        attributes {
+            static_offsets: kind::I64s,
+            static_sizes: kind::I64s,
+            static_strides: kind::I64s,
+        }
         results { result: One(is::TENSOR) }
         traits: KNOWN_EFFECTS | VIEW,
         interfaces: [Sliced, Sizes(shaped::slice_size)],
@@ -30,14 +39,19 @@ op! {
             sizes: Many(is::INDEX),
             strides: Many(is::INDEX),
         }
-        attributes { static_offsets: kind::I64s, static_sizes: kind::I64s, static_strides: kind::I64s }
+        attributes {
+            static_offsets: kind::I64s,
+            static_sizes: kind::I64s,
+            static_strides: kind::I64s,
+        }
         inferred { result: One(is::TENSOR) }
         traits: KNOWN_EFFECTS,
         interfaces: [Sliced, Destination { group: "dest" }],
         format: INSERT_FORMAT,
         infer: shaped::infer_like_dest,
         verify: |ir, op| {
-            let (whole, part) = (ir.ty(InsertSlice(op).dest(ir)), ir.ty(InsertSlice(op).source(ir)));
+            let (whole, part) =
+                (ir.ty(InsertSlice(op).dest(ir)), ir.ty(InsertSlice(op).source(ir)));
             same_type("its result", whole, ir.ty(ir.result(op)))?;
             verify_slice(ir, op, whole, part)
         },
@@ -54,7 +68,11 @@ op! {
             sizes: Many(is::INDEX),
             strides: Many(is::INDEX),
         }
-        attributes { static_offsets: kind::I64s, static_sizes: kind::I64s, static_strides: kind::I64s }
+        attributes {
+            static_offsets: kind::I64s,
+            static_sizes: kind::I64s,
+            static_strides: kind::I64s,
+        }
         traits: ,
         interfaces: [Sliced],
         parents: ["scf.forall.in_parallel"],

@@ -126,7 +126,7 @@ fn print_initial_value(p: &mut OpPrinter) {
     }
 }
 
-/// `%src[%i], %dst[%j], %count, %tag[%k], %stride, %per_stride : memref<..>, memref<..>, memref<..>`
+/// `%src[%i], %dst[%j], %count, %tag[%k], %stride, %per_stride : type, type, type`
 fn parse_dma_start(p: &mut OpParser) -> Result<()> {
     let (mut operands, mut memrefs) = (Values::new(), Values::new());
     for is_memref in [true, true, false, true] {

@@ -83,7 +83,8 @@ impl Analysis<'_> {
         tied
     }
 
-    /// Decides how the tensors of each terminator in `op` leave their block, and defines its results.
+    /// Decides how the tensors of each terminator in `op` leave their block, and defines its
+    /// results.
     pub(super) fn leave_regions(&mut self, op: Op) {
         let ir = self.ir;
         if op == ir.root() {
@@ -155,7 +156,8 @@ impl Analysis<'_> {
             .for_each(|(position, argument)| self.tie(ir.results(op)[position], argument));
     }
 
-    /// Ties a result of an op that runs its regions at most once, if a buffer from outside suits it.
+    /// Ties a result of an op that runs its regions at most once, if a buffer from outside suits
+    /// it.
     fn join(&mut self, op: Op, position: usize) {
         let (ir, result) = (self.ir, self.ir.results(op)[position]);
         let yields: Vec<_> = exits(ir, op).map(|exit| operand(exit, position)).collect();

@@ -151,6 +151,7 @@ impl Analysis<'_> {
         if op == ir.root() {
             self.enter_function(func::Func(op));
         } else if !gives_tensor && tensor_uses(ir, op).next().is_none() {
+            return Ok(());
         } else if ir.is::<tensor::Empty>(op) || ir.is::<AllocTensor>(op) {
             let has_contents = tensor_uses(ir, op).next().is_some();
             let tensor = self.new_home(ir.result(op));

@@ -233,32 +233,39 @@ fn concat(b: &mut Builder, op: tensor::Concat) -> Value {
 /// How the elements of the slices of a gather or scatter lie in the whole tensor.
 struct Picks {
     coordinates: Value,
-    /// For each dim of the whole tensor, the column of `coordinates` or the dim of the slices that indexes it.
-    dims: Vec<Result<usize, usize>>,
+    /// What indexes each dim of the whole tensor.
+    dims: Vec<Pick>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pick {
+    /// This column of the coordinates.
+    Column(usize),
+    /// This dim of the slices.
+    Dim(usize),
 }
 
 impl Picks {
     fn new(ir: &Ir, coordinates: Value, picked: &[i64], whole: Value, slices: Value) -> Self {
         let (rows, rank) = (ir.ty(coordinates).rank() - 1, ir.ty(whole).rank());
         let keeps_units = ir.ty(slices).rank() == rows + rank;
-        let source = |dim: usize| {
-            picked
-                .binary_search(&(dim as i64))
-                .map_err(|dropped| rows + dim - if keeps_units { 0 } else { dropped })
+        let source = |dim: usize| match picked.binary_search(&(dim as i64)) {
+            Ok(column) => Pick::Column(column),
+            Err(dropped) => Pick::Dim(rows + dim - if keeps_units { 0 } else { dropped }),
         };
         Self { coordinates, dims: (0..rank).map(source).collect() }
     }
 
     fn indices(&self, b: &mut Builder, in_slices: &[Value]) -> Values {
         let row = &in_slices[..b.ty(self.coordinates).rank() - 1];
-        let index = |&source: &Result<usize, usize>| match source {
-            Ok(column) => {
+        let index = |&source: &Pick| match source {
+            Pick::Column(column) => {
                 let column = arith::index(b, column as i64);
                 let coordinate =
                     shaped::read_element(b, self.coordinates, &[row, &[column]].concat());
                 arith::cast(b, coordinate, Type::INDEX, true)
             }
-            Err(dim) => in_slices[dim],
+            Pick::Dim(dim) => in_slices[dim],
         };
         self.dims.iter().map(index).collect()
     }
@@ -267,11 +274,12 @@ impl Picks {
 fn gather(b: &mut Builder, op: tensor::Gather) -> Value {
     let (source, ty) = (op.source(b), b.ty(op.result(b)));
     let picks = Picks::new(b, op.indices(b), &op.gather_dims(b), source, op.result(b));
-    let empty =
-        empty_of(b, ty, |b, dim| match picks.dims.iter().position(|&source| source == Err(dim)) {
+    let empty = empty_of(b, ty, |b, dim| {
+        match picks.dims.iter().position(|&source| source == Pick::Dim(dim)) {
             Some(whole_dim) => shaped::dim(b, source, whole_dim),
             None => shaped::dim(b, picks.coordinates, dim),
-        });
+        }
+    });
     tabulate(b, empty, |b, indices| {
         let indices = picks.indices(b, indices);
         shaped::read_element(b, source, &indices)

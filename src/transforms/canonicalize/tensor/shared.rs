@@ -159,7 +159,8 @@ pub fn whole_slice(b: &mut Builder, op: Op) -> Option<()> {
 pub fn slice_of_slice(b: &mut Builder, op: Op) -> Option<()> {
     let (outer, middle) = (Window(op), Window(op).source(b));
     let inner = b.defined_by::<Window>(middle)?;
-    // Bufferization pairs the slices of a tile that is updated with their insertions, level by level.
+    // Bufferization pairs the slices of a tile that is updated with their insertions, level by
+    // level.
     let is_updated =
         |&used| Destination::result_for(b, used).is_some() || b.is::<scf::Loop>(used.op);
     let owner = b.home(inner.source(b)).and_then(|block| b.block_owner(block));
