@@ -16,9 +16,7 @@ pub fn script(schedule: &Schedule) -> Result<String> {
     let (mut function_names, mut definitions) = (Names::default(), vec![]);
     for &sequence in &schedule.needed {
         let name = sequence.text("sym_name").unwrap_or_default();
-        // Rhai would take a function that has a verb's name for that verb.
-        let suffix = if crate::script::verbs::named(name).is_ok() { "_all" } else { "" };
-        writer.functions.insert(name, function_names.fresh(&format!("{name}{suffix}")));
+        writer.functions.insert(name, function_names.fresh_function(name));
         writer.function(sequence, name)?;
         definitions
             .push((format!("{}(", writer.functions[name]), std::mem::take(&mut writer.text)));
@@ -28,7 +26,8 @@ pub fn script(schedule: &Schedule) -> Result<String> {
     let mut text = writer.text;
     // A sequence that was written out wherever it is included needs no function.
     for (call, definition) in definitions.into_iter().rev() {
-        if text.contains(&call) {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        if text.match_indices(&call).any(|(at, _)| !text[..at].ends_with(is_in_name)) {
             text.insert_str(0, &definition);
         }
     }

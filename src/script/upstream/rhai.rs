@@ -15,6 +15,10 @@ const TAKEN: &str = "as async attempt await break call case catch const continue
     match mlir module new nil null package parse payload print private protected public return shared spawn static \
     super switch sync target this thread throw true try type_of until use var void while with yield";
 
+/// The methods, other than verbs, that converted scripts call.
+const METHODS: &[&str] =
+    &["attribute", "filter", "find_ops", "len", "map", "match_function", "push", "to_array"];
+
 /// An expression, and for a joined handle its parts.
 #[derive(Clone)]
 pub struct Expr {
@@ -35,6 +39,13 @@ impl From<String> for Expr {
 pub struct Names(FxHashSet<String>);
 
 impl Names {
+    /// A function would hide the verb or the method whose name it had.
+    pub fn fresh_function(&mut self, wish: &str) -> String {
+        let name = self.fresh(wish);
+        let hides = crate::script::verbs::named(&name).is_ok() || METHODS.contains(&name.as_str());
+        if hides { self.fresh(&format!("{name}_all")) } else { name }
+    }
+
     pub fn fresh(&mut self, wish: &str) -> String {
         let stem = wish.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let stem = stem.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
