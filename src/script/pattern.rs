@@ -7,9 +7,11 @@ use std::rc::Rc;
 use super::verbs::roots;
 use super::{Handle, ValueHandle};
 use crate::diagnostic::{Error, Result};
+use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::{self, verify};
 use crate::ir::{
-    Arity, Attr, Builder, Ir, Op, OpDef, OpRef, OpSpec, Type, UnitId, Value, Values, intern,
+    Arity, Attr, Builder, Ir, LINK, Op, OpDef, OpRef, OpSpec, Traits, Type, UnitId, Value, Values,
+    intern,
 };
 use crate::rewrite::{self, PatternSet, Rewrite, Root};
 
@@ -90,9 +92,17 @@ impl OpBuilder {
             spec = spec.attr(intern(name), attr.clone());
         }
         let mut payload = self.root.payload.borrow_mut();
-        let built = verified(payload.module.unit_mut(at.unit), |ir| ir.before(at.op).op(spec));
-        let op = built.map_err(|error| error.context("cannot build this op"))?;
-        Ok(self.root.with([OpRef { op, ..at }]))
+        let built = payload.module.transaction(|module| {
+            let op = verified(module.unit_mut(at.unit), |ir| ir.before(at.op).op(spec))?;
+            if let Some(SymbolUser(verify)) = def.interface() {
+                let verdict = verify(module, &module.symbols(), OpRef { op, ..at });
+                verdict.map_err(|why| {
+                    module.unit(at.unit).error(op, format!("`{}` {why}", def.name))
+                })?;
+            }
+            Ok(OpRef { op, ..at })
+        });
+        Ok(self.root.with([built.map_err(|error: Error| error.context("cannot build this op"))?]))
     }
 }
 
@@ -171,6 +181,9 @@ fn replace(ir: &mut Ir, op: Op, values: &[Value]) -> Result<bool> {
     if !values.is_empty() && values == ir.results(op) {
         return Ok(false);
     }
+    if ir.has(op, Traits::TERMINATOR) {
+        return Err(ir.error(op, "a terminator cannot be replaced"));
+    }
     let (wanted, given) = (ir.types(ir.results(op)), ir.types(values));
     if wanted != given {
         let list =
@@ -200,7 +213,7 @@ impl Handle {
             let name = &pattern.name;
             let root = match name.contains('.') && !name.contains(' ') {
                 true => Root::Op(descriptor(name)?),
-                false => Root::Where(|_| true),
+                false => Root::Where(|def| *def != LINK),
             };
             Ok(Adapter { pattern, root, module: self, unit: &unit })
         });

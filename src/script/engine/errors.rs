@@ -70,6 +70,10 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
                 Err(_) => error.suggest(name, members::names_of(owner)),
             }
         }
+        EvalAltResult::ErrorFunctionNotFound(call, _) if call.starts_with("anon$") => {
+            let arguments = call.split_once(' ').map_or("", |(_, arguments)| arguments);
+            Error::new(format!("the closure must take the arguments {arguments}"))
+        }
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             let name = call.split([' ', '(']).next().unwrap_or("");
             let usages = members::all().filter(|(_, member)| member.name == name);

@@ -73,6 +73,13 @@ members! { HANDLE "Handle": Handle, h, call;
     function => h.function()?;
     /// The loops around it, outermost first.
     enclosing_loops => h.enclosing_loops()?;
+    /// An array with a handle for each loop at or in `h`, outermost first.
+    loops => {
+        let all = h.find_ops(&["*"])?.into_iter();
+        all.filter(|op| op.is_loop().unwrap_or(false)).collect::<Vec<_>>()
+    };
+    /// The handle itself, so that `.op` works on what any verb returns, also for no ops.
+    op => h;
     /// The ops directly in it, but for terminators.
     body => h.body()?;
     /// The ops that define its operands.

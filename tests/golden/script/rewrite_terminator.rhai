@@ -1,0 +1,1 @@
+payload.rewrite("linalg.yield", |op, b| []);

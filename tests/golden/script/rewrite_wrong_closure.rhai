@@ -1,0 +1,1 @@
+payload.rewrite("arith.mulf", |op| op.operands[0]);
