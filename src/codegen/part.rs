@@ -105,6 +105,14 @@ pub fn compile(
         members.iter().try_for_each(|&member| part.declare(member))?;
         members.iter().try_for_each(|&member| part.define(member))?;
         Ok((part.requests.take(), part.uses_threads.get()))
+    })
+    .map_err(|error| match members.first().map(|&member| plan.symbols[member].at) {
+        // LLVM's own errors have no place.
+        Some(at) if error.labels().is_empty() => {
+            let label = if members.len() > 1 { "in this or a later function" } else { "" };
+            error.at(plan.module.unit(at.unit).span(at.op), label)
+        }
+        _ => error,
     })?;
     Ok(Compiled { code, requests, uses_threads })
 }

@@ -1,4 +1,4 @@
-//! The shortcuts that an op's `fastmath` flags allow and LLVM does not take.
+//! The shortcuts that an op's `fastmath` flags or constants allow, and that LLVM does not take.
 
 use std::f64::consts::{LOG2_E, LOG10_2};
 
@@ -15,7 +15,7 @@ use crate::ir::{Ir, Op, OpDef, Traits, Type, Value};
 /// How many ops deep an exponential's argument is searched for a polynomial.
 const DEPTH: u32 = 6;
 
-/// A faster form of float `op`, if its flags allow one. Narrow results are left as `f32`.
+/// A faster form of float `op`, if it has one. Narrow results are left as `f32`.
 pub fn shortcut<'l>(e: &Emitter<'_, 'l>, op: Op) -> Option<Val<'l>> {
     let (ir, flags) = (e.ir, arith::fastmath(e.ir, op));
     let (def, first) = (ir.def(op), ir.operands(op)[0]);
@@ -24,6 +24,11 @@ pub fn shortcut<'l>(e: &Emitter<'_, 'l>, op: Op) -> Option<Val<'l>> {
     }
     if *def == arith::ADDF && flags.contains(FastMath::REASSOC) {
         return one_plus_tanh(e, op);
+    }
+    if *def == math::POWF
+        && let Some(power) = small_power(e, op)
+    {
+        return Some(power);
     }
     if !flags.contains(FastMath::AFN) || ir.ty(first).element().bits()? > 32 {
         return None;
@@ -38,6 +43,24 @@ pub fn shortcut<'l>(e: &Emitter<'_, 'l>, op: Op) -> Option<Val<'l>> {
         _ if *def == math::TANH => fast::tanh(x()[0]),
         _ if *def == math::ERF => fast::erf(x()[0]),
         _ if *def == math::POWF => fast::pow(x()[0], x()[1]),
+        _ => return None,
+    })
+}
+
+/// The common constant powers, which need no logarithm and no flag: they round at most twice.
+fn small_power<'l>(e: &Emitter<'_, 'l>, op: Op) -> Option<Val<'l>> {
+    let (exponent, x) = (number(e.ir, e.ir.operands(op)[1])?, operands(e, op)[0]);
+    let one = e.ll.float(x.ty, 1.0);
+    // Unlike `sqrt`, `pow` makes +0 of -0 and infinity of its negation.
+    let root = || x.apply("sqrt", &[]).abs().unless(x.eq(f64::NEG_INFINITY), f64::INFINITY);
+    Some(match exponent {
+        _ if x.ty.bits() > 64 => return None,
+        -1.0 => one / x,
+        -0.5 => one / root(),
+        0.5 => root(),
+        1.0 => x,
+        2.0 => x * x,
+        3.0 => x * x * x,
         _ => return None,
     })
 }

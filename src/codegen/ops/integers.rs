@@ -36,19 +36,29 @@ pub static BINARY: &[(&OpDef, Binary)] = &[
     (&arith::MINUI, |x, y| x.apply("umin", &[y])),
 ];
 
+/// What a division gives, from its operands, its quotient toward zero and its remainder.
+type Division = for<'l> fn([Val<'l>; 2], Val<'l>, Val<'l>) -> Val<'l>;
+
 /// Each with whether it is signed.
-static DIVISIONS: &[(&OpDef, (Binary, bool))] = &[
-    (&arith::DIVSI, (|x, y| x / y, true)),
-    (&arith::REMSI, (|x, y| x % y, true)),
-    (&arith::FLOORDIVSI, (|x, y| x / y - (is_inexact(x, y) & (x ^ y).lt(0)).unsigned(x.ty), true)),
-    (&arith::CEILDIVSI, (|x, y| x / y + (is_inexact(x, y) & (x ^ y).ge(0)).unsigned(x.ty), true)),
-    (&arith::DIVUI, (|x, y| x.binary(UDiv, y), false)),
-    (&arith::REMUI, (|x, y| x.binary(URem, y), false)),
-    (&arith::CEILDIVUI, (|x, y| x.binary(UDiv, y) + x.binary(URem, y).ne(0).unsigned(x.ty), false)),
+static DIVISIONS: &[(&OpDef, (Division, bool))] = &[
+    (&arith::DIVSI, (|_, q, _| q, true)),
+    (&arith::REMSI, (|_, _, r| r, true)),
+    (&arith::FLOORDIVSI, (|[x, y], q, r| q - (r.ne(0) & (x ^ y).lt(0)).unsigned(q.ty), true)),
+    (&arith::CEILDIVSI, (|[x, y], q, r| q + (r.ne(0) & (x ^ y).ge(0)).unsigned(q.ty), true)),
+    (&arith::DIVUI, (|_, q, _| q, false)),
+    (&arith::REMUI, (|_, _, r| r, false)),
+    (&arith::CEILDIVUI, (|_, q, r| q + r.ne(0).unsigned(q.ty), false)),
 ];
 
-fn is_inexact<'l>(x: Val<'l>, y: Val<'l>) -> Val<'l> {
-    (x % y).ne(0)
+/// The quotient toward zero, and the remainder.
+fn long_division<'l>(x: Val<'l>, y: Val<'l>, signed: bool) -> (Val<'l>, Val<'l>) {
+    // Only SVE divides vectors of integers. A float with bits to spare gives the exact quotient.
+    if x.ty.count() >= 4 && x.ty.bits() <= 32 && !y.is_constant() && !x.ll.target.is_scalable() {
+        let float = if x.ty.bits() <= 16 { Ty::F32 } else { Ty::F64 };
+        let quotient = (x.convert(float, signed) / y.convert(float, signed)).convert(x.ty, signed);
+        return (quotient, x - quotient * y);
+    }
+    if signed { (x / y, x % y) } else { (x.binary(UDiv, y), x.binary(URem, y)) }
 }
 
 pub fn ops() -> impl Iterator<Item = (&'static OpDef, Handler)> {
@@ -96,7 +106,8 @@ fn divide(e: &mut Emitter, op: Op) -> Result<()> {
             e.guard(op, || x.eq(smallest) & y.eq(-1), message);
         }
     }
-    e.finish(op, &[divide(x, y)])
+    let (quotient, remainder) = long_division(x, y, signed);
+    e.finish(op, &[divide([x, y], quotient, remainder)])
 }
 
 fn add_with_carry(e: &mut Emitter, op: Op) -> Result<()> {

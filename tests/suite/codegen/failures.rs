@@ -175,3 +175,19 @@ fn unknown_targets_are_messages() {
     assert!(error(Some("riscv64-linux-gnu"), None, None).contains("unknown target"));
     assert!(error(None, None, Some(0)).contains("vscale"));
 }
+
+#[test]
+fn a_fatal_error_in_llvm_is_a_message() {
+    let module = parse(
+        "func.func @f(%m: memref<?xi64>, %i: index, %j: index) {
+           %x = vector.load %m[%i] : memref<?xi64>, vector<[1]xi64>
+           %y = vector.load %m[%j] : memref<?xi64>, vector<[1]xi64>
+           %both = vector.interleave %x, %y : vector<[1]xi64> -> vector<[2]xi64>
+           vector.store %both, %m[%i] : memref<?xi64>, vector<[2]xi64>
+           return
+         }",
+    );
+    let target = Target::new(None, Some("generic-sve"), None).unwrap();
+    let error = emit(&module.unwrap(), &target, Artifact::Object).unwrap_err().to_string();
+    assert!(error.contains("LLVM cannot compile") && error.contains("func.func @f"), "{error}");
+}

@@ -1,15 +1,20 @@
 //! The error bounds of the inline math functions, as `docs/native-code.md` states them.
 
 use fastrand::Rng;
+use lanecraft::codegen::Jit;
 use lanecraft::ir::Type;
 use lanecraft::runtime::{Array, Datum};
+use lanecraft::target::Target;
 
 use super::{call, jit, mapping, parse, runnable};
 
 const SAMPLES: usize = 1 << 15;
 const SPECIAL: [f64; 16] = {
     let (infinity, nan) = (f64::INFINITY, f64::NAN);
-    [0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 2.0, -2.0, 3.0, -3.0, 1e-40, 1e-310, 1e30, infinity, -infinity, nan]
+    [
+        0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 2.0, -2.0, 3.0, -3.0, 1e-40, 1e-310, 1e30, infinity,
+        -infinity, nan,
+    ]
 };
 
 type Reference = fn(f64, f64) -> f64;
@@ -103,12 +108,21 @@ fn ulps(found: f64, exact: f64, ty: Type) -> f64 {
 #[test]
 fn functions_meet_their_bounds_with_the_same_bits_everywhere() {
     let mut wrong = vec![];
-    for (&(name, reference, bound), ty) in FUNCTIONS.iter().flat_map(|f| [(f, Type::F32), (f, Type::F64)]) {
+    for (&(name, reference, bound), ty) in
+        FUNCTIONS.iter().flat_map(|f| [(f, Type::F32), (f, Type::F64)])
+    {
         let operands = operands(name, ty);
         let all = results(name, ty, "none", &operands);
         let differs = |at: &usize| all.iter().any(|other| !is_same(other[*at], all[0][*at]));
-        wrong.extend((0..SAMPLES).find(differs).map(|at| format!("{name} {ty} varies at {:?}", operands[at])));
-        let errors = operands.iter().zip(&all[0]).map(|(&[x, y], &found)| (ulps(found, reference(x, y), ty), x, y));
+        wrong.extend(
+            (0..SAMPLES)
+                .find(differs)
+                .map(|at| format!("{name} {ty} varies at {:?}", operands[at])),
+        );
+        let errors = operands
+            .iter()
+            .zip(&all[0])
+            .map(|(&[x, y], &found)| (ulps(found, reference(x, y), ty), x, y));
         let (worst, x, y) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         if worst > bound {
             wrong.push(format!("{name} {ty} is {worst:.2} ULP off at {x:e}, {y:e}"));
@@ -128,7 +142,10 @@ fn approximate_functions_meet_their_bound() {
                 let bound = if name == "powf" { 3.0 * APPROXIMATE } else { APPROXIMATE };
                 let slack = bound * exact.abs() + 2.0 * f64::from(f32::MIN_POSITIVE);
                 let is_near = (found - exact).abs() <= slack && (exact as f32).is_finite();
-                assert!(is_near || is_same(found, (exact as f32).into()), "{name}({x:e}, {y:e}) is {found:e}");
+                assert!(
+                    is_near || is_same(found, (exact as f32).into()),
+                    "{name}({x:e}, {y:e}) is {found:e}"
+                );
             }
         }
     }
@@ -137,7 +154,7 @@ fn approximate_functions_meet_their_bound() {
 #[test]
 fn a_polynomial_in_tanh_keeps_its_value() {
     let gelu = parse(
-        "func.func @gelu(%x: f32) -> f32 {
+        "func.func @f(%x: f32) -> f32 {
            %one = arith.constant 1.0 : f32
            %cubic = arith.constant 0.044715 : f32
            %scale = arith.constant 0.7978845608 : f32
@@ -154,11 +171,35 @@ fn a_polynomial_in_tanh_keeps_its_value() {
     for target in runnable(&["haswell"]) {
         let code = jit(gelu.as_ref().unwrap(), &target, false).unwrap();
         for x in (-200..200).map(|step| f64::from(step) / 16.0).chain([1e30, -1e30]) {
-            let Datum::Scalar(bits, _) = call(&code, "gelu", &mut [(x as f32).into()]).unwrap().0[0] else {
-                panic!("the result is a scalar")
-            };
             let exact = 1.0 + (0.7978845608 * (x + 0.044715 * x * x * x)).tanh();
-            assert!((f64::from(f32::from_bits(bits as u32)) - exact).abs() < 2e-6, "at {x}");
+            assert!((on_f32(&code, x) - exact).abs() < 2e-6, "at {x}");
         }
     }
+}
+
+#[test]
+fn constant_powers_meet_the_same_bound() {
+    for exponent in [-1.0, -0.5, 0.5, 1.0, 2.0, 3.0] {
+        let module = parse(&format!(
+            "func.func @f(%x: f32) -> f32 {{
+               %exponent = arith.constant {exponent:?} : f32
+               %power = math.powf %x, %exponent : f32
+               return %power : f32
+             }}"
+        ));
+        let code = jit(&module.unwrap(), &Target::host(), false).unwrap();
+        for [x, _] in operands("powf", Type::F32).into_iter().take(1000) {
+            let found = on_f32(&code, x);
+            assert!(
+                ulps(found, x.powf(exponent), Type::F32) <= 2.0,
+                "{x:e}^{exponent} is {found:e}"
+            );
+        }
+    }
+}
+
+/// What the function `f` makes of `x`.
+fn on_f32(code: &Jit, x: f64) -> f64 {
+    let results = call(code, "f", &mut [(x as f32).into()]).unwrap().0;
+    f32::from_bits(results[0].scalars().next().unwrap() as u32).into()
 }
