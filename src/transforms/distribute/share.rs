@@ -66,6 +66,10 @@ fn padded_type(whole: Type, share: &[Option<Cut>]) -> Type {
     })
 }
 
+pub(super) fn at_least_zero(b: &mut Builder, index: Mixed) -> Mixed {
+    affine::max(b, &[AffineExpr::Dim(0), 0.into()], &[index])
+}
+
 /// The share of the mask of type `whole` that has these `bounds`.
 pub(super) fn part_of_box(
     b: &mut Builder,
@@ -81,7 +85,7 @@ pub(super) fn part_of_box(
         // A bound far below zero would wrap around when the offset is taken from it.
         let start = match *bound {
             WHOLE => extent.size.into(),
-            given => affine::max(b, &[AffineExpr::Dim(0), 0.into()], &[given]),
+            given => at_least_zero(b, given),
         };
         let offset = cut.offset(b, extent);
         *bound = affine::sub(b, start, offset);

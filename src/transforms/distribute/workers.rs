@@ -11,7 +11,7 @@ use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{self, ParallelInsertSlice};
 use crate::dialects::vector::{self, Mask, Transfer, Window, extents};
 use crate::dialects::{affine, arith, scf, ub};
-use crate::ir::{AffineExpr, Builder, Ir, Mixed, Mixeds, Op, Point, Use, Value, Values};
+use crate::ir::{AffineExpr, Builder, Ir, Mixeds, Op, Point, Use, Value, Values};
 use crate::transforms::overlap;
 
 /// What is being distributed.
@@ -157,8 +157,7 @@ fn through_tensor(ir: &mut Ir, whole: &Whole) -> Sink {
 /// The loop that does `sink`'s write, before it, and each op that was copied with its copy.
 fn build_forall(ir: &mut Ir, whole: &Whole, sink: &Sink) -> (Op, Vec<(Op, Op)>) {
     let window = Transfer(sink.write.0).window(ir);
-    let is_exact =
-        window.mask.is_none() && !ir.is::<Mask>(sink.anchor) && !window.in_bounds.contains(&false);
+    let is_masked = window.mask.is_some() || ir.is::<Mask>(sink.anchor);
     let counts: Mixeds =
         whole.counts.iter().filter(|&&count| count > 1).map(|&count| count.into()).collect();
     let [lower, steps] = [0, 1].map(|each| Mixeds::from_elem(each.into(), counts.len()));
@@ -175,7 +174,7 @@ fn build_forall(ir: &mut Ir, whole: &Whole, sink: &Sink) -> (Op, Vec<(Op, Op)>) 
         let mut slicer = Slicer::new(sink.anchor);
         slicer.may_split_read = &is_race_free;
         let block = shared.first().map(|&tensor| {
-            let (slice, indices) = own_block(b, &window, &share, is_exact);
+            let (slice, indices) = own_block(b, &window, &share, is_masked);
             let base = shaped::extract_slice(b, tensor, &slice);
             slicer.redirect =
                 Some(Redirect { from: (window.clone(), share.clone()), base, indices });
@@ -200,33 +199,29 @@ fn build_forall(ir: &mut Ir, whole: &Whole, sink: &Sink) -> (Op, Vec<(Op, Op)>) 
 }
 
 /// The slice of a tensor that `share` of `window` can write, and the window's indices within it.
-/// Unless every lane is known to lie in the tensor, the slice is cut to fit.
-fn own_block(b: &mut Builder, window: &Window, share: &Share, is_exact: bool) -> (Slice, Values) {
+/// Unless every lane is known to lie in the tensor, the slice is cut to fit, perhaps to nothing.
+fn own_block(b: &mut Builder, window: &Window, share: &Share, is_masked: bool) -> (Slice, Values) {
     let part = extents(part_type(window.ty, share));
-    let is_exact = is_exact && share::real_lanes(b, window.ty, share).is_none();
+    let is_padded = share::real_lanes(b, window.ty, share).is_some();
+    let may_overhang = is_masked || is_padded || window.in_bounds.contains(&false);
     let (mut offsets, mut sizes, mut indices) = (Mixeds::new(), Mixeds::new(), Mixeds::new());
     for (dim, start) in share_start(b, window, share).into_iter().enumerate() {
-        let lanes = window.map.position_of(dim).map_or(1.into(), |at| part[at].lanes(b));
-        let (mut first, mut size) = (start, lanes);
-        if !is_exact {
-            let (end, limit) = (affine::add(b, start, lanes), shaped::dim(b, window.base, dim));
-            let [low, high] = [start, end].map(|index| clamp(b, index, limit));
-            (first, size) = (low, affine::sub(b, high, low));
+        let mut size = window.map.position_of(dim).map_or(1.into(), |at| part[at].lanes(b));
+        // Only a mask makes it legal to start before the tensor does.
+        let may_be_negative = is_masked && !bounds::at_most(b, 0, start);
+        let first = if may_be_negative { share::at_least_zero(b, start) } else { start };
+        if may_overhang {
+            let operands = [start, size, shaped::dim(b, window.base, dim), first];
+            let [start, lanes, limit, first] = [0, 1, 2, 3].map(AffineExpr::Dim);
+            let room = affine::min(b, &[start + lanes - first.clone(), limit - first], &operands);
+            size = share::at_least_zero(b, room);
         }
         offsets.push(first);
         sizes.push(size);
         indices.push(affine::sub(b, start, first));
     }
-    (Slice::new(&offsets, &sizes), arith::values_of(b, &indices))
-}
-
-fn clamp(b: &mut Builder, index: Mixed, limit: Mixed) -> Mixed {
-    let below = affine::min(b, &[0, 1].map(AffineExpr::Dim), &[index, limit]);
-    if bounds::at_most(b, 0, index) {
-        below
-    } else {
-        affine::max(b, &[AffineExpr::Dim(0), 0.into()], &[below])
-    }
+    let ty = b.ty(window.base);
+    (Slice::new(&offsets, &sizes).valid_in(b, ty), arith::values_of(b, &indices))
 }
 
 /// Puts `forall` in the place of `sink`. If it reads buffers that may overlap the written one, it

@@ -16,7 +16,7 @@ use self::body::Body;
 use self::plan::Plan;
 use self::sizes::Request;
 use self::tile::Space;
-use super::{overlap, structured};
+use super::structured;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
@@ -48,10 +48,7 @@ pub fn masked_vectorize(
 
 fn vectorize_structured(ir: &mut Ir, op: Structured, request: Request) -> Result<Vec<Op>> {
     let plan = Plan::of(ir, op)?;
-    let pairs = overlap::must_be_apart(ir, op)?;
-    if let Some(fallback) = overlap::run_when_apart(ir, op.0, &pairs)? {
-        structured::to_loops(ir, fallback)?;
-    }
+    structured::make_points_independent(ir, op)?;
     let gap = Gap::around(ir, op.0);
     let b = &mut ir.before(op);
     let sizes = op.loop_sizes(b);

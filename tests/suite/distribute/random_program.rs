@@ -81,8 +81,15 @@ func.func @f({buffers}) -> ({result}) {{
         ["", "payload.decompose_mask();\n", "payload.lower_mask();\n"][rng.usize(..3)],
     );
     let ids = if with_ids { &ids } else { "" };
-    writeln!(script, "payload.match_op(\"arith.xori\").distribute([{}]{ids});", joined(&counts))
-        .unwrap();
+    writeln!(
+        script,
+        "let split = payload.match_op(\"arith.xori\").distribute([{}]{ids});",
+        joined(&counts)
+    )
+    .unwrap();
+    if rng.bool() {
+        script += "for each in split.loops { each.parallelize(); }\n";
+    }
     if rng.bool() {
         script += "payload.canonicalize();\n";
     }
