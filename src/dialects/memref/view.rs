@@ -6,9 +6,7 @@ use crate::dialects::interfaces::{Size, Sizes};
 use crate::dialects::shaped::{
     self, Reassociation, Slice, Sliced, compatible, conversion, same_element, same_type,
 };
-use crate::ir::{
-    Builder, DYNAMIC, Folded, Ir, Mixed, Mixeds, Op, Type, Value, Verdict, is, kind, op, require,
-};
+use crate::ir::{DYNAMIC, Folded, Ir, Mixed, Mixeds, Op, Type, Verdict, is, kind, op, require};
 
 op! {
     /// A slice of `source`. The result may leave out unit dims.
@@ -149,13 +147,6 @@ op! {
 impl ExpandShape {
     pub fn mixed_output_shape(self, ir: &Ir) -> Mixeds {
         Mixed::join(&self.static_output_shape(ir), &self.output_shape(ir))
-    }
-}
-
-impl ReinterpretCast {
-    /// `layout` has one offset.
-    pub fn create(b: &mut Builder, source: Value, layout: &Slice, ty: Type) -> Self {
-        Self(b.op(layout.spec(Self::DEF, &[source]).results(&[ty])))
     }
 }
 
