@@ -3,14 +3,12 @@
 //! The answers come from the indexing maps and the body, not from the declared iterator types.
 
 use super::to_loops;
-use crate::analysis::effects;
 use crate::analysis::reduction::{self, Reduction};
-use crate::diagnostic::{Error, Result};
-use crate::dialects::cf;
+use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::transforms::overlap;
 
-use crate::ir::{AffineExpr, AffineMap, Ir, Op, Traits, Value};
+use crate::ir::{AffineExpr, AffineMap, Ir};
 
 /// How the body combines the init at position `init` among the inits, if that is all it does with it.
 pub fn reduction(ir: &Ir, op: Structured, init: usize) -> Option<Reduction> {
@@ -113,72 +111,9 @@ pub fn check_parallel(ir: &mut Ir, op: Structured, loops: &[usize]) -> Result<()
 /// Makes sure that points affect one another only through the inits. Where memrefs may overlap, that
 /// takes a test at run time, with scalar loops as the other branch. The op's operands then change.
 pub fn make_points_independent(ir: &mut Ir, op: Structured) -> Result<()> {
-    let pairs = must_be_apart(ir, op)?;
+    let pairs = overlap::must_be_apart(ir, op)?;
     if let Some(fallback) = overlap::run_when_apart(ir, op.0, &pairs)? {
         to_loops(ir, fallback)?;
     }
     Ok(())
-}
-
-/// The pairs of memrefs whose overlap would show that points were reordered.
-fn must_be_apart(ir: &Ir, op: Structured) -> Result<Vec<(Value, Value)>> {
-    let (operands, maps, inputs) = (ir.operands(op), op.indexing_maps(ir), op.input_count(ir));
-    let (looked_up, mut pairs) = (buffers_read_in_body(ir, op)?, vec![]);
-    for init in (inputs..operands.len()).filter(|&init| ir.ty(operands[init]).is_memref()) {
-        let written = operands[init];
-        // An element that only one point touches may be updated in place.
-        let in_place = |other: usize| {
-            maps[init].is_permutation()
-                && maps[other] == maps[init]
-                && overlap::same_view(ir, written, operands[other])
-        };
-        let others =
-            (0..init).filter(|&other| (other >= inputs || op.reads(ir, other)) && !in_place(other));
-        let others = others.map(|other| operands[other]).filter(|&other| ir.ty(other).is_memref());
-        for other in others.chain(looked_up.iter().copied()) {
-            if overlap::same_view(ir, written, other) {
-                return Err(must_run_in_order(
-                    ir,
-                    op.0,
-                    "one uses an element of the output that another writes",
-                ));
-            }
-            pairs.push((written, other));
-        }
-    }
-    Ok(pairs)
-}
-
-/// Refuses a body with any effect but reading and asserting.
-fn buffers_read_in_body(ir: &Ir, op: Structured) -> Result<Vec<Value>> {
-    let mut buffers = vec![];
-    for effect in effects::effects(ir, op).filter(|it| it.op != op.0 && !ir.is::<cf::Assert>(it.op))
-    {
-        let Some(mut buffer) = effect.buffer.filter(|_| !effect.changes_memory()) else {
-            return Err(must_run_in_order(
-                ir,
-                effect.op,
-                &format!("`{}` in the body has effects", ir.name(effect.op)),
-            ));
-        };
-        while ir.is_defined_in(buffer, op)
-            && let Some(view) = ir.defining_op(buffer).filter(|&view| ir.has(view, Traits::VIEW))
-        {
-            buffer = ir.operands(view)[0];
-        }
-        if ir.is_defined_in(buffer, op) && !op.is_on_tensors(ir) {
-            return Err(must_run_in_order(
-                ir,
-                effect.op,
-                "the body reads a buffer that it picks, which may be the output",
-            ));
-        }
-        buffers.push(buffer);
-    }
-    Ok(buffers)
-}
-
-fn must_run_in_order(ir: &Ir, at: Op, why: &str) -> Error {
-    ir.error(at, format!("the op's points must run in order: {why}"))
-        .help("`to_loops` works for any op")
 }
