@@ -23,7 +23,7 @@ use self::tolerance::Tolerance;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::func::Func;
 use crate::interpreter::{Cause, Failure};
-use crate::ir::{Module, Type, UnitId};
+use crate::ir::{Ir, Module, Type, UnitId};
 use crate::runtime::Datum;
 use crate::target::Target;
 
@@ -166,7 +166,7 @@ impl Reference {
         case: &Case,
         found: &Behaviour,
         tolerance: &Tolerance,
-        ir: Option<&crate::ir::Ir>,
+        ir: Option<&Ir>,
     ) -> Option<Error> {
         compare::behaviours(&case.behaviour, found, self.parameters, tolerance, ir).err()
     }

@@ -30,9 +30,13 @@ pub struct Plan {
     pub seed: u64,
 }
 
-/// The sizes that an argument is given. An unranked one gets two dims.
+/// The sizes that an argument is given. An unranked memref usually stands for a pointer.
 fn shape_of(ty: Type) -> &'static [i64] {
-    if ty.is_shaped() && !ty.is_ranked() { &[DYNAMIC; 2] } else { ty.shape() }
+    match ty.is_ranked() {
+false if ty.is_memref() => &[DYNAMIC],
+false if ty.is_tensor() => &[DYNAMIC; 2],
+_ => ty.shape(),
+}
 }
 
 fn is_variable(ty: Type) -> bool {
@@ -168,9 +172,11 @@ false => self.with_one_changed(rng, |value, _| value.min(1)),
                         index_limit: Some((self.index_limit.unwrap_or(8) / 2).max(1)),
                         ..self.clone()
                     }
-                } else {
-                    self.with(any, rng.i64(0..=any.abs() / 2 + 1))
-                }
+                } else if rng.u8(..4) == 0 {
+self.with_smaller_integers(rng)
+} else {
+self.with(any, rng.i64(0..=any.abs() / 2 + 1))
+}
             }
             None => match rng.u8(..5) {
                 0 => Self { style: Style::Positive, seed: rng.u64(..), ..self.clone() },
@@ -206,7 +212,16 @@ None => plan = self.with(size, new),
 plan
     }
 
-    fn with_one_changed(&self, rng: &mut Rng, change: impl Fn(i64, &mut Rng) -> i64) -> Self {
+    /// With every integer argument at most half as far from 0.
+pub fn with_smaller_integers(&self, rng: &mut Rng) -> Self {
+let mut plan = self.clone();
+for integer in plan.variables.iter_mut().filter(|it| !it.is_size) {
+integer.value = rng.i64(0..=integer.value.abs() / 2);
+}
+plan
+}
+
+fn with_one_changed(&self, rng: &mut Rng, change: impl Fn(i64, &mut Rng) -> i64) -> Self {
         let (chosen, mut position) = (rng.usize(..self.variables.len().max(1)), 0);
         self.map(|value| {
             position += 1;

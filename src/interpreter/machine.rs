@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::decode::{Body, Operand, Program};
 use super::failure::{Cause, Clash, Run, Site, Stop, ensure};
 use super::races::Clock;
-use super::store::{Kind, Store};
+use super::store::{Kind, Reservation, Store};
 use super::value::{Content, Contents, Lane};
 use super::view::{Element, View, layout_for};
 use crate::ir::{Mixed, OpRef, Shape, Type, Value};
@@ -68,7 +68,11 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Runs the ops of a block but for its terminator.
+    pub fn reserve(&self, bytes: usize) -> Run<Reservation> {
+Reservation::new(&self.bytes_left, bytes)
+}
+
+/// Runs the ops of a block but for its terminator.
     #[inline]
     pub fn run(&mut self, body: &Body) -> Run {
         self.charge(body.steps.len() + 1)?;

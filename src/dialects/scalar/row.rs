@@ -3,7 +3,7 @@
 use crate::dialects::arith::{FastMath, Overflow};
 use crate::ir::{
     Arity, AttrSpec, Constraint, Group, Ir, Op, OpDef, OpSpec, Presence, Traits, Type, TypeKind,
-    Types, Verdict, require,
+    Types, Value, Verdict, require,
 };
 
 /// Declares a static [`OpDef`] for each row, and a list of them all.
@@ -129,7 +129,7 @@ pub fn verify_test(ir: &Ir, op: Op) -> Verdict {
     Ok(())
 }
 
-pub fn same_type<'a>(ir: &Ir, values: impl IntoIterator<Item = &'a crate::ir::Value>) -> Verdict {
+pub fn same_type<'a>(ir: &Ir, values: impl IntoIterator<Item = &'a Value>) -> Verdict {
     let mut types = values.into_iter().map(|&value| ir.ty(value));
     let first = types.next();
     match (first, types.find(|&ty| Some(ty) != first)) {

@@ -6,7 +6,7 @@ use super::vector::masks::OuterMask;
 use crate::dialects::arith::{self, Select};
 use crate::dialects::builtin::UnrealizedConversionCast;
 use crate::dialects::math;
-use crate::dialects::scalar::{Context, Elementwise, Law};
+use crate::dialects::scalar::{Context, Elementwise};
 use crate::dialects::vector::Fma;
 use crate::interpreter::decode::{Action, Decoder, Table, action, forward};
 use crate::interpreter::failure::{Clash, Run, Site, Stop, ensure};
@@ -44,34 +44,18 @@ pub fn extension(from: Type, to: Type) -> Option<Operation> {
 #[derive(Clone, Copy)]
 struct Rule {
     operation: Operation,
+    /// The operand that traps if it is undefined, as it might then be 0.
     guarded: Option<usize>,
-    /// An operand that decides the result alone, as 0 does in `and`, with that result.
-    absorbing: Option<(u128, u128)>,
     site: Site,
 }
 
 impl Rule {
     #[inline]
     fn apply<const N: usize>(&self, operands: [Lane; N]) -> Run<Lane> {
-        let result = self.operation.apply(operands, self.site)?;
-        if result.undefined.is_some() {
-            self.despite_undefined(result, &operands)
-        } else {
-            Ok(result)
-        }
-    }
-
-    #[cold]
-    fn despite_undefined(&self, result: Lane, operands: &[Lane]) -> Run<Lane> {
         if let Some(position) = self.guarded {
             operands[position].defined()?;
         }
-        let decides =
-            |bits| operands.iter().any(|lane| lane.undefined.is_none() && { lane.bits } == bits);
-        Ok(self
-            .absorbing
-            .filter(|(bits, _)| decides(*bits))
-            .map_or(result, |(_, bits)| Lane::new(bits)))
+        self.operation.apply(operands, self.site)
     }
 }
 
@@ -97,16 +81,9 @@ fn with_operands<const N: usize>(
     let (ty, result) = (d.result_type(op), d.result(op));
     let both = def.interface::<Elementwise>().zip(Context::of(d, op)).filter(|_| !ty.is_memref());
     let (row, context) = both.ok_or_else(|| Stop::unsupported(format!("cannot be run on {ty}")))?;
-    let absorbing = row.laws.iter().find_map(|law| match law {
-        Law::Gives(operand, result) if row.guarded_operand.is_none() => {
-            Some((operand.bits(ty.element()), result.bits(ty.element())))
-        }
-        _ => None,
-    });
     let rule = |&meaning| Rule {
         operation: Operation { meaning, context },
         guarded: row.guarded_operand,
-        absorbing,
         site: Site::of(d, op),
     };
     let rules: Vec<Rule> = row.meanings.iter().map(rule).collect();

@@ -157,7 +157,8 @@ m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
             }
             let Some(grown) = grid::advance(point, sizes) else { return Ok(()) };
             for cursor in cursors.iter_mut() {
-                cursor.position += cursor.jumps.as_ref().map_or(0, |jumps| jumps[grown]);
+                let jump = cursor.jumps.as_ref().map_or(0, |jumps| jumps[grown]);
+cursor.position = cursor.position.wrapping_add(jump);
             }
         }
     }
