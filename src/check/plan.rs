@@ -33,10 +33,10 @@ pub struct Plan {
 /// The sizes that an argument is given. An unranked memref usually stands for a pointer.
 fn shape_of(ty: Type) -> &'static [i64] {
     match ty.is_ranked() {
-false if ty.is_memref() => &[DYNAMIC],
-false if ty.is_tensor() => &[DYNAMIC; 2],
-_ => ty.shape(),
-}
+        false if ty.is_memref() => &[DYNAMIC],
+        false if ty.is_tensor() => &[DYNAMIC; 2],
+        _ => ty.shape(),
+    }
 }
 
 fn is_variable(ty: Type) -> bool {
@@ -122,11 +122,11 @@ impl Plan {
     }
 
     /// How many sizes are `size`.
-pub fn sizes_of(&self, size: i64) -> usize {
-self.variables.iter().filter(|it| it.is_size && it.value == size).count()
-}
+    pub fn sizes_of(&self, size: i64) -> usize {
+        self.variables.iter().filter(|it| it.is_size && it.value == size).count()
+    }
 
-/// Gives each variable the value that `change` makes of its own. No size becomes negative.
+    /// Gives each variable the value that `change` makes of its own. No size becomes negative.
     pub fn map(&self, mut change: impl FnMut(i64) -> i64) -> Self {
         let mut plan = self.clone();
         for variable in &mut plan.variables {
@@ -146,10 +146,10 @@ self.variables.iter().filter(|it| it.is_size && it.value == size).count()
         let any = rng.choice(&values).copied().unwrap_or(0);
         match failure.clash {
             // A size of 1 hides much, so it is the last resort.
-_ if failure.cause == Cause::Limit => match values.iter().any(|&value| value > 2) {
-true => self.map(|value| value.min(value / 2 + 1)),
-false => self.with_one_changed(rng, |value, _| value.min(1)),
-},
+            _ if failure.cause == Cause::Limit => match values.iter().any(|&value| value > 2) {
+                true => self.map(|value| value.min(value / 2 + 1)),
+                false => self.with_one_changed(rng, |value, _| value.min(1)),
+            },
             Some(Clash::Unequal(a, b)) => match (values.contains(&a), values.contains(&b)) {
                 // Towards the smaller, so that runs stay short.
                 (true, true) if rng.u8(..4) > 0 => self.with(a.max(b), a.min(b)),
@@ -173,10 +173,10 @@ false => self.with_one_changed(rng, |value, _| value.min(1)),
                         ..self.clone()
                     }
                 } else if rng.u8(..4) == 0 {
-self.with_smaller_integers(rng)
-} else {
-self.with(any, rng.i64(0..=any.abs() / 2 + 1))
-}
+                    self.with_smaller_integers(rng)
+                } else {
+                    self.with(any, rng.i64(0..=any.abs() / 2 + 1))
+                }
             }
             None => match rng.u8(..5) {
                 0 => Self { style: Style::Positive, seed: rng.u64(..), ..self.clone() },
@@ -204,24 +204,24 @@ self.with(any, rng.i64(0..=any.abs() / 2 + 1))
         };
         // Two sizes may be equal by chance, where one has to exceed the other.
         let mut plan = self.clone();
-let holders: Vec<_> = plan.variables.iter_mut().filter(|it| it.value == size).collect();
-match rng.choice(holders).filter(|_| rng.bool()) {
-Some(holder) => holder.value = new.min(MOST_ELEMENTS),
-None => plan = self.with(size, new),
-}
-plan
+        let holders: Vec<_> = plan.variables.iter_mut().filter(|it| it.value == size).collect();
+        match rng.choice(holders).filter(|_| rng.bool()) {
+            Some(holder) => holder.value = new.min(MOST_ELEMENTS),
+            None => plan = self.with(size, new),
+        }
+        plan
     }
 
     /// With every integer argument at most half as far from 0.
-pub fn with_smaller_integers(&self, rng: &mut Rng) -> Self {
-let mut plan = self.clone();
-for integer in plan.variables.iter_mut().filter(|it| !it.is_size) {
-integer.value = rng.i64(0..=integer.value.abs() / 2);
-}
-plan
-}
+    pub fn with_smaller_integers(&self, rng: &mut Rng) -> Self {
+        let mut plan = self.clone();
+        for integer in plan.variables.iter_mut().filter(|it| !it.is_size) {
+            integer.value = rng.i64(0..=integer.value.abs() / 2);
+        }
+        plan
+    }
 
-fn with_one_changed(&self, rng: &mut Rng, change: impl Fn(i64, &mut Rng) -> i64) -> Self {
+    fn with_one_changed(&self, rng: &mut Rng, change: impl Fn(i64, &mut Rng) -> i64) -> Self {
         let (chosen, mut position) = (rng.usize(..self.variables.len().max(1)), 0);
         self.map(|value| {
             position += 1;

@@ -71,8 +71,8 @@ impl Search<'_> {
             let mut plan = Plan::ragged(self.parameters, &mut self.rng);
             // An integer that is too large for a position gives poison, with no failure to mend it by.
             if reason.is_some() {
-plan = plan.with_smaller_integers(&mut self.rng);
-}
+                plan = plan.with_smaller_integers(&mut self.rng);
+            }
             let (mends, is_static) = (30 + 8 * plan.variables.len(), plan.variables.is_empty());
             let quick = if is_static { options.max_steps } else { options.effort / 4 };
             let settled = match self.settle(plan.clone(), mends, quick) {

@@ -69,10 +69,10 @@ impl<'a> Machine<'a> {
     }
 
     pub fn reserve(&self, bytes: usize) -> Run<Reservation> {
-Reservation::new(&self.bytes_left, bytes)
-}
+        Reservation::new(&self.bytes_left, bytes)
+    }
 
-/// Runs the ops of a block but for its terminator.
+    /// Runs the ops of a block but for its terminator.
     #[inline]
     pub fn run(&mut self, body: &Body) -> Run {
         self.charge(body.steps.len() + 1)?;

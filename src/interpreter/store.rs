@@ -69,7 +69,8 @@ impl Store {
         (address, made_at): (u64, Site),
         available: &Rc<Cell<usize>>,
     ) -> Run<Self> {
-        let size = units.saturating_mul(unit_bytes + size_of::<Site>()).saturating_add(size_of::<Self>());
+        let size =
+            units.saturating_mul(unit_bytes + size_of::<Site>()).saturating_add(size_of::<Self>());
         let _reservation = Reservation::new(available, size)?;
         let (bytes, undefined) = (vec![0; units * unit_bytes], vec![Some(made_at); units]);
         Ok(Self {
@@ -118,7 +119,8 @@ impl Store {
         let cells = self.cells.borrow();
         let cells = cells.as_ref().map_err(|&freed| after_free(freed))?;
         let (start, end) = (at as usize, (at as usize).wrapping_add(size));
-        let bytes = cells.bytes.get(start..end).ok_or_else(|| self.outside(end, cells.undefined.len()))?;
+        let bytes =
+            cells.bytes.get(start..end).ok_or_else(|| self.outside(end, cells.undefined.len()))?;
         let units = &cells.undefined[start >> self.unit_shift..end >> self.unit_shift];
         let bits = match *bytes {
             [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
@@ -134,7 +136,10 @@ impl Store {
         let mut cells = self.cells.borrow_mut();
         let cells = cells.as_mut().map_err(|&mut freed| after_free(freed))?;
         let (start, end) = (at as usize, (at as usize).wrapping_add(size));
-        let bytes = cells.bytes.get_mut(start..end).ok_or_else(|| self.outside(end, cells.undefined.len()))?;
+        let bytes = cells
+            .bytes
+            .get_mut(start..end)
+            .ok_or_else(|| self.outside(end, cells.undefined.len()))?;
         let bits = lane.bits;
         // Copies of a known length become single moves.
         match size {
@@ -151,8 +156,10 @@ impl Store {
 
     #[cold]
     fn outside(&self, end: usize, units: usize) -> Stop {
-let index = (end as i64).wrapping_sub(1) >> self.unit_shift;
-        Stop::undefined("goes out of bounds of its allocation").note(self.made_at, "allocated here").with(Clash::Outside { index, size: units as i64 })
+        let index = (end as i64).wrapping_sub(1) >> self.unit_shift;
+        Stop::undefined("goes out of bounds of its allocation")
+            .note(self.made_at, "allocated here")
+            .with(Clash::Outside { index, size: units as i64 })
     }
 }
 

@@ -11,9 +11,9 @@ use crate::ir::{Shape, Type};
 /// The array in the bytes of a `.npy` file, of either memory order and byte order.
 pub fn read_npy(mut file: &[u8]) -> Result<Array> {
     if overflows(file) {
-return Err(Error::new("the sizes in this .npy file are too large"));
-}
-let header = NpyHeader::from_reader(&mut file)
+        return Err(Error::new("the sizes in this .npy file are too large"));
+    }
+    let header = NpyHeader::from_reader(&mut file)
         .map_err(|error| Error::new(format!("this is not a .npy file: {error}")))?;
     let unsupported = || Error::new(format!("no MLIR type is NumPy's {}", header.dtype().descr()));
     let DType::Plain(dtype) = header.dtype() else { return Err(unsupported()) };
@@ -47,11 +47,11 @@ let header = NpyHeader::from_reader(&mut file)
 
 /// Whether the product of the sizes in a file's header overflows, which `npyz` does not check.
 fn overflows(file: &[u8]) -> bool {
-let after_key = memchr::memmem::find(file, b"shape").map_or(&[][..], |at| &file[at..]);
-let sizes = after_key.split(|&byte| byte == b')').next().unwrap_or_default();
-let numbers = sizes.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
-let mut numbers = numbers.map(|digits| str::from_utf8(digits).ok()?.parse::<i64>().ok());
-numbers.try_fold(1i64, |product, size| product.checked_mul(size?.max(1))).is_none()
+    let after_key = memchr::memmem::find(file, b"shape").map_or(&[][..], |at| &file[at..]);
+    let sizes = after_key.split(|&byte| byte == b')').next().unwrap_or_default();
+    let numbers = sizes.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let mut numbers = numbers.map(|digits| str::from_utf8(digits).ok()?.parse::<i64>().ok());
+    numbers.try_fold(1i64, |product, size| product.checked_mul(size?.max(1))).is_none()
 }
 
 /// The bytes of a `.npy` file. Numbers of a type that NumPy lacks are widened to one that it has.

@@ -63,8 +63,8 @@ fn nested(
 ) -> String {
     let Some((&size, inner)) = shape.split_first() else { return items.next().unwrap_or_default() };
     // An empty array may be very large in its other dims.
-let size = if inner.contains(&0) { 0 } else { size };
-let parts: Vec<String> = (0..size).map(|_| nested(inner, items, brackets, gap)).collect();
+    let size = if inner.contains(&0) { 0 } else { size };
+    let parts: Vec<String> = (0..size).map(|_| nested(inner, items, brackets, gap)).collect();
     format!("{open}{}{close}", parts.join(&gap(shape.len())))
 }
 

@@ -51,12 +51,12 @@ impl Context {
     /// `None` if some element type is not a scalar of at most 128 bits.
     pub fn of(ir: &Ir, op: Op) -> Option<Self> {
         let element = |&value| Some(ir.ty(value).element()).filter(|&ty| is_evaluable(ty));
-        let keywords = ir.def(op).attributes.iter().filter_map(|spec| {
+        let mut keywords = ir.def(op).attributes.iter().filter_map(|spec| {
             spec.keywords.filter(|keywords| !keywords.flags)?.read(ir.attr(op, spec.name)?)
         });
         Some(Self {
             last: Element::new(element(ir.operands(op).last()?)?),
-            mode: keywords.last().unwrap_or(0),
+            mode: keywords.next().unwrap_or(0),
             overflow: arith::overflow(ir, op),
             exact: arith::is_exact(ir, op),
             ..Self::cast(element(ir.operands(op).first()?)?, element(ir.results(op).first()?)?)

@@ -12,8 +12,8 @@ pub(super) mod row;
 
 pub use combiner::Combiner;
 pub use context::Context;
-pub use fold::{Law, Number, fold};
 pub(super) use fold::splat;
+pub use fold::{Law, Number, fold};
 
 use crate::ir::{Attr, Ir, Op, Type};
 

@@ -55,7 +55,7 @@ impl Machine<'_> {
             match &*self.program.function(function) {
                 Function::Defined { graph, values } => {
                     self.charge(values / 8)?;
-let _frame = self.reserve(values * size_of::<Content>())?;
+                    let _frame = self.reserve(values * size_of::<Content>())?;
                     let caller = std::mem::replace(&mut self.frame, vec![Content::Empty; *values]);
                     self.depth += 1;
                     let results = self.with_own_stack(|m| graph.run(m, arguments));

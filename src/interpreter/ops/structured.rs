@@ -99,7 +99,7 @@ impl Nest {
         let sizes = self.loop_sizes(&cursors)?;
         if !sizes.contains(&0) {
             cursors.iter_mut().try_for_each(|cursor| cursor.start(&sizes))?;
-m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
+            m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
             for &(value, argument) in &self.scalars {
                 m.set(argument, m.get(value).clone());
             }
@@ -158,7 +158,7 @@ m.foresee(grid::count(&sizes).saturating_mul(self.body.steps.len() + 1))?;
             let Some(grown) = grid::advance(point, sizes) else { return Ok(()) };
             for cursor in cursors.iter_mut() {
                 let jump = cursor.jumps.as_ref().map_or(0, |jumps| jumps[grown]);
-cursor.position = cursor.position.wrapping_add(jump);
+                cursor.position = cursor.position.wrapping_add(jump);
             }
         }
     }

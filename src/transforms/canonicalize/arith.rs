@@ -7,9 +7,11 @@ use crate::ir::{Builder, Ir, Op, OpDef, Traits, Value};
 use crate::rewrite::Pattern;
 
 pub static PATTERNS: &[Pattern] = &[
-    Pattern::on_any(|def| index::OPS.contains(&def), "index-to-arith", |b, op| {
-        index::to_arith(b, op).map(|value| b.replace(op, &[value]))
-    }),
+    Pattern::on_any(
+        |def| index::OPS.contains(&def),
+        "index-to-arith",
+        |b, op| index::to_arith(b, op).map(|value| b.replace(op, &[value])),
+    ),
     Pattern::on_any(|def| def.has(Traits::COMMUTATIVE), "constant-last", constant_last),
     Pattern::on(CmpI::DEF, "compare-with-constant", compare_with_constant),
     Pattern::on_any(|def| Combiner::of(def).is_some(), "merge-constants", merge_constants),
@@ -107,10 +109,14 @@ fn merge_casts(b: &mut Builder, op: Op) -> Option<()> {
         () if first == second && *first == BITCAST => first,
         () if first == second && *first == EXTF => first,
         // After a zero extension the sign bit is clear, so it does not matter how the next extends.
-        () if *first == EXTUI && [&EXTUI, &EXTSI, &TRUNCI, &INDEX_CAST, &INDEX_CASTUI].contains(&second) => {
+        () if *first == EXTUI
+            && [&EXTUI, &EXTSI, &TRUNCI, &INDEX_CAST, &INDEX_CASTUI].contains(&second) =>
+        {
             arith::cast_def(from, to, false)?
         }
-        () if *first == EXTSI && [&EXTSI, &TRUNCI, &INDEX_CAST].contains(&second) => arith::cast_def(from, to, true)?,
+        () if *first == EXTSI && [&EXTSI, &TRUNCI, &INDEX_CAST].contains(&second) => {
+            arith::cast_def(from, to, true)?
+        }
         () if first == second && *first == TRUNCI => first,
         () => return None,
     };
@@ -140,9 +146,11 @@ fn select_on_negation(b: &mut Builder, op: Op) -> Option<()> {
 
 /// Inside one arm of a select, another on the same condition has a known outcome.
 fn select_twice(b: &mut Builder, op: Op) -> Option<()> {
-    let (condition, x, y) = (Select(op).condition(b), Select(op).true_value(b), Select(op).false_value(b));
+    let (condition, x, y) =
+        (Select(op).condition(b), Select(op).true_value(b), Select(op).false_value(b));
     let inner = |arm| b.defined_by::<Select>(arm).filter(|inner| inner.condition(b) == condition);
-    let arms = [inner(x).map_or(x, |it| it.true_value(b)), inner(y).map_or(y, |it| it.false_value(b))];
+    let arms =
+        [inner(x).map_or(x, |it| it.true_value(b)), inner(y).map_or(y, |it| it.false_value(b))];
     (arms != [x, y]).then(|| b.set_operands(op, &[condition, arms[0], arms[1]]))
 }
 
@@ -160,8 +168,10 @@ fn multiply_by_reciprocal(b: &mut Builder, op: Op) -> Option<()> {
     let kind = ty.element().float_kind().filter(|kind| kind.bits() <= 64)?;
     let divisor = float::to_f64(splat(b, divisor)?, kind);
     let reciprocal = float::from_f64(divisor.recip(), kind);
-    let is_exact = libm::frexp(divisor).0.abs() == 0.5 && float::to_f64(reciprocal, kind) == divisor.recip();
-    let is_allowed = is_exact || arith::fastmath(b, op).contains(FastMath::ARCP) && kind.bits() >= 16;
+    let is_exact =
+        libm::frexp(divisor).0.abs() == 0.5 && float::to_f64(reciprocal, kind) == divisor.recip();
+    let is_allowed =
+        is_exact || arith::fastmath(b, op).contains(FastMath::ARCP) && kind.bits() >= 16;
     (is_allowed && float::is_normal(reciprocal, kind)).then_some(())?;
     let factor = arith::splat(b, reciprocal, ty);
     rebuild(b, op, &arith::MULF, &[x, factor])

@@ -46,7 +46,9 @@ fn special_values_tell_near_identities_apart() {
 
 #[test]
 fn rounding_may_change_only_where_a_flag_allows_it() {
-    let sum = |flags| scalar(&format!("%s = arith.mulf %x, %y {flags} : f32\n %r = arith.addf %s, %z {flags}"));
+    let sum = |flags| {
+        scalar(&format!("%s = arith.mulf %x, %y {flags} : f32\n %r = arith.addf %s, %z {flags}"))
+    };
     let fused = "math.fma %x, %y, %z";
     catches(&sum(""), "arith.addf %s, %z", fused, "result 1 is");
     passes(&sum("fastmath<contract>"), "arith.addf %s, %z", fused);
@@ -78,7 +80,11 @@ fn a_fault_on_empty_input_is_found() {
 fn overlapping_arguments_are_tried_unless_they_are_ruled_out() {
     let (forward, backward) = ("[%i]", "[symbol(%n) - 1 - %i]");
     catches(COPY, forward, backward, "of a shared buffer");
-    passes(&COPY.replace("%out: memref<?xi32>", "%out: memref<?xi32> {llvm.noalias}"), forward, backward);
+    passes(
+        &COPY.replace("%out: memref<?xi32>", "%out: memref<?xi32> {llvm.noalias}"),
+        forward,
+        backward,
+    );
 }
 
 #[test]
@@ -119,6 +125,9 @@ fn a_function_that_cannot_be_exercised_is_no_pass() {
         ("%r = ub.poison", "undefined"),
     ] {
         let report = compare(&scalar(body), "%r", "%same").unwrap();
-        assert!(report.tested.is_empty() && report.untested[0].message().contains(reason), "{report:?}");
+        assert!(
+            report.tested.is_empty() && report.untested[0].message().contains(reason),
+            "{report:?}"
+        );
     }
 }

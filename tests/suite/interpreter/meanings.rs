@@ -15,19 +15,26 @@ fn prints(body: &str, expected: &[&str]) {
 #[track_caller]
 fn gives(body: &str, sizes: &str, expected: &str) {
     let zeros = vec!["%c0"; sizes.split('x').count()].join(", ");
-    let read = format!("vector.transfer_read %r[{zeros}], %zero : tensor<{sizes}xi32>, vector<{sizes}xi32>");
-    let text = printed(&main_with(&format!("{body}\n %v = {read}\n vector.print %v : vector<{sizes}xi32>")), Options::default());
+    let read = format!(
+        "vector.transfer_read %r[{zeros}], %zero : tensor<{sizes}xi32>, vector<{sizes}xi32>"
+    );
+    let text = printed(
+        &main_with(&format!("{body}\n %v = {read}\n vector.print %v : vector<{sizes}xi32>")),
+        Options::default(),
+    );
     assert_eq!(text.unwrap().replace([' ', '\n'], ""), expected);
 }
 
 #[test]
 fn every_op_with_a_meaning_on_a_cpu_can_run() {
     let declarations = [builtin::Module::DEF, func::Func::DEF, memref::Global::DEF];
-    let transfers = [memref::DmaStart::DEF, memref::DmaWait::DEF, affine::DmaStart::DEF, affine::DmaWait::DEF];
+    let transfers =
+        [memref::DmaStart::DEF, memref::DmaWait::DEF, affine::DmaStart::DEF, affine::DmaWait::DEF];
     // `scf.forall` runs this one itself.
     let inner = dialects::tensor::ParallelInsertSlice::DEF;
     let is_exempt = |def| declarations.contains(&def) || transfers.contains(&def) || def == inner;
-    let missing = dialects::ops().filter(|&def| def.dialect() != "transform" && !is_exempt(def) && !can_run(def));
+    let missing = dialects::ops()
+        .filter(|&def| def.dialect() != "transform" && !is_exempt(def) && !can_run(def));
     assert_eq!(missing.map(|def| def.name).collect::<Vec<_>>(), [""; 0]);
 }
 
@@ -60,7 +67,8 @@ fn tensors_are_gathered_scattered_padded_and_joined() {
           %x = arith.index_cast %j : index to i32
           tensor.yield %x : i32 } : tensor<2x3xi32> to tensor<2x5xi32>";
     gives(&format!("{TABLE}{pad}"), "2x5", "((0,1,2,3,4),(0,4,5,6,4))");
-    let concat = "%s = tensor.extract_slice %t[0, 1] [2, 1] [1, 1] : tensor<2x3xi32> to tensor<2x1xi32>
+    let concat =
+        "%s = tensor.extract_slice %t[0, 1] [2, 1] [1, 1] : tensor<2x3xi32> to tensor<2x1xi32>
         %r = tensor.concat dim(1) %s, %t : (tensor<2x1xi32>, tensor<2x3xi32>) -> tensor<2x4xi32>";
     gives(&format!("{TABLE}{concat}"), "2x4", "((2,1,2,3),(5,4,5,6))");
 }

@@ -21,7 +21,12 @@ fn parse(text: &str) -> Module {
 /// What `@main` prints.
 fn printed(text: &str, options: Options) -> Result<String> {
     let output = Output::capture();
-    interpreter::run(&parse(text), "main", &mut [], &Options { output: output.clone(), ..options })?;
+    interpreter::run(
+        &parse(text),
+        "main",
+        &mut [],
+        &Options { output: output.clone(), ..options },
+    )?;
     Ok(output.take())
 }
 

@@ -51,7 +51,10 @@ impl Generator {
     }
 
     fn any_type(&mut self) -> Type {
-        Type { element: self.pick(&[&INTEGERS[..], &FLOATS].concat()), lanes: self.pick(&[0, 0, 3, 8]) }
+        Type {
+            element: self.pick(&[&INTEGERS[..], &FLOATS].concat()),
+            lanes: self.pick(&[0, 0, 3, 8]),
+        }
     }
 
     fn name(&mut self) -> String {
@@ -104,7 +107,8 @@ impl Generator {
 
     fn value(&mut self, ty: Type, depth: usize) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(ty) };
-        let (bools, other) = (Type { element: "i1", ..ty }, Type { lanes: ty.lanes, ..self.any_type() });
+        let (bools, other) =
+            (Type { element: "i1", ..ty }, Type { lanes: ty.lanes, ..self.any_type() });
         let op = match self.rng.u8(..12) {
             0 | 1 => {
                 let source = self.value(other, depth);
@@ -119,7 +123,8 @@ impl Generator {
                 format!("arith.{op} {}, {y}, {x} : {other}", self.pick(&predicates))
             }
             2 => {
-                let (condition, x, y) = (self.value(bools, depth), self.value(ty, depth), self.value(ty, 0));
+                let (condition, x, y) =
+                    (self.value(bools, depth), self.value(ty, depth), self.value(ty, 0));
                 format!("arith.select {condition}, {x}, {y} : {bools}, {ty}")
             }
             6 => self.control(ty, depth),
@@ -133,8 +138,20 @@ impl Generator {
         let (x, y) = (self.value(ty, depth), self.value(ty, depth / 2));
         if ty.is_float() {
             return match self.rng.u8(..3) {
-                0 => format!("{} {x} : {ty}", self.pick(&["arith.negf", "math.absf", "math.floor", "math.round", "math.sqrt"])),
-                _ => format!("arith.{} {x}, {y} : {ty}", self.pick(&["addf", "subf", "mulf", "divf", "maximumf", "minimumf"])),
+                0 => format!(
+                    "{} {x} : {ty}",
+                    self.pick(&[
+                        "arith.negf",
+                        "math.absf",
+                        "math.floor",
+                        "math.round",
+                        "math.sqrt"
+                    ])
+                ),
+                _ => format!(
+                    "arith.{} {x}, {y} : {ty}",
+                    self.pick(&["addf", "subf", "mulf", "divf", "maximumf", "minimumf"])
+                ),
             };
         }
         if ty.bits() > 1 && self.rng.u8(..4) == 0 {
@@ -142,28 +159,58 @@ impl Generator {
             let (low, high) = (self.constant(ty, "2"), self.constant(ty, "7"));
             let y = self.emit(ty, format!("arith.andi {y}, {high} : {ty}"));
             let y = self.emit(ty, format!("arith.ori {y}, {low} : {ty}"));
-            let ops = ["divsi", "divui", "remsi", "remui", "floordivsi", "ceildivsi", "ceildivui", "shli", "shrsi", "shrui"];
+            let ops = [
+                "divsi",
+                "divui",
+                "remsi",
+                "remui",
+                "floordivsi",
+                "ceildivsi",
+                "ceildivui",
+                "shli",
+                "shrsi",
+                "shrui",
+            ];
             return format!("arith.{} {x}, {y} : {ty}", self.pick(&ops));
         }
-        let ops = ["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"];
+        let ops =
+            ["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"];
         format!("arith.{} {x}, {y} : {ty}", self.pick(&ops))
     }
 
     fn across_lanes(&mut self, ty: Type, depth: usize) -> String {
         let (wide, scalar) = (Type { lanes: 8, ..ty }, Type { lanes: 0, ..ty });
         match (ty.lanes, self.rng.u8(..3)) {
-            (0, 0) => format!("vector.extract {}[{}] : {ty} from {wide}", self.value(wide, depth), self.rng.u8(..8)),
+            (0, 0) => format!(
+                "vector.extract {}[{}] : {ty} from {wide}",
+                self.value(wide, depth),
+                self.rng.u8(..8)
+            ),
             (0, _) => {
-                let kinds: &[&str] = if ty.is_float() { &["maximumf", "minimumf"] } else { &["add", "mul", "xor", "minsi", "maxui"] };
-                let (lanes, mask) = (self.value(wide, depth), self.value(Type { element: "i1", lanes: 8 }, 1));
-                let reduce = format!("vector.reduction <{}>, {lanes} : {wide} into {ty}", self.pick(kinds));
+                let kinds: &[&str] = if ty.is_float() {
+                    &["maximumf", "minimumf"]
+                } else {
+                    &["add", "mul", "xor", "minsi", "maxui"]
+                };
+                let (lanes, mask) =
+                    (self.value(wide, depth), self.value(Type { element: "i1", lanes: 8 }, 1));
+                let reduce =
+                    format!("vector.reduction <{}>, {lanes} : {wide} into {ty}", self.pick(kinds));
                 format!("vector.mask {mask} {{ {reduce} }} : vector<8xi1> -> {ty}")
             }
             (_, 0) => format!("vector.broadcast {} : {scalar} to {ty}", self.value(scalar, depth)),
-            (_, 1) => format!("vector.insert {}, {}[2] : {scalar} into {ty}", self.value(scalar, depth), self.value(ty, 0)),
+            (_, 1) => format!(
+                "vector.insert {}, {}[2] : {scalar} into {ty}",
+                self.value(scalar, depth),
+                self.value(ty, 0)
+            ),
             (lanes, _) => {
                 let picks: Vec<u8> = (0..lanes).map(|_| self.rng.u8(..16)).collect();
-                format!("vector.shuffle {}, {} {picks:?} : {wide}, {wide}", self.value(wide, depth), self.value(wide, 0))
+                format!(
+                    "vector.shuffle {}, {} {picks:?} : {wide}, {wide}",
+                    self.value(wide, depth),
+                    self.value(wide, 0)
+                )
             }
         }
     }
@@ -179,20 +226,29 @@ impl Generator {
     fn control(&mut self, ty: Type, depth: usize) -> String {
         if self.rng.bool() {
             let condition = self.value(Type { element: "i1", lanes: 0 }, 1);
-            return format!("scf.if {condition} -> {ty} {} else {}", self.region(ty, None, depth), self.region(ty, None, depth));
+            return format!(
+                "scf.if {condition} -> {ty} {} else {}",
+                self.region(ty, None, depth),
+                self.region(ty, None, depth)
+            );
         }
         let (start, index, carried) = (self.value(ty, 0), self.name(), self.name());
         let body = self.region(ty, Some(carried.clone()), depth);
-        format!("scf.for {index} = %c0 to %trips step %c2 iter_args({carried} = {start}) -> {ty} {body}")
+        format!(
+            "scf.for {index} = %c0 to %trips step %c2 iter_args({carried} = {start}) -> {ty} {body}"
+        )
     }
 }
 
 fn function(seed: u64) -> String {
-    let mut generator = Generator { rng: Rng::with_seed(seed), text: String::new(), values: vec![], count: 0 };
+    let mut generator =
+        Generator { rng: Rng::with_seed(seed), text: String::new(), values: vec![], count: 0 };
     let types = [0; 4].map(|_| generator.any_type());
     let results = types.map(|ty| generator.value(ty, 4)).join(", ");
     let types = types.map(|ty| ty.to_string()).join(", ");
-    let inputs = ["i64", "f64"].map(|element| [0, 3, 8].map(|lanes| format!("%{element}_{lanes}: {}", Type { element, lanes })));
+    let inputs = ["i64", "f64"].map(|element| {
+        [0, 3, 8].map(|lanes| format!("%{element}_{lanes}: {}", Type { element, lanes }))
+    });
     format!(
         "func.func @f{seed}(%trips: index, {}) -> ({types}) {{
         %c0 = arith.constant 0 : index
@@ -213,7 +269,8 @@ fn folding_and_native_code_agree_with_the_interpreter() {
         let (mut after, units) = (before.clone(), before.functions());
         let ir = after.unit_mut(units[0]);
         canonicalize(ir, ir.root()).unwrap();
-        let options = Options { seed, effort: 20_000, native: Some(Target::host()), ..Options::default() };
+        let options =
+            Options { seed, effort: 20_000, native: Some(Target::host()), ..Options::default() };
         let report = Checker::new(options).compare(&before, &after, &units);
         tested += report.unwrap_or_else(|error| panic!("{text}\n{error}")).tested.len() as u64;
     }

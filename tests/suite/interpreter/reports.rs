@@ -43,18 +43,29 @@ fn accesses_out_of_bounds() {
 
 #[test]
 fn a_slice_out_of_bounds_counts_only_once_it_is_used() {
-    let slice = format!("{BUFFER} %s = memref.subview %m[%c2] [%c4] [1] : memref<4xi32> to memref<?xi32, strided<[1], offset: ?>> // here\n");
+    let slice = format!(
+        "{BUFFER} %s = memref.subview %m[%c2] [%c4] [1] : memref<4xi32> to memref<?xi32, strided<[1], offset: ?>> // here\n"
+    );
     runs(&slice);
-    fails(&format!("{slice} memref.load %s[%c0] : memref<?xi32, strided<[1], offset: ?>>"), "out of bounds");
+    fails(
+        &format!("{slice} memref.load %s[%c0] : memref<?xi32, strided<[1], offset: ?>>"),
+        "out of bounds",
+    );
 }
 
 #[test]
 fn the_lives_of_buffers() {
     let freed = "%m = memref.alloc() : memref<4xi32>\n memref.dealloc %m : memref<4xi32>\n";
     runs(freed);
-    fails(&format!("{freed} memref.store %one, %m[%c0] : memref<4xi32> // here"), "after it is freed");
+    fails(
+        &format!("{freed} memref.store %one, %m[%c0] : memref<4xi32> // here"),
+        "after it is freed",
+    );
     fails(&format!("{freed} memref.dealloc %m : memref<4xi32> // here"), "twice");
-    fails(&format!("{BUFFER} memref.dealloc %m : memref<4xi32> // here"), "not from `memref.alloc`");
+    fails(
+        &format!("{BUFFER} memref.dealloc %m : memref<4xi32> // here"),
+        "not from `memref.alloc`",
+    );
     let leaks = main_with("%m = memref.alloc() : memref<4xi32>");
     let error = printed(&leaks, Options { report_leaks: true, ..Options::default() }).unwrap_err();
     assert!(error.message().contains("leaks"), "{error}");
@@ -77,11 +88,18 @@ fn undefined_values_matter_only_when_something_depends_on_them() {
         %index = arith.index_cast %sum : i32 to index
         %test = arith.cmpi eq, %sum, %one : i32\n"
     );
-    runs(&format!("{source} %no = arith.constant false\n %x = arith.select %no, %sum, %one : i32\n vector.print %x : i32"));
-    for usage in ["vector.print %sum : i32", "scf.if %test {}", "memref.load %m[%index] : memref<4xi32>"] {
+    runs(&format!(
+        "{source} %no = arith.constant false\n %x = arith.select %no, %sum, %one : i32\n vector.print %x : i32"
+    ));
+    for usage in
+        ["vector.print %sum : i32", "scf.if %test {}", "memref.load %m[%index] : memref<4xi32>"]
+    {
         fails(&format!("{source} {usage} // here"), "undefined value");
     }
-    fails("%big = arith.constant 32 : i32\n %x = arith.shli %one, %big : i32\n vector.print %x : i32 // here", "undefined value");
+    fails(
+        "%big = arith.constant 32 : i32\n %x = arith.shli %one, %big : i32\n vector.print %x : i32 // here",
+        "undefined value",
+    );
     let returned = "func.func @main() -> tensor<2xf32> { // here\n %t = tensor.empty() : tensor<2xf32>\n return %t : tensor<2xf32> }";
     fails_under(Options::default(), returned, "undefined value");
 }
@@ -98,13 +116,22 @@ fn sizes_that_disagree() {
 
 #[test]
 fn races() {
-    let parallel = |body: &str| format!("{BUFFER} scf.parallel (%i) = (%c0) to (%c2) step (%c1) {{\n {body}\n }}");
+    let parallel = |body: &str| {
+        format!("{BUFFER} scf.parallel (%i) = (%c0) to (%c2) step (%c1) {{\n {body}\n }}")
+    };
     fails(&parallel("memref.store %one, %m[%c0] : memref<4xi32> // here"), "race");
-    let shift = "%x = affine.load %m[1] : memref<4xi32>\n memref.store %x, %m[%i] : memref<4xi32> // here";
+    let shift =
+        "%x = affine.load %m[1] : memref<4xi32>\n memref.store %x, %m[%i] : memref<4xi32> // here";
     fails(&parallel(shift), "race");
-    runs(&parallel("%x = memref.load %m[%c2] : memref<4xi32>\n memref.store %x, %m[%i] : memref<4xi32>"));
+    runs(&parallel(
+        "%x = memref.load %m[%c2] : memref<4xi32>\n memref.store %x, %m[%i] : memref<4xi32>",
+    ));
     runs(&parallel("memref.atomic_rmw addi %one, %m[%c0] : (i32, memref<4xi32>) -> i32"));
-    let nested = |index: &str| parallel(&format!("scf.forall (%j) in (1) {{\n memref.store %one, %m[{index}] : memref<4xi32> // here\n }}"));
+    let nested = |index: &str| {
+        parallel(&format!(
+            "scf.forall (%j) in (1) {{\n memref.store %one, %m[{index}] : memref<4xi32> // here\n }}"
+        ))
+    };
     runs(&nested("%i"));
     fails(&nested("%j"), "race");
     fails(

@@ -45,12 +45,17 @@ fn conversions_round_as_the_hardware_and_apfloat_do() {
         // Few digits, so that ties are common.
         let value = (rng.i64(..) >> rng.u32(..64)) as f64 * 2f64.powi(rng.i32(-170..80));
         let bits = value.to_bits().into();
-        for ((kind, reference), (ours, theirs)) in kinds.iter().flat_map(|kind| modes.map(|mode| (kind, mode))) {
+        for ((kind, reference), (ours, theirs)) in
+            kinds.iter().flat_map(|kind| modes.map(|mode| (kind, mode)))
+        {
             let found = float::convert(bits, FloatKind::F64, *kind, ours);
             assert_eq!(found, reference(bits, theirs), "{value:e} to {kind:?}, {ours:?}");
         }
         let whole = rng.u128(..) >> rng.u32(..128);
-        assert_eq!(float::from_integer(false, whole, FloatKind::F32), (whole as f32).to_bits().into());
+        assert_eq!(
+            float::from_integer(false, whole, FloatKind::F32),
+            (whole as f32).to_bits().into()
+        );
     }
 }
 
@@ -69,7 +74,9 @@ fn each_law_follows_from_its_row_s_meaning() {
         let Some(row) = def.interface::<Elementwise>() else { continue };
         let types = [Type::I1, Type::integer(3), Type::I8, Type::F32, Type::BF16];
         for ty in types.into_iter().filter(|&ty| (def.operands[0].constraint.accepts)(ty)) {
-            for (law, x) in row.laws.iter().flat_map(|law| values(ty).into_iter().map(move |x| (law, x))) {
+            for (law, x) in
+                row.laws.iter().flat_map(|law| values(ty).into_iter().map(move |x| (law, x)))
+            {
                 let (y, expected) = match law {
                     Law::Neutral(number) => (number.bits(ty), x),
                     Law::Gives(number, result) => (number.bits(ty), result.bits(ty)),
