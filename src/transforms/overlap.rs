@@ -3,13 +3,13 @@
 use crate::analysis::{bounds, effects};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate};
-
+use crate::dialects::linalg::Structured;
 use crate::dialects::memref::{
     DistinctObjects, ExtractAlignedPointerAsIndex, ExtractStridedMetadata,
 };
-use crate::dialects::{affine, scf, shaped};
+use crate::dialects::{affine, cf, scf, shaped};
 use crate::ir::{
-    AffineExpr, Builder, Dense, Ir, Mixed, Op, Point, Traits, Value, ValueMap, Values,
+    Access, AffineExpr, Builder, Dense, Ir, Mixed, Op, Point, Traits, Value, ValueMap, Values,
 };
 
 /// Makes sure that when `op` runs, the two memrefs of each pair share no element.
@@ -138,4 +138,57 @@ pub fn same_view(ir: &Ir, first: Value, second: Value) -> bool {
             && ir.attrs(left) == ir.attrs(right)
             && ir.segments(left) == ir.segments(right)
             && ir.operands(left).iter().zip(ir.operands(right)).all(same_operand))
+}
+
+/// The pairs of memrefs whose overlap would show that the accesses of `op` were reordered.
+pub fn must_be_apart(ir: &Ir, op: Structured) -> Result<Vec<(Value, Value)>> {
+    let (operands, maps, first_init) = (ir.operands(op), op.indexing_maps(ir), op.input_count(ir));
+    let looked_up = buffers_read_in_body(ir, op)?;
+    let mut pairs = vec![];
+    for init in (first_init..operands.len()).filter(|&init| ir.ty(operands[init]).is_memref()) {
+        let written = operands[init];
+        // An element that only one iteration touches may be updated in place.
+        let in_place = |other: usize| {
+            maps[init].is_permutation()
+                && maps[other] == maps[init]
+                && same_view(ir, written, operands[other])
+        };
+        let others = (0..init)
+            .filter(|&other| other >= first_init || op.reads(ir, other))
+            .filter(|&other| ir.ty(operands[other]).is_memref() && !in_place(other));
+        for other in others.map(|other| operands[other]).chain(looked_up.iter().copied()) {
+            if same_view(ir, written, other) {
+                let message = "one iteration uses an element of the output that another one writes";
+                return Err(ir
+                    .error(op, message)
+                    .help("write to another buffer, or use `to_loops`"));
+            }
+            pairs.push((written, other));
+        }
+    }
+    Ok(pairs)
+}
+
+/// Refuses a body with any effect but reading and asserting.
+fn buffers_read_in_body(ir: &Ir, op: Structured) -> Result<Values> {
+    let inner = ir.body_ops(op.body(ir)).into_iter().flat_map(|inner| effects::effects(ir, inner));
+    let mut buffers = Values::new();
+    for effect in inner.filter(|effect| !ir.is::<cf::Assert>(effect.op)) {
+        let only_reads = effect.access == Access::READ;
+        let Some(mut buffer) = effect.buffer.filter(|_| only_reads) else {
+            let message = format!("`{}` in the body has effects", ir.name(effect.op));
+            return Err(ir.error(effect.op, message).help("`to_loops` works for any body"));
+        };
+        while ir.is_defined_in(buffer, op)
+            && let Some(view) = ir.defining_op(buffer).filter(|&view| ir.has(view, Traits::VIEW))
+        {
+            buffer = ir.operands(view)[0];
+        }
+        if ir.is_defined_in(buffer, op) && !op.is_on_tensors(ir) {
+            let message = "reads a buffer that the body itself picks, which may be the output";
+            return Err(ir.error(effect.op, message).help("`to_loops` works for any body"));
+        }
+        buffers.push(buffer);
+    }
+    Ok(buffers)
 }
