@@ -51,7 +51,10 @@ op! {
         regions { region }
         traits: KNOWN_EFFECTS | SINGLE_BLOCK | LOOP,
         interfaces: [
-            Structure { indexing: Indexing::Computed(transpose_maps), recipe: Some(Recipe::Forward) },
+            Structure {
+                indexing: Indexing::Computed(transpose_maps),
+                recipe: Some(Recipe::Forward),
+            },
             Destination { group: "init" },
         ],
         format: "@linalg_transpose",
@@ -66,7 +69,10 @@ op! {
         regions { region }
         traits: KNOWN_EFFECTS | SINGLE_BLOCK | LOOP,
         interfaces: [
-            Structure { indexing: Indexing::Computed(broadcast_maps), recipe: Some(Recipe::Forward) },
+            Structure {
+                indexing: Indexing::Computed(broadcast_maps),
+                recipe: Some(Recipe::Forward),
+            },
             Destination { group: "init" },
         ],
         format: "@linalg_broadcast",

@@ -59,19 +59,33 @@ verbs! {
     ///
     /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
     /// the panels. It refuses if the loop changes what the copy reads.
-    #[verb(each_op, example(samples::MATMUL, r#"let block = payload.match_op("linalg.matmul").tile([0, 256, 128]);
+    #[verb(
+        each_op,
+        example(
+            samples::MATMUL,
+            r#"let block = payload.match_op("linalg.matmul").tile([0, 256, 128]);
 let tile = block.op.tile([6, 16]);
-tile.op.promote(1, #{above: tile.loops[0]});"#))]
+tile.op.promote(1, #{above: tile.loops[0]});"#
+        )
+    )]
     fn promote(
-        ir: &mut Ir, op: Op, operands: Option<OneOrMany<usize>>, order: Option<Vec<usize>>, above: Option<Op>, pad: Option<bool>,
+        ir: &mut Ir,
+        op: Op,
+        operands: Option<OneOrMany<usize>>,
+        order: Option<Vec<usize>>,
+        above: Option<Op>,
+        pad: Option<bool>,
     ) -> Result<Made> {
-        let is_shaped = |&at: &usize| Structured::argument_type(ir.ty(ir.operands(op)[at])) != ir.ty(ir.operands(op)[at]);
+        let is_shaped = |&at: &usize| {
+            Structured::argument_type(ir.ty(ir.operands(op)[at])) != ir.ty(ir.operands(op)[at])
+        };
         let operands = match operands {
             Some(OneOrMany::One(operand)) => vec![operand],
             Some(OneOrMany::Many(operands)) => operands,
             None => (0..ir.operands(op).len()).filter(is_shaped).collect(),
         };
-        let (order, staging) = (order.unwrap_or_default(), Staging { above, zero_margin: pad == Some(true) });
+        let (order, staging) =
+            (order.unwrap_or_default(), Staging { above, zero_margin: pad == Some(true) });
         let (mut op, mut copies, mut loops) = (op, vec![], vec![]);
         for operand in operands {
             let promoted = structured::promote(ir, op, operand, &order, staging)?;
@@ -79,7 +93,11 @@ tile.op.promote(1, #{above: tile.loops[0]});"#))]
             copies.extend(promoted.copies);
             loops.extend(promoted.loops);
         }
-        Ok(Made::fields([("op", op.into()), ("copies", copies.into()), ("loops", Made::list(loops))]))
+        Ok(Made::fields([
+            ("op", op.into()),
+            ("copies", copies.into()),
+            ("loops", Made::list(loops)),
+        ]))
     }
 
     /// Moves a copy, pack or pad ahead of loops, keeping one panel for each tile that it makes.
@@ -89,17 +107,30 @@ tile.op.promote(1, #{above: tile.loops[0]});"#))]
     ///
     /// Returns `.op` and `.loops`, the new loops over the panels. It refuses if the loop changes what
     /// the op reads, if the op could trap, or if its size has no bound.
-    #[verb(each_op, example(samples::MATMUL, r#"let tile = payload.match_op("linalg.matmul").tile([6, 16]);
-tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
+    #[verb(
+        each_op,
+        example(
+            samples::MATMUL,
+            r#"let tile = payload.match_op("linalg.matmul").tile([6, 16]);
+tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
+        )
+    )]
     fn precompute(ir: &mut Ir, op: Op, above: Option<Op>, loops: Option<usize>) -> Result<Made> {
         let above = match (above, loops) {
             (Some(above), _) => Some(above),
             (None, Some(0)) => return Ok(Made::in_loops(op, Vec::<Op>::new())),
-            (None, Some(count)) => ir.ancestry(op).skip(1).take_while(|&it| ir.has(it, Traits::LOOP)).take(count).last(),
+            (None, Some(count)) => ir
+                .ancestry(op)
+                .skip(1)
+                .take_while(|&it| ir.has(it, Traits::LOOP))
+                .take(count)
+                .last(),
             (None, None) => structured::highest_loop(ir, op),
         };
-        let above = above.ok_or_else(|| ir.error(op, "there is no loop around it that it can leave"))?;
-        let staged = structured::precompute(ir, op, Staging { above: Some(above), zero_margin: false })?;
+        let above =
+            above.ok_or_else(|| ir.error(op, "there is no loop around it that it can leave"))?;
+        let staged =
+            structured::precompute(ir, op, Staging { above: Some(above), zero_margin: false })?;
         Ok(Made::in_loops(staged.op, staged.loops))
     }
 
@@ -111,8 +142,16 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     ///
     /// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
     /// could trap on padding, and on memrefs.
-    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 2]).op.pad();"#))]
-    fn pad(ir: &mut Ir, op: Op, multiples: Option<Vec<i64>>, to_bound: Option<bool>) -> Result<Made> {
+    #[verb(
+        each_op,
+        example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 2]).op.pad();"#)
+    )]
+    fn pad(
+        ir: &mut Ir,
+        op: Op,
+        multiples: Option<Vec<i64>>,
+        to_bound: Option<bool>,
+    ) -> Result<Made> {
         let to_bound = to_bound.unwrap_or(multiples.is_none());
         let loops = ir.cast::<Structured>(op).map_or(0, |op| op.loop_count(ir));
         let length = |multiple| match multiple {
@@ -120,7 +159,8 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
             _ if to_bound => Length::Bound(multiple),
             _ => Length::Multiple(multiple),
         };
-        let lengths: Vec<Length> = multiples.unwrap_or(vec![1; loops]).into_iter().map(length).collect();
+        let lengths: Vec<Length> =
+            multiples.unwrap_or(vec![1; loops]).into_iter().map(length).collect();
         let padded = structured::pad(ir, op, &lengths)?;
         Ok(Made::fields([("op", padded.op.into()), ("pads", padded.pads.into())]))
     }
@@ -133,7 +173,10 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     ///
     /// Returns `.op`, `.packs` and `.unpacks`; `decompose` turns those into structured ops. It
     /// refuses a loop that slides a window, whatever `pad` refuses, and memrefs.
-    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").pack([8, 16, 0]);"#))]
+    #[verb(
+        each_op,
+        example(samples::MATMUL, r#"payload.match_op("linalg.matmul").pack([8, 16, 0]);"#)
+    )]
     fn pack(ir: &mut Ir, op: Op, sizes: Vec<Mixed>) -> Result<Made> {
         structured::pack(ir, op, &sizes.into_iter().enumerate().collect::<Vec<_>>()).map(packed)
     }
@@ -141,9 +184,22 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     /// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
     ///
     /// `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
-    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").pack_greedily([8, 16, 4]);"#))]
-    fn pack_greedily(ir: &mut Ir, op: Op, sizes: Vec<Mixed>, order: Option<Vec<usize>>) -> Result<Made> {
-        let (Ok(sizes), Ok(order)) = (sizes.try_into(), order.map_or(Ok([0, 1, 2]), TryInto::try_into)) else {
+    #[verb(
+        each_op,
+        example(
+            samples::MATMUL,
+            r#"payload.match_op("linalg.matmul").pack_greedily([8, 16, 4]);"#
+        )
+    )]
+    fn pack_greedily(
+        ir: &mut Ir,
+        op: Op,
+        sizes: Vec<Mixed>,
+        order: Option<Vec<usize>>,
+    ) -> Result<Made> {
+        let (Ok(sizes), Ok(order)) =
+            (sizes.try_into(), order.map_or(Ok([0, 1, 2]), TryInto::try_into))
+        else {
             return Err(Error::new("`sizes` and `order` need three entries: for `m`, `n` and `k`"));
         };
         structured::pack_greedily(ir, op, sizes, order).map(packed)
@@ -154,8 +210,14 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     /// The one structured op that uses it, and the unpack of that op's result, change to match.
     /// The handle may also name that unpack. Returns what `pack` does.
     #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").pack([8, 16, 4]).packs[1].transpose_pack([1, 0]);"#))]
-    fn transpose_pack(ir: &mut Ir, op: Op, outer: Option<Vec<usize>>, inner: Option<Vec<usize>>) -> Result<Made> {
-        structured::transpose_pack(ir, op, &outer.unwrap_or_default(), &inner.unwrap_or_default()).map(packed)
+    fn transpose_pack(
+        ir: &mut Ir,
+        op: Op,
+        outer: Option<Vec<usize>>,
+        inner: Option<Vec<usize>>,
+    ) -> Result<Made> {
+        structured::transpose_pack(ir, op, &outer.unwrap_or_default(), &inner.unwrap_or_default())
+            .map(packed)
     }
 
     /// Rewrites each softmax, pack, unpack and Winograd transform as structured ops, and returns those.
@@ -202,7 +264,10 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#))]
     /// Turns a `linalg.generic` into the named op that it spells out, and returns that.
     ///
     /// Later verbs may then reorder a contraction's sum. It refuses if there is no such op.
-    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").generalize().to_named();"#))]
+    #[verb(
+        each_op,
+        example(samples::ADD, r#"payload.match_op("linalg.add").generalize().to_named();"#)
+    )]
     fn to_named(ir: &mut Ir, op: Op) -> Result<Op> {
         structured::specialize(ir, op)
     }

@@ -38,15 +38,33 @@ verbs! {
     /// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
     /// minimum, maximum or bitwise reduction, and refuses to reorder side effects. Memrefs that
     /// may overlap are tested at run time.
-    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 0]);"#))]
-    fn tile(ir: &mut Ir, op: Op, sizes: Vec<TileSize>, order: Option<Vec<usize>>, fuse: Option<bool>) -> Result<Made> {
+    #[verb(
+        each_op,
+        example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 0]);"#)
+    )]
+    fn tile(
+        ir: &mut Ir,
+        op: Op,
+        sizes: Vec<TileSize>,
+        order: Option<Vec<usize>>,
+        fuse: Option<bool>,
+    ) -> Result<Made> {
         if ir.is::<Loop>(op) {
-            let fixed = sizes.iter().map(|&size| if let TileSize::Fixed(size) = size { Some(size) } else { None });
-            let sizes = fixed.collect::<Option<Vec<_>>>().filter(|_| order.is_none() && fuse.is_none());
-            let sizes = sizes.ok_or_else(|| ir.error(op, "a nest of loops takes plain sizes and no options"))?;
+            let fixed = sizes
+                .iter()
+                .map(|&size| if let TileSize::Fixed(size) = size { Some(size) } else { None });
+            let sizes =
+                fixed.collect::<Option<Vec<_>>>().filter(|_| order.is_none() && fuse.is_none());
+            let sizes = sizes
+                .ok_or_else(|| ir.error(op, "a nest of loops takes plain sizes and no options"))?;
             return loops::tile(ir, op, &sizes).map(|nest| Made::in_loops(nest.op, nest.loops));
         }
-        let tiled = structured::tile_with(ir, op, &sizes, Schedule::Sequential(&order.unwrap_or_default()))?;
+        let tiled = structured::tile_with(
+            ir,
+            op,
+            &sizes,
+            Schedule::Sequential(&order.unwrap_or_default()),
+        )?;
         Ok(with_producers(ir, tiled, fuse))
     }
 
@@ -57,9 +75,17 @@ verbs! {
     ///
     /// Returns `.op`, `.loops` and `.fused`. It refuses to cut a reduction loop, whose tiles would
     /// race; `split_reduction` can do that.
-    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile_parallel([32, 64]);"#))]
+    #[verb(
+        each_op,
+        example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile_parallel([32, 64]);"#)
+    )]
     fn tile_parallel(
-        ir: &mut Ir, op: Op, sizes: Vec<TileSize>, fuse: Option<bool>, counts: Option<bool>, threads: Option<bool>,
+        ir: &mut Ir,
+        op: Op,
+        sizes: Vec<TileSize>,
+        fuse: Option<bool>,
+        counts: Option<bool>,
+        threads: Option<bool>,
     ) -> Result<Made> {
         let tiled = structured::tile_with(ir, op, &as_counts(sizes, counts), Schedule::Parallel)?;
         run_on_threads(ir, &tiled.loops, threads);
@@ -82,8 +108,14 @@ verbs! {
     /// Returns the fused ops. It refuses to put start values or a consumer into a loop over a
     /// reduction. On memrefs it takes producers only, and refuses unless the buffers are shown
     /// not to overlap.
-    #[verb(each_op, example(samples::ROW_SUM, r#"let rows = payload.match_op("linalg.reduce").tile([8]);
-payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#))]
+    #[verb(
+        each_op,
+        example(
+            samples::ROW_SUM,
+            r#"let rows = payload.match_op("linalg.reduce").tile([8]);
+payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
+        )
+    )]
     fn fuse_into(ir: &mut Ir, op: Op, target: Op) -> Result<Vec<Op>> {
         structured::fuse_into(ir, op, target)
     }
@@ -92,10 +124,18 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#))]
     ///
     /// An op stays outside if some of its elements would be computed more than once, unless
     /// `recompute` is true. Returns the fused ops in program order.
-    #[verb(each_op, example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").tile([8]).loops[0].fuse_producers();"#))]
+    #[verb(
+        each_op,
+        example(
+            samples::ROW_SUM,
+            r#"payload.match_op("linalg.reduce").tile([8]).loops[0].fuse_producers();"#
+        )
+    )]
     fn fuse_producers(ir: &mut Ir, op: Op, recompute: Option<bool>) -> Result<Vec<Op>> {
         if !ir.is::<Loop>(op) {
-            return Err(ir.error(op, format!("`{}` is not a loop", ir.name(op))).help("use `.loops[0]` of `tile`"));
+            return Err(ir
+                .error(op, format!("`{}` is not a loop", ir.name(op)))
+                .help("use `.loops[0]` of `tile`"));
         }
         let recompute = if recompute == Some(true) { Recompute::Allowed } else { Recompute::Never };
         Ok(structured::fuse_producers(ir, op, recompute))
@@ -114,17 +154,33 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#))]
     ///
     /// Returns the op, as a `linalg.generic`. It refuses to swap the loops of a float sum or product
     /// that has no `fastmath<reassoc>`, or of a body that is no plain reduction.
-    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").interchange([0, 2, 1]);"#))]
+    #[verb(
+        each_op,
+        example(samples::MATMUL, r#"payload.match_op("linalg.matmul").interchange([0, 2, 1]);"#)
+    )]
     fn interchange(ir: &mut Ir, op: Op, order: Vec<usize>) -> Result<Op> {
-        if ir.is::<Loop>(op) { loops::interchange(ir, op, &order) } else { structured::interchange(ir, op, &order) }
+        if ir.is::<Loop>(op) {
+            loops::interchange(ir, op, &order)
+        } else {
+            structured::interchange(ir, op, &order)
+        }
     }
 
     /// Cuts an op in two along one of its loops.
     ///
     /// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
     /// `.main` and `.rest`; one that is known to have no work is an empty handle.
-    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").split(0, #{multiple: 16});"#))]
-    fn split(ir: &mut Ir, op: Op, along: usize, after: Option<Mixed>, multiple: Option<i64>) -> Result<Made> {
+    #[verb(
+        each_op,
+        example(samples::ADD, r#"payload.match_op("linalg.add").split(0, #{multiple: 16});"#)
+    )]
+    fn split(
+        ir: &mut Ir,
+        op: Op,
+        along: usize,
+        after: Option<Mixed>,
+        multiple: Option<i64>,
+    ) -> Result<Made> {
         let point = match (after, multiple) {
             (Some(after), None) => SplitPoint::After(after),
             (None, Some(multiple)) => SplitPoint::Multiple(multiple),
@@ -144,14 +200,23 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#))]
     ///
     /// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
     /// is not a plain sum, product, minimum, maximum or bitwise reduction.
-    #[verb(each_op, example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").split_reduction(16);"#))]
+    #[verb(
+        each_op,
+        example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").split_reduction(16);"#)
+    )]
     fn split_reduction(
-        ir: &mut Ir, op: Op, sizes: OneOrMany<TileSize>, parallel: Option<bool>, counts: Option<bool>, threads: Option<bool>,
+        ir: &mut Ir,
+        op: Op,
+        sizes: OneOrMany<TileSize>,
+        parallel: Option<bool>,
+        counts: Option<bool>,
+        threads: Option<bool>,
     ) -> Result<Made> {
         let sizes = match sizes {
             OneOrMany::Many(sizes) => sizes,
             OneOrMany::One(size) => {
-                let reductions = ir.cast::<Structured>(op).map(|op| op.loops_of(ir, IteratorType::Reduction));
+                let reductions =
+                    ir.cast::<Structured>(op).map(|op| op.loops_of(ir, IteratorType::Reduction));
                 let before = reductions.and_then(|loops| loops.last().copied()).unwrap_or(0);
                 [vec![TileSize::Fixed(0.into()); before], vec![size]].concat()
             }
@@ -173,14 +238,32 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#))]
     ///
     /// Returns `.low`, `.high` and `.split`: tiles of `low` up to `split`, then tiles of `high`. Both
     /// are multiples of `divisor`. They are payload values if the loop's size is not a constant.
-    #[verb(whole_module, example(ADD_25, r#"let add = payload.match_op("linalg.add");
+    #[verb(
+        whole_module,
+        example(
+            ADD_25,
+            r#"let add = payload.match_op("linalg.add");
 let sizes = add.multitile_sizes(0, 8);
 let parts = add.split(0, sizes.split);
 parts.main.tile([sizes.low]);
-parts.rest.tile([sizes.high]);"#))]
-    fn multitile_sizes(module: &mut Module, ops: &[OpRef], along: usize, target: i64, divisor: Option<i64>) -> Result<Arg> {
+parts.rest.tile([sizes.high]);"#
+        )
+    )]
+    fn multitile_sizes(
+        module: &mut Module,
+        ops: &[OpRef],
+        along: usize,
+        target: i64,
+        divisor: Option<i64>,
+    ) -> Result<Arg> {
         let at = only_op(ops)?;
-        let sizes = structured::multitile_sizes(module.unit_mut(at.unit), at.op, along, target, divisor.unwrap_or(1))?;
+        let sizes = structured::multitile_sizes(
+            module.unit_mut(at.unit),
+            at.op,
+            along,
+            target,
+            divisor.unwrap_or(1),
+        )?;
         let fields = [("low", sizes.low), ("high", sizes.high), ("split", sizes.split)];
         Ok(Arg::Map(fields.map(|(name, size)| (name.into(), as_arg(at, size))).into()))
     }
@@ -188,12 +271,24 @@ parts.rest.tile([sizes.high]);"#))]
     /// Falling tile sizes that fill a loop of one op exactly: `target`, then powers of two.
     ///
     /// Returns the lists `.sizes` and `.chunks`, the length that each size covers.
-    #[verb(whole_module, example(ADD_25, r#"let add = payload.match_op("linalg.add");
+    #[verb(
+        whole_module,
+        example(
+            ADD_25,
+            r#"let add = payload.match_op("linalg.add");
 let plan = add.continuous_tile_sizes(0, 9);
-add.split(0, plan.chunks[0]).main.tile([plan.sizes[0]]);"#))]
-    fn continuous_tile_sizes(module: &mut Module, ops: &[OpRef], along: usize, target: i64) -> Result<Arg> {
+add.split(0, plan.chunks[0]).main.tile([plan.sizes[0]]);"#
+        )
+    )]
+    fn continuous_tile_sizes(
+        module: &mut Module,
+        ops: &[OpRef],
+        along: usize,
+        target: i64,
+    ) -> Result<Arg> {
         let at = only_op(ops)?;
-        let plan = structured::continuous_tile_sizes(module.unit_mut(at.unit), at.op, along, target)?;
+        let plan =
+            structured::continuous_tile_sizes(module.unit_mut(at.unit), at.op, along, target)?;
         let sizes = plan.iter().map(|step| step.0).collect();
         let chunks = plan.iter().map(|step| as_arg(at, step.1)).collect();
         Ok(Arg::Map([("sizes".into(), sizes), ("chunks".into(), chunks)].into()))

@@ -31,7 +31,10 @@ pub fn is_separable(ir: &Ir, op: Structured, along: usize) -> bool {
 /// The loops along which an init with this map may be written more than once.
 pub fn carrying_loops(map: &AffineMap) -> Vec<usize> {
     let tells_apart = |dim| {
-        let is_dim = |index: &AffineExpr| matches!(index.linear().terms(), [(only, _)] if only.as_dim() == Some(dim));
+        let is_dim = |index: &AffineExpr| match index.linear().terms() {
+            [(only, _)] => only.as_dim() == Some(dim),
+            _ => false,
+        };
         map.results().iter().any(is_dim)
     };
     (0..map.dims()).filter(|&dim| !tells_apart(dim)).collect()

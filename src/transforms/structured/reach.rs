@@ -82,7 +82,10 @@ impl Reach {
 
     /// Whether a tile may start at a multiple of `start` along loop `dim`.
     pub fn may_start_at(&self, ir: &Ir, dim: usize, start: Mixed) -> bool {
-        !matches!(*self, Self::BlockOf { along, size } if along == dim && !is_multiple(ir, start, size))
+        match *self {
+            Self::BlockOf { along, size } if along == dim => is_multiple(ir, start, size),
+            _ => true,
+        }
     }
 
     /// The run that a tile touches, of a dim of size `length`. `points` is the tile with the whole
