@@ -19,7 +19,9 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
         prog="race", description="Race lanecraft against upstream MLIR, clang, Halide and OpenBLAS."
     )
     add = parser.add_argument
-    add("--project", type=Path, default=PROJECT, metavar="DIR", help="another checkout of lanecraft")
+    add(
+        "--project", type=Path, default=PROJECT, metavar="DIR", help="another checkout of lanecraft"
+    )
     add("--kernels", type=Path, default=BENCH / "kernels", metavar="DIR", help="another suite")
     add("--only", metavar="A,B", help="these kernels only")
     add("--seed", type=int, default=0, help="draws the shapes and the inputs (0)")

@@ -6,8 +6,25 @@
 
 import struct
 
-from mpmath import atanh, cos, erf, erfc, exp, expm1, log, log1p, lu_solve, matrix, mp, mpf
-from mpmath import pi, polyval, sin, sqrt, tanh
+from mpmath import (
+    atanh,
+    cos,
+    erf,
+    erfc,
+    exp,
+    expm1,
+    log,
+    log1p,
+    lu_solve,
+    matrix,
+    mp,
+    mpf,
+    pi,
+    polyval,
+    sin,
+    sqrt,
+    tanh,
+)
 
 mp.dps = 60
 GRID = 400
@@ -15,7 +32,7 @@ GRID = 400
 
 def extrema(errors):
     """The position of the largest error in each run of one sign."""
-    found = []
+    found: list[int] = []
     for at, error in enumerate(errors):
         if not found or (error > 0) != (errors[found[-1]] > 0):
             found.append(at)

@@ -1,0 +1,59 @@
+//! Links LLVM 22.
+//!
+//! A release build takes the few static libraries that it needs, where they are installed: loading
+//! the shared one, with its twenty targets, takes longer than compiling a small kernel. llvm-sys
+//! can only take all of them, and then needs Polly and more, which LLVM's package does not bring.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+const COMPONENTS: [&str; 4] = ["x86", "aarch64", "passes", "orcjit"];
+
+/// What those components call. The first two are named in full, so as to need no `-dev` package.
+const SYSTEM_LIBRARIES: [&str; 3] =
+    ["dylib:+verbatim=libz.so.1", "dylib:+verbatim=libzstd.so.1", "dylib=stdc++"];
+
+const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
+
+/// What `program` prints, if it succeeds.
+fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(program).args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
+    if env::var_os("CARGO_FEATURE_LLVM").is_none() {
+        return;
+    }
+    let chosen = env::var_os(PREFIX_VARIABLE).map(|it| Path::new(&it).join("bin/llvm-config"));
+    let usual = ["llvm-config-22", "llvm-config22", "llvm-config"].map(Into::into);
+    let is_version_22 = |it: &Path| ask(it, &["--version"]).is_some_and(|it| it.starts_with("22."));
+    let Some(config) = chosen.into_iter().chain(usual).find(|it| is_version_22(it)) else {
+        println!(
+            "cargo::error=LLVM 22 is missing: install llvm-22-dev, set {PREFIX_VARIABLE}, \
+             or build with --no-default-features"
+        );
+        return;
+    };
+    let libraries = |kind| ask(&config, &[&[kind, "--libnames"][..], &COMPONENTS].concat());
+    // Static linking is slower, which matters more while developing.
+    let is_release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
+    let kinds = if is_release {
+        ["--link-static", "--link-shared"]
+    } else {
+        ["--link-shared", "--link-static"]
+    };
+    let names = kinds.into_iter().find_map(libraries).expect("LLVM has libraries of some kind");
+    let folder = ask(&config, &["--libdir"]).expect("LLVM has a library folder");
+    println!("cargo::rustc-link-search=native={folder}");
+    // Even an archive is named as a `dylib`: only those come after inkwell on the linker's line.
+    for name in names.split_whitespace() {
+        println!("cargo::rustc-link-lib=dylib:+verbatim={name}");
+    }
+    if names.ends_with(".a") {
+        SYSTEM_LIBRARIES.iter().for_each(|library| println!("cargo::rustc-link-lib={library}"));
+    }
+}
