@@ -99,6 +99,25 @@ func.func @main() {
   %seven = memref.load %sevens[%c1] : memref<2xf16>
   vector.print %seven : f16
 
+  // Temporaries on both sides of the size that fits on the stack.
+  %first = arith.constant 2047 : index
+  %end = arith.constant 2051 : index
+  scf.for %length = %first to %end step %c1 {
+    %one = memref.alloc(%length) : memref<?xindex>
+    %other = memref.alloc(%length) : memref<?xindex>
+    scf.for %i = %c0 to %length step %c1 {
+      memref.store %i, %one[%i] : memref<?xindex>
+      memref.store %length, %other[%i] : memref<?xindex>
+    }
+    %last = arith.subi %length, %c1 : index
+    %x = memref.load %one[%last] : memref<?xindex>
+    %y = memref.load %other[%c0] : memref<?xindex>
+    memref.dealloc %one : memref<?xindex>
+    memref.dealloc %other : memref<?xindex>
+    vector.print %x : index
+    vector.print %y : index
+  }
+
   // Together these allocas would overflow any stack.
   %many = arith.constant 2500 : index
   %large = arith.constant 16000 : index

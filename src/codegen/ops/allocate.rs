@@ -12,6 +12,8 @@ use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Ir, Mixed, Op, Type, Value}
 
 /// Under the JIT, allocas beyond this are checked against the stack that is left.
 const MAX_UNCHECKED_FRAME: i64 = 64 << 10;
+/// The bytes up to which a temporary from `memref.alloc` may lie on the stack.
+const SMALL_TEMPORARY: i64 = 16 << 10;
 const MAX_ALIGNMENT: i64 = 1 << 21;
 
 handlers! {
@@ -143,6 +145,9 @@ fn on_heap<'l>(
     asked: Option<i64>,
 ) -> Result<Memref<'l>> {
     let spare = i64::from(alignment(e.ir, op, asked)?) - 1;
+    if let Some(slot) = small_temporary_slot(e, op, spare + 1) {
+        return Ok(in_slot_if_it_fits(e, op, layout, slot, spare));
+    }
     let allocated = if e.part.mode.checks_bounds() {
         let slot = (layout.bytes + spare).spill();
         e.request(Request::Allocate, &[slot]);
@@ -151,8 +156,40 @@ fn on_heap<'l>(
         e.ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0]
     };
     e.fail_if(allocated.address_bits().eq(0), e.error(op, "is out of memory"));
-    let data = allocated.advance(-allocated.address_bits() & spare, 1);
-    Ok(layout.at(e, op, [allocated, data]))
+    Ok(layout.at(e, op, [allocated, aligned(allocated, spare)]))
+}
+
+/// A place on the stack for the result of `op`, if its own block frees it. For a small kernel,
+/// `malloc` and `free` are a good part of the time.
+fn small_temporary_slot<'l>(e: &mut Emitter<'_, 'l>, op: Op, alignment: i64) -> Option<Val<'l>> {
+    let ir = e.ir;
+    let frees_it = |user| ir.is::<Dealloc>(user) && ir.block_of(user) == ir.block_of(op);
+    let has_room = e.stack.frame_bytes + SMALL_TEMPORARY <= MAX_UNCHECKED_FRAME;
+    let is_suited = alignment == ALIGNMENT && ir.users(ir.result(op)).any(frees_it);
+    (is_suited && has_room && !e.part.mode.checks_bounds()).then(|| {
+        e.stack.frame_bytes += SMALL_TEMPORARY;
+        e.ll.slot(SMALL_TEMPORARY as u32, ALIGNMENT as u32)
+    })
+}
+
+/// In `slot`, the buffer's `allocated` pointer is null, which `free` ignores.
+fn in_slot_if_it_fits<'l>(
+    e: &mut Emitter<'_, 'l>,
+    op: Op,
+    layout: Layout<'l>,
+    slot: Val<'l>,
+    spare: i64,
+) -> Memref<'l> {
+    let (ll, is_large) = (e.ll, layout.bytes.gt(SMALL_TEMPORARY));
+    let from_heap = || ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0];
+    let allocated = ll.replace_if(is_large, ll.zero(Ty::POINTER), from_heap);
+    e.fail_if(is_large & allocated.address_bits().eq(0), e.error(op, "is out of memory"));
+    layout.at(e, op, [allocated, slot.unless(is_large, aligned(allocated, spare))])
+}
+
+/// `address`, rounded up to a multiple of `spare + 1`.
+fn aligned(address: Val, spare: i64) -> Val {
+    address.advance(-address.address_bits() & spare, 1)
 }
 
 fn free<'l>(e: &mut Emitter<'_, 'l>, op: Op, allocated: Val<'l>) {
