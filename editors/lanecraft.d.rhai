@@ -18,7 +18,8 @@ const target: Target;
 ///
 /// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
 /// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
-/// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+/// minimum, maximum or bitwise reduction, and refuses to reorder side effects. Memrefs that
+/// may overlap are tested at run time.
 fn tile(_: Handle, sizes: ?) -> ?;
 
 /// Computes an op tile by tile, with one `scf.for` for each size that is not 0.
@@ -33,7 +34,8 @@ fn tile(_: Handle, sizes: ?) -> ?;
 ///
 /// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
 /// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
-/// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+/// minimum, maximum or bitwise reduction, and refuses to reorder side effects. Memrefs that
+/// may overlap are tested at run time.
 fn tile(_: Handle, sizes: ?, order: ?) -> ?;
 
 /// Computes an op tile by tile, with one `scf.for` for each size that is not 0.
@@ -48,7 +50,8 @@ fn tile(_: Handle, sizes: ?, order: ?) -> ?;
 ///
 /// Returns `.op`, `.loops` (outermost first) and `.fused`. Tiling several reduction loops
 /// reorders the reduction. It refuses to do that unless the body is a plain sum, product,
-/// minimum, maximum or bitwise reduction, and refuses to reorder side effects.
+/// minimum, maximum or bitwise reduction, and refuses to reorder side effects. Memrefs that
+/// may overlap are tested at run time.
 fn tile(_: Handle, sizes: ?, order: ?, fuse: ?) -> ?;
 
 /// Like `tile`, with one `scf.forall` that runs on threads.
@@ -827,6 +830,12 @@ fn get function(_: Handle) -> ?;
 
 /// The loops around it, outermost first.
 fn get enclosing_loops(_: Handle) -> ?;
+
+/// An array with a handle for each loop at or in `h`, outermost first.
+fn get loops(_: Handle) -> ?;
+
+/// The handle itself, so that `.op` works on what any verb returns, also for no ops.
+fn get op(_: Handle) -> ?;
 
 /// The ops directly in it, but for terminators.
 fn get body(_: Handle) -> ?;

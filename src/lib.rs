@@ -1,4 +1,5 @@
 #![doc = include_str!("../docs/embedding.md")]
+#![allow(rustdoc::private_intra_doc_links, reason = "the hidden layers are read in the source")]
 
 mod api;
 mod capi;
