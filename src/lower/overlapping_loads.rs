@@ -19,7 +19,9 @@ pub fn share_overlapping_loads(ir: &mut Ir) {
         for op in ir.ops(block) {
             if let Some((key, load)) = place(ir, op) {
                 open.entry(key).or_default().push(load);
-            } else if !ir.regions(op).is_empty() || effects::own_effects(ir, op).any(|effect| Effect::changes_memory(&effect)) {
+            } else if !ir.regions(op).is_empty()
+                || effects::own_effects(ir, op).any(|effect| Effect::changes_memory(&effect))
+            {
                 finished.extend(std::mem::take(&mut open).into_values());
             }
         }
@@ -33,8 +35,10 @@ fn place(ir: &Ir, op: Op) -> Option<((Value, Vec<Sum>, i64), (vector::Load, i64)
     let load = ir.cast::<vector::Load>(op)?;
     let (ty, base) = (ir.ty(load.result(ir)), load.base(ir));
     let &[width] = ty.shape() else { return None };
-    (!ty.is_scalable() && ir.ty(base).element() == ty.element() && ty.element() != Type::I1).then_some(())?;
-    let mut indices: Vec<Sum> = load.indices(ir).iter().map(|&index| bounds::sum(ir, index)).collect();
+    (!ty.is_scalable() && ir.ty(base).element() == ty.element() && ty.element() != Type::I1)
+        .then_some(())?;
+    let mut indices: Vec<Sum> =
+        load.indices(ir).iter().map(|&index| bounds::sum(ir, index)).collect();
     let offset = std::mem::take(&mut indices.last_mut()?.constant);
     i32::try_from(offset).is_ok().then_some(((base, indices, width), (load, offset)))
 }
@@ -68,7 +72,9 @@ fn share(ir: &mut Ir, row: &Row) {
     for &(load, offset) in row {
         let value = kept.binary_search(&offset).map(|at| registers[at]).unwrap_or_else(|after| {
             let (low, high) = (kept[after - 1], kept[after]);
-            let pick = |element: i64| if element < low + width { element - low } else { width + element - high };
+            let pick = |element: i64| {
+                if element < low + width { element - low } else { width + element - high }
+            };
             let picks: Vec<i64> = (offset..offset + width).map(pick).collect();
             let b = &mut ir.before(load);
             vector::Shuffle::build(b, registers[after - 1], registers[after], &picks).vector(b)

@@ -19,8 +19,16 @@ const MOST_LINES: usize = 8;
 const LOCALITY: i64 = 2;
 
 /// The functions that take a dozen instructions or more.
-const SLOW: [&OpDef; 8] =
-    [&math::EXP, &math::EXP2, &math::LOG, &math::TANH, &math::ERF, &math::SIN, &math::COS, &math::POWF];
+const SLOW: [&OpDef; 8] = [
+    &math::EXP,
+    &math::EXP2,
+    &math::LOG,
+    &math::TANH,
+    &math::ERF,
+    &math::SIN,
+    &math::COS,
+    &math::POWF,
+];
 
 pub fn prefetch_inputs(ir: &mut Ir) {
     for at in ir.find::<scf::For>(ir.root()) {
@@ -29,9 +37,12 @@ pub fn prefetch_inputs(ir: &mut Ir) {
         if !ops.iter().any(is_slow) {
             continue;
         }
-        let reads = ops.iter().filter_map(|&op| ir.cast::<Transfer>(op)).filter(|read| read.is_read(ir));
+        let reads =
+            ops.iter().filter_map(|&op| ir.cast::<Transfer>(op)).filter(|read| read.is_read(ir));
         let mut seen = FxHashSet::default();
-        let mut lines: Vec<_> = reads.flat_map(|read| lines_ahead(ir, at, &read.window(ir)).unwrap_or_default()).collect();
+        let mut lines: Vec<_> = reads
+            .flat_map(|read| lines_ahead(ir, at, &read.window(ir)).unwrap_or_default())
+            .collect();
         lines.retain(|line| seen.insert(line.key(ir)));
         if lines.len() <= MOST_LINES {
             let b = &mut ir.before(ir.terminator(at.body(ir)));
@@ -49,7 +60,8 @@ struct Line {
 impl Line {
     /// Equal for elements so near that they mostly share a cache line.
     fn key(&self, ir: &Ir) -> (Value, Vec<bounds::Sum>) {
-        let mut sums: Vec<_> = self.indices.iter().map(|&(index, offset)| bounds::sum(ir, index) + offset).collect();
+        let mut sums: Vec<_> =
+            self.indices.iter().map(|&(index, offset)| bounds::sum(ir, index) + offset).collect();
         if let Some(last) = sums.last_mut() {
             last.constant /= lanes_in_line(ir, self.base);
         }
@@ -57,7 +69,11 @@ impl Line {
     }
 
     fn fetch(&self, b: &mut Builder) {
-        let indices: Vec<Mixed> = self.indices.iter().map(|&(index, offset)| affine::add(b, index.into(), offset.into())).collect();
+        let indices: Vec<Mixed> = self
+            .indices
+            .iter()
+            .map(|&(index, offset)| affine::add(b, index.into(), offset.into()))
+            .collect();
         let indices = arith::values_of(b, &indices);
         memref::Prefetch::build(b, self.base, &indices, false, LOCALITY, true);
     }
@@ -71,13 +87,22 @@ fn lanes_in_line(ir: &Ir, base: Value) -> i64 {
 /// rows; for a 1-D input that is read only once, those some way further on.
 fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
     let (&last, rows) = window.indices.split_last()?;
-    let factor = |index: Value, at: scf::For| bounds::sum(ir, index).factor(&Term::Value(at.induction(ir)));
-    (effects::is_argument(ir, window.base) && window.map.is_minor_identity() && factor(last, at) == 1).then_some(())?;
+    let factor =
+        |index: Value, at: scf::For| bounds::sum(ir, index).factor(&Term::Value(at.induction(ir)));
+    (effects::is_argument(ir, window.base)
+        && window.map.is_minor_identity()
+        && factor(last, at) == 1)
+        .then_some(())?;
     let around: Vec<scf::For> = ir.ancestry(at).skip(1).filter_map(|op| ir.cast(op)).collect();
     let mut ahead = vec![0; window.indices.len()];
-    if let Some(&outer) = around.iter().rfind(|&&outer| rows.iter().any(|&row| factor(row, outer) != 0)) {
+    if let Some(&outer) =
+        around.iter().rfind(|&&outer| rows.iter().any(|&row| factor(row, outer) != 0))
+    {
         let step = Loop(outer.0).axis(ir, 0)?.step.as_static()?;
-        ahead.iter_mut().zip(rows).for_each(|(ahead, &row)| *ahead = factor(row, outer).wrapping_mul(step));
+        ahead
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(ahead, &row)| *ahead = factor(row, outer).wrapping_mul(step));
     } else {
         around.is_empty().then_some(())?;
         ahead[rows.len()] = AHEAD_BYTES / LINE_BYTES * lanes_in_line(ir, window.base);
@@ -87,8 +112,17 @@ fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
     let columns = (0..width).step_by(lanes_in_line(ir, window.base) as usize).take(MOST_LINES + 1);
     let line = |(row, column): (i64, i64)| {
         let mut offsets = ahead.clone();
-        offsets.iter_mut().rev().zip([column, row]).for_each(|(offset, more)| *offset = offset.wrapping_add(more));
+        offsets
+            .iter_mut()
+            .rev()
+            .zip([column, row])
+            .for_each(|(offset, more)| *offset = offset.wrapping_add(more));
         Line { base: window.base, indices: window.indices.iter().copied().zip(offsets).collect() }
     };
-    Some((0..height).flat_map(|row| columns.clone().map(move |column| (row, column))).map(line).collect())
+    Some(
+        (0..height)
+            .flat_map(|row| columns.clone().map(move |column| (row, column)))
+            .map(line)
+            .collect(),
+    )
 }

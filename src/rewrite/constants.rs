@@ -10,7 +10,8 @@ pub(super) struct ConstantPool(FxHashMap<(Block, &'static str, Attr, Type), Op>)
 impl ConstantPool {
     /// Merges constant `op` with an equal one, or else moves it up.
     pub fn adopt(&mut self, ir: &mut Ir, op: Op) -> Option<()> {
-        let is_scope = |&outer: &Op| ir.has(outer, Traits::ISOLATED) || ir.has(outer, Traits::FOREIGN);
+        let is_scope =
+            |&outer: &Op| ir.has(outer, Traits::ISOLATED) || ir.has(outer, Traits::FOREIGN);
         let outermost = ir.ancestry(op).find(|&op| ir.parent(op).as_ref().is_none_or(is_scope))?;
         let top = ir.entry(ir.region_of(ir.block_of(outermost)?)?)?;
         let value = ir.result(op);

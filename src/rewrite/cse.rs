@@ -45,7 +45,9 @@ struct Merger {
 impl Merger {
     fn regions(&mut self, ir: &mut Ir, op: Op) {
         // Ops under a mask mean something else than outside it, and those in a foreign op may too.
-        let sealed = ir.has(op, Traits::ISOLATED) || ir.has(op, Traits::FOREIGN) || ir.is::<vector::Mask>(op);
+        let sealed = ir.has(op, Traits::ISOLATED)
+            || ir.has(op, Traits::FOREIGN)
+            || ir.is::<vector::Mask>(op);
         let outer = sealed.then(|| std::mem::take(&mut self.seen));
         for region in ir.regions(op).to_vec() {
             let start = self.trail.len();
@@ -92,9 +94,9 @@ impl Merger {
             }
             let hash = (hasher.finish(), (!access.is_empty()).then_some(self.stretch));
             let same_hash = self.seen.entry(hash).or_default();
-            let equal = same_hash.iter().find(|&&earlier| {
-                equivalent(ir, earlier, op, &mut ValueMap::default())
-            });
+            let equal = same_hash
+                .iter()
+                .find(|&&earlier| equivalent(ir, earlier, op, &mut ValueMap::default()));
             if let Some(&earlier) = equal {
                 ir.replace_with(op, earlier);
                 self.changed = true;

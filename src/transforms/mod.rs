@@ -10,6 +10,6 @@ pub mod overlap;
 pub mod specialize;
 pub mod structured;
 pub mod super_vectorize;
-pub mod upstream;
 pub mod unsigned;
+pub mod upstream;
 pub mod vectorize;

@@ -2,9 +2,9 @@
 //! then know each copy's range, so each can have a schedule of its own.
 
 use crate::diagnostic::Result;
+use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
-use crate::dialects::affine;
 use crate::ir::{Builder, Ir, Op, Traits, Value, ValueMap, Values};
 use crate::transforms::structured::glue::as_structured;
 
@@ -22,7 +22,8 @@ pub fn specialize(ir: &mut Ir, op: Op, distances: &[i64]) -> Result<()> {
     let (originals, end) = (ir.body_ops(at.body(ir)), ir.terminator(at.body(ir)));
     let b = &mut ir.before(end);
     let left = affine::sub(b, at.upper_bound(b).into(), at.induction(b).into());
-    let cases = Cases { originals, yielded: at.yielded(b), size: arith::value_of(b, left), copies: vec![] };
+    let cases =
+        Cases { originals, yielded: at.yielded(b), size: arith::value_of(b, left), copies: vec![] };
     let results = cases.replace_originals(b, &distances);
     ir.set_operands(end, &results);
     Ok(())
@@ -33,12 +34,20 @@ pub fn specialize(ir: &mut Ir, op: Op, distances: &[i64]) -> Result<()> {
 pub fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: &[i64]) -> Result<()> {
     let (structured, sizes) = (as_structured(ir, op)?, descending(ir, op, sizes)?);
     if along >= structured.loop_count(ir) {
-        return Err(ir.error(op, format!("the op has {} loops, and no loop {along}", structured.loop_count(ir))));
+        return Err(ir.error(
+            op,
+            format!("the op has {} loops, and no loop {along}", structured.loop_count(ir)),
+        ));
     }
     let b = &mut ir.before(op);
     let extent = structured.loop_sizes(b)[along];
     let (size, yielded) = (arith::value_of(b, extent), Values::from_slice(b.results(op)));
-    let cases = Cases { originals: with_own_producers(b, op), yielded: yielded.clone(), size, copies: vec![] };
+    let cases = Cases {
+        originals: with_own_producers(b, op),
+        yielded: yielded.clone(),
+        size,
+        copies: vec![],
+    };
     let results = cases.replace_originals(&mut ir.after(op), &sizes);
     yielded.into_iter().zip(results).for_each(|(old, new)| ir.replace_uses(old, new));
     Ok(())
@@ -61,13 +70,17 @@ fn with_own_producers(ir: &Ir, op: Op) -> Vec<Op> {
     while let Some(&user) = own.get(next) {
         next += 1;
         for producer in ir.operands(user).iter().filter_map(|&operand| ir.defining_op(operand)) {
-            let is_own = |&result: &Value| ir.ty(result).is_tensor() && ir.users(result).all(|user| own.contains(&user));
+            let is_own = |&result: &Value| {
+                ir.ty(result).is_tensor() && ir.users(result).all(|user| own.contains(&user))
+            };
             if ir.block_of(producer) == ir.block_of(op)
                 && !own.contains(&producer)
                 && !ir.has(producer, Traits::CONSTANT)
                 && ir.results(producer).iter().all(is_own)
                 && crate::analysis::effects::summary(ir, producer).is_empty()
-                && !ir.descendants(producer).any(|inner| ir.is::<Loop>(inner) || ir.is::<scf::If>(inner))
+                && !ir
+                    .descendants(producer)
+                    .any(|inner| ir.is::<Loop>(inner) || ir.is::<scf::If>(inner))
             {
                 own.push(producer);
             }
@@ -90,7 +103,8 @@ impl Cases {
         let results = self.build(b, limits);
         for &op in &self.originals {
             for inner in b.walk(op) {
-                let heirs: Vec<Op> = self.copies.iter().filter_map(|copies| copies.copy_of(inner)).collect();
+                let heirs: Vec<Op> =
+                    self.copies.iter().filter_map(|copies| copies.copy_of(inner)).collect();
                 b.forward(inner, &heirs);
             }
             b.erase(op);

@@ -21,12 +21,21 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
         let message = "needs an op on tensors that sums the products of two sign-extended integers";
         return Err(ir.error(op, message));
     };
-    let (maps, iterators, other) = (op.indexing_maps(ir), op.iterators(ir), op.inputs(ir)[1 - input]);
+    let (maps, iterators, other) =
+        (op.indexing_maps(ir), op.iterators(ir), op.inputs(ir)[1 - input]);
     let is_summed = |dim: &usize| iterators[*dim] == IteratorType::Reduction;
-    let covers = |dims: &Vec<usize>| (0..iterators.len()).filter(is_summed).all(|dim| dims.contains(&dim));
-    let in_output = |dims: &Vec<usize>| dims.iter().all(|dim| is_summed(dim) != maps[2].position_of(*dim).is_some());
-    let plain_output = maps[2].projected_permutation().is_some_and(|dims| dims.len() + op.loops_of(ir, IteratorType::Reduction).len() == iterators.len());
-    let Some(loops) = maps[1 - input].projected_permutation().filter(|dims| plain_output && covers(dims) && in_output(dims)) else {
+    let covers =
+        |dims: &Vec<usize>| (0..iterators.len()).filter(is_summed).all(|dim| dims.contains(&dim));
+    let in_output = |dims: &Vec<usize>| {
+        dims.iter().all(|dim| is_summed(dim) != maps[2].position_of(*dim).is_some())
+    };
+    let plain_output = maps[2].projected_permutation().is_some_and(|dims| {
+        dims.len() + op.loops_of(ir, IteratorType::Reduction).len() == iterators.len()
+    });
+    let Some(loops) = maps[1 - input]
+        .projected_permutation()
+        .filter(|dims| plain_output && covers(dims) && in_output(dims))
+    else {
         return Err(ir.error(op, "needs the other input to have one dim for each summed loop"));
     };
     let (source, init) = (op.inputs(ir)[input], op.inits(ir)[0]);
@@ -36,26 +45,47 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
     let b = &mut ir.before(op);
 
     let (rank, top_bit) = (b.ty(source).rank(), arith::splat(b, half, narrow));
-    let shift = Generic::create(b, &[], &[source], vec![AffineMap::identity(rank)], parallel(rank), |b, old| {
-        [b.value(&arith::XORI, &[old[0], top_bit])][..].into()
-    });
+    let shift = Generic::create(
+        b,
+        &[],
+        &[source],
+        vec![AffineMap::identity(rank)],
+        parallel(rank),
+        |b, old| [b.value(&arith::XORI, &[old[0], top_bit])][..].into(),
+    );
 
     let kept: Vec<usize> = (0..loops.len()).filter(|&dim| !is_summed(&loops[dim])).collect();
     let sizes: Mixeds = kept.iter().map(|&dim| shaped::dim(b, other, dim)).collect();
     let (zero, empty) = (arith::zero(b, wide), tensor::empty(b, &sizes, wide));
     let zeros = linalg::fill(b, zero, empty);
-    let sum_maps = vec![AffineMap::identity(loops.len()), AffineMap::of_dims(loops.len(), kept.clone())];
-    let sums = Generic::create(b, &[other], &[b.result(zeros)], sum_maps, loops.iter().map(|&dim| iterators[dim]).collect(), |b, both| {
-        let term = b.value_as(&arith::EXTSI, &[both[0]], wide);
-        [b.value(&arith::ADDI, &[both[1], term])][..].into()
-    });
+    let sum_maps =
+        vec![AffineMap::identity(loops.len()), AffineMap::of_dims(loops.len(), kept.clone())];
+    let sums = Generic::create(
+        b,
+        &[other],
+        &[b.result(zeros)],
+        sum_maps,
+        loops.iter().map(|&dim| iterators[dim]).collect(),
+        |b, both| {
+            let term = b.value_as(&arith::EXTSI, &[both[0]], wide);
+            [b.value(&arith::ADDI, &[both[1], term])][..].into()
+        },
+    );
 
     let (rank, excess) = (b.ty(init).rank(), arith::splat(b, half, wide));
-    let broadcast = AffineMap::of_dims(rank, kept.iter().filter_map(|&dim| maps[2].position_of(loops[dim])));
-    let start = Generic::create(b, &[b.result(sums)], &[init], vec![broadcast, AffineMap::identity(rank)], parallel(rank), |b, both| {
-        let too_much = b.value(&arith::MULI, &[both[0], excess]);
-        [b.value(&arith::SUBI, &[both[1], too_much])][..].into()
-    });
+    let broadcast =
+        AffineMap::of_dims(rank, kept.iter().filter_map(|&dim| maps[2].position_of(loops[dim])));
+    let start = Generic::create(
+        b,
+        &[b.result(sums)],
+        &[init],
+        vec![broadcast, AffineMap::identity(rank)],
+        parallel(rank),
+        |b, both| {
+            let too_much = b.value(&arith::MULI, &[both[0], excess]);
+            [b.value(&arith::SUBI, &[both[1], too_much])][..].into()
+        },
+    );
 
     ir.set_operand(op.operand_use(input), ir.result(shift));
     ir.set_operand(op.operand_use(2), ir.result(start));
@@ -68,8 +98,12 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
 /// The extension of `input`, if the body is `out + extend(a) * extend(b)` and may wrap around.
 fn signed_factor(ir: &Ir, op: Structured, input: usize) -> Option<Op> {
     let are_tensors = ir.operands(op).iter().all(|&operand| ir.ty(operand).is_tensor());
-    (input < 2 && are_tensors && op.input_count(ir) == 2 && ir.operands(op).len() == 3).then_some(())?;
-    let only_user = |value: Value, def| ir.single_user(value).filter(|&user| ir.def(user) == def && arith::overflow(ir, user).is_empty());
+    (input < 2 && are_tensors && op.input_count(ir) == 2 && ir.operands(op).len() == 3)
+        .then_some(())?;
+    let only_user = |value: Value, def| {
+        ir.single_user(value)
+            .filter(|&user| ir.def(user) == def && arith::overflow(ir, user).is_empty())
+    };
     let [left, right] = [0, 1].map(|position| only_user(op.argument(ir, position), &arith::EXTSI));
     let product = only_user(ir.result(left?), &arith::MULI)?;
     let sum = only_user(ir.result(product), &arith::ADDI)?;

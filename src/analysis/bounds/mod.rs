@@ -112,7 +112,9 @@ impl<'a> Bounds<'a> {
         for case in &one_of {
             let replaced = is_small(case).then(|| others.clone().plus_multiple(case, factor));
             match replaced.and_then(|replaced| self.search(&replaced, enough)) {
-                Some(least) if Some(least) > best => worst = Some(least.min(worst.unwrap_or(least))),
+                Some(least) if Some(least) > best => {
+                    worst = Some(least.min(worst.unwrap_or(least)))
+                }
                 _ => return best,
             }
         }

@@ -147,7 +147,11 @@ fn compare(ir: &Ir, left: Option<Value>, right: Option<Value>) -> Ordering {
     }
     match (ir.definition(left), ir.definition(right)) {
         (Definition::Result(a, _), Definition::Result(b, _)) if a != b => {
-            if ir.is_before(a, b) { Ordering::Less } else { Ordering::Greater }
+            if ir.is_before(a, b) {
+                Ordering::Less
+            } else {
+                Ordering::Greater
+            }
         }
         (Definition::Argument(..), Definition::Result(..)) => Ordering::Less,
         (Definition::Result(..), Definition::Argument(..)) => Ordering::Greater,

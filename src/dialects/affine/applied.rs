@@ -181,7 +181,10 @@ impl AppliedMap {
 
     pub(super) fn verify_count(&self) -> Verdict {
         let (expected, found) = (self.map.inputs(), self.operands.len());
-        require!(expected == found, "has a map that takes {expected} operands, but gives it {found}");
+        require!(
+            expected == found,
+            "has a map that takes {expected} operands, but gives it {found}"
+        );
         Ok(())
     }
 

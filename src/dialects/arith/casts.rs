@@ -87,7 +87,10 @@ const TRUNCATE_SCALED: OpDef = OpDef {
 const INDEX: OpDef = OpDef {
     verify: Some(|ir, op| {
         let (from, to) = elements(ir, op);
-        require!(from.is_index() != to.is_index(), "must cast to or from index, not {from} to {to}");
+        require!(
+            from.is_index() != to.is_index(),
+            "must cast to or from index, not {from} to {to}"
+        );
         same_shape(ir, op)
     }),
     ..between!(INDEX_OR_INTEGERS, INDEX_OR_INTEGERS)

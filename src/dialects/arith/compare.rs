@@ -2,9 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::dialects::scalar::row::{
-    BOOLS, FLOATS, INTEGERS, infer_bools, same_type, verify_test,
-};
+use crate::dialects::scalar::row::{BOOLS, FLOATS, INTEGERS, infer_bools, same_type, verify_test};
 use crate::dialects::scalar::{self, Context, Elementwise, Number, Outcome, integer};
 use crate::ir::{Folded, Ir, Op, Type, Types, Verdict, is, keyword_enum, op, require};
 

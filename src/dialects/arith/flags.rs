@@ -2,9 +2,7 @@
 
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scalar::row::{FASTMATH, OVERFLOW};
-use crate::ir::{
-    Attr, AttrKind, AttrSpec, EnumDef, Ir, Op, Presence, keyword_enum, kind,
-};
+use crate::ir::{Attr, AttrKind, AttrSpec, EnumDef, Ir, Op, Presence, keyword_enum, kind};
 
 macro_rules! flag_set {
     ($(#[$doc:meta])* $name:ident $mlir:literal in $spec:ident, $get:ident, $set:ident

@@ -20,10 +20,6 @@ pub use integers::*;
 use super::scalar::row::joined;
 use crate::ir::{EnumDef, OpDef};
 
-pub static OPS: &[&OpDef] = joined!(
-    &[Constant::DEF, CmpI::DEF, CmpF::DEF, Select::DEF],
-    INTEGER_OPS,
-    FLOAT_OPS,
-    CAST_OPS
-);
+pub static OPS: &[&OpDef] =
+    joined!(&[Constant::DEF, CmpI::DEF, CmpF::DEF, Select::DEF], INTEGER_OPS, FLOAT_OPS, CAST_OPS);
 pub static ENUMS: &[&EnumDef] = &[FastMath::DEF, Overflow::DEF];

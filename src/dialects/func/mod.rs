@@ -178,6 +178,11 @@ fn verify_call(ir: &Ir, op: Op, skipped: usize, callee: &str, ty: Type) -> Verdi
 
 fn match_types(verb: &str, found: &[Type], owner: &str, declared: &[Type]) -> Verdict {
     let list = |types: &[Type]| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
-    require!(found == declared, "{verb} ({}), but {owner} declares ({})", list(found), list(declared));
+    require!(
+        found == declared,
+        "{verb} ({}), but {owner} declares ({})",
+        list(found),
+        list(declared)
+    );
     Ok(())
 }

@@ -32,7 +32,10 @@ const CAST: OpDef = OpDef {
     infer: None,
     verify: Some(|ir, op| {
         let (from, to) = (ir.ty(ir.operands(op)[0]), ir.ty(ir.result(op)));
-        require!(from.is_index() != to.is_index(), "must cast to or from index, not {from} to {to}");
+        require!(
+            from.is_index() != to.is_index(),
+            "must cast to or from index, not {from} to {to}"
+        );
         Ok(())
     }),
     ..UNIFORM
@@ -144,6 +147,7 @@ pub fn to_arith(b: &mut Builder, op: Op) -> Option<Value> {
         return Some(CmpI::build(b, lhs, rhs, predicate).result(b));
     }
     let is_signless = |&value: &Value| (is::SIGNLESS_OR_INDEX.accepts)(b.ty(value));
-    let def = twin(b.def(op)).filter(|_| operands.iter().all(is_signless) && is_signless(&result))?;
+    let def =
+        twin(b.def(op)).filter(|_| operands.iter().all(is_signless) && is_signless(&result))?;
     Some(b.value_as(def, &operands, b.ty(result)))
 }

@@ -23,7 +23,12 @@ op! {
 }
 
 impl Dot {
-    pub fn create(b: &mut Builder, acc: Value, [lhs, rhs]: [Value; 2], unsigned_lhs: bool) -> Value {
+    pub fn create(
+        b: &mut Builder,
+        acc: Value,
+        [lhs, rhs]: [Value; 2],
+        unsigned_lhs: bool,
+    ) -> Value {
         let dot = Self::build(b, acc, lhs, rhs);
         b.set_attr(dot, "unsigned_lhs", unsigned_lhs.then_some(Attr::Unit));
         dot.result(b)
@@ -40,7 +45,8 @@ fn verify_dot(ir: &Ir, op: Op) -> Verdict {
     let lanes = acc.element_count().filter(|_| acc.rank() == 1 && acc.element() == Type::I32);
     let expected = |element| Some(Type::vector(&[lanes? * Dot::group(element) as i64], element));
     require!(
-        [Type::I8, Type::I16].map(expected).contains(&Some(factor)) && ir.ty(Dot(op).rhs(ir)) == factor,
+        [Type::I8, Type::I16].map(expected).contains(&Some(factor))
+            && ir.ty(Dot(op).rhs(ir)) == factor,
         "needs a 1-D vector of i32, and two equally large vectors of i8 or of i16"
     );
     Ok(())
@@ -64,7 +70,9 @@ impl DotForm {
                 return Some(Self { element: Type::I8, unsigned_lhs });
             }
         }
-        let fits = |&(element, signed): &(Type, bool)| element == Type::I8 || element == Type::I16 && signed;
+        let fits = |&(element, signed): &(Type, bool)| {
+            element == Type::I8 || element == Type::I16 && signed
+        };
         (target.has("avx2") && factors.iter().all(fits) && terms.is_multiple_of(2))
             .then_some(Self { element: Type::I16, unsigned_lhs: false })
     }

@@ -47,7 +47,9 @@ const CLAMP: OpDef = OpDef {
 
 const SINE_AND_COSINE: OpDef = OpDef {
     results: &[one("sin", FLOATS), one("cos", FLOATS)],
-    format: Some("$operand (`fastmath` enum($fastmath)^)? attr-dict `:` type($operand, $sin, $cos)"),
+    format: Some(
+        "$operand (`fastmath` enum($fastmath)^)? attr-dict `:` type($operand, $sin, $cos)",
+    ),
     ..FLOAT_UNARY
 };
 

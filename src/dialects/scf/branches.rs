@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::regions::verify_yield;
 use super::{BRANCH_SIZES, Yield, verify_branches, verify_region};
-use crate::ir::{Block, Builder, Ir, Op, Region, Type, Value, Values, Verdict, is, kind, op, require};
+use crate::ir::{
+    Block, Builder, Ir, Op, Region, Type, Value, Values, Verdict, is, kind, op, require,
+};
 
 op! {
     /// Runs one of two regions. Without results, the second may be empty.

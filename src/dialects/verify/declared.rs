@@ -28,7 +28,9 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
             Some(attr) => {
                 require!((spec.accepts)(attr), "attribute `{}` must be {}", spec.name, spec.summary)
             }
-            None => require!(spec.presence == Presence::Optional, "needs attribute `{}`", spec.name),
+            None => {
+                require!(spec.presence == Presence::Optional, "needs attribute `{}`", spec.name)
+            }
         }
     }
     let counted = |what: &str, found: usize, declared: usize, variadic: Traits| {
@@ -37,7 +39,12 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
         Ok(())
     };
     counted("region", ir.regions(op).len(), def.regions.len(), Traits::VARIADIC_REGIONS)?;
-    counted("successor", ir.successors(op).len(), def.successors.len(), Traits::VARIADIC_SUCCESSORS)?;
+    counted(
+        "successor",
+        ir.successors(op).len(),
+        def.successors.len(),
+        Traits::VARIADIC_SUCCESSORS,
+    )?;
     let parent = ir.parent(op).map_or("", |parent| ir.name(parent));
     require!(
         def.parents.is_empty() || def.parents.contains(&parent),
@@ -57,7 +64,12 @@ pub(super) fn check_inferred(ir: &Ir, op: Op) -> Verdict {
         return Ok(());
     };
     let actual = ir.types(ir.results(op));
-    require!(inferred.len() == actual.len(), "has {} result(s), not {}", inferred.len(), actual.len());
+    require!(
+        inferred.len() == actual.len(),
+        "has {} result(s), not {}",
+        inferred.len(),
+        actual.len()
+    );
     for (inferred, actual) in inferred.into_iter().zip(actual) {
         require!(inferred == actual, "gives `{inferred}` here, not `{actual}`");
     }

@@ -87,7 +87,8 @@ fn successors(ir: &Ir, block: Block) -> &[Block] {
 /// The reachable blocks of `region`, each after those that it leads to (back edges aside).
 pub fn post_order(ir: &Ir, region: Region) -> Vec<Block> {
     let mut seen: rustc_hash::FxHashSet<Block> = ir.entry(region).into_iter().collect();
-    let mut path: Vec<_> = seen.iter().map(|&entry| (entry, successors(ir, entry).iter())).collect();
+    let mut path: Vec<_> =
+        seen.iter().map(|&entry| (entry, successors(ir, entry).iter())).collect();
     let mut order = vec![];
     while let Some((block, rest)) = path.last_mut() {
         match rest.find(|&&next| seen.insert(next)) {
@@ -110,7 +111,8 @@ fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for block in (0..entry).rev() {
-            let known = predecessors[block].iter().copied().filter(|&from| parents[from] != UNKNOWN);
+            let known =
+                predecessors[block].iter().copied().filter(|&from| parents[from] != UNKNOWN);
             let common = known.reduce(|mut left, mut right| {
                 while left != right {
                     let lower = if left < right { &mut left } else { &mut right };

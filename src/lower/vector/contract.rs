@@ -14,9 +14,12 @@ const MOST_PRODUCTS: i64 = 1 << 22;
 impl Splitter<'_> {
     pub(super) fn contract(&mut self, b: &mut Builder, op: vector::Contract) -> Result<Lanes> {
         let combine = Combine::of(b, op.0, op.combiner(b));
-        let (space, [lhs_dims, rhs_dims, kept]) = (vector::type_of(&op.space(b), combine.element), op.operand_dims(b));
+        let (space, [lhs_dims, rhs_dims, kept]) =
+            (vector::type_of(&op.space(b), combine.element), op.operand_dims(b));
         if space.element_count().is_none_or(|count| count > MOST_PRODUCTS) {
-            return Err(b.error(op, "this contraction is too large to unroll").help("tile it first"));
+            return Err(b
+                .error(op, "this contraction is too large to unroll")
+                .help("tile it first"));
         }
         if space.scalable_dims().iter().filter(|&&scalable| scalable).count() > 1 {
             return Err(self.not_scalable(b));
@@ -25,7 +28,8 @@ impl Splitter<'_> {
             return Ok(lanes);
         }
         let (shape, factors) = (shape_of(space), [op.lhs(b), op.rhs(b)]);
-        let grids = [(factors[0], &lhs_dims), (factors[1], &rhs_dims)].map(|(factor, dims)| self.get(b, factor).spread(dims, &shape));
+        let grids = [(factors[0], &lhs_dims), (factors[1], &rhs_dims)]
+            .map(|(factor, dims)| self.get(b, factor).spread(dims, &shape));
         // The result's own row is best, as it needs no collapsing; then a dim that the factors have.
         let row = kept.iter().rev().copied().find(|&dim| shape[dim] > 1);
         let layout = match row.filter(|&dim| grids.iter().any(|grid| grid.runs_along(dim))) {
@@ -36,24 +40,43 @@ impl Splitter<'_> {
         let term = |this: &mut Self, b: &mut Builder, piece: &Piece, total| {
             let left = this.piece(b, &grids[0], &layout, piece, elements[0])?;
             let right = this.piece(b, &grids[1], &layout, piece, elements[1])?;
-            let [left, right] = [left, right].map(|factor| arith::cast(b, factor, layout.piece_type(piece, combine.element), true));
+            let [left, right] = [left, right].map(|factor| {
+                arith::cast(b, factor, layout.piece_type(piece, combine.element), true)
+            });
             Ok(multiply_into(b, left, right, total, combine))
         };
         self.reduce(b, &layout, &kept, &self.get(b, op.acc(b)), combine, &term)
     }
 
-    pub(super) fn outer_product(&mut self, b: &mut Builder, op: vector::OuterProduct) -> Result<Lanes> {
+    pub(super) fn outer_product(
+        &mut self,
+        b: &mut Builder,
+        op: vector::OuterProduct,
+    ) -> Result<Lanes> {
         let (combine, ty) = (Combine::of(b, op.0, op.combiner(b)), b.ty(op.result(b)));
         let (shape, layout) = (shape_of(ty), self.layout(ty, &[]));
-        let mut grids = vec![self.get(b, op.lhs(b)).spread(&[0], &shape), self.get(b, op.rhs(b)).broadcast(&shape)];
+        let mut grids = vec![
+            self.get(b, op.lhs(b)).spread(&[0], &shape),
+            self.get(b, op.rhs(b)).broadcast(&shape),
+        ];
         grids.extend(op.acc(b).map(|acc| self.get(b, acc)));
         let grids: Vec<(&Lanes, Type)> = grids.iter().map(|grid| (grid, combine.element)).collect();
-        self.zip(b, &layout, &grids, |b, all| multiply_into(b, all[0], all[1], all.get(2).copied(), combine))
+        self.zip(b, &layout, &grids, |b, all| {
+            multiply_into(b, all[0], all[1], all.get(2).copied(), combine)
+        })
     }
 }
 
-fn multiply_into(b: &mut Builder, left: Value, right: Value, total: Option<Value>, combine: Combine) -> Value {
-    if let Some(total) = total.filter(|_| combine.kind == Combiner::Add && combine.element.is_float()) {
+fn multiply_into(
+    b: &mut Builder,
+    left: Value,
+    right: Value,
+    total: Option<Value>,
+    combine: Combine,
+) -> Value {
+    if let Some(total) =
+        total.filter(|_| combine.kind == Combiner::Add && combine.element.is_float())
+    {
         return b.value(&math::FMA, &[left, right, total]);
     }
     let product = Combine { kind: Combiner::Mul, ..combine }.apply(b, left, right);
@@ -63,9 +86,13 @@ fn multiply_into(b: &mut Builder, left: Value, right: Value, total: Option<Value
 /// Whether each lane of `factor` will be broadcast across a row of a contraction's result. It is
 /// then best loaded lane by lane, since a load can broadcast for free.
 pub(super) fn is_only_broadcast(ir: &Ir, factor: Value) -> bool {
-    let Some(op) = ir.single_user(factor).and_then(|user| ir.cast::<vector::Contract>(user)) else { return false };
+    let Some(op) = ir.single_user(factor).and_then(|user| ir.cast::<vector::Contract>(user)) else {
+        return false;
+    };
     let [lhs, rhs, acc] = op.operand_dims(ir);
     let (own, other) = if op.lhs(ir) == factor { (lhs, rhs) } else { (rhs, lhs) };
     let is_word = ir.ty(factor).element().bits() >= Some(32);
-    is_word && op.acc(ir) != factor && acc.last().is_some_and(|row| !own.contains(row) && other.last() == Some(row))
+    is_word
+        && op.acc(ir) != factor
+        && acc.last().is_some_and(|row| !own.contains(row) && other.last() == Some(row))
 }

@@ -12,7 +12,9 @@ struct Carried(Vec<(Type, Option<Layout>)>);
 impl Carried {
     fn part_types(&self) -> Types {
         let parts = |(ty, layout): &(Type, Option<Layout>)| match layout {
-            Some(layout) => layout.pieces().map(|piece| layout.piece_type(&piece, ty.element())).collect(),
+            Some(layout) => {
+                layout.pieces().map(|piece| layout.piece_type(&piece, ty.element())).collect()
+            }
             None => vec![*ty],
         };
         self.0.iter().flat_map(parts).collect()
@@ -63,7 +65,8 @@ impl Splitter<'_> {
     /// Adds an argument for each part, and gives the arguments that the body is to end up with.
     fn split_arguments(&mut self, ir: &mut Ir, new: Loop, carried: &Carried) -> Values {
         let (body, old) = (new.body(ir), new.iter_args(ir));
-        let parts: Values = carried.part_types().into_iter().map(|ty| ir.add_argument(body, ty)).collect();
+        let parts: Values =
+            carried.part_types().into_iter().map(|ty| ir.add_argument(body, ty)).collect();
         for (old, lanes) in old.into_iter().zip(carried.assemble(&parts)) {
             match lanes.iter().next().flatten() {
                 Some(lane) if !ir.ty(old).is_vector() => ir.replace_uses(old, lane.source),

@@ -26,12 +26,21 @@ fn unextended(ir: &Ir, value: Value) -> (Value, bool) {
 
 impl Splitter<'_> {
     /// The result of `op`, if the target has a dot product that suits it.
-    pub(super) fn dot_products(&mut self, b: &mut Builder, op: vector::Contract) -> Result<Option<Lanes>> {
-        let (space, [lhs_dims, rhs_dims, kept]) = (vector::type_of(&op.space(b), Type::I32), op.operand_dims(b));
+    pub(super) fn dot_products(
+        &mut self,
+        b: &mut Builder,
+        op: vector::Contract,
+    ) -> Result<Option<Lanes>> {
+        let (space, [lhs_dims, rhs_dims, kept]) =
+            (vector::type_of(&op.space(b), Type::I32), op.operand_dims(b));
         let (shape, acc_type) = (shape_of(space), b.ty(op.acc(b)));
         let mut factors = [(op.lhs(b), lhs_dims), (op.rhs(b), rhs_dims)].map(|(value, dims)| {
             let (value, signed) = unextended(b, value);
-            Factor { lanes: self.get(b, value).spread(&dims, &shape), element: b.ty(value).element(), signed }
+            Factor {
+                lanes: self.get(b, value).spread(&dims, &shape),
+                element: b.ty(value).element(),
+                signed,
+            }
         });
         factors.sort_by_key(|factor| factor.signed);
         let mut summed = shape.clone();
@@ -58,7 +67,9 @@ impl Splitter<'_> {
         }
         let mut excesses = vec![arith::zero(b, b.ty(totals[0])); totals.len()];
         for group in steps.chunks(Dot::group(form.element)) {
-            for ((total, excess), piece) in totals.iter_mut().zip(&mut excesses).zip(results.pieces()) {
+            for ((total, excess), piece) in
+                totals.iter_mut().zip(&mut excesses).zip(results.pieces())
+            {
                 let mut operands = [*total; 2];
                 for (operand, factor) in operands.iter_mut().zip(&factors) {
                     let run = interleaved(&factor.lanes, group, &kept, &results, &piece);
@@ -79,7 +90,13 @@ impl Splitter<'_> {
     }
 
     /// `run` as a register of `element`s. One that repeats every 32 bits is a broadcast word.
-    fn dot_operand(&mut self, b: &mut Builder, run: Run, factor: &Factor, element: Type) -> Result<Value> {
+    fn dot_operand(
+        &mut self,
+        b: &mut Builder,
+        run: Run,
+        factor: &Factor,
+        element: Type,
+    ) -> Result<Value> {
         let (group, ty) = (Dot::group(element), Type::vector(&[run.len() as i64], element));
         let repeats = run.chunks(group).all(|chunk| chunk == &run[..group]);
         let run: Run = if repeats { run[..group].into() } else { run };
@@ -91,13 +108,23 @@ impl Splitter<'_> {
         }
         let source = vector::BitCast::build(b, value, Type::vector(&[1], Type::I32)).result(b);
         let words = ty.shape()[0] / group as i64;
-        let words = self.build(b, Run::from_elem(Some(Lane { source, index: 0 }), words as usize), Type::vector(&[words], Type::I32))?;
+        let words = self.build(
+            b,
+            Run::from_elem(Some(Lane { source, index: 0 }), words as usize),
+            Type::vector(&[words], Type::I32),
+        )?;
         Ok(vector::BitCast::build(b, words, ty).result(b))
     }
 }
 
 /// For each lane of `piece` of the result, the lanes of `factor` at the steps in `group`.
-fn interleaved(factor: &Lanes, group: &[super::lanes::Coords], kept: &[usize], results: &Layout, piece: &Piece) -> Run {
+fn interleaved(
+    factor: &Lanes,
+    group: &[super::lanes::Coords],
+    kept: &[usize],
+    results: &Layout,
+    piece: &Piece,
+) -> Run {
     let at_step = |step: &super::lanes::Coords| {
         let mut at = step.clone();
         kept.iter().zip(&piece.at).for_each(|(&dim, &start)| at[dim] = start);

@@ -24,8 +24,11 @@ impl Splitter<'_> {
             for (index, (&whole, grid)) in operands.iter().zip(&grids).enumerate() {
                 let ty = b.ty(whole);
                 // The condition of a select may be one scalar for all lanes.
-                spec.operands[index] =
-                    if ty.is_vector() { self.piece(b, grid, &layout, &piece, ty.element())? } else { whole };
+                spec.operands[index] = if ty.is_vector() {
+                    self.piece(b, grid, &layout, &piece, ty.element())?
+                } else {
+                    whole
+                };
             }
             spec.results.iter_mut().for_each(|ty| *ty = layout.piece_type(&piece, ty.element()));
             let part = b.op(spec.clone());
@@ -44,7 +47,8 @@ impl Splitter<'_> {
     ) -> Result<Lanes> {
         let mut parts = vec![];
         for piece in layout.pieces() {
-            let part = |&(grid, element): &(&Lanes, Type)| self.piece(b, grid, layout, &piece, element);
+            let part =
+                |&(grid, element): &(&Lanes, Type)| self.piece(b, grid, layout, &piece, element);
             let operands: Values = grids.iter().map(part).collect::<Result<_>>()?;
             parts.push(compute(b, &operands));
         }
@@ -52,7 +56,13 @@ impl Splitter<'_> {
     }
 
     /// One of two grids of type `ty`, by a scalar condition.
-    pub(super) fn select(&mut self, b: &mut Builder, condition: Value, [yes, no]: [&Lanes; 2], ty: Type) -> Result<Lanes> {
+    pub(super) fn select(
+        &mut self,
+        b: &mut Builder,
+        condition: Value,
+        [yes, no]: [&Lanes; 2],
+        ty: Type,
+    ) -> Result<Lanes> {
         let layout = self.layout(ty, std::slice::from_ref(yes));
         self.zip(b, &layout, &[(yes, ty.element()), (no, ty.element())], |b, both| {
             arith::Select::build(b, condition, both[0], both[1]).result(b)

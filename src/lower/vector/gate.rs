@@ -4,9 +4,9 @@ use super::lanes::{Lanes, Layout, Piece, shape_of};
 use super::{Converted, Splitter};
 use crate::analysis::bounds::{self, Bounds, Sum, Term};
 use crate::diagnostic::Result;
+use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::{self, Extent};
-use crate::dialects::affine;
 use crate::ir::{AffineExpr, Attr, Builder, Ir, Mixed, Op, Type, Value};
 
 /// Along `dim`, the lanes below `bound` are on. It lies in `least..=most`.
@@ -51,9 +51,14 @@ impl Gate {
     /// Adds a limit, unless it is known at `place` to leave all of `extent` on.
     pub fn limit(&mut self, ir: &Ir, place: Op, dim: usize, extent: Extent, bound: Mixed) {
         let (known, sum) = (Bounds::at(ir, place), bounds::sum(ir, bound));
-        let lanes = if extent.scalable { Sum::atom(Term::Vscale) * extent.size } else { extent.size.into() };
+        let lanes = if extent.scalable {
+            Sum::atom(Term::Vscale) * extent.size
+        } else {
+            extent.size.into()
+        };
         if bound != vector::WHOLE && !known.at_most(&lanes, &sum) {
-            let (least, most) = (known.lower(&sum).unwrap_or(i64::MIN), known.upper(&sum).unwrap_or(i64::MAX));
+            let (least, most) =
+                (known.lower(&sum).unwrap_or(i64::MIN), known.upper(&sum).unwrap_or(i64::MAX));
             self.limits.push(Limit { dim, bound, least, most });
         }
     }
@@ -88,7 +93,13 @@ impl Splitter<'_> {
             if let Some(bounds) = vector::mask_bounds(ir, mask) {
                 let extents = vector::extents(ty);
                 for (dim, bound) in bounds.into_iter().enumerate() {
-                    gate.limit(ir, self.current, dim, extents.get(dim).copied().unwrap_or(Extent::UNIT), bound);
+                    gate.limit(
+                        ir,
+                        self.current,
+                        dim,
+                        extents.get(dim).copied().unwrap_or(Extent::UNIT),
+                        bound,
+                    );
                 }
             } else if let Some(and) = and.filter(|_| conjunctions.next().is_some()) {
                 pending.extend(ir.operands(and));
@@ -99,7 +110,13 @@ impl Splitter<'_> {
         gate
     }
 
-    pub(super) fn guard(&mut self, b: &mut Builder, gate: &Gate, layout: &Layout, piece: &Piece) -> Result<Guard> {
+    pub(super) fn guard(
+        &mut self,
+        b: &mut Builder,
+        gate: &Gate,
+        layout: &Layout,
+        piece: &Piece,
+    ) -> Result<Guard> {
         let ty = layout.piece_type(piece, Type::I1);
         let (mut conditions, mut masks) = (vec![], vec![]);
         let start = |limit: &Limit| piece.at.get(limit.dim).map_or(0, |&start| start as i64);
@@ -120,7 +137,8 @@ impl Splitter<'_> {
                 let rest = affine::sub(b, bound, start.into());
                 masks.push(vector::create_mask(b, &[rest], ty));
             } else {
-                let [start, bound] = [start.into(), limit.bound].map(|index| arith::value_of(b, index));
+                let [start, bound] =
+                    [start.into(), limit.bound].map(|index| arith::value_of(b, index));
                 conditions.push(arith::CmpI::build(b, start, bound, CmpIPredicate::Slt).result(b));
             }
         }
@@ -128,7 +146,8 @@ impl Splitter<'_> {
             let part = self.piece(b, mask, layout, piece, Type::I1)?;
             if ty.is_vector() { masks.push(part) } else { conditions.push(part) }
         }
-        let mut all = |values: Vec<Value>| values.into_iter().reduce(|x, y| b.value(&arith::ANDI, &[x, y]));
+        let mut all =
+            |values: Vec<Value>| values.into_iter().reduce(|x, y| b.value(&arith::ANDI, &[x, y]));
         Ok(match (all(conditions), all(masks)) {
             (None, None) => Guard::All,
             (Some(condition), None) => Guard::If(condition),

@@ -17,8 +17,10 @@ impl Splitter<'_> {
         } else {
             return Ok(None);
         };
-        let (gathers, ty, offset_type) = (b.is::<vector::Gather>(op), b.ty(data), b.ty(offsets).element());
-        let (gate, offsets, data) = (self.gate(b, Some(mask)), self.get(b, offsets), self.get(b, data));
+        let (gathers, ty, offset_type) =
+            (b.is::<vector::Gather>(op), b.ty(data), b.ty(offsets).element());
+        let (gate, offsets, data) =
+            (self.gate(b, Some(mask)), self.get(b, offsets), self.get(b, data));
         let mut layout = self.layout_along(ty, ty.rank() - 1);
         if gathers {
             // Only a scatter must keep the order of its lanes.
@@ -61,7 +63,9 @@ impl Splitter<'_> {
 /// Whether an element's row-major position is its distance in memory from the first.
 fn is_dense(memref: Type) -> bool {
     let packed = crate::ir::Strided::row_major(memref.shape()).strides;
-    let is_packed = |layout: crate::ir::Strided| layout.strides == packed && !packed.contains(&crate::ir::DYNAMIC);
+    let is_packed = |layout: crate::ir::Strided| {
+        layout.strides == packed && !packed.contains(&crate::ir::DYNAMIC)
+    };
     memref.layout().is_none() || memref.strided().is_some_and(is_packed)
 }
 

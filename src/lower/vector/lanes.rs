@@ -35,7 +35,8 @@ pub fn shape_of(ty: Type) -> Coords {
 /// Every position in `shape`, in row-major order.
 pub fn positions(shape: &[usize]) -> impl Iterator<Item = Coords> + use<> {
     let (sizes, strides) = (Coords::from_slice(shape), row_major(shape));
-    let position = move |flat| strides.iter().zip(&sizes).map(|(stride, size)| flat / stride % size).collect();
+    let position =
+        move |flat| strides.iter().zip(&sizes).map(|(stride, size)| flat / stride % size).collect();
     (0..shape.iter().product::<usize>()).map(position)
 }
 
@@ -50,7 +51,12 @@ pub fn flat_index(at: &[usize], strides: &[usize]) -> usize {
 impl Lanes {
     /// From its lanes in row-major order.
     pub fn new(shape: &[usize], lanes: impl IntoIterator<Item = Option<Lane>>) -> Self {
-        Self { data: lanes.into_iter().collect(), offset: 0, strides: row_major(shape), shape: shape.into() }
+        Self {
+            data: lanes.into_iter().collect(),
+            offset: 0,
+            strides: row_major(shape),
+            shape: shape.into(),
+        }
     }
 
     pub fn from_fn(shape: &[usize], lane: impl FnMut(Coords) -> Option<Lane>) -> Self {
@@ -127,7 +133,8 @@ impl Lanes {
     /// This grid with `part` in place of the [`block`](Self::block) at `at`.
     pub fn with_block(&self, at: &[usize], part: &Self) -> Self {
         let (mut lanes, strides) = (self.iter().collect::<Vec<_>>(), row_major(&self.shape));
-        let (start, inner) = (flat_index(at, &strides), &strides[self.shape.len() - part.shape.len()..]);
+        let (start, inner) =
+            (flat_index(at, &strides), &strides[self.shape.len() - part.shape.len()..]);
         for position in positions(&part.shape) {
             lanes[start + flat_index(&position, inner)] = part.get(&position);
         }
@@ -189,7 +196,8 @@ impl Layout {
         let mut lanes = vec![None; self.shape.iter().product()];
         for (piece, source) in self.pieces().zip(values) {
             let start = flat_index(&piece.at, &strides);
-            (0..piece.length).for_each(|index| lanes[start + index * step] = Some(Lane { source, index }));
+            (0..piece.length)
+                .for_each(|index| lanes[start + index * step] = Some(Lane { source, index }));
         }
         Lanes::new(&self.shape, lanes)
     }

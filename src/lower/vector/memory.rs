@@ -70,13 +70,17 @@ impl Splitter<'_> {
         let ty = b.ty(data);
         let block = Block::minor(base, indices, ty, self.gate(b, mask));
         // Other forms move one element that is itself a vector, or a row past the memref's rank.
-        let Some(mut block) = block.filter(|_| b.ty(base).element() == ty.element()) else { return Ok(None) };
+        let Some(mut block) = block.filter(|_| b.ty(base).element() == ty.element()) else {
+            return Ok(None);
+        };
         if stores {
-            block.nontemporal = b.cast::<vector::Store>(op).and_then(|op| op.nontemporal(b)) == Some(true);
+            block.nontemporal =
+                b.cast::<vector::Store>(op).and_then(|op| op.nontemporal(b)) == Some(true);
             self.store(b, &block, &self.get(b, data))?;
             return Ok(Some(vec![]));
         }
-        let off = if mask.is_some() { self.get(b, data) } else { Lanes::splat(None, &shape_of(ty)) };
+        let off =
+            if mask.is_some() { self.get(b, data) } else { Lanes::splat(None, &shape_of(ty)) };
         Ok(Some(vec![self.load(b, &block, &off, false)?]))
     }
 
@@ -85,12 +89,18 @@ impl Splitter<'_> {
         let (element, extents) = (b.ty(window.base).element(), vector::extents(window.ty));
         let whole_rows = extents.ends_with(&vector::extents(element));
         if element.element() != window.ty.element() || element.is_vector() && !whole_rows {
-            let message = format!("cannot move `{}` to or from elements of `{element}` in native code", window.ty);
-            return Err(b.error(transfer, message).help("use `vector.bitcast` on a transfer of the element type"));
+            let message = format!(
+                "cannot move `{}` to or from elements of `{element}` in native code",
+                window.ty
+            );
+            return Err(b
+                .error(transfer, message)
+                .help("use `vector.bitcast` on a transfer of the element type"));
         }
         let order = Transfer::mask_dims(&window.map);
         let stored: vector::Extents = order.iter().map(|&dim| extents[dim]).collect();
-        let dims: Coords = order.iter().filter_map(|&dim| window.map.results()[dim].as_dim()).collect();
+        let dims: Coords =
+            order.iter().filter_map(|&dim| window.map.results()[dim].as_dim()).collect();
         let mut gate = self.gate(b, window.mask);
         if order.is_empty() {
             gate.masks.iter_mut().for_each(|mask| *mask = mask.reshaped(&[]));
@@ -102,7 +112,15 @@ impl Splitter<'_> {
         }
         let ty = vector::type_of(&stored, window.ty.element());
         let aligned = machine::streams(b, transfer.0);
-        let block = Block { base: window.base, indices: window.indices, dims, ty, gate, nontemporal: aligned, aligned };
+        let block = Block {
+            base: window.base,
+            indices: window.indices,
+            dims,
+            ty,
+            gate,
+            nontemporal: aligned,
+            aligned,
+        };
         if element.is_vector() {
             return self.transfer_of_vectors(b, transfer, &block, &order);
         }
@@ -116,7 +134,13 @@ impl Splitter<'_> {
     }
 
     /// A transfer on a memref of vectors moves whole elements.
-    fn transfer_of_vectors(&mut self, b: &mut Builder, transfer: Transfer, block: &Block, order: &[usize]) -> Result<Vec<Lanes>> {
+    fn transfer_of_vectors(
+        &mut self,
+        b: &mut Builder,
+        transfer: Transfer,
+        block: &Block,
+        order: &[usize],
+    ) -> Result<Vec<Lanes>> {
         let (element, shape) = (b.ty(block.base).element(), shape_of(transfer.vector_type(b)));
         let (inner, outer_rank) = (shape_of(element), shape.len() - element.rank());
         let order: Coords = order.iter().copied().chain(outer_rank..shape.len()).collect();
@@ -127,9 +151,12 @@ impl Splitter<'_> {
             let indices = block.address(b, &static_position(&piece));
             if let Some(read) = b.cast::<vector::TransferRead>(transfer.0) {
                 let padding = self.whole(b, read.padding(b))?;
-                loaded.extend(Lanes::of(load_element(b, block.base, &indices, guard, padding), &inner).iter());
+                loaded.extend(
+                    Lanes::of(load_element(b, block.base, &indices, guard, padding), &inner).iter(),
+                );
             } else {
-                let part = self.get(b, transfer.vector(b)).permuted(&order).block(&piece.at, &inner);
+                let part =
+                    self.get(b, transfer.vector(b)).permuted(&order).block(&piece.at, &inner);
                 let flat = Type::vector(&[element.shape().iter().product()], element.element());
                 let flat = self.build(b, part.iter().collect(), flat)?;
                 let part = vector::shape_cast(b, flat, element);
@@ -137,7 +164,8 @@ impl Splitter<'_> {
             }
         }
         let stored_shape = [&layout.shape[..], &inner].concat();
-        let read = transfer.is_read(b).then(|| Lanes::new(&stored_shape, loaded).spread(&order, &shape));
+        let read =
+            transfer.is_read(b).then(|| Lanes::new(&stored_shape, loaded).spread(&order, &shape));
         Ok(read.into_iter().collect())
     }
 
@@ -153,7 +181,13 @@ impl Splitter<'_> {
     }
 
     /// `off` has the lanes for where the gate is closed.
-    fn load(&mut self, b: &mut Builder, block: &Block, off: &Lanes, as_scalars: bool) -> Result<Lanes> {
+    fn load(
+        &mut self,
+        b: &mut Builder,
+        block: &Block,
+        off: &Lanes,
+        as_scalars: bool,
+    ) -> Result<Lanes> {
         if let Some(rows) = self.load_packed_rows(b, block, off)? {
             return Ok(rows);
         }
@@ -166,7 +200,8 @@ impl Splitter<'_> {
             limit.least >= 1 && !across && limit.dim < layout.shape.len()
         };
         let may_clamp = off.is_poison() && gate.masks.is_empty();
-        let clamps: Vec<_> = gate.limits.extract_if(.., |limit| may_clamp && by_address(limit)).collect();
+        let clamps: Vec<_> =
+            gate.limits.extract_if(.., |limit| may_clamp && by_address(limit)).collect();
         let mut parts = vec![];
         for piece in layout.pieces() {
             let mut at = static_position(&piece);
@@ -218,7 +253,12 @@ impl Splitter<'_> {
         Some(Block { base: joined, indices, dims: block.dims[..last].into(), ty, gate, ..*block })
     }
 
-    fn load_packed_rows(&mut self, b: &mut Builder, block: &Block, off: &Lanes) -> Result<Option<Lanes>> {
+    fn load_packed_rows(
+        &mut self,
+        b: &mut Builder,
+        block: &Block,
+        off: &Lanes,
+    ) -> Result<Option<Lanes>> {
         let Some(joined) = self.with_joined_rows(b, block) else { return Ok(None) };
         let lanes = self.load(b, &joined, &off.reshaped(&shape_of(joined.ty)), false)?;
         Ok(Some(lanes.reshaped(&shape_of(block.ty))))
@@ -253,15 +293,28 @@ impl Splitter<'_> {
 }
 
 /// Runs `access` if `guard`, which is for a single lane, is on. Otherwise the results are `off`.
-pub(super) fn guarded(b: &mut Builder, guard: Guard, off: &[Value], access: impl FnOnce(&mut Builder) -> Values) -> Values {
+pub(super) fn guarded(
+    b: &mut Builder,
+    guard: Guard,
+    off: &[Value],
+    access: impl FnOnce(&mut Builder) -> Values,
+) -> Values {
     match guard {
         Guard::None => off.into(),
         Guard::All => access(b),
-        Guard::If(on) | Guard::Lanes(on) => scf::If::create(b, on, &b.types(off), access, |_| off.into()).results(b),
+        Guard::If(on) | Guard::Lanes(on) => {
+            scf::If::create(b, on, &b.types(off), access, |_| off.into()).results(b)
+        }
     }
 }
 
-fn load_element(b: &mut Builder, base: Value, indices: &[Value], guard: Guard, off: Value) -> Value {
+fn load_element(
+    b: &mut Builder,
+    base: Value,
+    indices: &[Value],
+    guard: Guard,
+    off: Value,
+) -> Value {
     guarded(b, guard, &[off], |b| [memref::Load::build(b, base, indices).result(b)][..].into())[0]
 }
 

@@ -111,9 +111,13 @@ impl Splitter<'_> {
 
     fn convert(&mut self, b: &mut Builder, op: Op) -> Converted {
         let values = b.operands(op).iter().chain(b.results(op));
-        let vectors: Vec<Type> = values.map(|&value| b.ty(value)).filter(|ty| ty.is_vector()).collect();
-        if let Some(ty) = vectors.iter().find(|ty| ty.element_count().is_none_or(|n| n > MOST_LANES)) {
-            let message = format!("`{ty}` has too many lanes for native code; the most is {MOST_LANES}");
+        let vectors: Vec<Type> =
+            values.map(|&value| b.ty(value)).filter(|ty| ty.is_vector()).collect();
+        if let Some(ty) =
+            vectors.iter().find(|ty| ty.element_count().is_none_or(|n| n > MOST_LANES))
+        {
+            let message =
+                format!("`{ty}` has too many lanes for native code; the most is {MOST_LANES}");
             return Err(b.error(op, message).help("tile the op first"));
         }
         if vectors.iter().any(|ty| ty.scalable_dims().iter().filter(|&&dim| dim).count() > 1) {
@@ -197,7 +201,8 @@ impl Splitter<'_> {
     }
 
     fn not_scalable(&self, ir: &Ir) -> crate::diagnostic::Error {
-        let message = format!("`{}` cannot be compiled for any vector length here", ir.name(self.current));
+        let message =
+            format!("`{}` cannot be compiled for any vector length here", ir.name(self.current));
         ir.error(self.current, message).help("keep scalable vectors out of function signatures")
     }
 

@@ -54,7 +54,12 @@ impl Splitter<'_> {
             rows.extend(self.get(b, op.v1(b)).iter().chain(self.get(b, op.v2(b)).iter()));
             let row: usize = shape[1..].iter().product();
             let lane = |pick: i64, at: usize| rows[usize::try_from(pick).ok()? * row + at];
-            Lanes::new(&shape, mask.iter().flat_map(|&pick| (0..row).map(move |at| (pick, at))).map(|(pick, at)| lane(pick, at)))
+            Lanes::new(
+                &shape,
+                mask.iter()
+                    .flat_map(|&pick| (0..row).map(move |at| (pick, at)))
+                    .map(|(pick, at)| lane(pick, at)),
+            )
         } else if let Some(op) = b.cast::<vector::Interleave>(op) {
             let (left, right) = (self.get(b, op.lhs(b)), self.get(b, op.rhs(b)));
             Lanes::new(&shape, left.iter().zip(right.iter()).flat_map(<[_; 2]>::from))
@@ -80,7 +85,8 @@ impl Splitter<'_> {
     /// The one lane of `row` is picked by an op of its own if the position is a run-time value, or
     /// lies in a part of a scalable row that the grid does not show.
     fn splits_off_lane(position: &[Mixed], whole: Type) -> bool {
-        position.len() == whole.rank() && position.last().is_some_and(|last| last.as_static().is_none() || whole.is_scalable())
+        position.len() == whole.rank()
+            && position.last().is_some_and(|last| last.as_static().is_none() || whole.is_scalable())
     }
 
     fn extract(&mut self, b: &mut Builder, op: vector::Extract) -> Result<Lanes> {
@@ -110,7 +116,12 @@ impl Splitter<'_> {
     }
 
     /// No candidates if a position is poison.
-    fn blocks_by_position(&self, b: &mut Builder, position: &[Mixed], whole: Type) -> Result<Vec<Candidate>> {
+    fn blocks_by_position(
+        &self,
+        b: &mut Builder,
+        position: &[Mixed],
+        whole: Type,
+    ) -> Result<Vec<Candidate>> {
         if whole.scalable_dims()[..position.len()].contains(&true) {
             return Err(self.not_scalable(b));
         }
@@ -118,7 +129,13 @@ impl Splitter<'_> {
     }
 
     /// The block of `source`, of type `ty`, at whichever of `candidates` is meant.
-    fn take(&mut self, b: &mut Builder, source: Value, candidates: &[Candidate], ty: Type) -> Result<Lanes> {
+    fn take(
+        &mut self,
+        b: &mut Builder,
+        source: Value,
+        candidates: &[Candidate],
+        ty: Type,
+    ) -> Result<Lanes> {
         let (source, shape) = (self.get(b, source), shape_of(ty));
         let mut taken = Lanes::splat(None, &shape);
         for (index, (at, condition)) in candidates.iter().enumerate() {
@@ -131,11 +148,19 @@ impl Splitter<'_> {
         Ok(taken)
     }
 
-    fn put(&mut self, b: &mut Builder, part: Value, dest: Value, candidates: &[Candidate]) -> Result<Lanes> {
+    fn put(
+        &mut self,
+        b: &mut Builder,
+        part: Value,
+        dest: Value,
+        candidates: &[Candidate],
+    ) -> Result<Lanes> {
         let (ty, part, mut whole) = (b.ty(part), self.get(b, part), self.get(b, dest));
         for (at, condition) in candidates {
             let block = match *condition {
-                Some(condition) => self.select(b, condition, [&part, &whole.block(at, &part.shape)], ty)?,
+                Some(condition) => {
+                    self.select(b, condition, [&part, &whole.block(at, &part.shape)], ty)?
+                }
                 None => part.clone(),
             };
             whole = whole.with_block(at, &block);
@@ -157,7 +182,10 @@ impl Splitter<'_> {
 
 /// The 1-D vector that is one row of `ty`.
 fn row_type(ty: Type) -> Type {
-    vector::type_of(&[vector::extents(ty).last().copied().unwrap_or(vector::Extent::UNIT)], ty.element())
+    vector::type_of(
+        &[vector::extents(ty).last().copied().unwrap_or(vector::Extent::UNIT)],
+        ty.element(),
+    )
 }
 
 /// The positions in `sizes` that `position` may name.
@@ -175,7 +203,8 @@ fn candidates(b: &mut Builder, position: &[Mixed], sizes: &[usize]) -> Vec<Candi
                 Mixed::Dynamic(index) => {
                     let here = arith::index(b, *choice as i64);
                     let test = arith::CmpI::build(b, index, here, CmpIPredicate::Eq).result(b);
-                    condition = Some(condition.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
+                    condition =
+                        Some(condition.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
                 }
             }
         }

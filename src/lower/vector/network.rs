@@ -28,21 +28,29 @@ impl Network {
         let &[width] = ty.shape() else { return None };
         let (width, bits) = (width as usize, ty.element().bits()?.next_power_of_two() as usize);
         let group = (GROUP_BITS / bits).clamp(1, width);
-        (width.is_power_of_two() && width > 1 && !ty.is_scalable()).then_some(Self { ty, width, group })
+        (width.is_power_of_two() && width > 1 && !ty.is_scalable()).then_some(Self {
+            ty,
+            width,
+            group,
+        })
     }
 
     /// For each stage, the shuffle masks of its even and its odd output.
     fn stages(&self) -> Vec<[Vec<i64>; 2]> {
         let mask = |block: usize, span: usize, parity: usize| -> Vec<i64> {
             let pick = |lane: usize| {
-                let (base, half, within) = (lane / span * span, lane % span / (span / 2), lane % (span / 2));
+                let (base, half, within) =
+                    (lane / span * span, lane % span / (span / 2), lane % (span / 2));
                 half * self.width + base + (within / block * 2 + parity) * block + within % block
             };
             (0..self.width).map(|lane| pick(lane) as i64).collect()
         };
         let within = (0..self.group.ilog2()).map(|_| (1, self.group));
         let across = (0..(self.width / self.group).ilog2()).map(|_| (self.group, self.width));
-        within.chain(across).map(|(block, span)| [0, 1].map(|parity| mask(block, span, parity))).collect()
+        within
+            .chain(across)
+            .map(|(block, span)| [0, 1].map(|parity| mask(block, span, parity)))
+            .collect()
     }
 
     /// The columns of `rows`, each padded with poison to the full width.
@@ -54,7 +62,9 @@ impl Network {
             let mut dealt = [vec![], vec![]];
             for pair in registers.chunks(2) {
                 for (mask, half) in masks.iter().zip(&mut dealt) {
-                    let shuffle = |b: &mut Builder| vector::Shuffle::build(b, pair[0], pair[1], mask).vector(b);
+                    let shuffle = |b: &mut Builder| {
+                        vector::Shuffle::build(b, pair[0], pair[1], mask).vector(b)
+                    };
                     half.push(if pair == [filler; 2] { filler } else { shuffle(b) });
                 }
             }
@@ -77,8 +87,11 @@ impl Network {
             let merge = |pair: &[Tagged]| {
                 // An odd one out is paired with itself, and the copy's lanes are ignored.
                 let (left, right) = (pair[0].value, pair[pair.len() - 1].value);
-                let [x, y] = [&evens, &odds].map(|mask| vector::Shuffle::build(b, left, right, mask).vector(b));
-                let tag = |&pick: &i64| pair.get(pick as usize / self.width)?.tags[pick as usize % self.width];
+                let [x, y] = [&evens, &odds]
+                    .map(|mask| vector::Shuffle::build(b, left, right, mask).vector(b));
+                let tag = |&pick: &i64| {
+                    pair.get(pick as usize / self.width)?.tags[pick as usize % self.width]
+                };
                 Tagged { value: combine(b, x, y), tags: evens.iter().map(tag).collect() }
             };
             registers = registers.chunks(2).map(merge).collect();

@@ -22,7 +22,11 @@ impl Splitter<'_> {
         piece: &Piece,
         element: Type,
     ) -> Result<Value> {
-        self.build(b, lanes.run(&piece.at, layout.dim, piece.length), layout.piece_type(piece, element))
+        self.build(
+            b,
+            lanes.run(&piece.at, layout.dim, piece.length),
+            layout.piece_type(piece, element),
+        )
     }
 
     /// Like [`piece`](Self::piece), but a vector even if it has one lane.
@@ -34,13 +38,21 @@ impl Splitter<'_> {
         piece: &Piece,
         element: Type,
     ) -> Result<Value> {
-        self.build(b, lanes.run(&piece.at, layout.dim, piece.length), layout.vector_type(piece, element))
+        self.build(
+            b,
+            lanes.run(&piece.at, layout.dim, piece.length),
+            layout.vector_type(piece, element),
+        )
     }
 
     /// `run` as a value of type `ty`: a 1-D vector, or for one lane a scalar.
     pub(super) fn build(&mut self, b: &mut Builder, run: Run, ty: Type) -> Result<Value> {
-        let Some(first) = run.iter().flatten().next().copied() else { return Ok(ub::poison(b, ty)) };
-        let is_own = |(lane, index): (&Option<Lane>, usize)| lane.is_none_or(|lane| lane == Lane { index, ..first });
+        let Some(first) = run.iter().flatten().next().copied() else {
+            return Ok(ub::poison(b, ty));
+        };
+        let is_own = |(lane, index): (&Option<Lane>, usize)| {
+            lane.is_none_or(|lane| lane == Lane { index, ..first })
+        };
         if b.ty(first.source) == ty && run.iter().zip(0..).all(is_own) {
             return Ok(first.source);
         }
@@ -60,7 +72,11 @@ impl Splitter<'_> {
     fn build_anew(&mut self, b: &mut Builder, run: &Run, first: Lane, ty: Type) -> Result<Value> {
         let bits = |lane: &Option<Lane>| constant_bits(b, lane.unwrap_or(first));
         if let Some(bits) = run.iter().map(bits).collect::<Option<Vec<u128>>>() {
-            let attr = if ty.is_vector() { Dense::from_bits(ty, bits).into() } else { Attr::from_bits(bits[0], ty) };
+            let attr = if ty.is_vector() {
+                Dense::from_bits(ty, bits).into()
+            } else {
+                Attr::from_bits(bits[0], ty)
+            };
             return Ok(arith::constant(b, attr));
         }
         if !ty.is_vector() {
@@ -97,7 +113,8 @@ impl Splitter<'_> {
     fn column(&mut self, b: &mut Builder, run: &Run, first: Lane) -> Option<Run> {
         let ty = b.ty(first.source);
         let row = |lane: &Option<Lane>| {
-            lane.filter(|lane| lane.index == first.index && b.ty(lane.source) == ty).map(|lane| lane.source)
+            lane.filter(|lane| lane.index == first.index && b.ty(lane.source) == ty)
+                .map(|lane| lane.source)
         };
         let rows: Vec<Value> = run.iter().map(row).collect::<Option<_>>()?;
         let network = Network::new(ty).filter(|network| {
@@ -113,32 +130,44 @@ impl Splitter<'_> {
     /// The general case: the scalars are gathered in one vector, and each other source is
     /// shuffled in.
     fn shuffled(&mut self, b: &mut Builder, run: &Run, ty: Type) -> Result<Value> {
-        let in_vector = |ir: &Ir, lane: Lane| ir.ty(lane.source).is_vector() && ir.constant(lane.source).is_none();
+        let in_vector = |ir: &Ir, lane: Lane| {
+            ir.ty(lane.source).is_vector() && ir.constant(lane.source).is_none()
+        };
         let mut sources: SmallVec<[Value; 4]> = SmallVec::new();
         for lane in run.iter().flatten().filter(|&&lane| in_vector(b, lane)) {
             sources.extend(Some(lane.source).filter(|source| !sources.contains(source)));
         }
-        let is_scalar = |lane: &Option<Lane>| lane.is_some_and(|lane| !sources.contains(&lane.source));
+        let is_scalar =
+            |lane: &Option<Lane>| lane.is_some_and(|lane| !sources.contains(&lane.source));
         // `picks` says where each lane of the run is in `so_far`, or is -1.
         let (mut so_far, mut picks, rest): (Value, Vec<i64>, _) = if run.iter().any(is_scalar) {
             let scalar = |lane: &Option<Lane>| [lane.filter(|_| is_scalar(lane))][..].into();
-            let scalars: Vec<Value> =
-                run.iter().map(|lane| self.build(b, scalar(lane), ty.element())).collect::<Result<_>>()?;
+            let scalars: Vec<Value> = run
+                .iter()
+                .map(|lane| self.build(b, scalar(lane), ty.element()))
+                .collect::<Result<_>>()?;
             let picks = run.iter().zip(0..).map(|(lane, at)| if is_scalar(lane) { at } else { -1 });
             (vector::FromElements::build(b, &scalars, ty).dest(b), picks.collect(), &sources[..])
         } else {
             let from_first = |lane: &Option<Lane>| lane.filter(|lane| lane.source == sources[0]);
-            let picks = run.iter().map(|lane| from_first(lane).map_or(-1, |lane| lane.index as i64));
+            let picks =
+                run.iter().map(|lane| from_first(lane).map_or(-1, |lane| lane.index as i64));
             (self.flat(b, sources[0])?, picks.collect(), &sources[sources.len().min(2) - 1..])
         };
         for &source in rest {
             let length = b.ty(so_far).shape()[0];
             for (pick, lane) in picks.iter_mut().zip(run).filter(|(pick, _)| **pick < 0) {
-                *pick = lane.filter(|lane| lane.source == source).map_or(-1, |lane| length + lane.index as i64);
+                *pick = lane
+                    .filter(|lane| lane.source == source)
+                    .map_or(-1, |lane| length + lane.index as i64);
             }
             let source = self.flat(b, source)?;
             so_far = vector::Shuffle::build(b, so_far, source, &picks).vector(b);
-            picks.iter_mut().zip(0..).filter(|(pick, _)| **pick >= 0).for_each(|(pick, at)| *pick = at);
+            picks
+                .iter_mut()
+                .zip(0..)
+                .filter(|(pick, _)| **pick >= 0)
+                .for_each(|(pick, at)| *pick = at);
         }
         Ok(so_far)
     }

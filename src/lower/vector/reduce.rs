@@ -94,7 +94,8 @@ impl<'t> Splitter<'t> {
             for (total, target) in totals.iter_mut().zip(&targets) {
                 let mut piece = Piece { length: step.length.max(target.length), ..step.clone() };
                 kept.iter().zip(&target.at).for_each(|(&dim, &at)| piece.at[dim] = at);
-                let shorter = total.filter(|&total| b.ty(total) != layout.piece_type(&piece, element));
+                let shorter =
+                    total.filter(|&total| b.ty(total) != layout.piece_type(&piece, element));
                 let value = term(self, b, &piece, total.filter(|_| shorter.is_none()))?;
                 *total = Some(match shorter {
                     Some(total) => self.add_short(b, total, value, combine)?,
@@ -109,12 +110,23 @@ impl<'t> Splitter<'t> {
         let collapsed = Lanes::new(&acc.shape, self.collapse(b, &totals, combine)?);
         let shape: Vec<i64> = acc.shape.iter().map(|&size| size as i64).collect();
         let layout = self.layout(Type::vector(&shape, element), &[]);
-        self.zip(b, &layout, &[(acc, element), (&collapsed, element)], |b, both| combine.apply(b, both[0], both[1]))
+        self.zip(b, &layout, &[(acc, element), (&collapsed, element)], |b, both| {
+            combine.apply(b, both[0], both[1])
+        })
     }
 
     /// `value` filled up to `ty` with the identity.
-    fn padded(&mut self, b: &mut Builder, value: Value, ty: Type, combine: Combine) -> Result<Value> {
-        let identity = Attr::from_bits(combine.kind.identity_under(combine.element, combine.flags), combine.element);
+    fn padded(
+        &mut self,
+        b: &mut Builder,
+        value: Value,
+        ty: Type,
+        combine: Combine,
+    ) -> Result<Value> {
+        let identity = Attr::from_bits(
+            combine.kind.identity_under(combine.element, combine.flags),
+            combine.element,
+        );
         let filler = Some(Lane { source: arith::constant(b, identity), index: 0 });
         let mut run: super::Run = self.get(b, value).iter().collect();
         run.resize(ty.shape()[0] as usize, filler);
@@ -122,27 +134,41 @@ impl<'t> Splitter<'t> {
     }
 
     /// Adds the short last piece of a row to a full register.
-    fn add_short(&mut self, b: &mut Builder, total: Value, short: Value, combine: Combine) -> Result<Value> {
+    fn add_short(
+        &mut self,
+        b: &mut Builder,
+        total: Value,
+        short: Value,
+        combine: Combine,
+    ) -> Result<Value> {
         let padded = self.padded(b, short, b.ty(total), combine)?;
         Ok(combine.apply(b, total, padded))
     }
 
     /// Combines the lanes of each of `rows`, which have one type, in any order.
-    fn collapse(&mut self, b: &mut Builder, rows: &[Value], combine: Combine) -> Result<Vec<Option<Lane>>> {
+    fn collapse(
+        &mut self,
+        b: &mut Builder,
+        rows: &[Value],
+        combine: Combine,
+    ) -> Result<Vec<Option<Lane>>> {
         let ty = b.ty(rows[0]);
         let scalar = |source| Some(Lane { source, index: 0 });
         if !ty.is_vector() {
             return Ok(rows.iter().copied().map(scalar).collect());
         }
-        let full = Type::vector(&[(ty.shape()[0] as usize).next_power_of_two() as i64], combine.element);
-        let Some(network) = Network::new(full).filter(|_| rows.len() > 1 && !ty.is_scalable()) else {
+        let full =
+            Type::vector(&[(ty.shape()[0] as usize).next_power_of_two() as i64], combine.element);
+        let Some(network) = Network::new(full).filter(|_| rows.len() > 1 && !ty.is_scalable())
+        else {
             let alone = |&row: &Value| {
                 let total = vector::Reduction::build(b, row, None, combine.kind).dest(b);
                 scalar(combine.flag(b, total, combine.flags | FastMath::REASSOC))
             };
             return Ok(rows.iter().map(alone).collect());
         };
-        let rows: Vec<Value> = rows.iter().map(|&row| self.padded(b, row, full, combine)).collect::<Result<_>>()?;
+        let rows: Vec<Value> =
+            rows.iter().map(|&row| self.padded(b, row, full, combine)).collect::<Result<_>>()?;
         let group = |rows: &[Value]| {
             let (source, lanes) = network.reduce(b, rows, |b, x, y| combine.apply(b, x, y));
             lanes.into_iter().map(move |index| Some(Lane { source, index }))
@@ -152,7 +178,8 @@ impl<'t> Splitter<'t> {
 
     fn reduction(&mut self, b: &mut Builder, op: vector::Reduction) -> Result<Lanes> {
         let (combine, ty) = (Combine::of(b, op.0, op.kind(b)), b.ty(op.vector(b)));
-        let is_exact = !combine.element.is_float() || !matches!(combine.kind, Combiner::Add | Combiner::Mul);
+        let is_exact =
+            !combine.element.is_float() || !matches!(combine.kind, Combiner::Add | Combiner::Mul);
         let (layout, mut total) = (self.layout(ty, &[]), op.acc(b));
         if !is_exact && !combine.flags.contains(FastMath::REASSOC) {
             let source = self.get(b, op.vector(b));
@@ -172,20 +199,28 @@ impl<'t> Splitter<'t> {
     }
 
     /// Collapses `first`'s vector, and with it those of like reductions further on that are ready.
-    fn collapse_with_next(&mut self, b: &mut Builder, first: vector::Reduction, layout: &Layout, combine: Combine) -> Result<()> {
+    fn collapse_with_next(
+        &mut self,
+        b: &mut Builder,
+        first: vector::Reduction,
+        layout: &Layout,
+        combine: Combine,
+    ) -> Result<()> {
         let ahead = std::iter::successors(Some(first.0), |&op| b.next(op)).take(LOOKAHEAD);
         let alike = |op: &vector::Reduction| {
             Combine::of(b, op.0, op.kind(b)) == combine
                 && b.ty(op.vector(b)) == b.ty(first.vector(b))
                 && b.is_available(op.vector(b), first)
         };
-        let batch: Vec<vector::Reduction> = ahead.filter_map(|op| b.cast(op)).filter(alike).collect();
+        let batch: Vec<vector::Reduction> =
+            ahead.filter_map(|op| b.cast(op)).filter(alike).collect();
         let mut rows = vec![];
         for op in &batch {
             let (source, mut total) = (self.get(b, op.vector(b)), None);
             for piece in layout.pieces() {
                 let part = self.piece(b, &source, layout, &piece, combine.element)?;
-                total = Some(total.map_or(Ok(part), |total| self.add_short(b, total, part, combine))?);
+                total =
+                    Some(total.map_or(Ok(part), |total| self.add_short(b, total, part, combine))?);
             }
             rows.extend(total);
         }
@@ -200,7 +235,10 @@ impl<'t> Splitter<'t> {
         if b.ty(op.source(b)).scalable_dims()[dim] {
             return Err(self.not_scalable(b));
         }
-        let order: Coords = [dim].into_iter().chain((0..source.shape.len()).filter(|&other| other != dim)).collect();
+        let order: Coords = [dim]
+            .into_iter()
+            .chain((0..source.shape.len()).filter(|&other| other != dim))
+            .collect();
         let (steps, layout) = (source.permuted(&order), self.layout(slice_type, &[]));
         let slice = |step: usize| steps.block(&[step], &shape_of(slice_type));
         let inclusive = op.inclusive(b);

@@ -11,13 +11,21 @@ use crate::ir::{AffineExpr, AffineMap, Attr, AttrKind, Mixed, Type, Value, Value
 use crate::syntax::parser::SsaMap;
 
 pub static CLAUSES: &[Clause] = &[
-    Clause::new("affine_dma_start", |p| parse_dma(p, DmaStart::MAPS), |p| {
-        print_dma(p, DmaStart(p.op).parts(p.ir).unwrap_or_default());
-    })
+    Clause::new(
+        "affine_dma_start",
+        |p| parse_dma(p, DmaStart::MAPS),
+        |p| {
+            print_dma(p, DmaStart(p.op).parts(p.ir).unwrap_or_default());
+        },
+    )
     .covering(DmaStart::MAPS),
-    Clause::new("affine_dma_wait", |p| parse_dma(p, DmaWait::MAPS), |p| {
-        print_dma(p, DmaWait(p.op).parts(p.ir).unwrap_or_default());
-    })
+    Clause::new(
+        "affine_dma_wait",
+        |p| parse_dma(p, DmaWait::MAPS),
+        |p| {
+            print_dma(p, DmaWait(p.op).parts(p.ir).unwrap_or_default());
+        },
+    )
     .covering(DmaWait::MAPS),
     Clause::new("affine_for", parse_for, print_for).covering(&[
         "lowerBoundMap",
@@ -44,7 +52,9 @@ pub static CLAUSES: &[Clause] = &[
 
 /// `#map(%i)[%n]`
 fn parse_applied(p: &mut OpParser) -> Result<AppliedMap> {
-    let Attr::Map(map) = p.attr()? else { return Err(p.error("expected an affine map before this")) };
+    let Attr::Map(map) = p.attr()? else {
+        return Err(p.error("expected an affine map before this"));
+    };
     Ok(AppliedMap { operands: p.map_operands(&map)?, map })
 }
 
@@ -69,7 +79,9 @@ fn print_applied_map(p: &mut OpPrinter) {
 
 /// `#set(%i)[%n]`
 fn parse_applied_set(p: &mut OpParser) -> Result<()> {
-    let Attr::Set(set) = p.attr()? else { return Err(p.error("expected an integer set before this")) };
+    let Attr::Set(set) = p.attr()? else {
+        return Err(p.error("expected an integer set before this"));
+    };
     let operands = p.map_operands(&set.map)?;
     p.set_operands("set_operands", &operands);
     p.set_attr("condition", Attr::Set(set));
@@ -259,7 +271,8 @@ fn print_parallel(p: &mut OpPrinter) {
     if steps.iter().any(|&step| step != 1) {
         p.token("step").space().list("(", ")", steps, |p, step| _ = p.display(step));
     }
-    let names = view.reductions(ir).into_iter().flat_map(|kind| AtomicKind::DEF.keyword(kind as u32));
+    let names =
+        view.reductions(ir).into_iter().flat_map(|kind| AtomicKind::DEF.keyword(kind as u32));
     if !ir.results(view).is_empty() {
         p.token("reduce").space().list("(", ")", names, |p, name| _ = p.attr(&Attr::string(name)));
     }

@@ -208,7 +208,8 @@ fn print_parallel(p: &mut OpPrinter) {
 fn parse_forall(p: &mut OpParser) -> Result<()> {
     let mut arguments = parse_inductions(p)?;
     let from_zero = p.eat("in");
-    for ((word, group, statics), default) in MIXED_BOUNDS.into_iter().zip([Some(0), None, Some(1)]) {
+    for ((word, group, statics), default) in MIXED_BOUNDS.into_iter().zip([Some(0), None, Some(1)])
+    {
         if !from_zero {
             p.expect(word)?;
         }

@@ -16,9 +16,17 @@ use crate::rewrite::{self, Pattern, PatternSet};
 
 /// The patterns of all dialects, for sets that add their own.
 pub fn patterns() -> impl Iterator<Item = &'static Pattern> {
-    [arith::PATTERNS, affine::PATTERNS, scf::PATTERNS, tensor::PATTERNS, memref::PATTERNS, linalg::PATTERNS, vector::PATTERNS]
-        .into_iter()
-        .flatten()
+    [
+        arith::PATTERNS,
+        affine::PATTERNS,
+        scf::PATTERNS,
+        tensor::PATTERNS,
+        memref::PATTERNS,
+        linalg::PATTERNS,
+        vector::PATTERNS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Simplifies `root` and all in it. Says whether anything changed.

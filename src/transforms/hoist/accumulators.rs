@@ -26,7 +26,8 @@ struct Chain {
 pub(super) fn widen(ir: &mut Ir, mut at: Loop) -> bool {
     let mut changed = false;
     while at.is_sequential(ir)
-        && let Some(chain) = (0..at.inits(ir).len()).find_map(|position| find_chain(ir, at, position))
+        && let Some(chain) =
+            (0..at.inits(ir).len()).find_map(|position| find_chain(ir, at, position))
     {
         at = rewrite(ir, at, &chain);
         changed = true;
@@ -38,7 +39,9 @@ pub(super) fn widen(ir: &mut Ir, mut at: Loop) -> bool {
 fn only_reshapes(ir: &Ir, op: Op) -> bool {
     let &[operand] = ir.operands(op) else { return false };
     let lanes = |value| ir.ty(value).shape().iter().product::<i64>();
-    let is_move = ir.is::<vector::ShapeCast>(op) || ir.is::<vector::Broadcast>(op) || ir.is::<vector::Extract>(op);
+    let is_move = ir.is::<vector::ShapeCast>(op)
+        || ir.is::<vector::Broadcast>(op)
+        || ir.is::<vector::Extract>(op);
     is_move && lanes(operand) == lanes(ir.result(op))
 }
 
@@ -68,31 +71,43 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     let last_long = |value| vector::extents(ir.ty(value)).iter().rposition(is_long);
     if let Some(op) = ir.cast::<MultiReduction>(op).filter(|op| op.acc(ir) == acc) {
         let (source, summed) = (op.source(ir), op.reduction_dims(ir));
-        return summed.contains(&(last_long(source)? as i64)).then(|| (op.kind(ir), ir.ty(source), summed.to_vec()));
+        return summed
+            .contains(&(last_long(source)? as i64))
+            .then(|| (op.kind(ir), ir.ty(source), summed.to_vec()));
     }
     if let Some(op) = ir.cast::<Reduction>(op).filter(|op| op.acc(ir) == Some(acc)) {
-        let any_order = !ir.ty(acc).is_float() || arith::fastmath(ir, op).contains(FastMath::REASSOC);
-        return (any_order && ir.ty(op.vector(ir)).rank() == 1).then(|| (op.kind(ir), ir.ty(op.vector(ir)), vec![0]));
+        let any_order =
+            !ir.ty(acc).is_float() || arith::fastmath(ir, op).contains(FastMath::REASSOC);
+        return (any_order && ir.ty(op.vector(ir)).rank() == 1)
+            .then(|| (op.kind(ir), ir.ty(op.vector(ir)), vec![0]));
     }
     let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
     let mut extents = vector::extents(ir.ty(acc));
     extents.push(op.space(ir)[summed_row(ir, op)?]);
-    Some((op.combiner(ir), vector::type_of(&extents, ir.ty(acc).element()), vec![extents.len() as i64 - 1]))
+    Some((
+        op.combiner(ir),
+        vector::type_of(&extents, ir.ty(acc).element()),
+        vec![extents.len() as i64 - 1],
+    ))
 }
 
 /// The reduction dim along which the registers of both factors run, if no other has several lanes.
 fn summed_row(ir: &Ir, op: Contract) -> Option<usize> {
     let (space, [lhs, rhs, kept]) = (op.space(ir), op.operand_dims(ir));
-    let row = |dims: &[usize]| dims.iter().rev().copied().find(|&dim| space[dim] != vector::Extent::UNIT);
+    let row =
+        |dims: &[usize]| dims.iter().rev().copied().find(|&dim| space[dim] != vector::Extent::UNIT);
     let rows: Vec<usize> = [row(&lhs), row(&rhs)].into_iter().flatten().collect();
-    let mut summed = (0..space.len()).filter(|dim| !kept.contains(dim) && space[*dim] != vector::Extent::UNIT);
+    let mut summed =
+        (0..space.len()).filter(|dim| !kept.contains(dim) && space[*dim] != vector::Extent::UNIT);
     summed.next().filter(|&dim| summed.next().is_none() && rows.iter().all(|&row| row == dim))
 }
 
 fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
     let identity = chain.kind.identity_under(chain.totals, chain.flags);
     let start = arith::splat(&mut ir.before(at), identity, chain.totals);
-    let at = at.with_more_iter_args(ir, &[start], |b, totals| [add_lanewise(&mut b.before(chain.reduction), chain, totals[0])][..].into());
+    let at = at.with_more_iter_args(ir, &[start], |b, totals| {
+        [add_lanewise(&mut b.before(chain.reduction), chain, totals[0])][..].into()
+    });
     // The chain moves after the loop, where it collapses the totals onto the start value.
     let (carried, result) = (at.iter_args(ir)[chain.position], ir.results(at)[chain.position]);
     let totals = ir.results(at)[ir.results(at).len() - 1];
@@ -113,7 +128,8 @@ fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
     ir.replace_uses(result, value);
     ir.set_operand(Use { op: ir.terminator(at.body(ir)), index: chain.position as u32 }, carried);
     chain.ops.iter().for_each(|&op| ir.erase(op));
-    let keep: Vec<bool> = (0..at.inits(ir).len()).map(|position| position != chain.position).collect();
+    let keep: Vec<bool> =
+        (0..at.inits(ir).len()).map(|position| position != chain.position).collect();
     at.retain_iter_args(ir, &keep)
 }
 
@@ -127,7 +143,8 @@ fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
             let long = dims.iter().filter_map(|dim| kept.iter().position(|kept| kept == dim));
             let long: Vec<usize> = long.collect();
             let extents: Vec<_> = long.iter().map(|&dim| shape[dim]).collect();
-            let factor = vector::shape_cast(b, factor, vector::type_of(&extents, chain.totals.element()));
+            let factor =
+                vector::shape_cast(b, factor, vector::type_of(&extents, chain.totals.element()));
             vector::spread(b, factor, &long, &shape)
         });
         if chain.kind == Combiner::Add && chain.totals.element().is_float() {
@@ -136,7 +153,8 @@ fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
         let product = Combiner::Mul.combine(b, left, right);
         return chain.kind.combine(b, totals, product);
     }
-    let source = b.cast::<MultiReduction>(op).map_or_else(|| Reduction(op).vector(b), |op| op.source(b));
+    let source =
+        b.cast::<MultiReduction>(op).map_or_else(|| Reduction(op).vector(b), |op| op.source(b));
     let sum = chain.kind.combine(b, totals, source);
     if let Some(op) = b.defining_op(sum) {
         arith::set_fastmath(b, op, chain.flags);

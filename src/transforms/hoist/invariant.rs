@@ -26,7 +26,9 @@ pub fn hoist_invariants(ir: &mut Ir, at: Loop) -> bool {
                 read.access == Access::READ && !read.buffer.is_none_or(disturbed)
             };
             // What can trap must not overtake a print or an assertion.
-            *runs && changes.iter().all(|change| change.buffer.is_some()) && effects::effects(ir, op).all(is_undisturbed)
+            *runs
+                && changes.iter().all(|change| change.buffer.is_some())
+                && effects::effects(ir, op).all(is_undisturbed)
         };
         if movable {
             ir.insert(op, Point::Before(at.0));
@@ -45,10 +47,14 @@ pub(super) fn is_invariant(ir: &Ir, at: Loop, value: Value) -> bool {
 fn makes_buffer(ir: &Ir, op: Op) -> bool {
     let is_updated = |&result: &Value| {
         ir.ty(result).is_tensor()
-            && (!Destination::operands(ir, op).is_empty() || ir.operands(op).iter().all(|&value| !ir.ty(value).is_tensor())
-                || ir.uses(result).iter().any(|&used| Destination::result_for(ir, used).is_some() || ir.is::<Loop>(used.op)))
+            && (!Destination::operands(ir, op).is_empty()
+                || ir.operands(op).iter().all(|&value| !ir.ty(value).is_tensor())
+                || ir.uses(result).iter().any(|&used| {
+                    Destination::result_for(ir, used).is_some() || ir.is::<Loop>(used.op)
+                }))
     };
-    ir.results(op).iter().any(is_updated) || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
+    ir.results(op).iter().any(is_updated)
+        || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
 }
 
 /// Whether the loop has at least one trip whenever it is reached.
@@ -57,7 +63,9 @@ pub(super) fn surely_runs(ir: &Ir, at: Loop) -> bool {
     at.axes(ir).is_some_and(|axes| {
         axes.iter().all(|axis| {
             let (starts, ends) = (bounds::of_map(ir, &axis.lower), bounds::of_map(ir, &axis.upper));
-            starts.iter().all(|start| ends.iter().all(|end| known.at_most(&(start.clone() + 1), end)))
+            starts
+                .iter()
+                .all(|start| ends.iter().all(|end| known.at_most(&(start.clone() + 1), end)))
         })
     })
 }

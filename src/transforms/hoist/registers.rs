@@ -23,7 +23,10 @@ pub(super) fn promote(ir: &mut Ir, mut at: Loop) -> bool {
         && let Some(slot) = find_slot(ir, at)
     {
         let window = slot.transfers[0].window(ir);
-        if !surely_runs(ir, at) && !is_safe_before(ir, at, &slot, &window) && guard(ir, at, &slot, &window).is_none() {
+        if !surely_runs(ir, at)
+            && !is_safe_before(ir, at, &slot, &window)
+            && guard(ir, at, &slot, &window).is_none()
+        {
             break;
         }
         at = move_out(ir, at, &slot, window);
@@ -33,17 +36,23 @@ pub(super) fn promote(ir: &mut Ir, mut at: Loop) -> bool {
 }
 
 fn find_slot(ir: &Ir, at: Loop) -> Option<Slot> {
-    let on_tensor = |(position, &argument)| pick(ir, at, &tensor_history(ir, at, position, argument)?, Some(position));
+    let on_tensor = |(position, &argument)| {
+        pick(ir, at, &tensor_history(ir, at, position, argument)?, Some(position))
+    };
     at.iter_args(ir).iter().enumerate().find_map(on_tensor).or_else(|| {
         let body: Vec<Transfer> = ir.ops(at.body(ir)).filter_map(|op| ir.cast(op)).collect();
-        let written = body.iter().filter(|transfer| !transfer.is_read(ir)).map(|write| write.base(ir));
-        written.filter(|&base| ir.ty(base).is_memref() && is_invariant(ir, at, base)).find_map(|base| {
-            let own: Vec<Transfer> = body.iter().copied().filter(|transfer| transfer.base(ir) == base).collect();
-            let is_harmless = |effect: effects::Effect| {
-                own.contains(&Transfer(effect.op)) || !effect.may_touch(ir, base)
-            };
-            pick(ir, at, &own, None).filter(|_| effects::effects(ir, at).all(is_harmless))
-        })
+        let written =
+            body.iter().filter(|transfer| !transfer.is_read(ir)).map(|write| write.base(ir));
+        written.filter(|&base| ir.ty(base).is_memref() && is_invariant(ir, at, base)).find_map(
+            |base| {
+                let own: Vec<Transfer> =
+                    body.iter().copied().filter(|transfer| transfer.base(ir) == base).collect();
+                let is_harmless = |effect: effects::Effect| {
+                    own.contains(&Transfer(effect.op)) || !effect.may_touch(ir, base)
+                };
+                pick(ir, at, &own, None).filter(|_| effects::effects(ir, at).all(is_harmless))
+            },
+        )
     })
 }
 
@@ -54,8 +63,13 @@ fn tensor_history(ir: &Ir, at: Loop, position: usize, mut version: Value) -> Opt
     ir.ty(version).is_tensor().then_some(())?;
     loop {
         let mut writes = vec![];
-        for used in ir.uses(version).iter().filter(|&&used| used != yielded && !ir.is::<shaped::Dim>(used.op)) {
-            let transfer = ir.cast::<Transfer>(used.op).filter(|&op| ir.block_of(op) == Some(body))?;
+        for used in ir
+            .uses(version)
+            .iter()
+            .filter(|&&used| used != yielded && !ir.is::<shaped::Dim>(used.op))
+        {
+            let transfer =
+                ir.cast::<Transfer>(used.op).filter(|&op| ir.block_of(op) == Some(body))?;
             if transfer.is_read(ir) { &mut history } else { &mut writes }.push(transfer);
         }
         match (&writes[..], ir.uses(version).contains(&yielded)) {
@@ -74,12 +88,15 @@ fn tensor_history(ir: &Ir, at: Loop, position: usize, mut version: Value) -> Opt
 fn pick(ir: &Ir, at: Loop, history: &[Transfer], carried: Option<usize>) -> Option<Slot> {
     history.iter().filter(|transfer| !transfer.is_read(ir)).find_map(|write| {
         let window = write.window(ir);
-        let fixed = window.indices.iter().chain(&window.mask).all(|&value| is_invariant(ir, at, value));
+        let fixed =
+            window.indices.iter().chain(&window.mask).all(|&value| is_invariant(ir, at, value));
         let (transfers, others): (Vec<Transfer>, Vec<_>) =
             history.iter().partition(|other| same_elements(&other.window(ir), &window));
         let reads = || transfers.iter().filter_map(|transfer| ir.cast::<TransferRead>(transfer.0));
-        let is_padded = |read: TransferRead| ir.defined_by::<ub::Poison>(read.padding(ir)).is_none();
-        let can_pad = window.in_bounds.iter().all(|&known| known) && (window.mask.is_none() || window.map.is_minor_identity());
+        let is_padded =
+            |read: TransferRead| ir.defined_by::<ub::Poison>(read.padding(ir)).is_none();
+        let can_pad = window.in_bounds.iter().all(|&known| known)
+            && (window.mask.is_none() || window.map.is_minor_identity());
         let usable = fixed
             && window.is_lanewise(ir)
             && reads().next().is_some()
@@ -94,12 +111,14 @@ fn same_elements(left: &Window, right: &Window) -> bool {
 }
 
 fn are_disjoint(ir: &Ir, left: &Window, right: &Window) -> bool {
-    let length = |window: &Window, dim| window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]);
+    let length =
+        |window: &Window, dim| window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]);
     let ends_before = |first: &Window, second: &Window, dim: usize| {
         let end = bounds::sum(ir, first.indices[dim]) + length(first, dim);
         !first.ty.is_scalable() && bounds::at_most(ir, &end, second.indices[dim])
     };
-    (0..left.indices.len()).any(|dim| ends_before(left, right, dim) || ends_before(right, left, dim))
+    (0..left.indices.len())
+        .any(|dim| ends_before(left, right, dim) || ends_before(right, left, dim))
 }
 
 /// Whether the window may be read, and written back unchanged, even if the loop has no trips.
@@ -107,16 +126,24 @@ fn is_safe_before(ir: &Ir, at: Loop, slot: &Slot, window: &Window) -> bool {
     // A buffer may be read-only or shared with another thread.
     let Some(position) = slot.carried else { return false };
     let mut tensor = at.inits(ir)[position];
-    while let Some(outer) = ir.home(tensor).and_then(|block| ir.block_owner(block)).and_then(|op| ir.cast::<Loop>(op))
-        && let Some(position) = outer.carried_position(ir, tensor).filter(|_| outer.is_sequential(ir))
+    while let Some(outer) =
+        ir.home(tensor).and_then(|block| ir.block_owner(block)).and_then(|op| ir.cast::<Loop>(op))
+        && let Some(position) =
+            outer.carried_position(ir, tensor).filter(|_| outer.is_sequential(ir))
     {
         tensor = outer.inits(ir)[position];
     }
-    let just_written = ir.defined_by::<TransferWrite>(tensor).is_some_and(|write| same_elements(&Transfer(write.0).window(ir), window));
+    let just_written = ir
+        .defined_by::<TransferWrite>(tensor)
+        .is_some_and(|write| same_elements(&Transfer(write.0).window(ir), window));
     let known = Bounds::at(ir, at);
     let fits = |(dim, &index): (usize, &Value)| {
-        let (start, length) = (bounds::sum(ir, index), window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]));
-        known.is_nonnegative(&start) && known.at_most(&(start + length), &bounds::dim(ir, tensor, dim))
+        let (start, length) = (
+            bounds::sum(ir, index),
+            window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]),
+        );
+        known.is_nonnegative(&start)
+            && known.at_most(&(start + length), &bounds::dim(ir, tensor, dim))
     };
     just_written || !window.ty.is_scalable() && window.indices.iter().enumerate().all(fits)
 }
@@ -137,7 +164,9 @@ fn guard(ir: &mut Ir, at: Loop, slot: &Slot, window: &Window) -> Option<()> {
                 && outer.iter_args(ir) == inner.inits(ir)
                 && outer.yielded(ir)[..] == *ir.results(inner)
                 && needed.iter().all(|&value| is_invariant(ir, *outer, value))
-                && ir.ops(outer.body(ir)).all(|op| op == inner.0 || ir.has(op, Traits::TERMINATOR) || effects::is_removable(ir, op))
+                && ir.ops(outer.body(ir)).all(|op| {
+                    op == inner.0 || ir.has(op, Traits::TERMINATOR) || effects::is_removable(ir, op)
+                })
         };
         match ir.parent(inner).and_then(|op| ir.cast(op)).filter(only_wraps) {
             Some(outer) => nest.push(outer),
@@ -148,7 +177,8 @@ fn guard(ir: &mut Ir, at: Loop, slot: &Slot, window: &Window) -> Option<()> {
     let tests: Vec<Value> = nest.iter().map(|&each| has_trips(b, each)).collect::<Option<_>>()?;
     let condition = tests.into_iter().reduce(|all, test| b.value(&arith::ANDI, &[all, test]))?;
     let (inits, results) = (outermost.inits(b), Values::from_slice(b.results(outermost)));
-    let branch = scf::If::create(b, condition, &b.types(&inits), |_| results.clone(), |_| inits.clone());
+    let branch =
+        scf::If::create(b, condition, &b.types(&inits), |_| results.clone(), |_| inits.clone());
     let end = ir.terminator(branch.then_block(ir));
     for (position, &result) in results.iter().enumerate() {
         ir.replace_uses_if(result, ir.results(branch)[position], |_, used| used.op != end);
@@ -200,7 +230,9 @@ fn move_out(ir: &mut Ir, at: Loop, slot: &Slot, mut window: Window) -> Loop {
 /// What `read` gives when memory holds `current`.
 fn padded(b: &mut Builder, read: TransferRead, current: Value) -> Value {
     let padding = read.padding(b);
-    let Some(mask) = read.mask(b).filter(|_| b.defined_by::<ub::Poison>(padding).is_none()) else { return current };
+    let Some(mask) = read.mask(b).filter(|_| b.defined_by::<ub::Poison>(padding).is_none()) else {
+        return current;
+    };
     let padding = vector::broadcast(b, padding, b.ty(current));
     arith::Select::build(b, mask, current, padding).result(b)
 }

@@ -1,8 +1,8 @@
 //! Loops and branches like given ones, around other contents.
 
 use crate::diagnostic::Result;
-use crate::dialects::{affine, arith};
 use crate::dialects::scf::{self, Loop};
+use crate::dialects::{affine, arith};
 use crate::ir::{Block, Builder, Ir, Mixed, Op, OpSpec, Type, Types, Value, ValueMap, Values};
 
 /// Whether `op` is an `if` of either dialect.
@@ -11,7 +11,13 @@ pub fn is_branching(ir: &Ir, op: Op) -> bool {
 }
 
 /// Copies the `body` of a sequential loop for one trip, and gives the next carried values.
-pub fn copy_trip(b: &mut Builder, body: Block, induction: Mixed, carried: &[Value], copies: &mut ValueMap) -> Values {
+pub fn copy_trip(
+    b: &mut Builder,
+    body: Block,
+    induction: Mixed,
+    carried: &[Value],
+    copies: &mut ValueMap,
+) -> Values {
     let induction = arith::value_of(b, induction);
     b.clone_body(body, &[&[induction], carried].concat(), copies)
 }

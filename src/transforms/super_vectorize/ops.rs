@@ -58,7 +58,8 @@ impl Vectorizer {
     /// Copies an op that gives every lane the same, and that may run for all of them at once.
     fn copy_if_uniform(&mut self, b: &mut Builder, scope: &Scope, op: Op) -> Option<Op> {
         let is_in_bounds = |access: ElementAccess| access.place(b).1.results().is_empty();
- let is_safe = match scope.is_conditional && !b.cast(op).is_some_and(is_in_bounds) { true => effects::is_speculatable(b, op) || b.is::<shaped::Dim>(op),
+        let is_safe = match scope.is_conditional && !b.cast(op).is_some_and(is_in_bounds) {
+            true => effects::is_speculatable(b, op) || b.is::<shaped::Dim>(op),
             false => effects::is_removable(b, op) && !b.has(op, Traits::ALLOCATES),
         };
         let operands =

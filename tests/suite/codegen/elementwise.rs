@@ -12,8 +12,18 @@ const ELEMENTS: usize = 20 * 48;
 const LANES: [usize; 4] = [1, 5, 16, 48];
 const NUMBERS: &[&str] = &["i1", "i7", "i16", "i32", "index", "i128", "f16", "bf16", "f32", "f64"];
 const SMALL_FLOATS: &[&str] = &[
-    "tf32", "f8E5M2", "f8E4M3", "f8E4M3FN", "f8E5M2FNUZ", "f8E4M3FNUZ", "f8E4M3B11FNUZ", "f8E3M4",
-    "f8E8M0FNU", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN",
+    "tf32",
+    "f8E5M2",
+    "f8E4M3",
+    "f8E4M3FN",
+    "f8E5M2FNUZ",
+    "f8E4M3FNUZ",
+    "f8E4M3B11FNUZ",
+    "f8E3M4",
+    "f8E8M0FNU",
+    "f6E2M3FN",
+    "f6E3M2FN",
+    "f4E2M1FN",
 ];
 
 /// Edge cases, small numbers and arbitrary bit patterns.
@@ -27,7 +37,9 @@ fn sample(rng: &mut Rng, ty: Type) -> u128 {
         }
         (Some(kind), 2) => float::from_f64(f64::from(rng.i16(..)) / 256.0, kind),
         (Some(kind), _) => float::from_f64((rng.f64() - 0.5) * 2f64.powi(rng.i32(-28..12)), kind),
-        (None, 1) => rng.choice([0, 1, u128::MAX, 1 << (width - 1), (1 << (width - 1)) - 1]).unwrap(),
+        (None, 1) => {
+            rng.choice([0, 1, u128::MAX, 1 << (width - 1), (1 << (width - 1)) - 1]).unwrap()
+        }
         (None, _) => i128::from(rng.i8(-9..40)) as u128,
     };
     bits & integer::ones(width)
@@ -65,7 +77,9 @@ fn signatures(def: &OpDef) -> Vec<(Vec<&'static str>, Vec<&'static str>)> {
         }
     }
     if [&arith::EXTF, &arith::TRUNCF].contains(&def) {
-        all.extend(SMALL_FLOATS.iter().flat_map(|&ty| [(vec![ty], vec!["f32"]), (vec!["f32"], vec![ty])]));
+        all.extend(
+            SMALL_FLOATS.iter().flat_map(|&ty| [(vec![ty], vec!["f32"]), (vec!["f32"], vec![ty])]),
+        );
     }
     all.sort();
     all.dedup();
@@ -77,7 +91,9 @@ fn agrees(op: &OpDef, row: &Elementwise, ty: Type, found: u128, expected: u128) 
     let [x, y] = [found, expected].map(|bits| float::to_f64(bits, kind));
     let may_pick_either_zero = [&arith::MAXNUMF, &arith::MINNUMF].contains(&op);
     let tolerance = if row.approximate { 4 } else { 0 };
-    x.is_nan() && y.is_nan() || may_pick_either_zero && x == y || found.abs_diff(expected) <= tolerance
+    x.is_nan() && y.is_nan()
+        || may_pick_either_zero && x == y
+        || found.abs_diff(expected) <= tolerance
 }
 
 /// The first operands on which `run` disagrees with the meaning of `op`.
@@ -92,7 +108,8 @@ fn disagreement(ir: &Ir, op: Op, run: impl FnOnce(&mut [Datum])) -> Option<Strin
         lane.iter_mut().zip(&inputs).for_each(|(bits, &ty)| *bits = sample(&mut rng, ty));
         lane
     };
-    let is_defined = |lane: &[u128; 3]| !matches!(row.meanings[0](&context, lane), Err(Fault::Trap(_)));
+    let is_defined =
+        |lane: &[u128; 3]| !matches!(row.meanings[0](&context, lane), Err(Fault::Trap(_)));
     let lanes: Vec<_> = std::iter::repeat_with(draw).filter(is_defined).take(ELEMENTS).collect();
     let column = |(index, &ty): (usize, &Type)| {
         let bits = lanes.iter().map(|lane| lane.get(index).copied().unwrap_or(0));
@@ -103,9 +120,10 @@ fn disagreement(ir: &Ir, op: Op, run: impl FnOnce(&mut [Datum])) -> Option<Strin
     for ((array, &ty), meaning) in arrays[inputs.len()..].iter().zip(&results).zip(row.meanings) {
         for (found, lane) in array.scalars().zip(&lanes) {
             // What a NaN becomes in a float that has none is not defined.
-            let is_lost_nan = inputs[0].float_kind().is_some_and(|kind| float::is_nan(lane[0], kind))
-                && ty.is_float()
-                && ty.bits() < Some(8);
+            let is_lost_nan =
+                inputs[0].float_kind().is_some_and(|kind| float::is_nan(lane[0], kind))
+                    && ty.is_float()
+                    && ty.bits() < Some(8);
             match meaning(&context, lane) {
                 Ok(expected) if !is_lost_nan && !agrees(ir.def(op), row, ty, found, expected) => {
                     let (name, ty) = (ir.name(op), ir.ty(ir.result(op)));
@@ -134,7 +152,13 @@ fn native_code_agrees_with_each_row() {
             for kind in kinds.iter().skip(rng.usize(..share)).step_by(share) {
                 let is_vector_op = def.dialect() == "vector";
                 let lanes = rng.choice(&LANES[usize::from(is_vector_op)..]).unwrap();
-                let text = mapping(&format!("f{number}_{taken}"), (def.name, kind), &inputs, &results, *lanes);
+                let text = mapping(
+                    &format!("f{number}_{taken}"),
+                    (def.name, kind),
+                    &inputs,
+                    &results,
+                    *lanes,
+                );
                 if parse(&text).is_ok() {
                     texts[rng.usize(..targets.len())] += &text;
                     taken += 1;
@@ -149,8 +173,10 @@ fn native_code_agrees_with_each_row() {
         let code = jit(&module, target, false).unwrap();
         for (unit, function) in func::definitions(&module) {
             let ir = module.unit(unit);
-            let op = ir.descendants(function).find(|&op| Elementwise::of(ir, op).is_some()).unwrap();
-            let run = |arrays: &mut [Datum]| _ = call(&code, &function.sym_name(ir), arrays).unwrap();
+            let op =
+                ir.descendants(function).find(|&op| Elementwise::of(ir, op).is_some()).unwrap();
+            let run =
+                |arrays: &mut [Datum]| _ = call(&code, &function.sym_name(ir), arrays).unwrap();
             wrong.extend(disagreement(ir, op, run).map(|it| format!("{}: {it}", target.cpu)));
         }
     }

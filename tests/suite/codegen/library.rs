@@ -15,13 +15,17 @@ fn c_and_cpp_programs_call_a_library_through_its_header() {
     let module = parse(&std::fs::read_to_string(source("mlir")).unwrap()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     for (name, artifact) in [("interface.h", Artifact::Header), ("interface.o", Artifact::Object)] {
-        std::fs::write(folder.path().join(name), emit(&module, &Target::host(), artifact).unwrap()).unwrap();
+        std::fs::write(folder.path().join(name), emit(&module, &Target::host(), artifact).unwrap())
+            .unwrap();
     }
     for (compiler, language) in [("cc", "-xc"), ("c++", "-xc++")] {
         let mut build = Command::new(compiler);
         build.args(["-Wall", "-Werror", "-I.", "interface.o", language]).arg(source("c"));
         run(build.current_dir(&folder), "").succeeds();
-        assert_eq!(run(&mut Command::new(folder.path().join("a.out")), "").succeeds(), "all agree\n");
+        assert_eq!(
+            run(&mut Command::new(folder.path().join("a.out")), "").succeeds(),
+            "all agree\n"
+        );
     }
 }
 
@@ -42,7 +46,8 @@ fn a_large_module_is_compiled_in_parts_and_alike_each_time() {
             number / 2
         )
     };
-    let (module, target) = (parse(&(0..50).map(function).collect::<String>()).unwrap(), Target::host());
+    let (module, target) =
+        (parse(&(0..50).map(function).collect::<String>()).unwrap(), Target::host());
     let code = jit(&module, &target, false).unwrap();
     for number in 0..50i64 {
         let results = call(&code, &format!("f{number}"), &mut [7i64.into()]).unwrap().0;
@@ -76,12 +81,15 @@ fn arrays_pass_in_any_layout() {
     let results = call(&code, "f", &mut arguments).unwrap().0;
     assert_eq!(results, [array(&[3, 2], &[1, 4, 2, 9, 3, 6]).into(), mark]);
     assert_eq!(arguments[..2], [array(&[2, 3], &[1, 2, 3, 4, 9, 6]).into(), before.into()]);
-    assert!(call(&code, "f", &mut arguments[1..]).unwrap_err().message().contains("takes 3 arguments"));
+    assert!(
+        call(&code, "f", &mut arguments[1..]).unwrap_err().message().contains("takes 3 arguments")
+    );
 }
 
 #[test]
 fn a_function_outlives_its_jit_and_runs_on_any_thread() {
-    let module = parse("func.func @twice(%x: f64) -> f64 { %y = arith.addf %x, %x : f64 return %y : f64 }");
+    let module =
+        parse("func.func @twice(%x: f64) -> f64 { %y = arith.addf %x, %x : f64 return %y : f64 }");
     let code: Jit = jit(&module.unwrap(), &Target::host(), false).unwrap();
     let twice: Function = code.function("twice").unwrap();
     drop(code);

@@ -8,8 +8,8 @@ mod nests;
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use lanecraft::{Kernel, Module, Script};
 use lanecraft::runtime::Datum;
+use lanecraft::{Kernel, Module, Script};
 
 use crate::support::mlir_opt;
 use nests::{pick, random_module};
@@ -22,7 +22,9 @@ const VERBS: &[&str] = &[
     "unroll",
     "peel",
     "tile",
-    "interchange", "interchange", "parallelize",
+    "interchange",
+    "interchange",
+    "parallelize",
     "prefetch",
     "canonicalize",
 ];
@@ -38,7 +40,9 @@ fn arguments_for(verb: &str, rng: &mut Rng) -> String {
         ("super_vectorize", 0) | ("tile", 0 | 2) => format!("[{other}, {size}]"),
         ("tile", 1) => format!("[{small}, {other}, 2]"),
         ("super_vectorize" | "tile", _) => format!("[{size}]"),
-        ("interchange", 0) => pick(rng, &["[2, 0, 1]", "[1, 2, 0]", "[2, 1, 0]", "[0, 2, 1]"]).into(),
+        ("interchange", 0) => {
+            pick(rng, &["[2, 0, 1]", "[1, 2, 0]", "[2, 1, 0]", "[0, 2, 1]"]).into()
+        }
         ("interchange", _) => "[1, 0]".into(),
         ("peel", 0) => "#{front: true}".into(),
         ("unroll", 0) | ("peel" | "parallelize" | "canonicalize", _) => String::new(),
@@ -49,7 +53,11 @@ fn arguments_for(verb: &str, rng: &mut Rng) -> String {
 /// A script that applies `verb` to some loop of the kernel.
 fn random_step(verb: &str, rng: &mut Rng) -> String {
     let (position, arguments) = (pick(rng, &[0, 0, 0, 1, 1, 2]), arguments_for(verb, rng));
-    let target = if verb == "canonicalize" { "payload".into() } else { format!("all[{position} % all.len()]") };
+    let target = if verb == "canonicalize" {
+        "payload".into()
+    } else {
+        format!("all[{position} % all.len()]")
+    };
     format!(
         r#"let all = [];
 for name in ["affine.for", "scf.for"] {{ for op in payload.find_ops(name) {{ all.push(op); }} }}
@@ -64,7 +72,8 @@ fn outcome(kernel: &Kernel, seed: u64) -> lanecraft::Result<Vec<Datum>> {
         true => ty.to_string().replace("memref<", "").replace('>', ""),
         false => "5".into(),
     };
-    let mut arguments = kernel.arguments(&kernel.inputs().iter().map(text).collect::<Vec<_>>(), seed)?;
+    let mut arguments =
+        kernel.arguments(&kernel.inputs().iter().map(text).collect::<Vec<_>>(), seed)?;
     let mut rng = Rng::with_seed(seed);
     for argument in &mut arguments {
         if let Datum::Array(array) = argument {
@@ -92,7 +101,10 @@ fn random_verbs_keep_the_results_of_random_nests() {
             tally.entry(verb).or_default()[usize::from(refusal.is_some())] += 1;
             match refusal {
                 Some(error) => {
-                    assert!(!error.to_string().contains("result is invalid"), "seed {seed}: {error}\n{before}");
+                    assert!(
+                        !error.to_string().contains("result is invalid"),
+                        "seed {seed}: {error}\n{before}"
+                    );
                     assert_eq!(module.to_string(), before, "seed {seed}: {error}");
                 }
                 None => applied.extend(step.lines().last().map(String::from)),
@@ -107,7 +119,9 @@ fn random_verbs_keep_the_results_of_random_nests() {
             }
             for (engine, kernel) in kernels {
                 match kernel.and_then(|kernel| outcome(&kernel, seed)) {
-                    Ok(found) => assert!(found == expected, "@{entry} differs on the {engine}; {}", story()),
+                    Ok(found) => {
+                        assert!(found == expected, "@{entry} differs on the {engine}; {}", story())
+                    }
                     Err(error) => panic!("@{entry} on the {engine}: {error}\n{}", story()),
                 }
             }
@@ -116,5 +130,8 @@ fn random_verbs_keep_the_results_of_random_nests() {
     }
     mlir_opt(&printed.join("\n// -----\n")).unwrap();
     println!("applied and refused: {tally:?}");
-    assert!(VERBS.iter().all(|verb| tally.get(verb).is_some_and(|counts| counts[0] > 0)), "{tally:?}");
+    assert!(
+        VERBS.iter().all(|verb| tally.get(verb).is_some_and(|counts| counts[0] > 0)),
+        "{tally:?}"
+    );
 }

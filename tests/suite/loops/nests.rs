@@ -14,7 +14,7 @@ pub fn random_module(rng: &mut Rng) -> String {
     let (row, grid) =
         (format!("memref<{size}x{element}>"), format!("memref<{size}x{size}x{element}>"));
     let (is_affine, is_stencil) = (rng.u8(..4) > 0, rng.u8(..3) == 0);
- let is_perfect = is_stencil || rng.u8(..3) == 0;
+    let is_perfect = is_stencil || rng.u8(..3) == 0;
     let mut nest = Nest {
         rng,
         text: String::new(),
@@ -27,7 +27,9 @@ pub fn random_module(rng: &mut Rng) -> String {
             ("%d", grid.clone()),
         ],
         is_affine,
-        is_perfect, is_stencil, inductions: vec![],
+        is_perfect,
+        is_stencil,
+        inductions: vec![],
         values: vec!["%seed".into()],
     };
     let depth = nest.rng.usize(1 + usize::from(is_stencil)..=3);
@@ -85,8 +87,8 @@ struct Nest<'a> {
     is_affine: bool,
     /// Whether only the innermost loop holds statements.
     is_perfect: bool,
- /// Whether that loop updates a grid from its own nearby elements.
- is_stencil: bool,
+    /// Whether that loop updates a grid from its own nearby elements.
+    is_stencil: bool,
     inductions: Vec<String>,
     /// The elements that are at hand.
     values: Vec<String>,
@@ -261,7 +263,7 @@ impl Nest<'_> {
                 let loaded = self.emit(format!("{dialect}.load {place}"));
                 let mixed = self.emit(format!("arith.subi {loaded}, {latest} : {element}"));
                 self.values.push(mixed.clone());
- latest = mixed;
+                latest = mixed;
             }
         }
     }
@@ -324,7 +326,10 @@ impl Nest<'_> {
     /// `%i = ..` up to the step.
     fn range(&mut self) -> String {
         let outer = self.inductions.last().cloned().filter(|_| self.rng.u8(..8) == 0);
-        let (start, end) = (pick(self.rng, &[0, 0, 0, 1, 3]), self.rng.i64(if self.is_stencil { 7 } else { 0 }..=LIMIT));
+        let (start, end) = (
+            pick(self.rng, &[0, 0, 0, 1, 3]),
+            self.rng.i64(if self.is_stencil { 7 } else { 0 }..=LIMIT),
+        );
         let step = pick(self.rng, &[1, 1, 1, 1, 2, 3]);
         let (opens, closes) = (self.rng.u8(..4) == 0, self.rng.u8(..4));
         if !self.is_affine {
@@ -363,7 +368,10 @@ impl Nest<'_> {
         let results = self.open(format!("{dialect}.for {induction} = {range} {carried}"), &starts);
         self.inductions.push(induction);
         let around = if self.is_perfect { 0 } else { 2 };
-        if depth == 1 && self.is_stencil { self.stencil(); self.accumulate(&mut totals); } else if depth == 1 {
+        if depth == 1 && self.is_stencil {
+            self.stencil();
+            self.accumulate(&mut totals);
+        } else if depth == 1 {
             let count = self.rng.usize(2..7);
             self.statements(count, &mut totals);
             self.accumulate(&mut totals);

@@ -112,7 +112,8 @@ impl Generator {
         );
         let slice = format!("[{index}, 0] [{}, {}] [1, 1]", self.size(1), self.size(row[1]));
         let tensors = self.tensors.len();
-        if self.rng.bool() { self.add_view(shared.name.clone(), shared.shape, true);
+        if self.rng.bool() {
+            self.add_view(shared.name.clone(), shared.shape, true);
         }
         let own = self.extract(&shared, &slice, row);
         let tile = self.body(&[], Some(&index), &[own]);
@@ -124,7 +125,7 @@ impl Generator {
             shared.name
         );
         self.tensors.truncate(tensors);
-        
+
         name
     }
 

@@ -30,7 +30,7 @@ pub struct Generator {
     tensors: Vec<Tensor>,
     indices: Vec<String>,
     depth: usize,
-    
+
     callable: usize,
 }
 
@@ -56,7 +56,7 @@ pub fn program(seed: u64) -> String {
         tensors: vec![],
         indices: vec![],
         depth: 0,
-        
+
         callable: 0,
     };
     for helper in 0..HELPERS {
@@ -158,11 +158,13 @@ impl Generator {
     }
 
     /// Most new tensors are printed at once, which shows a fault and keeps nothing alive.
-fn add(&mut self, name: String, shape: Shape) -> Tensor {
-let tensor = self.add_view(name, shape, false);
-if self.rng.u8(..4) > 0 { self.print(&tensor); }
-tensor
-}
+    fn add(&mut self, name: String, shape: Shape) -> Tensor {
+        let tensor = self.add_view(name, shape, false);
+        if self.rng.u8(..4) > 0 {
+            self.print(&tensor);
+        }
+        tensor
+    }
 
     fn add_view(&mut self, name: String, shape: Shape, is_input: bool) -> Tensor {
         self.tensors.push(Tensor { name, shape, is_input });

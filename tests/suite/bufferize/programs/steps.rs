@@ -111,7 +111,7 @@ impl Generator {
                 return self.insert(&source, dest, &slice);
             }
             6 => self.transfer(dest, part),
-            7 if shape == FULL && self.callable > 0  => {
+            7 if shape == FULL && self.callable > 0 => {
                 let (input, callee, name) =
                     (self.readable(FULL), self.rng.usize(..self.callable), self.name());
                 line!(
