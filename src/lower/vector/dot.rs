@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::dialects::machine::{Dot, DotForm};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::{arith, vector};
-use crate::ir::{Builder, Ir, Type, Value};
+use crate::ir::{Builder, Type, Value};
 
 /// One factor of a contraction, before any extension, over the whole iteration space.
 struct Factor {
@@ -15,11 +15,17 @@ struct Factor {
     signed: bool,
 }
 
-/// `value` without its extension, and whether that keeps the sign.
-fn unextended(ir: &Ir, value: Value) -> (Value, bool) {
-    match ir.defining_op(value) {
-        Some(op) if *ir.def(op) == arith::EXTSI => (ir.operands(op)[0], true),
-        Some(op) if *ir.def(op) == arith::EXTUI => (ir.operands(op)[0], false),
+/// The lanes of `value` without their extension, in any shape, and whether that keeps the sign.
+fn unextended(b: &mut Builder, value: Value) -> (Value, bool) {
+    let ty = b.ty(value);
+    let splat = b.constant(value).and_then(|constant| constant.splat_bits());
+    match b.defining_op(value) {
+        Some(op) if b.is::<vector::ShapeCast>(op) => unextended(b, b.operands(op)[0]),
+        Some(op) if *b.def(op) == arith::EXTSI => (b.operands(op)[0], true),
+        Some(op) if *b.def(op) == arith::EXTUI => (b.operands(op)[0], false),
+        _ if let Some(byte @ ..=0xFF) = splat.filter(|_| ty.element() == Type::I32) => {
+            (arith::splat(b, byte, ty.with_element(Type::I8)), false)
+        }
         _ => (value, true),
     }
 }
@@ -35,12 +41,8 @@ impl Splitter<'_> {
             (vector::type_of(&op.space(b), Type::I32), op.operand_dims(b));
         let (shape, acc_type) = (shape_of(space), b.ty(op.acc(b)));
         let mut factors = [(op.lhs(b), lhs_dims), (op.rhs(b), rhs_dims)].map(|(value, dims)| {
-            let (value, signed) = unextended(b, value);
-            Factor {
-                lanes: self.get(b, value).spread(&dims, &shape),
-                element: b.ty(value).element(),
-                signed,
-            }
+            let (own_shape, (value, signed)) = (shape_of(b.ty(value)), unextended(b, value));
+            Factor { lanes: self.get(b, value).reshaped(&own_shape).spread(&dims, &shape), element: b.ty(value).element(), signed }
         });
         factors.sort_by_key(|factor| factor.signed);
         let mut summed = shape.clone();
