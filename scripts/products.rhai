@@ -152,12 +152,11 @@ fn schedule(op) {
 
 /// Regrouping pays only if each group is used by many rows.
 fn multiply_bytes(op, vectors, many) {
-    let cases = shape::by_length(op, roles(op).row, many);
-    for op in cases.long {
-        attempt(|| group_bytes(op));
-        multiply(op, vectors, false, 4);
+    for pair in shape::by_length(op, roles(op).row, [many]) {
+        let copy = pair[0];
+        if pair[1] == () { attempt(|| group_bytes(copy)); }
+        multiply(copy, vectors, false, 4);
     }
-    for op in cases.short { multiply(op, vectors, false, 4); }
 }
 
 /// A sum whose inputs are each read once: down columns, or over a window. One long sum goes in

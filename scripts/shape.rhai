@@ -77,13 +77,21 @@ fn may_exceed(op, dim, length) {
     (op.max_extents[dim] ?? length + 1) > length
 }
 
-/// Gives `op` one copy for when loop `dim` is longer than `length` and one for when it is not, and
-/// returns them as `.long` and `.short`. A copy that cannot be reached is left out.
-fn by_length(op, dim, length) {
+/// Gives `op` a copy for each range of the extent of loop `dim`, and returns `[copy, top]` pairs.
+/// `tops` ascend; the range above them all has `()` as its top. Only ranges that the extent can
+/// lie in get a copy.
+fn by_length(op, dim, tops) {
     let extent = op.extents[dim];
-    if extent != () || !may_exceed(op, dim, length) {
-        return if may_exceed(op, dim, length) { #{long: op, short: handle([])} } else { #{long: handle([]), short: op} };
+    if extent != () {
+        return [[op, tops.find(|top| top >= extent)]];
     }
-    op.specialize_size(dim, [length]);
-    #{long: op.live[0], short: op.live[1]}
+    let cuts = tops.filter(|top| may_exceed(op, dim, top));
+    let last = tops.get(cuts.len());
+    if !cuts.is_empty() { op.specialize_size(dim, cuts); }
+    op.reversed.to_array().zip(cuts + [last], |copy, top| [copy, top])
+}
+
+/// The lengths of rows so short that code with no loop along them is much faster.
+fn short_rows(op) {
+    [2, 3, 4].map(|vectors| vectors * lanes(op))
 }

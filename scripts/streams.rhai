@@ -11,10 +11,22 @@ fn rows(op, rows, vectors) {
     op.masked_vectorize(shape::sizes(op, 1, chosen));
 }
 
+/// Like `rows`, but short rows are taken whole, `short` of them at a time.
+fn any_rows(op, short, rows, vectors) {
+    let along = shape::output_map(op).dims[-1];
+    for pair in shape::by_length(op, along, shape::short_rows(op)) {
+        let top = pair[1];
+        if top == () { rows(pair[0], rows, vectors); } else { rows(pair[0], short, top / shape::lanes(pair[0])); }
+    }
+}
+
 /// Treats all the elements as one row where the layout allows it, so that only one edge is left.
 fn flat(op, vectors) {
-    if op.iterators.len() > 1 { attempt(|| op.flatten()); }
-    rows(op, 1, vectors);
+    if op.iterators.len() <= 1 || attempt(|| op.flatten()) {
+        rows(op, 1, vectors);
+    } else {
+        any_rows(op, 1, 1, vectors);
+    }
 }
 
 /// The loop along which an input is contiguous although the output is not, or `()`.
@@ -35,9 +47,9 @@ fn squares(op, side) {
 /// Small squares waste fewer lanes at the edges, and whole registers make better use of memory.
 fn transpose(op, long) {
     let lanes = min(shape::lanes(op), 16);
-    let cases = shape::by_length(op, crossing_loop(op), long);
-    for op in cases.short { squares(op, min(lanes, 8)); }
-    for op in cases.long { squares(op, lanes); }
+    for pair in shape::by_length(op, crossing_loop(op), [long]) {
+        squares(pair[0], if pair[1] == () { lanes } else { min(lanes, 8) });
+    }
 }
 
 /// Whether several inputs are windows on one tensor, so that neighbouring rows share their loads.
@@ -57,7 +69,7 @@ fn schedule(op) {
     if crossing_loop(op) != () {
         transpose(op, 512);
     } else if is_stencil(op) {
-        rows(op, target.registers / 5, 1);
+        any_rows(op, target.registers / 8, target.registers / 5, 1);
     } else {
         // A long chain of arithmetic needs a second one beside it to fill the pipelines.
         flat(op, if op.find_ops("math.*").is_empty() { 1 } else { 2 });

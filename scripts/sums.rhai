@@ -45,20 +45,32 @@ fn by_rows(last, rows, vectors) {
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
 /// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
 fn alone(op, block) {
-    let along = summed_row(op);
-    let cases = shape::by_length(op, along, 8 * shape::lanes(op));
-    for op in cases.short { by_rows(op, block, 1); }
-    for op in cases.long {
-        let cases = shape::by_length(op, along, target.l1 / 32);
-        for op in cases.short { by_rows(op, 1, 2); }
-        for op in cases.long { by_rows(op, block, 1); }
+    let lanes = shape::lanes(op);
+    let cached = target.l1 / 32;
+    for pair in shape::by_length(op, summed_row(op), shape::short_rows(op) + [8 * lanes, cached]) {
+        let top = pair[1];
+        if top == cached {
+            by_rows(pair[0], 1, 2);
+        } else if top == () || top > 4 * lanes {
+            by_rows(pair[0], block, 1);
+        } else {
+            by_rows(pair[0], block / 2, top / lanes);
+        }
     }
 }
 
 /// An op that follows reductions, as in a softmax. A block of rows must fit the first cache.
 fn pipeline(last, block) {
     let along = shape::contiguous_loop(shape::output_map(last));
-    let cases = shape::by_length(last, along, target.l1 / (6 * block));
-    for op in cases.short { by_rows(op, block, 1); }
-    for op in cases.long { by_rows(op, 1, 2); }
+    let cached = target.l1 / (6 * block);
+    for pair in shape::by_length(last, along, shape::short_rows(last) + [cached]) {
+        let top = pair[1];
+        if top == () {
+            by_rows(pair[0], 1, 2);
+        } else if top == cached {
+            by_rows(pair[0], block, 1);
+        } else {
+            by_rows(pair[0], block / 2, top / shape::lanes(pair[0]));
+        }
+    }
 }

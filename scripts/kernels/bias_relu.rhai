@@ -1,4 +1,4 @@
-// out[i, j] = max(x[i, j] + bias[j], 0), one register at a time.
-let lanes = target.vector_bits / 32;
+// out[i, j] = max(x[i, j] + bias[j], 0), one row at a time.
+import "streams" as streams;
 
-payload.match_op("linalg.generic").masked_vectorize([1, knob("vectors", [1, 2, 4]) * lanes]);
+streams::any_rows(payload.match_op("linalg.generic"), knob("short", [1, 2]), 1, knob("vectors", [1, 2, 4]));

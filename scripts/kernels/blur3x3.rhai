@@ -1,4 +1,6 @@
 // Rows that are computed together share the sums along each input row.
 import "streams" as streams;
 
-streams::rows(payload.match_op("linalg.generic"), knob("rows", [target.registers / 5, 4, 8]), knob("vectors", [1, 2]));
+let short = knob("short", [target.registers / 8, 2, 3]);
+let rows = knob("rows", [target.registers / 5, 4, 8]);
+streams::any_rows(payload.match_op("linalg.generic"), short, rows, knob("vectors", [1, 2]));
