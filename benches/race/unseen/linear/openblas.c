@@ -1,8 +1,6 @@
 #include "abi.h"
 #include "blas.h"
 
-enum { TRANSPOSE = NO_TRANSPOSE + 1 };
-
 void _mlir_ciface_kernel(Memref2 *result, Memref2 *x, Memref2 *weights, Memref1 *bias,
                          Memref2 *out) {
   int64_t m = x->size[0], k = x->size[1], n = weights->size[0];
