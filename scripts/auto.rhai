@@ -1,6 +1,7 @@
 //! A schedule for any payload, chosen from the structure of its ops. What it cannot improve, it
 //! leaves. It reorders a float sum only under `reassoc`, or in a named contraction or convolution.
 
+import "bytes" as bytes;
 import "nests" as nests;
 import "products" as products;
 import "shape" as shape;
@@ -24,6 +25,8 @@ fn schedule(op) {
     if op.is_parallel {
         if follows_row_sum(op, 4) && attempt(|| sums::pipeline(op, target.registers / 4)) { return; }
         streams::schedule(op);
+    } else if products::suits(op) && bytes::suits(op) && products::roles(op).row != () {
+        bytes::multiply(op, target.registers / 8, 96);
     } else if products::suits(op) {
         products::schedule(op);
     } else if !attempt(|| sums::alone(op, target.registers / 4)) {
@@ -35,8 +38,12 @@ for function in payload.functions {
     attempt(|| nests::vectorize(function));
     attempt(|| function.decompose());
     attempt(|| function.fuse_elementwise());
-    // Consumers come first, and take their producers into their own loops.
-    for op in function.find_ops("linalg.*", |op| op.is_structured).reversed.to_array() {
-        if op.is_live && op.len == 1 && op.is_structured { attempt(|| schedule(op)); }
+    // Products come first, and take the ops around them into their tiles. Then consumers take
+    // their producers into their own loops.
+    let ops = function.find_ops("linalg.*", |op| op.is_structured);
+    for op in handle([ops.filter(|op| !op.is_parallel && products::suits(op)), ops.reversed]).to_array() {
+        for copy in op.live {
+            if copy.is_structured { attempt(|| schedule(copy)); }
+        }
     }
 }

@@ -3,8 +3,8 @@
 import "shape" as shape;
 import "streams" as streams;
 
-/// The loop along the output's rows (`.column`), and the one across them that shares the loads of
-/// that row (`.row`), with the input that is loaded by rows (`.wide`).
+/// The loop along the output's rows (`.column`), the input that is loaded by such rows (`.wide`),
+/// and the loop across them that can share those loads (`.row`), if there is one.
 fn roles(op) {
     let dims = shape::output_map(op).dims;
     let maps = op.indexing_maps;
@@ -18,155 +18,130 @@ fn roles(op) {
     roles
 }
 
-/// How many rows of `vectors` registers fit beside one row of the wide input and a broadcast.
-fn rows_that_fit(vectors) {
-    min((target.registers - vectors - 1) / vectors, 8)
+/// Whether the output's rows are worth filling registers with.
+fn suits(op) {
+    let map = shape::output_map(op);
+    if op.inits.len() != 1 || map.len == 0 || !map.is_projected_permutation { return false; }
+    let roles = roles(op);
+    let wide = op.indexing_maps[roles.wide];
+    let can_pack = roles.row != () && wide.is_projected_permutation;
+    shape::may_exceed(op, roles.column, 3) && wide.uses(roles.column) && (shape::suits(wide, roles.column) || can_pack)
 }
 
-/// Vectorizes a tile, and the ops that start its output, with `depth` steps of the sum at a time.
+/// Tiles `op`, with the ops that start its output and the elementwise op that finishes it.
+fn tile(op, sizes, order) {
+    let next = op.consumers;
+    let tiled = op.tile(sizes, #{order: order, fuse: true});
+    if next.len == 1 && next.is_structured && next.is_parallel && streams::crossing_loop(next) == () {
+        attempt(|| for each in tiled.loops { next.fuse_into(each); });
+    }
+    tiled
+}
+
+/// Vectorizes a tile and the ops around it. `chosen` has the sizes that are not 1.
 fn register_tile(op, chosen) {
+    let around = op.consumers.filter(|next| next.is_structured).to_array();
     let start = op.inits[0].definition;
-    while start != () && start.is_structured && start.parent == op.parent {
-        let earlier = start.inits[0].definition;
-        start.masked_vectorize(start.max_extents.map(|size| size ?? 1));
-        start = earlier;
+    while start != () && start.is_structured && start.is_parallel {
+        around.push(start);
+        start = start.inits[0].definition;
+    }
+    for each in around {
+        let sizes = each.max_extents;
+        if each.parent == op.parent && !sizes.contains(()) { each.masked_vectorize(sizes); }
     }
     op.masked_vectorize(shape::sizes(op, 1, chosen));
 }
 
-/// Cuts the output into panels of `vectors` registers' width, and returns one op for each width
-/// that the last panel may have.
+/// Cuts the output into panels `vectors` registers wide, and returns one op for each width that
+/// the last panel may have.
 fn panels(op, vectors) {
     let roles = roles(op);
     let lanes = shape::lanes(op);
-    let chosen = [[roles.column, vectors * lanes]];
-    let order = [];
-    for dim in shape::loops(op, "parallel") {
-        if dim != roles.column && op.indexing_maps[roles.wide].uses(dim) {
-            chosen.push([dim, 1]);
-            order.push(dim);
-        }
-    }
+    let wide = op.indexing_maps[roles.wide];
+    let batches = shape::loops(op, "parallel").filter(|dim| dim != roles.column && wide.uses(dim));
+    let chosen = batches.map(|dim| [dim, 1]) + [[roles.column, vectors * lanes]];
     let width = op.extents[roles.column];
-    let tiled = op.tile(shape::sizes(op, 0, chosen), #{order: order + [roles.column], fuse: true});
+    let tiled = tile(op, shape::sizes(op, 0, chosen), batches + [roles.column]);
     let narrower = [];
     for count in 1..vectors {
-        let is_edge = width == () || (width - 1) % (vectors * lanes) / lanes == count - 1 && width > vectors * lanes;
-        if is_edge { narrower.push(count * lanes); }
+        let is_last = width != () && width > vectors * lanes && (width - 1) / lanes % vectors == count - 1;
+        if width == () || is_last { narrower.push(count * lanes); }
     }
     if !narrower.is_empty() { tiled.loops[-1].specialize(narrower); }
-    tiled.op.live
+    tiled.op
 }
 
-/// Runs one panel in tiles that stay in registers. With `packed`, the wide input's panel is first
-/// copied to where its rows are aligned and follow each other.
+/// Copies the wide input's panel to where its rows are aligned and follow each other.
+fn pack_panel(op, above) {
+    let roles = roles(op);
+    let dims = op.indexing_maps[roles.wide].dims;
+    let order = [];
+    for (dim, position) in dims {
+        if dim != roles.column { order.push(position); }
+    }
+    order.push(dims.index_of(roles.column));
+    for copy in op.promote(roles.wide, #{above: above, order: order}).copies {
+        if streams::crossing_loop(copy) == () {
+            streams::rows(copy, 1, 1);
+        } else {
+            streams::squares(copy, min(shape::lanes(copy), 8));
+        }
+    }
+}
+
+/// Runs one panel in tiles that stay in registers, `depth` steps of the sum at a time.
 fn multiply_panel(op, packed, depth) {
     let roles = roles(op);
     let lanes = shape::lanes(op);
     let vectors = (op.max_extents[roles.column] + lanes - 1) / lanes;
-    let rows = rows_that_fit(vectors);
-    let chosen = [[roles.column, 0], [roles.row, rows]];
-    for dim in shape::loops(op, "reduction") { chosen.push([dim, 0]); }
-    let tiled = op.tile(shape::sizes(op, 1, chosen), #{fuse: true});
-    if packed {
-        let dims = op.indexing_maps[roles.wide].dims;
-        let order = [];
-        for (dim, position) in dims { if dim != roles.column { order.push(position); } }
-        order.push(dims.index_of(roles.column));
-        for copy in op.promote(roles.wide, #{above: tiled.loops[0], order: order}).copies {
-            streams::schedule(copy);
-        }
-    }
-    let inner = shape::loops(op, "reduction")[-1];
-    let tile = [[roles.column, vectors * lanes], [inner, depth]];
-    if roles.row == () || (op.extents[roles.row] ?? 0) > 0 || vectors == 1 {
-        return register_tile(op, tile + [[roles.row, rows]]);
-    }
+    // The sums, one row of the wide input and a broadcast must all fit.
+    let rows = min((target.registers - vectors - 1) / vectors, 8);
+    let summed = shape::loops(op, "reduction");
+    let whole = (summed + [roles.column]).map(|dim| [dim, 0]);
+    let tiled = tile(op, shape::sizes(op, 1, whole + [[roles.row, rows]]), ());
+    if packed { pack_panel(op, tiled.loops[0]); }
+    let step = [[roles.column, vectors * lanes], [summed[-1], depth]];
     // Eight sums keep the multipliers busy, so the rows left over go in tiles of that many.
     let few = (8 + vectors - 1) / vectors;
-    tiled.loops[-1].specialize([rows - 1]);
-    let cases = op.live.to_array();
-    register_tile(cases[0], tile + [[roles.row, rows]]);
-    let edge = cases[1].tile(shape::sizes(cases[1], 0, [[roles.row, few]]), #{fuse: true});
-    register_tile(edge.op, tile + [[roles.row, few]]);
+    if roles.row != () && op.extents[roles.row] == () && few < rows {
+        tiled.loops[-1].specialize([rows - 1]);
+        let edge = op[1];
+        op = op[0];
+        tile(edge, shape::sizes(edge, 0, [[roles.row, few]]), ());
+        register_tile(edge, step + [[roles.row, few]]);
+    }
+    register_tile(op, step + [[roles.row, rows]]);
 }
 
+/// The whole product. With `packed`, each panel of the wide input is copied first.
 fn multiply(op, vectors, packed, depth) {
     for panel in panels(op, vectors) {
         multiply_panel(panel, packed, depth);
     }
 }
 
-/// Regroups the inputs of a product of bytes so that four steps of the sum lie side by side, as
-/// dot-product instructions need them.
-fn group_bytes(op) {
-    let summed = shape::loops(op, "reduction")[-1];
-    let bytes = target.vector_bits / 8;
-    for pack in op.pack(shape::sizes(op, 0, [[summed, 4]])).packs {
-        let parts = pack.lower_pack();
-        let rank = parts.pad.type.rank;
-        let sizes = [bytes];
-        while sizes.len() < rank { sizes.insert(0, 1); }
-        parts.pad.masked_vectorize(sizes);
-        let maps = parts.transpose.indexing_maps;
-        if maps[0].is_identity && maps[1].is_identity {
-            parts.transpose.rewrite("linalg.transpose", |copy, b| copy.inputs[0]);
-        } else {
-            let row = shape::contiguous_loop(maps[0]);
-            parts.transpose.masked_vectorize(shape::sizes(parts.transpose, 1, [[row, bytes], [maps[1].dims[-1], 4]]));
-        }
-    }
-    op.function.canonicalize();
-    if target.arch == "x86_64" {
-        let made = op.make_unsigned(1 - roles(op).wide);
-        streams::flat(made.shift, 1);
-        let sums = made.sums[1];
-        let last = sums.iterators.len() - 1;
-        made.sums[0].masked_vectorize();
-        sums.masked_vectorize(shape::sizes(sums, 1, [[last - 1, bytes], [last, 4]]));
-    }
-}
-
-/// Whether the output's rows are worth filling registers with.
-fn suits(op) {
-    let column = shape::contiguous_loop(shape::output_map(op));
-    if column == () || op.inits.len() != 1 || !shape::may_exceed(op, column, 3) { return false; }
+/// A sum with no row to share loads: down columns, or over a window.
+fn columns(op) {
     let roles = roles(op);
-    let wide = op.indexing_maps[roles.wide];
-    wide.uses(column) && (shape::suits(wide, column) || roles.row != () && wide.is_projected_permutation)
+    let lanes = shape::lanes(op);
+    let summed = shape::loops(op, "reduction");
+    let runs_down = summed.len() == 1 && op.indexing_maps[roles.wide].is_projected_permutation;
+    for pair in shape::by_length(op, roles.column, [2 * lanes, 4 * lanes], true) {
+        let copy = pair[0];
+        let width = pair[1] ?? if runs_down { 4 * lanes } else { 8 * lanes };
+        if runs_down && pair[1] == () {
+            // In bands of rows, so that memory is read in order.
+            copy.tile(shape::sizes(copy, 1, [[roles.column, 0], [summed[0], 8]]));
+        }
+        tile(copy, shape::sizes(copy, 1, [[roles.column, width]] + summed.map(|dim| [dim, 0])), ());
+        register_tile(copy, [[roles.column, width]]);
+    }
 }
 
-/// Picks the tiles, and whether to pack or to regroup bytes, from the op's maps and types.
+/// Picks the tiles, and whether to pack, from the op's maps.
 fn schedule(op) {
     let roles = roles(op);
-    let vectors = if target.registers >= 32 { 4 } else { 2 };
-    let is_bytes = op.inputs.len() == 2 && op.inputs.all(|input| input.type.bits == 8) && op.inits[0].type.bits == 32;
-    if roles.row == () {
-        return columns(op, vectors);
-    }
-    if is_bytes {
-        return multiply_bytes(op, vectors, 96);
-    }
-    multiply(op, vectors, !shape::suits(op.indexing_maps[roles.wide], roles.column), 1);
-}
-
-/// Regrouping pays only if each group is used by many rows.
-fn multiply_bytes(op, vectors, many) {
-    for pair in shape::by_length(op, roles(op).row, [many]) {
-        let copy = pair[0];
-        if pair[1] == () { attempt(|| group_bytes(copy)); }
-        multiply(copy, vectors, false, 4);
-    }
-}
-
-/// A sum whose inputs are each read once: down columns, or over a window. One long sum goes in
-/// bands of rows, so that memory is read in order.
-fn columns(op, vectors) {
-    let summed = shape::loops(op, "reduction");
-    let column = [roles(op).column, vectors * shape::lanes(op)];
-    if summed.len() == 1 {
-        op.tile(shape::sizes(op, 1, [[column[0], 0], [summed[0], 8]]));
-    }
-    op.tile(shape::sizes(op, 1, [column] + summed.map(|dim| [dim, 0])), #{fuse: true});
-    register_tile(op, [column]);
+    if roles.row == () { return columns(op); }
+    multiply(op, target.registers / 8, !shape::suits(op.indexing_maps[roles.wide], roles.column), 1);
 }

@@ -79,15 +79,16 @@ fn may_exceed(op, dim, length) {
 
 /// Gives `op` a copy for each range of the extent of loop `dim`, and returns `[copy, top]` pairs.
 /// `tops` ascend; the range above them all has `()` as its top. Only ranges that the extent can
-/// lie in get a copy.
-fn by_length(op, dim, tops) {
+/// lie in get a copy. With `producers`, those are copied too.
+fn by_length(op, dim, tops, producers) {
+    if dim == () { return [[op, ()]]; }
     let extent = op.extents[dim];
     if extent != () {
         return [[op, tops.find(|top| top >= extent)]];
     }
     let cuts = tops.filter(|top| may_exceed(op, dim, top));
     let last = tops.get(cuts.len());
-    if !cuts.is_empty() { op.specialize_size(dim, cuts); }
+    if !cuts.is_empty() { op.specialize_size(dim, cuts, producers); }
     op.reversed.to_array().zip(cuts + [last], |copy, top| [copy, top])
 }
 

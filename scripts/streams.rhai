@@ -14,7 +14,7 @@ fn rows(op, rows, vectors) {
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.
 fn any_rows(op, short, rows, vectors) {
     let along = shape::output_map(op).dims[-1];
-    for pair in shape::by_length(op, along, shape::short_rows(op)) {
+    for pair in shape::by_length(op, along, shape::short_rows(op), false) {
         let top = pair[1];
         if top == () { rows(pair[0], rows, vectors); } else { rows(pair[0], short, top / shape::lanes(pair[0])); }
     }
@@ -47,7 +47,7 @@ fn squares(op, side) {
 /// Small squares waste fewer lanes at the edges, and whole registers make better use of memory.
 fn transpose(op, long) {
     let lanes = min(shape::lanes(op), 16);
-    for pair in shape::by_length(op, crossing_loop(op), [long]) {
+    for pair in shape::by_length(op, crossing_loop(op), [long], false) {
         squares(pair[0], if pair[1] == () { lanes } else { min(lanes, 8) });
     }
 }

@@ -47,7 +47,7 @@ fn by_rows(last, rows, vectors) {
 fn alone(op, block) {
     let lanes = shape::lanes(op);
     let cached = target.l1 / 32;
-    for pair in shape::by_length(op, summed_row(op), shape::short_rows(op) + [8 * lanes, cached]) {
+    for pair in shape::by_length(op, summed_row(op), shape::short_rows(op) + [8 * lanes, cached], true) {
         let top = pair[1];
         if top == cached {
             by_rows(pair[0], 1, 2);
@@ -63,7 +63,7 @@ fn alone(op, block) {
 fn pipeline(last, block) {
     let along = shape::contiguous_loop(shape::output_map(last));
     let cached = target.l1 / (6 * block);
-    for pair in shape::by_length(last, along, shape::short_rows(last) + [cached]) {
+    for pair in shape::by_length(last, along, shape::short_rows(last) + [cached], true) {
         let top = pair[1];
         if top == () {
             by_rows(pair[0], 1, 2);

@@ -6,6 +6,7 @@ mod edges;
 mod overlapping_loads;
 pub mod parallel;
 mod prefetch;
+mod pressure;
 mod streaming;
 mod unscheduled;
 mod vector;
@@ -70,6 +71,7 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     overlapping_loads::share_overlapping_loads(ir);
     affine::lower_indices(ir, root);
     cse(ir, root);
+    pressure::sink_to_users(ir);
     Ok(())
 }
 

@@ -37,7 +37,9 @@ pub fn stream_large_outputs(ir: &mut Ir, target: &Target) -> bool {
     let mut changed = false;
     for row in loops {
         let output = effects::root_buffer(ir, row.write.base(ir));
-        let is_read = read.iter().any(|&buffer| effects::may_alias(ir, buffer, output));
+        // What the function reads again is better left in the cache.
+        let overlaps = |effect: effects::Effect| effect.op != row.write.0 && effect.may_touch(ir, output);
+        let is_read = read.contains(&output) || effects::effects(ir, row.at).any(overlaps);
         if !is_read && ir.ty(output).is_ranked() && !ir.is_defined_in(output, row.nest(ir)) {
             changed |= row.version(ir, output, (target.caches.l3 / CACHE_SHARE) as i64).is_some();
         }

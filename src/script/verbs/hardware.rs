@@ -16,12 +16,12 @@ verbs! {
     /// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
     /// so that short and long cases can have schedules of their own.
     ///
-    /// Each of `sizes` is the top of a range, and a further range has all above. The ops that
-    /// compute tensors only for this one are copied with it. The handle then names all the copies,
-    /// largest first.
+    /// Each of `sizes` is the top of a range, and a further range has all above. With
+    /// `producers: true`, the ops that compute tensors only for this one are copied with it. The
+    /// handle then names all the copies, largest first.
     #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").specialize_size(0, [64]);"#))]
-    fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: Vec<i64>) -> Result<()> {
-        specialize::specialize_size(ir, op, along, &sizes)
+    fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: Vec<i64>, producers: Option<bool>) -> Result<()> {
+        specialize::specialize_size(ir, op, along, &sizes, producers == Some(true))
     }
 
     /// Makes one input of a signed integer product unsigned, and corrects the sums for that.
