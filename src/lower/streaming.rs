@@ -10,7 +10,10 @@ use crate::dialects::arith::{self, CmpI, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferWrite};
 use crate::dialects::{affine, machine, memref, shaped};
-use crate::ir::{Access, AffineExpr, Builder, Ir, Mixed, Op, Point, Traits, Type, Value, ValueMap, Values, position};
+use crate::ir::{
+    Access, AffineExpr, Builder, Ir, Mixed, Op, Point, Traits, Type, Value, ValueMap, Values,
+    position,
+};
 use crate::target::{Arch, Target};
 
 /// An output of this share of the last cache, with inputs as large, no longer fits in it.
@@ -28,17 +31,21 @@ struct RowLoop {
 
 /// Gives each suitable loop in the function a version for large outputs. Says whether it did.
 pub fn stream_large_outputs(ir: &mut Ir, target: &Target) -> bool {
-    let loops: Vec<RowLoop> = ir.find(ir.root()).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
+    let loops: Vec<RowLoop> =
+        ir.find(ir.root()).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
     if loops.is_empty() || target.arch != Arch::X86_64 {
         return false;
     }
-    let reads = effects::effects(ir, ir.root()).filter(|effect| effect.access.contains(Access::READ));
-    let read: FxHashSet<Value> = reads.filter_map(|effect| Some(effects::root_buffer(ir, effect.buffer?))).collect();
+    let reads =
+        effects::effects(ir, ir.root()).filter(|effect| effect.access.contains(Access::READ));
+    let read: FxHashSet<Value> =
+        reads.filter_map(|effect| Some(effects::root_buffer(ir, effect.buffer?))).collect();
     let mut changed = false;
     for row in loops {
         let output = effects::root_buffer(ir, row.write.base(ir));
         // What the function reads again is better left in the cache.
-        let overlaps = |effect: effects::Effect| effect.op != row.write.0 && effect.may_touch(ir, output);
+        let overlaps =
+            |effect: effects::Effect| effect.op != row.write.0 && effect.may_touch(ir, output);
         let is_read = read.contains(&output) || effects::effects(ir, row.at).any(overlaps);
         if !is_read && ir.ty(output).is_ranked() && !ir.is_defined_in(output, row.nest(ir)) {
             changed |= row.version(ir, output, (target.caches.l3 / CACHE_SHARE) as i64).is_some();
@@ -49,12 +56,14 @@ pub fn stream_large_outputs(ir: &mut Ir, target: &Target) -> bool {
 
 impl RowLoop {
     fn of(ir: &Ir, at: scf::For) -> Option<Self> {
-        let step = Loop(at.0).axis(ir, 0)?.step.as_static().filter(|_| ir.results(at).is_empty())?;
+        let step =
+            Loop(at.0).axis(ir, 0)?.step.as_static().filter(|_| ir.results(at).is_empty())?;
         let ops = ir.body_ops(at.body(ir));
         let mut writes = ops.iter().filter_map(|&op| ir.cast::<TransferWrite>(op));
         let row = Self { at, step, write: writes.next().filter(|_| writes.next().is_none())? };
         let output = ir.ty(row.write.base(ir));
-        let is_dense = output.strided()?.strides.last() == Some(&1) && (step * row.element_bytes(ir)?) % LINE_BYTES == 0;
+        let is_dense = output.strided()?.strides.last() == Some(&1)
+            && (step * row.element_bytes(ir)?) % LINE_BYTES == 0;
         let mut moving = FxHashSet::from_iter([at.induction(ir)]);
         for &op in &ops {
             if ir.operands(op).iter().any(|operand| moving.contains(operand)) {
@@ -75,8 +84,14 @@ impl RowLoop {
     /// Whether `op`, which depends on the trip, does to each element what it would do if that
     /// element were in another lane.
     fn treats_lanes_alike(&self, ir: &Ir, op: Op, moving: &FxHashSet<Value>) -> bool {
-        let is_row = |ty: Type| ty.element_count() == Some(self.step) && ty.shape().last() == Some(&self.step) && !ty.is_scalable();
-        let is_lanewise = |&value: &Value| if moving.contains(&value) { is_row(ir.ty(value)) } else { is_uniform(ir, value) };
+        let is_row = |ty: Type| {
+            ty.element_count() == Some(self.step)
+                && ty.shape().last() == Some(&self.step)
+                && !ty.is_scalable()
+        };
+        let is_lanewise = |&value: &Value| {
+            if moving.contains(&value) { is_row(ir.ty(value)) } else { is_uniform(ir, value) }
+        };
         let is_fixed = |value: &Value| !moving.contains(value);
         if let Some(transfer) = ir.cast::<Transfer>(op) {
             let window = transfer.window(ir);
@@ -96,31 +111,54 @@ impl RowLoop {
                 && [gather.indices(ir), gather.pass_thru(ir)].iter().all(is_lanewise)
                 && self.ends_with_loop(ir, op, Some(gather.mask(ir)))
         } else if ir.is::<vector::CreateMask>(op) {
-            ir.users(ir.result(op)).all(|user| ir.is::<Transfer>(user) && Transfer(user).vector(ir) != ir.result(op) || ir.cast::<vector::Gather>(user).is_some_and(|gather| gather.pass_thru(ir) != ir.result(op)))
+            ir.users(ir.result(op)).all(|user| {
+                ir.is::<Transfer>(user) && Transfer(user).vector(ir) != ir.result(op)
+                    || ir
+                        .cast::<vector::Gather>(user)
+                        .is_some_and(|gather| gather.pass_thru(ir) != ir.result(op))
+            })
         } else if ir.is::<affine::Apply>(op) || ir.is::<affine::Min>(op) {
             true
         } else {
-            let keeps_lanes = ir.has(op, Traits::ELEMENTWISE) || ir.is::<vector::ShapeCast>(op) || ir.is::<vector::Broadcast>(op);
-            keeps_lanes && effects::is_speculatable(ir, op) && ir.operands(op).iter().all(is_lanewise) && is_row(ir.ty(ir.result(op)))
+            let keeps_lanes = ir.has(op, Traits::ELEMENTWISE)
+                || ir.is::<vector::ShapeCast>(op)
+                || ir.is::<vector::Broadcast>(op);
+            keeps_lanes
+                && effects::is_speculatable(ir, op)
+                && ir.operands(op).iter().all(is_lanewise)
+                && is_row(ir.ty(ir.result(op)))
         }
     }
 
     /// Whether the lanes that `mask` leaves on are exactly those below the loop's upper bound.
     fn ends_with_loop(&self, ir: &Ir, op: Op, mask: Option<Value>) -> bool {
-        let Some(mut bounds) = mask.map_or(Some([vector::WHOLE][..].into()), |mask| vector::mask_bounds(ir, mask)) else { return false };
-        let on = bounds::sum(ir, bounds.pop().filter(|&last| last != vector::WHOLE).unwrap_or(self.step.into()));
-        let (left, step) = (bounds::sum(ir, self.at.upper_bound(ir)) - bounds::sum(ir, self.at.induction(ir)), self.step.into());
+        let Some(mut bounds) =
+            mask.map_or(Some([vector::WHOLE][..].into()), |mask| vector::mask_bounds(ir, mask))
+        else {
+            return false;
+        };
+        let on = bounds::sum(
+            ir,
+            bounds.pop().filter(|&last| last != vector::WHOLE).unwrap_or(self.step.into()),
+        );
+        let (left, step) = (
+            bounds::sum(ir, self.at.upper_bound(ir)) - bounds::sum(ir, self.at.induction(ir)),
+            self.step.into(),
+        );
         let known = || Bounds::at(ir, op);
         bounds.iter().all(|&bound| bound == vector::WHOLE)
             && known().assuming(left.clone() - self.step).at_most(&step, &on)
-            && (known().at_most(&step, &left) || known().assuming(step - left.clone()).equal(&on, &left))
+            && (known().at_most(&step, &left)
+                || known().assuming(step - left.clone()).equal(&on, &left))
     }
 
     /// The outermost loop that has no work but this one's.
     fn nest(&self, ir: &Ir) -> Op {
         let only_holds = |outer: &Op| {
             let is_work = |&op: &Op| !ir.regions(op).is_empty();
-            ir.is::<scf::For>(*outer) && ir.results(*outer).is_empty() && ir.ops(ir.body(*outer)).filter(is_work).count() == 1
+            ir.is::<scf::For>(*outer)
+                && ir.results(*outer).is_empty()
+                && ir.ops(ir.body(*outer)).filter(is_work).count() == 1
         };
         ir.ancestry(self.at).skip(1).take_while(only_holds).last().unwrap_or(self.at.0)
     }
@@ -128,19 +166,24 @@ impl RowLoop {
     fn version(&self, ir: &mut Ir, output: Value, least_bytes: i64) -> Option<()> {
         let (nest, bytes, ty) = (self.nest(ir), self.element_bytes(ir)?, ir.ty(output));
         let limits = [least_bytes / bytes, SHORTEST_ROW_BYTES / bytes];
-        let is_small = |size: Option<i64>, least| size.is_some_and(|size| (0..least).contains(&size));
-        (!is_small(ty.element_count(), limits[0]) && !is_small(ty.shape().last().copied(), limits[1])).then_some(())?;
+        let is_small =
+            |size: Option<i64>, least| size.is_some_and(|size| (0..least).contains(&size));
+        (!is_small(ty.element_count(), limits[0])
+            && !is_small(ty.shape().last().copied(), limits[1]))
+        .then_some(())?;
         let b = &mut ir.before(nest);
         let sizes = shaped::dims(b, output);
         let sizes = arith::values_of(b, &sizes);
-        let count = sizes.iter().copied().reduce(|all, size| b.value(&arith::MULI, &[all, size]))?;
+        let count =
+            sizes.iter().copied().reduce(|all, size| b.value(&arith::MULI, &[all, size]))?;
         let tests = [(count, limits[0]), (*sizes.last()?, limits[1])].map(|(size, least)| {
             let least = arith::index(b, least);
             CmpI::build(b, size, least, CmpIPredicate::Sge).result(b)
         });
         let (is_large, mut copies) = (b.value(&arith::ANDI, &tests), ValueMap::default());
         let branch = scf::If::build(b, is_large, &[]);
-        let ends = [0, 1].map(|region| b.fill_region(branch, region, &[], |b, _| scf::Yield::build(b, &[])));
+        let ends = [0, 1]
+            .map(|region| b.fill_region(branch, region, &[], |b, _| scf::Yield::build(b, &[])));
         let copy = ir.before(ends[0]).clone_op(nest, &mut copies);
         ir.insert(nest, Point::Before(ends[1].0));
         let at = scf::For(copies.copy_of(self.at.0).unwrap_or(copy));
@@ -156,19 +199,33 @@ impl RowLoop {
         let steps = |b: &mut Builder| {
             let address = self.first_address(b, bytes);
             let to_aligned = (-Dim(0).floor_div(bytes)).modulo(LINE_BYTES / bytes);
-            let aligned = affine::min(b, &[Dim(1) + to_aligned, Dim(2)], &[address, start.into(), end.into()]);
-            let last = affine::apply(b, Dim(0) + (Dim(1) - Dim(0)).floor_div(self.step) * self.step, &[aligned, end.into()]);
+            let aligned = affine::min(
+                b,
+                &[Dim(1) + to_aligned, Dim(2)],
+                &[address, start.into(), end.into()],
+            );
+            let last = affine::apply(
+                b,
+                Dim(0) + (Dim(1) - Dim(0)).floor_div(self.step) * self.step,
+                &[aligned, end.into()],
+            );
             // One loop of two trips does the first step and the last, which halves their code.
             scf::For::create(b, 0.into(), 2.into(), 1.into(), &[], |b, trip, _| {
-                let [from, to] = [[start.into(), last], [aligned, end.into()]].map(|[first, second]| {
-                    let (zero, [first, second]) = (arith::index(b, 0), [first, second].map(|index| arith::value_of(b, index)));
-                    let is_first = CmpI::build(b, trip, zero, CmpIPredicate::Eq).result(b);
-                    arith::Select::build(b, is_first, first, second).result(b)
-                });
+                let [from, to] =
+                    [[start.into(), last], [aligned, end.into()]].map(|[first, second]| {
+                        let (zero, [first, second]) = (
+                            arith::index(b, 0),
+                            [first, second].map(|index| arith::value_of(b, index)),
+                        );
+                        let is_first = CmpI::build(b, trip, zero, CmpIPredicate::Eq).result(b);
+                        arith::Select::build(b, is_first, first, second).result(b)
+                    });
                 let count = affine::sub(b, to.into(), from.into());
                 self.step_at(b, from, count)
             });
-            scf::For::create(b, aligned, last, self.step.into(), &[], |b, at, _| self.step_at(b, at, vector::WHOLE));
+            scf::For::create(b, aligned, last, self.step.into(), &[], |b, at, _| {
+                self.step_at(b, at, vector::WHOLE)
+            });
             Values::new()
         };
         scf::If::create(b, runs, &[], steps, |_| Values::new());
@@ -179,23 +236,35 @@ impl RowLoop {
     fn first_address(&self, b: &mut Builder, bytes: i64) -> Mixed {
         let mut map = ValueMap::default();
         map.insert(self.at.induction(b), self.at.lower_bound(b));
-        for op in b.body_ops(self.at.body(b)).into_iter().filter(|&op| op != self.write.0) .collect::<Vec<_>>() {
+        for op in b
+            .body_ops(self.at.body(b))
+            .into_iter()
+            .filter(|&op| op != self.write.0)
+            .collect::<Vec<_>>()
+        {
             b.clone_op(op, &mut map);
         }
         let base = map.get(self.write.base(b));
         let layout = memref::ExtractStridedMetadata::build(b, base);
         let mut element = layout.offset(b);
-        for (index, stride) in map.get_all(&self.write.indices(b)).into_iter().zip(layout.strides(b)) {
+        for (index, stride) in
+            map.get_all(&self.write.indices(b)).into_iter().zip(layout.strides(b))
+        {
             let distance = b.value(&arith::MULI, &[index, stride]);
             element = b.value(&arith::ADDI, &[element, distance]);
         }
         let origin = memref::ExtractAlignedPointerAsIndex::build(b, base).aligned_pointer(b);
-        affine::apply(b, AffineExpr::Dim(0) + AffineExpr::Dim(1) * bytes, &[origin.into(), element.into()])
+        affine::apply(
+            b,
+            AffineExpr::Dim(0) + AffineExpr::Dim(1) * bytes,
+            &[origin.into(), element.into()],
+        )
     }
 
     /// The body for `count` elements from `at` on. A whole step streams.
     fn step_at(&self, b: &mut Builder, at: Value, count: Mixed) -> Values {
-        let (mut map, mut moving) = (ValueMap::default(), FxHashSet::from_iter([self.at.induction(b)]));
+        let (mut map, mut moving) =
+            (ValueMap::default(), FxHashSet::from_iter([self.at.induction(b)]));
         map.insert(self.at.induction(b), at);
         for op in b.body_ops(self.at.body(b)) {
             let moves = b.operands(op).iter().any(|operand| moving.contains(operand));
@@ -222,10 +291,18 @@ impl RowLoop {
 /// Whether all lanes of `value` are the same.
 fn is_uniform(ir: &Ir, value: Value) -> bool {
     let from_uniform = |op: Op| {
-        let keeps = ir.has(op, Traits::ELEMENTWISE) || ir.is::<vector::Broadcast>(op) || ir.is::<vector::ShapeCast>(op);
-        keeps && ir.operands(op).iter().all(|&operand| ir.ty(operand).shape().iter().all(|&size| size == 1))
+        let keeps = ir.has(op, Traits::ELEMENTWISE)
+            || ir.is::<vector::Broadcast>(op)
+            || ir.is::<vector::ShapeCast>(op);
+        keeps
+            && ir
+                .operands(op)
+                .iter()
+                .all(|&operand| ir.ty(operand).shape().iter().all(|&size| size == 1))
     };
     ir.ty(value).shape().iter().all(|&size| size == 1)
-        || ir.constant(value).is_some_and(|constant| constant.as_dense().is_none_or(|dense| dense.is_splat()))
+        || ir
+            .constant(value)
+            .is_some_and(|constant| constant.as_dense().is_none_or(|dense| dense.is_splat()))
         || ir.defining_op(value).is_some_and(from_uniform)
 }

@@ -69,8 +69,13 @@ fn structured_may_reorder(ir: &Ir, op: Structured) -> bool {
     op.may_reassociate(ir)
         || op.loops_of(ir, IteratorType::Reduction).is_empty()
         || running.all(|(position, &value)| {
-            op.overwrites(ir, op.input_count(ir) + position) && op.indexing_maps(ir)[op.input_count(ir) + position].is_permutation()
-                || allows_reordering(ir, value, reduction::in_block(ir, value, op.body(ir), position))
+            op.overwrites(ir, op.input_count(ir) + position)
+                && op.indexing_maps(ir)[op.input_count(ir) + position].is_permutation()
+                || allows_reordering(
+                    ir,
+                    value,
+                    reduction::in_block(ir, value, op.body(ir), position),
+                )
         })
 }
 

@@ -31,7 +31,13 @@ pub fn specialize(ir: &mut Ir, op: Op, distances: &[i64]) -> Result<()> {
 
 /// Makes structured `op` branch likewise on the extent of its loop `along`. With `producers`, the
 /// tensors that only it needs are computed in each branch too, to be fused with it there.
-pub fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: &[i64], producers: bool) -> Result<()> {
+pub fn specialize_size(
+    ir: &mut Ir,
+    op: Op,
+    along: usize,
+    sizes: &[i64],
+    producers: bool,
+) -> Result<()> {
     let (structured, sizes) = (as_structured(ir, op)?, descending(ir, op, sizes)?);
     if along >= structured.loop_count(ir) {
         return Err(ir.error(
@@ -42,7 +48,12 @@ pub fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: &[i64], produce
     let b = &mut ir.before(op);
     let extent = structured.loop_sizes(b)[along];
     let (size, yielded) = (arith::value_of(b, extent), Values::from_slice(b.results(op)));
-    let cases = Cases { originals: if producers { with_own_producers(b, op) } else { vec![op] }, yielded: yielded.clone(), size, copies: vec![] };
+    let cases = Cases {
+        originals: if producers { with_own_producers(b, op) } else { vec![op] },
+        yielded: yielded.clone(),
+        size,
+        copies: vec![],
+    };
     let results = cases.replace_originals(&mut ir.after(op), &sizes);
     yielded.into_iter().zip(results).for_each(|(old, new)| ir.replace_uses(old, new));
     Ok(())

@@ -58,23 +58,37 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
     let sizes: Mixeds = kept.iter().map(|&dim| shaped::dim(b, other, dim)).collect();
     let (zero, empty) = (arith::zero(b, wide), tensor::empty(b, &sizes, wide));
     let zeros = linalg::fill(b, zero, empty);
-    let mut sum_maps = vec![AffineMap::identity(loops.len()), AffineMap::of_dims(loops.len(), kept.clone())];
+    let mut sum_maps =
+        vec![AffineMap::identity(loops.len()), AffineMap::of_dims(loops.len(), kept.clone())];
     // As a tensor along a summed dim, the factor makes this a contraction, for the same instruction.
-    let along = (0..loops.len()).rfind(|dim| !kept.contains(dim) && b.ty(other).shape()[*dim] != DYNAMIC);
+    let along =
+        (0..loops.len()).rfind(|dim| !kept.contains(dim) && b.ty(other).shape()[*dim] != DYNAMIC);
     let factor_type = along.map_or(narrow, |dim| Type::tensor(&[b.ty(other).shape()[dim]], narrow));
     sum_maps.insert(0, AffineMap::of_dims(loops.len(), along));
-    let (inputs, kinds) = ([arith::splat(b, half, factor_type), other], loops.iter().map(|&dim| iterators[dim]).collect());
+    let (inputs, kinds) = (
+        [arith::splat(b, half, factor_type), other],
+        loops.iter().map(|&dim| iterators[dim]).collect(),
+    );
     let sums = Generic::create(b, &inputs, &[b.result(zeros)], sum_maps, kinds, |b, all| {
-        let factors = [b.value_as(&arith::EXTUI, &[all[0]], wide), b.value_as(&arith::EXTSI, &[all[1]], wide)];
+        let factors = [
+            b.value_as(&arith::EXTUI, &[all[0]], wide),
+            b.value_as(&arith::EXTSI, &[all[1]], wide),
+        ];
         let term = b.value(&arith::MULI, &factors);
         [b.value(&arith::ADDI, &[all[2], term])][..].into()
     });
 
     let rank = b.ty(init).rank();
-    let broadcast = AffineMap::of_dims(rank, kept.iter().filter_map(|&dim| maps[2].position_of(loops[dim])));
-    let start = Generic::create(b, &[b.result(sums)], &[init], vec![broadcast, AffineMap::identity(rank)], parallel(rank), |b, both| {
-        [b.value(&arith::SUBI, &[both[1], both[0]])][..].into()
-    });
+    let broadcast =
+        AffineMap::of_dims(rank, kept.iter().filter_map(|&dim| maps[2].position_of(loops[dim])));
+    let start = Generic::create(
+        b,
+        &[b.result(sums)],
+        &[init],
+        vec![broadcast, AffineMap::identity(rank)],
+        parallel(rank),
+        |b, both| [b.value(&arith::SUBI, &[both[1], both[0]])][..].into(),
+    );
 
     ir.set_operand(op.operand_use(input), ir.result(shift));
     ir.set_operand(op.operand_use(2), ir.result(start));

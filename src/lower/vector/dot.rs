@@ -42,7 +42,11 @@ impl Splitter<'_> {
         let (shape, acc_type) = (shape_of(space), b.ty(op.acc(b)));
         let mut factors = [(op.lhs(b), lhs_dims), (op.rhs(b), rhs_dims)].map(|(value, dims)| {
             let (own_shape, (value, signed)) = (shape_of(b.ty(value)), unextended(b, value));
-            Factor { lanes: self.get(b, value).reshaped(&own_shape).spread(&dims, &shape), element: b.ty(value).element(), signed }
+            Factor {
+                lanes: self.get(b, value).reshaped(&own_shape).spread(&dims, &shape),
+                element: b.ty(value).element(),
+                signed,
+            }
         });
         factors.sort_by_key(|factor| factor.signed);
         let mut summed = shape.clone();

@@ -87,7 +87,11 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     // Up to four products in each lane is what dot-product instructions are for.
     let is_dot = row.size <= 4 && !row.scalable && ir.ty(acc).element() == Type::I32;
     extents.push(Some(row).filter(|_| !is_dot)?);
-    Some((op.combiner(ir), vector::type_of(&extents, ir.ty(acc).element()), vec![extents.len() as i64 - 1]))
+    Some((
+        op.combiner(ir),
+        vector::type_of(&extents, ir.ty(acc).element()),
+        vec![extents.len() as i64 - 1],
+    ))
 }
 
 /// The reduction dim along which the registers of both factors run, if no other has several lanes.
