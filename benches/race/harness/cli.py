@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from . import build, compile_time, limits, measure, native, report
+from . import build, compile_time, limits, measure, native, report, threads
 from .build import PRODUCTS, Failure, Product
 from .case import SIZES, Kernel
 from .paths import BENCH, LLVM_BIN, PROJECT
@@ -29,6 +29,12 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("--cpu", type=int, help="the core to pin to (the last one)")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     add("--compile-time", action="store_true", help="time the compilers instead of the kernels")
+    add("--threads", action="store_true", help="race on all cores, beside Halide")
+    add(
+        "--upstream",
+        choices=compile_time.SCHEDULES,
+        help="lanecraft runs this MLIR schedule unchanged, in place of its own script",
+    )
     options = parser.parse_args()
 
     cases = options.kernels.resolve().glob("*/case.py")
@@ -54,12 +60,9 @@ def build_all(
     kernels: list[Kernel], product: Product, scratch: Path
 ) -> dict[str, dict[str, Path | Failure]]:
     def attempt(kernel: Kernel, name: str) -> Path | Failure:
-        try:
-            if name in PRODUCTS:
-                return product.build(kernel, name, scratch)
-            return build.build_peer(kernel, name)
-        except Failure as failure:
-            return failure
+        if name in PRODUCTS:
+            return build.attempt(lambda: product.build(kernel, name, scratch))
+        return build.attempt(lambda: build.build_peer(kernel, name))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = {
@@ -102,6 +105,25 @@ def race(
     }
 
 
+def race_threads(
+    options: argparse.Namespace, kernels: list[Kernel], product: Product, scratch: Path
+) -> tuple[list[measure.Row], dict[str, Any]]:
+    cores = len(os.sched_getaffinity(0))
+    built = [
+        (kernel, threads.build_contestants(kernel, product, scratch))
+        for kernel in kernels
+        if product.script(kernel, "threads").exists()
+    ]
+    native.shim()
+    print(report.threads_header(cores))
+    rows = []
+    for kernel, libraries in built:
+        for size in SIZES:
+            rows.append(threads.race_row(kernel, size, options.seed, libraries, options.seconds))
+            print(report.threads_row(rows[-1]), flush=True)
+    return rows, {"seed": options.seed, "cores": cores}
+
+
 def race_compilers(
     options: argparse.Namespace, kernels: list[Kernel], product: Product, scratch: Path
 ) -> tuple[list[compile_time.CompileRow], dict[str, Any]]:
@@ -116,9 +138,10 @@ def race_compilers(
 def main() -> int:
     """Exits with 1 when a contestant that exists fails to build or to give the right answer."""
     options, kernels = parse_arguments()
-    contest = race_compilers if options.compile_time else race
+    contest = race_compilers if options.compile_time else race_threads if options.threads else race
+    product = Product(options.project.resolve(), options.upstream)
     with tempfile.TemporaryDirectory(prefix="lanecraft-race-") as scratch:
-        rows, results = contest(options, kernels, Product(options.project.resolve()), Path(scratch))
+        rows, results = contest(options, kernels, product, Path(scratch))
     if notes := report.failure_notes(rows):
         print("", *notes, sep="\n")
     if options.json:
