@@ -25,7 +25,7 @@ fn schedule(op) {
     if op.is_parallel {
         if follows_row_sum(op, 4) && attempt(|| sums::pipeline(op, target.registers / 4)) { return; }
         streams::schedule(op);
-    } else if products::suits(op) && bytes::suits(op) && products::roles(op).row != () {
+    } else if products::suits(op) && bytes::suits(op) && products::roles_of(op).row != () {
         bytes::multiply(op, target.registers / 8, 96);
     } else if products::suits(op) {
         products::schedule(op);

@@ -31,7 +31,7 @@ fn regroup(op) {
 
 /// x86 multiplies an unsigned byte by a signed one.
 fn shift_to_unsigned(op) {
-    let made = op.make_unsigned(1 - products::roles(op).wide);
+    let made = op.make_unsigned(1 - products::roles_of(op).wide);
     streams::flat(made.shift, 1);
     let sums = made.sums[1];
     let last = sums.iterators.len() - 1;
@@ -41,7 +41,7 @@ fn shift_to_unsigned(op) {
 
 /// Regrouping pays only if `many` rows use each group. With fewer, registers are shuffled instead.
 fn multiply(op, vectors, many) {
-    let roles = products::roles(op);
+    let roles = products::roles_of(op);
     let is_crossed = !shape::suits(op.indexing_maps[roles.wide], roles.column);
     for pair in shape::by_length(op, roles.row, [many], true) {
         let copy = pair[0];

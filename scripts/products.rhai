@@ -5,7 +5,7 @@ import "streams" as streams;
 
 /// The loop along the output's rows (`.column`), the input that is loaded by such rows (`.wide`),
 /// and the loop across them that can share those loads (`.row`), if there is one.
-fn roles(op) {
+fn roles_of(op) {
     let dims = shape::output_map(op).dims;
     let maps = op.indexing_maps;
     let roles = #{column: dims[-1], row: (), wide: 0};
@@ -22,7 +22,7 @@ fn roles(op) {
 fn suits(op) {
     let map = shape::output_map(op);
     if op.inits.len() != 1 || map.len == 0 || !map.is_projected_permutation { return false; }
-    let roles = roles(op);
+    let roles = roles_of(op);
     let wide = op.indexing_maps[roles.wide];
     let can_pack = roles.row != () && wide.is_projected_permutation;
     shape::may_exceed(op, roles.column, 3) && wide.uses(roles.column) && (shape::suits(wide, roles.column) || can_pack)
@@ -56,7 +56,7 @@ fn register_tile(op, chosen) {
 /// Cuts the output into panels `vectors` registers wide, and returns one op for each width that
 /// the last panel may have.
 fn panels(op, vectors) {
-    let roles = roles(op);
+    let roles = roles_of(op);
     let lanes = shape::lanes(op);
     let wide = op.indexing_maps[roles.wide];
     let batches = shape::loops(op, "parallel").filter(|dim| dim != roles.column && wide.uses(dim));
@@ -74,7 +74,7 @@ fn panels(op, vectors) {
 
 /// Copies the wide input's panel to where its rows are aligned and follow each other.
 fn pack_panel(op, above) {
-    let roles = roles(op);
+    let roles = roles_of(op);
     let dims = op.indexing_maps[roles.wide].dims;
     let order = [];
     for (dim, position) in dims {
@@ -92,7 +92,7 @@ fn pack_panel(op, above) {
 
 /// Runs one panel in tiles that stay in registers, `depth` steps of the sum at a time.
 fn multiply_panel(op, packed, depth) {
-    let roles = roles(op);
+    let roles = roles_of(op);
     let lanes = shape::lanes(op);
     let vectors = (op.max_extents[roles.column] + lanes - 1) / lanes;
     // The sums, one row of the wide input and a broadcast must all fit.
@@ -123,7 +123,7 @@ fn multiply(op, vectors, packed, depth) {
 
 /// A sum with no row to share loads: down columns, or over a window.
 fn columns(op) {
-    let roles = roles(op);
+    let roles = roles_of(op);
     let lanes = shape::lanes(op);
     let summed = shape::loops(op, "reduction");
     let runs_down = summed.len() == 1 && op.indexing_maps[roles.wide].is_projected_permutation;
@@ -141,7 +141,7 @@ fn columns(op) {
 
 /// Picks the tiles, and whether to pack, from the op's maps.
 fn schedule(op) {
-    let roles = roles(op);
+    let roles = roles_of(op);
     if roles.row == () { return columns(op); }
     multiply(op, target.registers / 8, !shape::suits(op.indexing_maps[roles.wide], roles.column), 1);
 }

@@ -71,7 +71,7 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     overlapping_loads::share_overlapping_loads(ir);
     affine::lower_indices(ir, root);
     cse(ir, root);
-    pressure::sink_to_users(ir);
+    pressure::relieve_pressure(ir, target);
     Ok(())
 }
 
