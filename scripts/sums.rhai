@@ -63,7 +63,11 @@ fn alone(op, block) {
 fn pipeline(last, block) {
     let along = shape::contiguous_loop(shape::output_map(last));
     let cached = target.l1 / (6 * block);
-    for pair in shape::by_length(last, along, shape::short_rows(last) + [cached], true) {
+    // A short row that goes through a temporary would be read back before its store is done.
+    let rank = last.iterators.len();
+    let is_staged = last.inputs.some(|input| input.type.rank == rank && input.definition?.is_structured == true);
+    let tops = if is_staged { [cached] } else { shape::short_rows(last) + [cached] };
+    for pair in shape::by_length(last, along, tops, true) {
         let top = pair[1];
         if top == () {
             by_rows(pair[0], 1, 2);

@@ -1,1 +1,104 @@
-//! Tests of lower.
+//! What lowering does by itself. `scripts` and the goldens check that the results are right.
+
+use lanecraft::{Emit, Module, Script, Target};
+
+use crate::support::project;
+
+fn lowered(module: Module, script: &str, cpu: &str) -> String {
+    let module =
+        module.with_target(Target::new(Some("x86_64-linux-gnu"), Some(cpu), None).unwrap());
+    module.run(&Script::new(script)).unwrap();
+    String::from_utf8(module.emit(Emit::Lowered).unwrap()).unwrap()
+}
+
+fn kernel(name: &str, script: &str) -> String {
+    let payload = project(&format!("benches/race/kernels/{name}/payload.mlir"));
+    lowered(Module::load(payload).unwrap(), script, "icelake-server")
+}
+
+fn vectorized(name: &str, sizes: &str) -> String {
+    let script = format!(
+        r#"payload.match_op("linalg.*", |op| op.is_structured)[-1].masked_vectorize({sizes});"#
+    );
+    kernel(name, &script)
+}
+
+/// The text of each loop that holds no other.
+fn inner_loops(ir: &str) -> Vec<String> {
+    let lines: Vec<&str> = ir.lines().collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let body = |start: usize| {
+        let inside =
+            lines[start + 1..].iter().take_while(|line| indent(line) > indent(lines[start]));
+        inside.copied().collect::<Vec<_>>().join("\n")
+    };
+    let starts = (0..lines.len()).filter(|&at| lines[at].contains("scf.for"));
+    starts.map(body).filter(|body| !body.contains("scf.for")).collect()
+}
+
+#[track_caller]
+fn assert_has_loop(ir: &str, counts: &[(&str, usize)]) {
+    let fits =
+        |body: &String| counts.iter().all(|&(text, count)| body.matches(text).count() == count);
+    assert!(inner_loops(ir).iter().any(fits), "no inner loop with {counts:?} in\n{ir}");
+}
+
+#[test]
+fn a_full_tile_of_a_product_stays_in_registers_and_has_no_masks() {
+    let counts =
+        [("math.fma", 24), ("vector.load", 4), ("memref.load", 6), ("mask", 0), ("store", 0)];
+    assert_has_loop(&vectorized("matmul", "[6, 64, 1]"), &counts);
+}
+
+#[test]
+fn a_reduction_is_collapsed_after_its_loop() {
+    let counts = [("arith.addf", 8), ("vector.shuffle", 0), ("vector.reduction", 0), ("mask", 0)];
+    assert_has_loop(&vectorized("row_sum", "[4, 32]"), &counts);
+}
+
+#[test]
+fn a_square_is_transposed_in_four_stages() {
+    assert_has_loop(
+        &vectorized("transpose", "[16, 16]"),
+        &[("vector.shuffle", 64), ("vector.load", 16)],
+    );
+}
+
+#[test]
+fn a_stencil_loads_each_row_twice() {
+    assert_has_loop(&vectorized("blur3x3", "[4, 16]"), &[("vector.load", 12), ("vector.store", 4)]);
+}
+
+#[test]
+fn bytes_are_multiplied_four_at_a_time() {
+    // One for each register of the tile, and one for each column's correction.
+    assert_has_loop(&vectorized("matmul_i8", "[4, 32, 4]"), &[("machine.dot", 10)]);
+}
+
+#[test]
+fn an_unscheduled_op_is_vectorized_and_streams_a_large_output() {
+    let ir = kernel("bias_relu", "");
+    assert_has_loop(&ir, &[("vector.store", 1), ("nontemporal", 0), ("mask", 0)]);
+    assert_has_loop(&ir, &[("nontemporal", 1), ("memref.prefetch", 1), ("mask", 0)]);
+}
+
+#[test]
+fn an_output_that_is_read_again_does_not_stream() {
+    let module = Module::load(project("examples/payloads/axpy.mlir")).unwrap();
+    let ir = lowered(module, "", "icelake-server");
+    assert!(ir.contains("vector.store") && !ir.contains("nontemporal"), "{ir}");
+}
+
+#[test]
+fn registers_have_the_width_of_the_target() {
+    let text = "func.func @f(%x: memref<40xf32>) {
+      %c0 = arith.constant 0 : index
+      %v = vector.load %x[%c0] : memref<40xf32>, vector<40xf32>
+      %w = arith.mulf %v, %v : vector<40xf32>
+      vector.store %w, %x[%c0] : memref<40xf32>, vector<40xf32>
+      return
+    }";
+    let products =
+        |cpu| lowered(Module::parse(text).unwrap(), "", cpu).matches("arith.mulf").count();
+    assert_eq!([products("icelake-server"), products("haswell"), products("x86-64")], [3, 5, 10]);
+}

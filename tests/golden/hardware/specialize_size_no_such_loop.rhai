@@ -1,0 +1,2 @@
+// payload: row_sum.mlir
+payload.match_op("linalg.generic").specialize_size(2, [4]);
