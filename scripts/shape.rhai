@@ -40,14 +40,6 @@ fn suits(map, dim) {
     true
 }
 
-/// Whether that holds for all operands.
-fn is_contiguous(op, dim) {
-    for map in op.indexing_maps {
-        if !suits(map, dim) { return false; }
-    }
-    true
-}
-
 /// The loops of one kind: `"parallel"` or `"reduction"`.
 fn loops(op, kind) {
     let found = [];

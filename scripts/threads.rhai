@@ -12,7 +12,7 @@ fn share(op, dim, count) {
 /// A product or convolution. Each core takes a band of the output's rows, or of its columns if
 /// there is only one row.
 fn product(op) {
-    let roles = products::roles(op);
+    let roles = products::roles_of(op);
     products::schedule(share(op, roles.row ?? roles.column, target.cores));
 }
 

@@ -81,6 +81,17 @@ fn follow(page: &str) {
 }
 
 #[test]
+fn library() {
+    follow("docs/library.md");
+}
+
+#[test]
+fn the_readme_shows_the_example_script() {
+    let script = read(project("examples/scripts/matmul.rhai"));
+    assert!(read(project("README.md")).contains(&script));
+}
+
+#[test]
 fn tutorial() {
     follow("docs/tutorial.md");
 }
