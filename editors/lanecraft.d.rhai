@@ -993,7 +993,7 @@ fn get l3(_: Target) -> ?;
 /// The three, as an array.
 fn get caches(_: Target) -> ?;
 
-/// The number of cores.
+/// The number of cores, or what `--threads` says.
 fn get cores(_: Target) -> ?;
 
 /// `"x86_64"` or `"aarch64"`.

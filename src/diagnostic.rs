@@ -1,5 +1,6 @@
 //! Errors that point at source text.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -99,15 +100,19 @@ impl Error {
         self
     }
 
-    /// Suggests the candidate nearest to a misspelt `name`, if one is near.
+    /// Suggests the candidate nearest to a misspelt `name` if one is near, or else the few that
+    /// have `name` as one of their words.
     pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        let scored = candidates
-            .into_iter()
-            .map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate));
-        match scored.min() {
-            Some((distance, nearest)) if distance <= name.len().div_ceil(3) => {
-                self.help(format!("did you mean `{nearest}`?"))
-            }
+        let candidates: BTreeSet<&str> = candidates.into_iter().collect();
+        let distance = |candidate| strsim::damerau_levenshtein(name, candidate);
+        let near = candidates.iter().filter(|it| distance(it) <= name.len().div_ceil(3));
+        let has_word = |candidate: &&&str| candidate.split(['.', '_']).any(|word| word == name);
+        let meant: Vec<String> = match near.min_by_key(|it| (distance(it), !it.starts_with(name))) {
+            Some(nearest) => vec![format!("`{nearest}`")],
+            None => candidates.iter().filter(has_word).map(|it| format!("`{it}`")).collect(),
+        };
+        match meant.len() {
+            1..=3 => self.help(format!("did you mean {}?", meant.join(" or "))),
             _ => self,
         }
     }

@@ -50,7 +50,13 @@ impl Run {
         } else {
             self.target.module_or_empty(self.payload.as_deref())
         };
-        let module = self.report.schedule(payload, script)?;
+        let is_empty = self.payload.is_none() && !script.is_upstream();
+        let module = self.report.schedule(payload, script).map_err(|failure| match failure {
+            Failure::Refused(error) if is_empty => {
+                error.help("no PAYLOAD was given, so `payload` is an empty module").into()
+            }
+            other => other,
+        })?;
         emit(module, self.emit, self.output.as_deref())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ptr::NonNull;
 
-use super::storage::Storage;
+use super::storage::{Owner, Storage};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::{integer, is_evaluable};
 use crate::ir::{Shape, Strided, Type};
@@ -28,7 +28,7 @@ macro_rules! natives {
 natives!(f32: F32, f64: F64, i8: I8, i16: I16, i32: I32, i64: I64);
 natives!(u8: I8, u16: I16, u32: I32, u64: I64, isize: INDEX, usize: INDEX);
 
-/// Little-endian elements with no gaps, starting on a cache line unless guarded or lent.
+/// Little-endian elements with no gaps, starting on a cache line unless guarded, lent or adopted.
 /// An element is a scalar or a vector of them.
 #[derive(Clone)]
 pub struct Array {
@@ -42,6 +42,20 @@ pub struct Array {
 impl Array {
     pub fn zeroed(shape: &[i64], element: Type) -> Result<Self> {
         Ok(Self::over(Storage::zeroed(byte_count(shape, element)?)?, shape, element))
+    }
+
+    /// An array over `data`, which frees `block` when it is dropped.
+    ///
+    /// # Safety
+    /// `block` is from `malloc`, nothing else uses it, and it holds all the elements at `data`.
+    pub unsafe fn adopted(
+        shape: &[i64],
+        element: Type,
+        data: NonNull<u8>,
+        block: *mut libc::c_void,
+    ) -> Result<Self> {
+        let (length, owner) = (byte_count(shape, element)?, Owner::Block(block));
+        Ok(Self::over(Storage::Raw { data, length, owner }, shape, element))
     }
 
     fn over(storage: Storage, shape: &[i64], element: Type) -> Self {
@@ -81,7 +95,8 @@ impl Array {
     /// `data` must point to all the elements, initialised and aligned, and outlive the array.
     /// Nothing else may write them meanwhile, nor read them while they are written through it.
     pub unsafe fn lent(shape: &[i64], element: Type, data: NonNull<u8>) -> Result<Self> {
-        let storage = Storage::Raw { data, length: byte_count(shape, element)?, mapping: None };
+        let storage =
+            Storage::Raw { data, length: byte_count(shape, element)?, owner: Owner::Host };
         Ok(Self::over(storage, shape, element))
     }
 

@@ -11,8 +11,18 @@ const PAGE: usize = 1 << 16;
 pub enum Storage {
     /// The bytes from `start` on, which is the first cache line in the vector.
     Heap { bytes: Vec<u8>, start: usize },
-    /// `length` bytes at `data`. `mapping` is the address and size of pages that we must unmap.
-    Raw { data: NonNull<u8>, length: usize, mapping: Option<(NonNull<u8>, usize)> },
+    /// `length` bytes at `data`.
+    Raw { data: NonNull<u8>, length: usize, owner: Owner },
+}
+
+/// What must be given back when raw memory is dropped.
+pub enum Owner {
+    /// Nothing: it is lent.
+    Host,
+    /// Mapped pages, by their address and size.
+    Pages(NonNull<u8>, usize),
+    /// A block from `malloc`.
+    Block(*mut libc::c_void),
 }
 
 // SAFETY: raw memory is either owned, or lent to this value alone (see `Array::lent`).
@@ -45,7 +55,7 @@ impl Storage {
         let pages = pages.ok_or_else(|| out_of_memory(length))?;
         // SAFETY: the offset lies within the mapping.
         let data = unsafe { pages.add(usable - length) };
-        let storage = Self::Raw { data, length, mapping: Some((pages, size)) };
+        let storage = Self::Raw { data, length, owner: Owner::Pages(pages, size) };
         // SAFETY: the range lies within the mapping.
         let status = unsafe { libc::mprotect(base, usable, libc::PROT_READ | libc::PROT_WRITE) };
         if status == 0 { Ok(storage) } else { Err(out_of_memory(length)) }
@@ -54,7 +64,7 @@ impl Storage {
     pub fn bytes(&self) -> &[u8] {
         match self {
             Self::Heap { bytes, start } => &bytes[*start..],
-            // SAFETY: both constructors guarantee `length` initialised bytes for our lifetime.
+            // SAFETY: each constructor guarantees `length` initialised bytes for our lifetime.
             Self::Raw { data, length, .. } => unsafe {
                 std::slice::from_raw_parts(data.as_ptr(), *length)
             },
@@ -82,9 +92,12 @@ impl Clone for Storage {
 
 impl Drop for Storage {
     fn drop(&mut self) {
-        if let Self::Raw { mapping: Some((pages, size)), .. } = self {
-            // SAFETY: `guarded` mapped exactly these pages, and no reference to them is left.
-            unsafe { libc::munmap(pages.as_ptr().cast(), *size) };
+        let Self::Raw { owner, .. } = self else { return };
+        // SAFETY: the memory is this value's alone, and no reference to it is left.
+        match *owner {
+            Owner::Host => {}
+            Owner::Pages(pages, size) => _ = unsafe { libc::munmap(pages.as_ptr().cast(), size) },
+            Owner::Block(block) => unsafe { libc::free(block) },
         }
     }
 }

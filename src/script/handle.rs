@@ -251,10 +251,10 @@ impl Handle {
 fn not_found(what: &str, name: &str, present: &BTreeSet<&str>) -> Error {
     let error = Error::new(format!("there is no {what} `{name}` here"));
     let mut nearest: Vec<&str> = present.iter().copied().collect();
-    nearest.sort_by_key(|candidate| strsim::damerau_levenshtein(name, candidate));
+    nearest.sort_by_key(|it| (!it.contains(name), strsim::damerau_levenshtein(name, it)));
     let more = if nearest.len() > NAMES_SHOWN { ", ..." } else { "" };
     nearest.truncate(NAMES_SHOWN);
-    let error = error.suggest(name, nearest.iter().copied());
+    let error = error.suggest(name, present.iter().copied());
     match nearest.is_empty() {
         true => error,
         false => error.help(format!("present, nearest first: {}{more}", nearest.join(", "))),

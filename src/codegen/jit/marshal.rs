@@ -1,8 +1,9 @@
 //! Between [`Datum`]s and what generated code has in memory.
 
 use std::ffi::c_void;
+use std::ptr::NonNull;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::Returned;
 use crate::codegen::memref::NOT_ALLOCATED;
@@ -188,7 +189,25 @@ unsafe fn same_argument(ty: Type, slot: *const c_void, arguments: &[Datum]) -> O
     arguments.iter().position(is_same).filter(|_| Strided::row_major(shape).strides[..] == *strides)
 }
 
-/// Copies the results of a call with `arguments`, and frees what they own.
+/// The memref at `slot` as an array that owns its block, if that is dense, aligned and on the heap.
+///
+/// # Safety
+/// As for [`read`], and nothing else uses the block.
+unsafe fn adopt(ty: Type, slot: *const c_void) -> Option<Array> {
+    // SAFETY: here and below, the caller's promise.
+    let words = unsafe { descriptor(ty, slot) };
+    let (shape, strides) = words[3..].split_at((words.len() - 3) / 2);
+    let layout = Strided { offset: words[2], strides: strides.into() };
+    let is_on_heap = ![0, NOT_ALLOCATED].contains(&words[0]);
+    let is_aligned = words[1] % types::element_bytes(ty).max(1) == 0;
+    (is_on_heap && is_aligned && layout == Strided::row_major(shape)).then_some(())?;
+    let (data, block) = (NonNull::new(words[1] as *mut u8)?, words[0] as *mut c_void);
+    let mut array = unsafe { Array::adopted(shape, ty.element(), data, block) }.ok()?;
+    array.origin = Some(layout);
+    Some(array)
+}
+
+/// Takes over or copies the results of a call with `arguments`, and frees what else they own.
 ///
 /// # Safety
 /// As for [`read`], and no argument of the call had an `allocated` pointer.
@@ -196,20 +215,31 @@ pub unsafe fn take_results(
     slots: impl Iterator<Item = (Type, *mut c_void)> + Clone,
     arguments: &[Datum],
 ) -> Result<Vec<Returned>> {
-    // SAFETY: the caller's promise. Several results may share a block, so each is freed once.
+    // SAFETY: the caller's promise. A block that several results share is copied, and freed once.
     unsafe {
-        let take = |(ty, slot)| match same_argument(ty, slot, arguments) {
-            Some(position) => Ok(Returned::Argument(position)),
-            None => read(ty, slot).map(Returned::New),
-        };
-        let results = slots.clone().map(|(ty, slot)| take((ty, slot.cast_const()))).collect();
-        let mut blocks = FxHashSet::default();
-        for (ty, slot) in slots.filter(|(ty, _)| ty.is_memref()) {
+        let mut users = FxHashMap::<i64, usize>::default();
+        for (ty, slot) in slots.clone().filter(|(ty, _)| ty.is_memref()) {
             let words = descriptor(ty, slot);
-            blocks.extend((words[0] != NOT_ALLOCATED).then_some(words[0]));
-            blocks.extend((!ty.is_ranked()).then_some(words.as_ptr() as i64));
+            let owned = [words[0]].into_iter().filter(|&block| block != NOT_ALLOCATED);
+            for block in owned.chain((!ty.is_ranked()).then_some(words.as_ptr() as i64)) {
+                *users.entry(block).or_default() += 1;
+            }
         }
-        blocks.into_iter().for_each(|block| libc::free(block as *mut c_void));
+        let take = |(ty, slot): (Type, *mut c_void)| {
+            if let Some(position) = same_argument(ty, slot, arguments) {
+                return Ok(Returned::Argument(position));
+            }
+            if let Some(block) = ty.is_memref().then(|| descriptor(ty, slot)[0])
+                && users.get(&block) == Some(&1)
+                && let Some(array) = adopt(ty, slot)
+            {
+                users.remove(&block);
+                return Ok(Returned::New(Datum::Array(array)));
+            }
+            read(ty, slot).map(Returned::New)
+        };
+        let results = slots.map(take).collect();
+        users.into_keys().for_each(|block| libc::free(block as *mut c_void));
         results
     }
 }

@@ -123,6 +123,8 @@ impl FromScript for Handle {
             Ok(_) => Err(Error::new("expected a handle, but got an empty array")),
             Err(value) if value.is_map() => Err(mismatch("a handle", &value)
                 .help("a verb such as `tile` returns a map: take its `.op` or `.loops`")),
+            Err(value) if value.is_unit() => Err(mismatch("a handle", &value)
+                .help("`()` is what a misspelt field of a map gives, and a verb with no result")),
             Err(value) => Err(mismatch("a handle", &value)),
         }
     }

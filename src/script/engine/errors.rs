@@ -58,8 +58,12 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
             let texts = sources.scripts().iter().map(|script| script.text.as_str());
             let declared = texts.flat_map(|text| text.split("let ").skip(1));
             let words = declared.filter_map(|rest| rest.split(|c| !is_in_name(c)).next());
-            let others = words.chain(["payload", "target"]).filter(|word| *word != name);
-            Error::new(format!("there is no variable `{name}`")).suggest(&name, others)
+            let words: Vec<&str> = words.chain(["payload", "target"]).collect();
+            let error = Error::new(format!("there is no variable `{name}`"));
+            match words.contains(&name.as_str()) {
+                true => error.help("a variable ends with its block, and a `fn` sees only its own"),
+                false => error.suggest(&name, words),
+            }
         }
         EvalAltResult::ErrorDotExpr(message, _) if message.starts_with("Unknown property") => {
             let mut quoted = message.split('\'').skip(1).step_by(2);
@@ -67,6 +71,8 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
             let error = Error::new(format!("a value of type `{owner}` has no property `{name}`"));
             match crate::script::verbs::named(name) {
                 Ok(verb) => error.help(format!("it is a verb: call {}", verb.signature())),
+                Err(_) if owner == "Fn" => error
+                    .help("in a closure, a function hides a variable of the same name: rename one"),
                 Err(_) => error.suggest(name, members::names_of(owner)),
             }
         }
@@ -77,10 +83,11 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             let name = call.split([' ', '(']).next().unwrap_or("");
             let usages = members::all().filter(|(_, member)| member.name == name);
-            usages.fold(
+            let error = usages.fold(
                 Error::new(format!("no function fits the call `{call}`")),
                 |error, (group, member)| error.help(format!("there is {}", group.usage(member))),
-            )
+            );
+            with_scripted_functions(state, name.rsplit("::").next().unwrap_or(name), error)
         }
         EvalAltResult::ErrorDataRace(..) => {
             Error::new("a closure uses the variable whose method it was passed to")
@@ -92,6 +99,19 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
         EvalAltResult::ErrorStackOverflow(_) => too_deep("calls", limits.depth),
         other => Error::new(lowered(&other.to_string())),
     }
+}
+
+/// Adds the heads of the scripts' functions called `name`, or else the nearest name.
+fn with_scripted_functions(state: &State, name: &str, error: Error) -> Error {
+    let sources = state.sources.borrow();
+    let lines = sources.scripts().iter().flat_map(|script| script.text.lines());
+    let heads =
+        lines.filter_map(|line| line.strip_prefix("fn ")?.split_once(')')?.0.split_once('('));
+    let (same, others): (Vec<_>, Vec<_>) = heads.partition(|(defined, _)| *defined == name);
+    if same.is_empty() && members::all().all(|(_, member)| member.name != name) {
+        return error.suggest(name, others.into_iter().map(|(defined, _)| defined));
+    }
+    same.iter().fold(error, |error, (_, list)| error.help(format!("there is {name}({list})")))
 }
 
 pub fn too_deep(what: &str, limit: usize) -> Error {

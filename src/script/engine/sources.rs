@@ -72,6 +72,12 @@ pub(super) fn compile(engine: &Engine, state: &State, script: &Arc<Source>) -> R
         let error_here = Error::new(format!("syntax error: {}", super::errors::lowered(&message)));
         let span = state.sources.borrow().span(error.position());
         let end = script.text.trim_end().len();
-        error_here.at(span.unwrap_or(Span { source: script.clone(), range: end..end }), "")
+        let span = span.unwrap_or(Span { source: script.clone(), range: end..end });
+        match span.source.text.get(span.range.clone()) {
+            Some("match") => error_here.help("to find ops, use `match_op`"),
+            Some("loop") => error_here.help("`loop` is a keyword; `tile` gives a list, `.loops`"),
+            _ => error_here,
+        }
+        .at(span, "")
     })
 }

@@ -69,7 +69,8 @@ pub fn one_for_each_loop<T: Clone>(
     filler: T,
 ) -> Result<Vec<T>> {
     if list.len() > loops {
-        let message = format!("got {} sizes, but `{}` has {loops} loops", list.len(), ir.name(op));
+        let (given, plural) = (list.len(), if loops == 1 { "" } else { "s" });
+        let message = format!("got {given} sizes, but `{}` has {loops} loop{plural}", ir.name(op));
         return Err(ir.error(op, message));
     }
     Ok(list.iter().cloned().chain(std::iter::repeat(filler)).take(loops).collect())

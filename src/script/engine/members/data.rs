@@ -113,8 +113,8 @@ members! { TARGET "Target": Arc<Target>, target, call;
     l3 => target.caches.l3;
     /// The three, as an array.
     caches => vec![target.caches.l1, target.caches.l2, target.caches.l3];
-    /// The number of cores.
-    cores => target.cores;
+    /// The number of cores, or what `--threads` says.
+    cores => target.threads.map_or(target.cores, |threads| threads as usize);
     /// `"x86_64"` or `"aarch64"`.
     arch => target.arch.name();
     /// The name that `--cpu` takes.

@@ -1,0 +1,3 @@
+fn sizes() { #{rows: 4} }
+let sizes = sizes();
+[1].map(|count| count * sizes.rows);

@@ -1,0 +1,2 @@
+import "streams" as streams;
+streams::shedule(payload);

@@ -1,0 +1,3 @@
+let size = 4;
+fn doubled() { 2 * size }
+doubled();

@@ -1,0 +1,1 @@
+payload.vectorize([8]);
