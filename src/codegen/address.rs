@@ -25,6 +25,7 @@ pub struct Loop<'l> {
     pub before: Label<'l>,
     pub head: Label<'l>,
     pub is_innermost: bool,
+    pub only_reads: bool,
     pub cursors: Vec<Cursor<'l>>,
 }
 
@@ -142,6 +143,14 @@ impl<'l> Emitter<'_, 'l> {
         // Outer dims come first, so that LLVM can move the steps that a loop does not change out of it.
         address = address.advance(offset, size);
         let mut last = self.ll.index(0);
+        // LLVM would derive each row of a tile from the one before, on every trip. A loop with no
+        // stores has the registers for a pointer a row, and then keeps more loads in flight.
+        let runs_along = |inner: &Loop| {
+            dims.last()
+                .is_some_and(|terms| terms.values.iter().any(|term| term.0 == inner.induction))
+        };
+        let keeps_rows =
+            self.loops.last().is_some_and(|inner| inner.only_reads && runs_along(inner));
         for (terms, stride) in dims.into_iter().zip(strides) {
             let multiples = terms
                 .values
@@ -152,6 +161,7 @@ impl<'l> Emitter<'_, 'l> {
             }
             match times(self.ll.index(terms.constant), stride) {
                 step if step.is_constant() => last = last + step,
+                step if keeps_rows => address = address.advance(step, size).opaque(),
                 step => address = address.advance(step, size),
             }
         }

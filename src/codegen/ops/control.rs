@@ -1,11 +1,12 @@
 //! `scf` and `cf`.
 
 use super::{Emitter, handlers, vector_memory};
+use crate::analysis::effects;
 use crate::codegen::address::Loop;
 use crate::codegen::llvm::{Label, Val};
 use crate::diagnostic::Result;
 use crate::dialects::{cf, memref, scf, ub};
-use crate::ir::{Attr, Op};
+use crate::ir::{Access, Attr, Op};
 
 handlers! {
     scf::For => for_loop,
@@ -37,11 +38,21 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
     let initial = e.parts(&op.init_args(ir));
     let (ll, before, induction) = (e.ll, e.ll.here(), op.induction(ir));
     let is_innermost = !ir.descendants(op).skip(1).any(|inner| ir.is::<scf::For>(inner));
+    let only_reads = is_innermost && effects::summary(ir, op) == Access::READ;
     let trip = |index, carried: &[Val<'l>]| {
         let (head, rest) = (ll.here(), ll.label());
         ll.jump(rest);
         ll.enter(rest);
-        e.loops.push(Loop { induction, start, step, before, head, is_innermost, cursors: vec![] });
+        e.loops.push(Loop {
+            induction,
+            start,
+            step,
+            before,
+            head,
+            is_innermost,
+            only_reads,
+            cursors: vec![],
+        });
         let body = |e: &mut Emitter<'_, 'l>| e.yielded(op.body(ir), &[&[index], carried].concat());
         let next = if carries_buffers { e.repeating(body) } else { e.scoped(body) };
         e.loops.pop().iter().filter(|_| next.is_ok()).for_each(Loop::advance);
