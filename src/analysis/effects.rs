@@ -1,7 +1,8 @@
 //! What ops do to memory, and which buffers may be the same.
 
-use crate::dialects::{func, memref, shaped};
-use crate::ir::{Access, Definition, Ir, Op, Traits, Value, Values};
+use crate::dialects::interfaces::Destination;
+use crate::dialects::{func, memref, scf, shaped};
+use crate::ir::{Access, Definition, Ir, Op, Traits, Use, Value, Values};
 
 /// One op's access to one buffer.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +50,12 @@ pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
             || ir.cast::<shaped::Dim>(op).is_some_and(|size| size.constant_dim(ir).is_some())
     };
     ir.descendants(op).all(|op| cannot_fail(op) && own_effects(ir, op).next().is_none())
+}
+
+/// Whether the tensor that is `used` may get a new version in its place: it is a destination, or
+/// a loop carries it.
+pub fn may_update(ir: &Ir, used: Use) -> bool {
+    Destination::result_for(ir, used).is_some() || ir.is::<scf::Loop>(used.op)
 }
 
 /// The buffer that `view` is a view of.

@@ -38,20 +38,14 @@ impl Reduction {
 
     /// Builds the combination of two partial results.
     pub fn combine(&self, b: &mut Builder, left: Value, right: Value) -> Value {
-        let combined = self.combiner.combine(b, left, right);
-        if let Some(op) = b.defining_op(combined) {
-            let flags = self.fastmath(b);
-            arith::set_fastmath(b, op, flags);
-        }
-        combined
+        self.combiner.combine_under(b, left, right, self.fastmath(b))
     }
 
     /// Whether the order of the inputs does not matter, or the payload says that it may change.
     pub fn is_reorderable(&self, ir: &Ir, ty: Type) -> bool {
-        let allows = |step: &Step| arith::fastmath(ir, step.input.op).contains(FastMath::REASSOC);
-        !ty.element().is_float()
-            || !matches!(self.combiner, Combiner::Add | Combiner::Mul)
-            || self.steps.iter().all(allows)
+        self.steps
+            .iter()
+            .all(|step| self.combiner.may_reorder(ty, arith::fastmath(ir, step.input.op)))
     }
 
     /// Drops the promises of no overflow, which partial results in another order may not keep.

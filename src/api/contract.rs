@@ -115,10 +115,7 @@ fn position(ir: &Ir, value: Value) -> Option<usize> {
 }
 
 fn destination(ir: &Ir, result: Value) -> Option<usize> {
-    let earlier = |&value: &Value| {
-        let used = Destination::of_result(ir, value)?;
-        Some(ir.operands(used.op)[used.index as usize])
-    };
+    let earlier = |&value: &Value| Destination::previous_version(ir, value);
     position(ir, std::iter::successors(earlier(&result), earlier).last()?)
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::{Definition, Ir, Mixed, Module, Op, OpRef, Symbols, Use, Value, Verdict};
+use crate::ir::{DYNAMIC, Definition, Ir, Mixed, Module, Op, OpRef, Symbols, Use, Value, Verdict};
 
 /// Destination-passing style: result `i` is a new version of the `i`th destination operand, and
 /// has its shape. On memrefs such an op has no results and updates the destinations in place.
@@ -25,6 +25,11 @@ impl Destination {
         let Definition::Result(op, position) = ir.definition(result) else { return None };
         let index = Self::operands(ir, op).nth(position as usize)?;
         Some(Use { op, index: index as u32 })
+    }
+
+    /// The value of which `result` is a new version.
+    pub fn previous_version(ir: &Ir, result: Value) -> Option<Value> {
+        Self::of_result(ir, result).map(|used| ir.operand(used))
     }
 
     /// The result that is a new version of operand `used`.
@@ -52,19 +57,13 @@ impl Size {
     pub fn of(ir: &Ir, mut shaped: Value, mut dim: usize) -> Self {
         loop {
             let known = ir.ty(shaped).shape()[dim];
-            if known != crate::ir::DYNAMIC {
+            if known != DYNAMIC {
                 return Self::Is(known.into());
             }
-            let owner = match ir.definition(shaped) {
-                Definition::Result(op, _) => Some(op),
-                Definition::Argument(block, _) => ir.block_owner(block),
-            };
+            let owner = ir.owner(shaped);
             let told =
                 owner.and_then(|op| Some(ir.def(op).interface::<Sizes>()?.0(ir, op, shaped, dim)));
-            let tied = || {
-                let used = Destination::of_result(ir, shaped)?;
-                Some(Self::SameAs(ir.operands(used.op)[used.index as usize], dim))
-            };
+            let tied = || Some(Self::SameAs(Destination::previous_version(ir, shaped)?, dim));
             match told.unwrap_or_else(tied) {
                 Some(Self::Is(size)) => return Self::Is(ir.mixed(size)),
                 Some(Self::SameAs(other, at)) if ir.ty(other).is_ranked() => {

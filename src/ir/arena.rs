@@ -174,6 +174,11 @@ impl Ir {
         &self.data(op).operands
     }
 
+    /// The value that is `used`.
+    pub fn operand(&self, used: Use) -> Value {
+        self.operands(used.op)[used.index as usize]
+    }
+
     /// The lengths of the operand groups; empty unless [`OpDef::has_segments`].
     pub fn segments(&self, op: impl Into<Op>) -> &[u32] {
         &self.data(op).segments

@@ -60,7 +60,7 @@ pub mod kind {
     macro_rules! kinds {
         ($($name:ident $summary:literal $({ $($extra:item)* })?
             |$attr:ident| -> $read:ty { $reader:expr } |$value:ident: $write:ty| $writer:expr;)*) => {$(
-            #[doc = concat!("Holds ", $summary, ".")]
+            #[doc = concat!("Holds `", $summary, "`.")]
             pub struct $name;
 
             impl AttrKind for $name {

@@ -337,6 +337,13 @@ impl Type {
         }
     }
 
+    /// Whether an element's row-major position is known to be its distance from the first.
+    pub fn is_row_major(self) -> bool {
+        let packed = Strided::row_major(self.shape()).strides;
+        self.layout().is_none()
+            || self.strided().is_some_and(|own| own.strides == packed && !packed.contains(&DYNAMIC))
+    }
+
     /// The inputs and results of a function type.
     pub fn signature(self) -> Option<(&'static [Type], &'static [Type])> {
         let TypeKind::Function { inputs, results } = self.0 else { return None };

@@ -47,9 +47,19 @@ impl Ir {
         self.ancestry(op).find(|&op| self.block_of(op) == Some(block))
     }
 
+    /// The op in whose region `value` is defined.
+    pub fn op_around(&self, value: Value) -> Option<Op> {
+        self.block_owner(self.home(value)?)
+    }
+
+    /// The op that has `value` as a result, or as an argument of one of its blocks.
+    pub fn owner(&self, value: Value) -> Option<Op> {
+        self.defining_op(value).or_else(|| self.op_around(value))
+    }
+
     /// Whether `value` is defined in a region of `op`.
     pub fn is_defined_in(&self, value: Value, op: impl Into<Op>) -> bool {
-        let owner = self.home(value).and_then(|block| self.block_owner(block));
+        let owner = self.op_around(value);
         owner.is_some_and(|owner| self.contains(op, owner))
     }
 
@@ -75,6 +85,11 @@ impl Ir {
         let mut seen = rustc_hash::FxHashSet::default();
         let used = self.descendants(op).skip(1).flat_map(|inner| self.operands(inner)).copied();
         used.filter(|&value| seen.insert(value) && !self.is_defined_in(value, op)).collect()
+    }
+
+    /// All that `op` needs: its operands, then its [`captures`](Self::captures).
+    pub fn needs(&self, op: Op) -> Vec<Value> {
+        [self.operands(op), &self.captures(op)].concat()
     }
 
     /// Each operand of `op` with what its descriptor says that the op does to its elements.

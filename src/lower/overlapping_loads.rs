@@ -4,23 +4,25 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::bounds::{self, Sum};
-use crate::analysis::effects::{self, Effect};
+use crate::analysis::effects::{self};
 use crate::dialects::{affine, arith, vector};
 use crate::ir::{Ir, Op, Type, Value};
 
 /// The loads of one row, in program order, each with its constant offset along the row.
 type Row = Vec<(vector::Load, i64)>;
+/// What the loads of one row share: the base, the indices but for that offset, and the width.
+type RowKey = (Value, Vec<Sum>, i64);
 
 pub fn share_overlapping_loads(ir: &mut Ir) {
     let regions = ir.descendants(ir.root()).flat_map(|op| ir.regions(op));
     let mut finished: Vec<Row> = vec![];
     for &block in regions.flat_map(|&region| ir.blocks(region)) {
-        let mut open: BTreeMap<(Value, Vec<Sum>, i64), Row> = BTreeMap::new();
+        let mut open: BTreeMap<RowKey, Row> = BTreeMap::new();
         for op in ir.ops(block) {
             if let Some((key, load)) = place(ir, op) {
                 open.entry(key).or_default().push(load);
             } else if !ir.regions(op).is_empty()
-                || effects::own_effects(ir, op).any(|effect| Effect::changes_memory(&effect))
+                || effects::own_effects(ir, op).any(|effect| effect.changes_memory())
             {
                 finished.extend(std::mem::take(&mut open).into_values());
             }
@@ -31,7 +33,7 @@ pub fn share_overlapping_loads(ir: &mut Ir) {
 }
 
 /// The row and the width of a load of a 1-D vector, and its offset.
-fn place(ir: &Ir, op: Op) -> Option<((Value, Vec<Sum>, i64), (vector::Load, i64))> {
+fn place(ir: &Ir, op: Op) -> Option<(RowKey, (vector::Load, i64))> {
     let load = ir.cast::<vector::Load>(op)?;
     let (ty, base) = (ir.ty(load.result(ir)), load.base(ir));
     let &[width] = ty.shape() else { return None };

@@ -3,7 +3,7 @@
 use crate::diagnostic::Result;
 use crate::dialects::scf::{self, Loop};
 use crate::ir::{Ir, Op};
-use crate::transforms::loops::{build_bounds, make_sequential};
+use crate::transforms::loops::{make_sequential, to_scf_parallel};
 
 /// Runs after bufferization and [`lower_loops`](super::affine::lower_loops). Of nested loops that
 /// are marked for threads, the outermost gets them.
@@ -19,14 +19,7 @@ pub fn lower_parallel(ir: &mut Ir, root: Op) -> Result<()> {
         if !(target.runs_on_threads(ir) && is_outermost && is_plain) {
             make_sequential(ir, target)?;
         } else if is_forall {
-            let (body, b) = (target.body(ir), &mut ir.before(target));
-            let [lower, upper, steps] = build_bounds(b, target);
-            let threaded = scf::Parallel::create(b, &lower, &upper, &steps, |_, _| {});
-            let (inductions, start) =
-                (Loop(threaded.0).inductions(ir), ir.start_of(ir.body(threaded)));
-            ir.inline_block(body, &inductions, start);
-            Loop(threaded.0).run_on_threads(ir);
-            ir.replace_with(target, threaded);
+            to_scf_parallel(ir, target);
         }
     }
     Ok(())

@@ -9,8 +9,8 @@ use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{Transfer, Window};
 use crate::dialects::{affine, arith, machine, math, memref};
 use crate::ir::{Builder, Dense, Ir, Mixed, Op, OpDef, Value};
+use crate::target::CACHE_LINE_BYTES;
 
-const LINE_BYTES: i64 = 64;
 /// How far ahead a loop fetches that has no next row: about what memory delivers in its latency.
 const AHEAD_BYTES: i64 = 4096;
 /// With more lines than this in a trip, the prefetches would cost more than they hide.
@@ -80,7 +80,7 @@ impl Line {
 }
 
 fn lanes_in_line(ir: &Ir, base: Value) -> i64 {
-    (LINE_BYTES / Dense::element_bytes(ir.ty(base)) as i64).max(1)
+    (CACHE_LINE_BYTES / Dense::element_bytes(ir.ty(base)) as i64).max(1)
 }
 
 /// The lines that `window` will be at on the next trip of the outermost loop that moves it across
@@ -105,7 +105,7 @@ fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
             .for_each(|(ahead, &row)| *ahead = factor(row, outer).wrapping_mul(step));
     } else {
         around.is_empty().then_some(())?;
-        ahead[rows.len()] = AHEAD_BYTES / LINE_BYTES * lanes_in_line(ir, window.base);
+        ahead[rows.len()] = AHEAD_BYTES / CACHE_LINE_BYTES * lanes_in_line(ir, window.base);
     }
     let (&width, outer_sizes) = window.ty.shape().split_last()?;
     let height = outer_sizes.last().copied().unwrap_or(1).min(MOST_LINES as i64 + 1);

@@ -7,7 +7,7 @@ use super::{PatternSet, Rewrite};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::{arith, vector};
-use crate::ir::{Builder, Definition, Edit, Folded, Ir, Mark, Op, Traits, Value};
+use crate::ir::{Builder, Edit, Folded, Ir, Mark, Op, Traits, Value};
 
 /// A set that fires more often than this, for the ops that it started with, does not converge.
 const REWRITES_PER_OP: usize = 64;
@@ -172,10 +172,7 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
         let mut lost_use = |value: Value| {
             // Patterns ask whether a value has no use or one; more than that changes nothing.
             if ir.uses(value).len() <= 1 {
-                found.extend(ir.users(value).chain(match ir.definition(value) {
-                    Definition::Result(op, _) => Some(op),
-                    Definition::Argument(block, _) => ir.block_owner(block),
-                }));
+                found.extend(ir.users(value).chain(ir.owner(value)));
             }
         };
         for edit in ir.edits_since(mark) {

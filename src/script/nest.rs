@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::scf::Loop;
 use crate::dialects::vector::{self, Mask};
-use crate::ir::{Ir, Module, Op, OpRef, Traits, Type};
+use crate::ir::{Ir, Mixed, Module, Op, OpRef, Traits, Type};
 
 impl Handle {
     /// A short outline of the ops: their loops, trip counts, vector shapes and masks.
@@ -68,8 +68,7 @@ fn heading(module: &Module, at: OpRef) -> Option<String> {
     let mut text = format!("{} {} trips", ir.name(op), trips.join(" x "));
     let steps: Vec<_> = counted.axes(ir).into_iter().flatten().map(|axis| axis.step).collect();
     if steps.iter().any(|step| step.as_static() != Some(1)) {
-        let spell =
-            |step: &crate::ir::Mixed| step.as_static().map_or("?".into(), |n| n.to_string());
+        let spell = |step: &Mixed| step.as_static().map_or("?".into(), |n| n.to_string());
         text += &format!(", step {}", steps.iter().map(spell).collect::<Vec<_>>().join(" x "));
     }
     let carried = ir.types(ir.results(op)).into_iter().filter(|ty| !ty.is_tensor());

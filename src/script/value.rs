@@ -23,7 +23,7 @@ impl ValueHandle {
     pub(super) fn ask<T>(&self, question: impl FnOnce(&Ir, Value) -> T) -> Result<T> {
         let payload = self.module.payload.borrow();
         let ir = payload.module.unit(self.unit);
-        let Some(owner) = owner(ir, self.value) else {
+        let Some(owner) = ir.owner(self.value) else {
             return Err(Error::new("this value's block is gone"));
         };
         if ir.is_erased(owner) {
@@ -48,7 +48,7 @@ impl ValueHandle {
 
     /// The op whose result it is, or in whose region it is an argument.
     pub fn owner(&self) -> Result<Handle> {
-        Ok(self.handle(self.ask(owner)?))
+        Ok(self.handle(self.ask(Ir::owner)?))
     }
 
     /// Its position among the owner's results or the block's arguments.
@@ -79,13 +79,6 @@ impl ValueHandle {
 
 fn max_size(ir: &Ir, shaped: Value, dim: usize) -> Option<i64> {
     bounds::upper_bound(ir, &bounds::dim(ir, shaped, dim))
-}
-
-fn owner(ir: &Ir, value: Value) -> Option<Op> {
-    match ir.definition(value) {
-        Definition::Result(op, _) => Some(op),
-        Definition::Argument(block, _) => ir.block_owner(block),
-    }
 }
 
 /// Sorts ops of one arena by where they stand, outer ops first.
@@ -123,7 +116,7 @@ impl fmt::Display for ValueHandle {
                 Definition::Result(_, position) => ("result", position),
                 Definition::Argument(_, position) => ("argument", position),
             };
-            let name = owner(ir, value).map_or("", |op| ir.name(op));
+            let name = ir.owner(value).map_or("", |op| ir.name(op));
             format!("{role} {position} of {name} : {}", ir.ty(value))
         });
         f.write_str(described.as_deref().unwrap_or("a value that is gone"))

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clauses::Clause;
 use crate::dialects;
-use crate::ir::{AttrKind, AttrSpec, Group, OpDef, kind};
+use crate::ir::{Arity, AttrKind, AttrSpec, Group, OpDef, kind};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/format.pest"]
@@ -52,7 +52,7 @@ impl Typed {
 
     /// Whether each value has a type of its own in the text.
     pub fn is_list(self, def: &'static OpDef) -> bool {
-        self.group(def).is_none_or(|group| group.arity == crate::ir::Arity::Many)
+        self.group(def).is_none_or(|group| group.arity == Arity::Many)
     }
 }
 

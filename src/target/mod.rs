@@ -7,6 +7,8 @@ use crate::diagnostic::{Error, Result};
 
 /// The largest `vscale`: SVE registers have at most 2048 bits.
 pub const MAX_VSCALE: u32 = 16;
+/// The size of a cache line, on every supported CPU.
+pub const CACHE_LINE_BYTES: i64 = 64;
 
 /// An instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ pub mod distribute;
 pub mod hoist;
 pub mod loops;
 pub mod masks;
+mod motion;
 pub mod overlap;
 pub mod specialize;
 pub mod structured;

@@ -2,14 +2,14 @@
 
 use crate::analysis::{bounds, effects};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::linalg::Structured;
 use crate::dialects::memref::{
     DistinctObjects, ExtractAlignedPointerAsIndex, ExtractStridedMetadata,
 };
 use crate::dialects::{affine, cf, scf, shaped};
 use crate::ir::{
-    Access, AffineExpr, Builder, Dense, Ir, Mixed, Op, Point, Traits, Value, ValueMap, Values,
+    Access, AffineExpr, Builder, Dense, Ir, Mixed, Op, Traits, Type, Value, ValueMap, Values,
 };
 
 /// Makes sure that when `op` runs, the two memrefs of each pair share no element.
@@ -29,20 +29,12 @@ pub fn run_when_apart(ir: &mut Ir, op: Op, pairs: &[(Value, Value)]) -> Result<O
     tested.sort_unstable();
     tested.dedup();
 
-    let types = ir.types(ir.results(nest));
-    let b = &mut ir.before(nest);
-    let apart = are_apart(b, op, &tested)?;
-    let (mut copies, results) = (ValueMap::default(), Values::from_slice(b.results(nest)));
-    let copy = |b: &mut Builder| {
+    let apart = are_apart(&mut ir.before(nest), op, &tested)?;
+    let mut copies = ValueMap::default();
+    scf::If::around(ir, nest, apart, |b| {
         let copy = b.clone_op(nest, &mut copies);
         b.results(copy).into()
-    };
-    let branch = scf::If::create(b, apart, &types, |_| results.clone(), copy);
-    let end = ir.terminator(branch.then_block(ir));
-    for (&inner, outer) in results.iter().zip(Values::from_slice(ir.results(branch))) {
-        ir.replace_uses_if(inner, outer, |_, used| used.op != end);
-    }
-    ir.insert(nest, Point::Before(end));
+    });
     promise_apart(ir, nest, &tested);
     Ok(copies.copy_of(op))
 }
@@ -87,11 +79,10 @@ pub fn are_apart(b: &mut Builder, user: Op, pairs: &[(Value, Value)]) -> Result<
     for &(first, second) in pairs {
         let (first, second) = (address_range(b, user, first)?, address_range(b, user, second)?);
         let sides = [(first, second), (second, first)]
-            .map(|([_, end], [start, _])| CmpI::build(b, end, start, CmpIPredicate::Ule).result(b));
+            .map(|([_, end], [start, _])| arith::compare(b, end, CmpIPredicate::Ule, start));
         tests.push(b.value(&arith::ORI, &sides));
     }
-    let all = tests.into_iter().reduce(|all, test| b.value(&arith::ANDI, &[all, test]));
-    Ok(all.unwrap_or_else(|| arith::int(b, 1, crate::ir::Type::I1)))
+    Ok(arith::all(b, tests).unwrap_or_else(|| arith::int(b, 1, Type::I1)))
 }
 
 /// The address of the lowest byte of `buffer`, and the one after its highest.

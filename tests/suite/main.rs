@@ -6,6 +6,7 @@ mod distribute;
 mod golden;
 mod interfaces;
 mod interpreter;
+mod layers;
 mod loops;
 mod lower;
 mod random_case;

@@ -5,13 +5,17 @@
 //! to overflow, as it is in MLIR.
 
 mod facts;
+mod multiple;
+mod slices;
 mod term;
 
 use std::cell::{Cell, OnceCell};
 
 use crate::ir::{Ir, Mixed, Op};
 use facts::Knowledge;
-pub use term::{Sum, Term, dim, of_map, sum};
+pub use multiple::is_multiple;
+pub use slices::{is_whole, is_whole_dim, same_slice};
+pub use term::{Sum, Term, dim, lane_count, of_map, sum};
 
 /// How many eliminations one question may try.
 const FUEL: u32 = 256;

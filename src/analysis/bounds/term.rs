@@ -38,6 +38,11 @@ pub fn dim(ir: &Ir, shaped: Value, dim: usize) -> Sum {
     Reader { ir, fuel: EXPANDED_OPS }.dim(shaped, dim)
 }
 
+/// The number of lanes of a vector's dim.
+pub fn lane_count(extent: vector::Extent) -> Sum {
+    if extent.scalable { Sum::atom(Term::Vscale) * extent.size } else { extent.size.into() }
+}
+
 /// Each result of `applied`.
 pub fn of_map(ir: &Ir, applied: &AppliedMap) -> Vec<Sum> {
     let mut reader = Reader { ir, fuel: EXPANDED_OPS };
@@ -140,7 +145,7 @@ fn compare(ir: &Ir, left: Option<Value>, right: Option<Value>) -> Ordering {
     let (Some(left), Some(right)) = (left, right) else { return left.cmp(&right) };
     if ir.home(left) != ir.home(right) {
         let depth = |value| {
-            let owner = ir.home(value).and_then(|block| ir.block_owner(block));
+            let owner = ir.op_around(value);
             owner.map_or(0, |owner| ir.ancestry(owner).count())
         };
         return depth(left).cmp(&depth(right)).then(left.cmp(&right));

@@ -10,7 +10,7 @@ use super::system::System;
 use crate::analysis::bounds::{self, Sum, Term};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::scf::{Axis, Loop};
-use crate::ir::{AffineOp, Atom, Ir, Linear, Op, Value};
+use crate::ir::{AffineOp, Atom, Ir, Linear, Op, Traits, Value};
 
 /// What is known is gathered about this many values at most.
 const MOST_VALUES: usize = 64;
@@ -145,7 +145,7 @@ impl<'a> Conflict<'a> {
                         if is_zero { zero } else { nonnegative }.push(row);
                     }
                 }
-                _ => self.is_exact &= ir.has(outer, crate::ir::Traits::TERMINATOR),
+                _ => self.is_exact &= ir.has(outer, Traits::TERMINATOR),
             }
         }
     }

@@ -7,7 +7,7 @@
 use super::{Emitter, handlers, work};
 use crate::codegen::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
 use crate::codegen::types::Record;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::dialects::scf::Parallel;
 use crate::ir::Value;
 
@@ -195,9 +195,7 @@ fn run_share<'l>(
         let values = e.scoped(|e| e.yielded(e.ir.body(op), &grid.point(counters)))?;
         let so_far =
             ll.try_when(position.gt(first), &values, || combine(e, op, so_far, &values))?;
-        Ok::<_, crate::diagnostic::Error>(
-            grid.advance(counters).into_iter().chain(so_far).collect(),
-        )
+        Ok::<_, Error>(grid.advance(counters).into_iter().chain(so_far).collect())
     })?;
     partial.store(shared.partials.advance(thread, slot_bytes(partial)), &state[rank..]);
     ll.ret(&[]);

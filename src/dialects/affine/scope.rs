@@ -74,7 +74,7 @@ fn all_sources(start: Value, mut test: impl FnMut(Value, &mut Pending) -> bool) 
 }
 
 fn is_top_level(ir: &Ir, value: Value) -> bool {
-    let owner = ir.home(value).and_then(|block| ir.block_owner(block));
+    let owner = ir.op_around(value);
     owner.is_some_and(|op| ir.has(op, Traits::ISOLATED))
 }
 

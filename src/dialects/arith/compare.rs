@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use crate::dialects::scalar::row::{BOOLS, FLOATS, INTEGERS, infer_bools, same_type, verify_test};
 use crate::dialects::scalar::{self, Context, Elementwise, Number, Outcome, integer};
-use crate::ir::{Folded, Ir, Op, Type, Types, Verdict, is, keyword_enum, op, require};
+use crate::ir::{
+    Builder, Folded, Ir, Mixed, Op, Type, Types, Value, Verdict, is, keyword_enum, op, require,
+};
 
 keyword_enum! {
     CmpIPredicate "arith.cmpi_predicate" as 64 {
@@ -75,6 +77,22 @@ op! {
         verify: verify_select,
         fold: fold_select,
     }
+}
+
+/// Builds a comparison of integers. A static side is an `index`.
+pub fn compare(
+    b: &mut Builder,
+    left: impl Into<Mixed>,
+    predicate: CmpIPredicate,
+    right: impl Into<Mixed>,
+) -> Value {
+    let (left, right) = (super::value_of(b, left), super::value_of(b, right));
+    CmpI::build(b, left, right, predicate).result(b)
+}
+
+/// Builds the test that each of `tests` holds, if there are any.
+pub fn all(b: &mut Builder, tests: impl IntoIterator<Item = Value>) -> Option<Value> {
+    tests.into_iter().reduce(|all, test| b.value(&super::ANDI, &[all, test]))
 }
 
 fn compare_floats(c: &Context, &[x, y, _]: &[u128; 3]) -> Outcome {

@@ -8,7 +8,7 @@ mod floats;
 mod integers;
 
 pub use casts::*;
-pub use compare::{CmpF, CmpFPredicate, CmpI, CmpIPredicate, Select};
+pub use compare::{CmpF, CmpFPredicate, CmpI, CmpIPredicate, Select, all, compare};
 pub use constant::{Constant, constant, float, index, int, splat, value_of, values_of, zero};
 pub use flags::{
     AtomicKind, FastMath, Overflow, Rounding, fastmath, is_exact, overflow, set_fastmath,

@@ -2,7 +2,7 @@
 
 use super::{Context, Elementwise, Meaning, Number, float};
 use crate::dialects::arith::{self, FastMath};
-use crate::ir::{Builder, OpDef, Type, Value, keyword_enum};
+use crate::ir::{Builder, OpDef, OpSpec, Type, Value, keyword_enum};
 
 keyword_enum! {
     /// `#vector.kind`. `Add` and `Mul` serve integers and floats alike.
@@ -86,6 +86,19 @@ impl Combiner {
     /// Builds `x` combined with `y`.
     pub fn combine(self, b: &mut Builder, x: Value, y: Value) -> Value {
         b.value(self.def(b.ty(x)), &[x, y])
+    }
+
+    /// Builds `x` combined with `y`, with `flags` if they are floats.
+    pub fn combine_under(self, b: &mut Builder, x: Value, y: Value, flags: FastMath) -> Value {
+        let op = b.op(OpSpec::new(self.def(b.ty(x))).operands(&[x, y]));
+        arith::set_fastmath(b, op, flags);
+        b.result(op)
+    }
+
+    /// Whether the order of the terms does not matter, or `flags` say that it may change.
+    pub fn may_reorder(self, element: Type, flags: FastMath) -> bool {
+        let rounds = element.element().is_float() && matches!(self, Self::Add | Self::Mul);
+        !rounds || flags.contains(FastMath::REASSOC)
     }
 
     pub fn meaning(self, element: Type) -> Meaning {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::regions::verify_yield;
 use super::{BRANCH_SIZES, Yield, verify_branches, verify_region};
 use crate::ir::{
-    Block, Builder, Ir, Op, Region, Type, Value, Values, Verdict, is, kind, op, require,
+    Block, Builder, Ir, Op, Point, Region, Type, Value, Values, Verdict, is, kind, op, require,
 };
 
 op! {
@@ -68,6 +68,23 @@ impl If {
             b.erase(last);
             b.set_blocks(region, &[]);
         }
+        new
+    }
+
+    /// Builds an `if` just before `op`, and moves `op` into it. Its users get the results.
+    pub fn around(
+        ir: &mut Ir,
+        op: Op,
+        condition: Value,
+        otherwise: impl FnOnce(&mut Builder) -> Values,
+    ) -> Self {
+        let (results, b) = (Values::from_slice(ir.results(op)), &mut ir.before(op));
+        let new = Self::create(b, condition, &b.types(&results), |_| results.clone(), otherwise);
+        let end = b.terminator(new.then_block(b));
+        for (inner, outer) in results.into_iter().zip(new.results(b)) {
+            b.replace_uses_if(inner, outer, |_, used| used.op != end);
+        }
+        b.insert(op, Point::Before(end));
         new
     }
 

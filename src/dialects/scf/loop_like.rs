@@ -94,10 +94,14 @@ impl Loop {
         group.map_or_else(Values::new, |group| ir.operand_group(self.0, group).into())
     }
 
+    /// The operands before the initial values, of which the bounds and steps are made.
+    pub fn bound_operands(self, ir: &Ir) -> &[Value] {
+        &ir.operands(self)[..ir.operands(self).len() - self.inits(ir).len()]
+    }
+
     /// The use of initial value `position`.
     pub fn init_use(self, ir: &Ir, position: usize) -> Use {
-        let first = ir.operands(self).len() - self.inits(ir).len();
-        Use { op: self.0, index: (first + position) as u32 }
+        Use { op: self.0, index: (self.bound_operands(ir).len() + position) as u32 }
     }
 
     /// The body's arguments after the induction variables; of `scf.forall`, the shared outputs.

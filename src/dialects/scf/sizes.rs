@@ -2,7 +2,7 @@
 
 use super::Loop;
 use crate::dialects::interfaces::{Destination, Size, Sizes};
-use crate::ir::{Definition, Ir, Mixed, Op, Value};
+use crate::ir::{DYNAMIC, Ir, Mixed, Op, Value};
 
 /// A carried value has the size of its initial value if each iteration keeps that size.
 pub const CARRIED_SIZES: Sizes = Sizes(|ir, op, value, dim| {
@@ -35,21 +35,15 @@ enum Source {
 /// the ops around it, which are waiting for this answer.
 fn source(ir: &Ir, scope: Op, mut shaped: Value, mut dim: usize) -> Option<Source> {
     loop {
-        let owner = match ir.definition(shaped) {
-            Definition::Result(op, _) => op,
-            Definition::Argument(block, _) => ir.block_owner(block)?,
-        };
+        let owner = ir.owner(shaped)?;
         if owner == scope || !ir.contains(scope, owner) {
             return Some(Source::Dim(shaped, dim));
         }
         let size = match ir.def(owner).interface::<Sizes>() {
-            Some(sizes) if ir.ty(shaped).shape()[dim] == crate::ir::DYNAMIC => {
+            Some(sizes) if ir.ty(shaped).shape()[dim] == DYNAMIC => {
                 sizes.0(ir, owner, shaped, dim)?
             }
-            _ => {
-                let used = Destination::of_result(ir, shaped)?;
-                Size::SameAs(ir.operands(used.op)[used.index as usize], dim)
-            }
+            _ => Size::SameAs(Destination::previous_version(ir, shaped)?, dim),
         };
         match size {
             Size::Is(size) => return Some(Source::Is(ir.mixed(size))),

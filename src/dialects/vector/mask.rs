@@ -106,6 +106,11 @@ pub fn masking(ir: &Ir, op: Op) -> Option<Mask> {
     ir.cast(ir.parent(op)?)
 }
 
+/// The op that stands for `op` in its block: the `vector.mask` around it, or else itself.
+pub fn with_its_mask(ir: &Ir, op: Op) -> Op {
+    masking(ir, op).map_or(op, Op::from)
+}
+
 /// Puts `op` under `mask`, if there is one, and gives the op that then has its results.
 pub fn masked(b: &mut Builder, op: impl Into<Op>, mask: Option<Value>) -> Op {
     let op = op.into();
@@ -116,7 +121,7 @@ fn result_size(ir: &Ir, op: Op, result: Value, dim: usize) -> Option<Size> {
     let mut version = Mask(op).yielded(ir)[ir.results(op).iter().position(|&r| r == result)?];
     while ir.is_defined_in(version, op) {
         let used = Destination::of_result(ir, version)?;
-        version = ir.operands(used.op)[used.index as usize];
+        version = ir.operand(used);
     }
     Some(Size::SameAs(version, dim))
 }

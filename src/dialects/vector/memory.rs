@@ -4,7 +4,8 @@ use super::extent::{MASK_WITH_DIMS, VECTOR_WITH_DIMS, expect_type, extents, same
 use super::mask::Maskable;
 use crate::dialects::interfaces::Destination;
 use crate::ir::{
-    AttrKind, Constraint, Ir, Op, OpSpec, Type, Types, Value, Verdict, is, kind, op, require,
+    AttrKind, Constraint, Ir, Op, OpSpec, Strided, Type, Types, Value, Verdict, is, kind, op,
+    require,
 };
 
 const OFFSETS: Constraint = Constraint::new("a vector of integers or indices", |ty| {
@@ -232,7 +233,7 @@ fn verify_indexed(ir: &Ir, op: Op) -> Verdict {
 
 fn verify_type_cast(ir: &Ir, op: Op) -> Verdict {
     let (from, to) = (ir.ty(TypeCast(op).memref(ir)), ir.ty(ir.result(op)));
-    let dense = from.strided() == Some(crate::ir::Strided::row_major(from.shape()));
+    let dense = from.strided() == Some(Strided::row_major(from.shape()));
     require!(dense && to.layout().is_none(), "needs memrefs with the identity layout");
     require!(from.space() == to.space(), "cannot change the memory space");
     same_element(from.element(), to.element())?;

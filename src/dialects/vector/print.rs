@@ -1,6 +1,6 @@
 //! `vector.print`.
 
-use crate::ir::{Constraint, Ir, Op, Verdict, keyword_enum, kind, op, require};
+use crate::ir::{Attr, Constraint, Ir, Op, Verdict, keyword_enum, kind, op, require};
 
 keyword_enum! {
     /// What follows the printed value.
@@ -31,7 +31,7 @@ op! {
 fn verify(ir: &Ir, op: Op) -> Verdict {
     let print = Print(op);
     let Some(literal) = print.string_literal(ir) else { return Ok(()) };
-    require!(matches!(literal, crate::ir::Attr::String(..)), "needs a string after `str`");
+    require!(matches!(literal, Attr::String(..)), "needs a string after `str`");
     let plain = print.punctuation(ir).is_none_or(|mark| mark == Punctuation::NewLine);
     require!(plain && print.source(ir).is_none(), "takes no value or punctuation with a string");
     Ok(())

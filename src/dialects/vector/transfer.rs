@@ -191,6 +191,11 @@ impl Window {
         self.ty.rank() > 0 && Transfer::mask_dims(&self.map).into_iter().eq(0..self.ty.rank())
     }
 
+    /// The lanes along dim `dim` of the base: one, unless the vector runs along it.
+    pub fn extent_along(&self, dim: usize) -> Extent {
+        self.map.position_of(dim).map_or(Extent::UNIT, |at| extents(self.ty)[at])
+    }
+
     /// A `mask` for it, rearranged so that each lane governs the same lane of the vector.
     pub fn lane_mask(&self, b: &mut Builder, mask: Value) -> Value {
         let dims = Transfer::mask_dims(&self.map);

@@ -2,7 +2,7 @@
 
 use super::lanes::{Lanes, Layout, Piece, shape_of};
 use super::{Converted, Splitter};
-use crate::analysis::bounds::{self, Bounds, Sum, Term};
+use crate::analysis::bounds::{self, Bounds};
 use crate::diagnostic::Result;
 use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
@@ -51,11 +51,7 @@ impl Gate {
     /// Adds a limit, unless it is known at `place` to leave all of `extent` on.
     pub fn limit(&mut self, ir: &Ir, place: Op, dim: usize, extent: Extent, bound: Mixed) {
         let (known, sum) = (Bounds::at(ir, place), bounds::sum(ir, bound));
-        let lanes = if extent.scalable {
-            Sum::atom(Term::Vscale) * extent.size
-        } else {
-            extent.size.into()
-        };
+        let lanes = bounds::lane_count(extent);
         if bound != vector::WHOLE && !known.at_most(&lanes, &sum) {
             let (least, most) =
                 (known.lower(&sum).unwrap_or(i64::MIN), known.upper(&sum).unwrap_or(i64::MAX));
@@ -137,18 +133,15 @@ impl Splitter<'_> {
                 let rest = affine::sub(b, bound, start.into());
                 masks.push(vector::create_mask(b, &[rest], ty));
             } else {
-                let [start, bound] =
-                    [start.into(), limit.bound].map(|index| arith::value_of(b, index));
-                conditions.push(arith::CmpI::build(b, start, bound, CmpIPredicate::Slt).result(b));
+                conditions.push(arith::compare(b, start, CmpIPredicate::Slt, limit.bound));
             }
         }
         for mask in &gate.masks {
             let part = self.piece(b, mask, layout, piece, Type::I1)?;
             if ty.is_vector() { masks.push(part) } else { conditions.push(part) }
         }
-        let mut all =
-            |values: Vec<Value>| values.into_iter().reduce(|x, y| b.value(&arith::ANDI, &[x, y]));
-        Ok(match (all(conditions), all(masks)) {
+
+        Ok(match (arith::all(b, conditions), arith::all(b, masks)) {
             (None, None) => Guard::All,
             (Some(condition), None) => Guard::If(condition),
             (None, Some(mask)) => Guard::Lanes(mask),

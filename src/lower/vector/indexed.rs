@@ -26,7 +26,7 @@ impl Splitter<'_> {
             // Only a scatter must keep the order of its lanes.
             layout = self.layout(ty, std::slice::from_ref(&offsets));
         }
-        if !is_dense(b.ty(base)) {
+        if !b.ty(base).is_row_major() {
             if layout.scalable {
                 return Err(self.not_scalable(b));
             }
@@ -58,15 +58,6 @@ impl Splitter<'_> {
         }
         Ok(Some(gathers.then(|| layout.assemble(parts)).into_iter().collect::<Vec<Lanes>>()))
     }
-}
-
-/// Whether an element's row-major position is its distance in memory from the first.
-fn is_dense(memref: Type) -> bool {
-    let packed = crate::ir::Strided::row_major(memref.shape()).strides;
-    let is_packed = |layout: crate::ir::Strided| {
-        layout.strides == packed && !packed.contains(&crate::ir::DYNAMIC)
-    };
-    memref.layout().is_none() || memref.strided().is_some_and(is_packed)
 }
 
 /// The indices of the element `offset` places after `start`, in row-major order.

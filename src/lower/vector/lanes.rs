@@ -59,10 +59,6 @@ impl Lanes {
         }
     }
 
-    pub fn from_fn(shape: &[usize], lane: impl FnMut(Coords) -> Option<Lane>) -> Self {
-        Self::new(shape, positions(shape).map(lane))
-    }
-
     /// The lanes of `source` itself.
     pub fn of(source: Value, shape: &[usize]) -> Self {
         Self::new(shape, (0..shape.iter().product()).map(|index| Some(Lane { source, index })))

@@ -21,7 +21,7 @@ mod scalable;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::dialects::{scf, ub, vector, verify};
 use crate::ir::{Block, Builder, Ir, Op, Region, Traits, Type, Use, Value};
 use crate::target::Target;
@@ -200,7 +200,7 @@ impl Splitter<'_> {
         }
     }
 
-    fn not_scalable(&self, ir: &Ir) -> crate::diagnostic::Error {
+    fn not_scalable(&self, ir: &Ir) -> Error {
         let message =
             format!("`{}` cannot be compiled for any vector length here", ir.name(self.current));
         ir.error(self.current, message).help("keep scalable vectors out of function signatures")

@@ -201,8 +201,7 @@ fn candidates(b: &mut Builder, position: &[Mixed], sizes: &[usize]) -> Vec<Candi
             match *index {
                 Mixed::Static(known) => *choice = known as usize,
                 Mixed::Dynamic(index) => {
-                    let here = arith::index(b, *choice as i64);
-                    let test = arith::CmpI::build(b, index, here, CmpIPredicate::Eq).result(b);
+                    let test = arith::compare(b, index, CmpIPredicate::Eq, *choice as i64);
                     condition =
                         Some(condition.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
                 }

@@ -27,8 +27,7 @@ impl Combine {
     }
 
     pub fn apply(self, b: &mut Builder, left: Value, right: Value) -> Value {
-        let value = self.kind.combine(b, left, right);
-        self.flag(b, value, self.flags)
+        self.kind.combine_under(b, left, right, self.flags)
     }
 
     fn flag(self, ir: &mut Ir, value: Value, flags: FastMath) -> Value {
@@ -178,10 +177,9 @@ impl<'t> Splitter<'t> {
 
     fn reduction(&mut self, b: &mut Builder, op: vector::Reduction) -> Result<Lanes> {
         let (combine, ty) = (Combine::of(b, op.0, op.kind(b)), b.ty(op.vector(b)));
-        let is_exact =
-            !combine.element.is_float() || !matches!(combine.kind, Combiner::Add | Combiner::Mul);
+
         let (layout, mut total) = (self.layout(ty, &[]), op.acc(b));
-        if !is_exact && !combine.flags.contains(FastMath::REASSOC) {
+        if !combine.kind.may_reorder(combine.element, combine.flags) {
             let source = self.get(b, op.vector(b));
             for piece in layout.pieces() {
                 let part = self.vector_piece(b, &source, &layout, &piece, combine.element)?;

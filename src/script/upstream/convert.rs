@@ -8,7 +8,7 @@ use super::schedule::Schedule;
 use super::step::{Step, symbol};
 use super::{Meaning, meaning};
 use crate::diagnostic::Result;
-use crate::ir::{Block, Value};
+use crate::ir::{Block, Type, Value};
 
 pub fn script(schedule: &Schedule) -> Result<String> {
     let (text, names, values, functions) = Default::default();
@@ -320,7 +320,7 @@ impl<'a> Writer<'a> {
                 return Ok(step.operands()[1..].iter().map(|&value| self.value(value)).collect());
             }
             "param.constant" if let Some(value) = step.attr("value") => {
-                let text = if value.ty() == Some(crate::ir::Type::I64) {
+                let text = if value.ty() == Some(Type::I64) {
                     value.as_int().map(|n| n.to_string())
                 } else {
                     None

@@ -275,11 +275,7 @@ fn remark(machine: &Machine, step: Step, places: &[Item], message: &str) {
             Item::Op(at) => machine.ir(at).span(at.op),
             Item::Value(unit, value) => {
                 let ir = machine.payload.module.unit(unit);
-                ir.span(
-                    ir.defining_op(value)
-                        .or_else(|| ir.block_owner(ir.home(value)?))
-                        .unwrap_or(ir.root()),
-                )
+                ir.span(ir.owner(value).unwrap_or(ir.root()))
             }
             Item::Param(_) => step.span(),
         };

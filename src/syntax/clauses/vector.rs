@@ -3,7 +3,7 @@
 use super::{Clause, OpParser, OpPrinter};
 use crate::diagnostic::Result;
 use crate::dialects::vector::{Contract, IteratorType, Mask, Transfer};
-use crate::ir::{Attr, Ir, Op, Type, Values, Verdict};
+use crate::ir::{Attr, Attrs, Ir, Op, Type, Values, Verdict};
 
 pub static CLAUSES: &[Clause] = &[
     Clause::new("contract", parse_contract, print_contract),
@@ -48,7 +48,7 @@ fn parse_contract(p: &mut OpParser) -> Result<()> {
 
 fn print_contract(p: &mut OpPrinter) {
     let (ir, contract) = (p.ir, Contract(p.op));
-    let mut traits = crate::ir::Attrs::default();
+    let mut traits = Attrs::default();
     for name in CONTRACT_TRAITS {
         traits.set(name, ir.attr(contract, name).cloned());
     }
@@ -94,9 +94,8 @@ fn yield_last_results(ir: &mut Ir, op: Op) -> Verdict {
 fn print_mask(p: &mut OpPrinter) {
     let (ir, mask) = (p.ir, Mask(p.op));
     p.values(ir.operands(mask));
-    let is_plain = |&op: &crate::ir::Op| {
-        ir.regions(op).is_empty() && ir.attrs(ir.terminator(ir.body(mask))).is_empty()
-    };
+    let is_plain =
+        |&op: &Op| ir.regions(op).is_empty() && ir.attrs(ir.terminator(ir.body(mask))).is_empty();
     match mask.only_op(ir).filter(is_plain) {
         Some(op) => p.token("{").inline_op(op).token("}"),
         None => p.region(mask.mask_region(ir)),

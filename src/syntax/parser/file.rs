@@ -11,7 +11,7 @@ use super::operation::Header;
 use super::{Parser, literals};
 use crate::diagnostic::Result;
 use crate::dialects::{builtin, func};
-use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Traits};
+use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Traits, UnitId};
 use crate::syntax::with_stack;
 
 /// With less text than this, starting threads costs more than it saves.
@@ -47,7 +47,7 @@ impl<'s> Parser<'s> {
         module.resources = resources;
         for (function, place) in self.functions.read {
             module.add_function(function, Point::Before(place));
-            module.unit_mut(crate::ir::UnitId::OUTER).erase(place);
+            module.unit_mut(UnitId::OUTER).erase(place);
         }
         Ok(module)
     }

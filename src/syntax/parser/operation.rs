@@ -7,7 +7,7 @@ use super::grammar::Rule;
 use super::op_parser::{Draft, OpParser};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::{self, builtin, func, transform};
-use crate::ir::{Attr, Attrs, Block, Op, OpDef, OpSpec, Point, Traits, Values};
+use crate::ir::{Attr, Attrs, Block, Op, OpDef, OpSpec, Point, Traits, Value, Values};
 use crate::syntax::{PROPERTIES, SEGMENT_SIZES, format};
 
 /// `%a, %b:2 = name`
@@ -105,11 +105,7 @@ impl<'s> Parser<'s> {
         self.skip_location().map(|()| draft)
     }
 
-    pub(super) fn name_results(
-        &mut self,
-        header: &Header<'s>,
-        mut values: &[crate::ir::Value],
-    ) -> Result<()> {
+    pub(super) fn name_results(&mut self, header: &Header<'s>, mut values: &[Value]) -> Result<()> {
         let named = header.results.iter().fold(0usize, |sum, result| sum.saturating_add(result.1));
         if let Some(&(first, _)) = header.results.first()
             && (named != values.len() || header.results.iter().any(|result| result.1 == 0))

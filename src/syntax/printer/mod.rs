@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::op_printer::OpPrinter;
 use self::text::{Joiner, Text};
-use crate::ir::{Ir, Module, Op, OpRef, Type, UnitId};
+use crate::ir::{Module, Op, OpRef, Type, UnitId};
 
 /// With fewer ops than this, starting threads costs more than it saves.
 const PARALLEL_OPS: usize = 2000;
@@ -52,12 +52,6 @@ pub fn write(module: &Module, form: Form, out: &mut dyn io::Write) -> io::Result
 pub fn print_op(module: &Module, op: OpRef, form: Form) -> String {
     let (text, functions) = texts(module, module.resolve(op), form);
     to_string(|out| Joiner::new(out, &functions).join(&text))
-}
-
-/// Like [`print_op`], for an op that holds no function with an arena of its own.
-pub fn print_local(ir: &Ir, op: impl Into<Op>, form: Form) -> String {
-    let text = OpPrinter::text_of(ir, op.into(), form, 0, &mut TypeTexts::default());
-    to_string(|out| Joiner::new(out, &FxHashMap::default()).join(&text))
 }
 
 fn to_string(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> String {

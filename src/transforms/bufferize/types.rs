@@ -52,10 +52,6 @@ pub fn operand(op: impl Into<Op>, index: usize) -> Use {
     Use { op: op.into(), index: index as u32 }
 }
 
-pub fn value_at(ir: &Ir, used: Use) -> Value {
-    ir.operands(used.op)[used.index as usize]
-}
-
 /// Whether the function in `ir` has anything to bufferize.
 pub fn mentions_tensors(ir: &Ir) -> bool {
     let values = ir.descendants(ir.root()).flat_map(|op| values_of(ir, op));

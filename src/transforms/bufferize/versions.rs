@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::Tile;
 use super::timeline::{Event, Timeline};
-use super::types::{blocks_of, tensors, value_at};
+use super::types::{blocks_of, tensors};
 use crate::analysis::bounds;
 use crate::dialects::bufferization::MaterializeInDestination;
 use crate::dialects::interfaces::Destination;
@@ -56,7 +56,7 @@ impl Versions {
 
     fn find(&self, ir: &Ir, op: Op, position: usize) -> Option<Value> {
         if let Some(used) = Destination::of_result(ir, ir.results(op)[position]) {
-            return Some(value_at(ir, used));
+            return Some(ir.operand(used));
         }
         if let Some(cast) = ir.cast::<tensor::Cast>(op) {
             return Some(cast.source(ir));
@@ -148,7 +148,7 @@ impl<'a> Contents<'a> {
         } else if ir.has(op, Traits::VIEW) && index == 0 {
             self.matter(ir.result(op))
         } else if Destination::operands(ir, op).contains(&index) && !ir.has(op, Traits::LOOP) {
-            passed_on() && !replaces_all(ir, op, self.versions.sized_like(ir, value_at(ir, used)))
+            passed_on() && !replaces_all(ir, op, self.versions.sized_like(ir, ir.operand(used)))
         } else {
             let is_shared_output = ir.is::<tensor::ParallelInsertSlice>(op) && index > 0;
             !(is_shared_output || ir.is::<tensor::Dim>(op) || ir.is::<tensor::Rank>(op))

@@ -1,11 +1,12 @@
 //! Canonical forms of `linalg` ops.
 
+use super::tensor::shared::before_cast;
 use crate::analysis::bounds;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Generic, Pack, Structure, Structured, Unpack};
 use crate::dialects::shaped::{self, Window};
 use crate::dialects::{arith, memref, tensor};
-use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Type, Value, Values};
+use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::feeds_only_itself;
 use crate::transforms::structured::form::{
@@ -35,22 +36,6 @@ fn without_points(b: &mut Builder, op: Op) -> Option<()> {
     let (inits, count) = (op.inits(b), b.results(op).len());
     b.replace(op, &inits[..count]);
     Some(())
-}
-
-/// The source of a cast that only forgets sizes or strides, or else `value` itself.
-fn before_cast(ir: &Ir, value: Value) -> Value {
-    let is_cast = |&op: &Op| ir.is::<tensor::Cast>(op) || ir.is::<memref::Cast>(op);
-    let source = ir.defining_op(value).filter(is_cast).map(|cast| ir.operands(cast)[0]);
-    let facts = |ty: Type| {
-        let layout = ty.strided().map(|it| [&[it.offset], &it.strides[..]].concat());
-        [ty.shape(), &layout.unwrap_or_default()].concat()
-    };
-    let knows_as_much = |&source: &Value| {
-        let mut pairs = facts(ir.ty(source)).into_iter().zip(facts(ir.ty(value)));
-        ir.ty(source).is_ranked()
-            && pairs.all(|(before, after)| after == DYNAMIC || before == after)
-    };
-    source.filter(knows_as_much).unwrap_or(value)
 }
 
 /// Gives every operand the static sizes that any of them has, or had before a cast.
@@ -108,8 +93,9 @@ fn overwritten_init(b: &mut Builder, op: Op) -> Option<()> {
     let op = Structured(op);
     let (operand, earlier) = (op.input_count(b)..b.operands(op).len()).find_map(|operand| {
         let init = b.operands(op)[operand];
-        let earlier = Destination::of_result(b, init).filter(|_| b.single_user(init).is_some())?;
-        op.overwrites(b, operand).then(|| (operand, b.operands(earlier.op)[earlier.index as usize]))
+        let earlier =
+            Destination::previous_version(b, init).filter(|_| b.single_user(init).is_some())?;
+        op.overwrites(b, operand).then_some((operand, earlier))
     })?;
     b.set_operand(op.operand_use(operand), earlier);
     Some(())

@@ -53,7 +53,7 @@ pub fn distribute(
         masks::decompose_mask(ir, wrapper.0)?;
     }
     let op = ir.follow(op).first().copied().unwrap_or(op);
-    let op = vector::masking(ir, op).map_or(op, Op::from);
+    let op = vector::with_its_mask(ir, op);
     let own_write = Sink::at(ir, op, (0..counts.len()).collect());
     let value = match &own_write {
         Some(sink) => sink.write.value_to_store(ir),
@@ -155,7 +155,7 @@ fn sinks_of(ir: &mut Ir, value: Value) -> Result<Vec<Sink>> {
             }
         }
         for user in ir.users(value).filter(|&user| seen.insert(user)) {
-            let anchor = vector::masking(ir, user).map_or(user, Op::from);
+            let anchor = vector::with_its_mask(ir, user);
             if let Some(sink) = Sink::at(ir, anchor, dims.clone()) {
                 sinks.extend((sink.write.value_to_store(ir) == value).then_some(sink));
             } else if let Some(transpose) = ir.cast::<Transpose>(anchor) {
@@ -172,15 +172,13 @@ fn sinks_of(ir: &mut Ir, value: Value) -> Result<Vec<Sink>> {
 
 /// Replaces `op`, and erases the ops that were there only to feed it.
 fn replace_and_prune(ir: &mut Ir, op: Op, new: Op) {
-    let inputs =
-        |ir: &Ir, op| ir.operands(op).iter().copied().chain(ir.captures(op)).collect::<Vec<_>>();
-    let mut pending = inputs(ir, op);
+    let mut pending = ir.needs(op);
     ir.replace_with(op, new);
     while let Some(value) = pending.pop() {
         let is_dead =
             |&op: &Op| !ir.is_erased(op) && ir.is_unused(op) && effects::is_removable(ir, op);
         if let Some(dead) = ir.defining_op(value).filter(is_dead) {
-            pending.extend(inputs(ir, dead));
+            pending.extend(ir.needs(dead));
             ir.erase(dead);
         }
     }

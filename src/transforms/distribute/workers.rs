@@ -86,7 +86,7 @@ fn check_independent(
     let mut seen = FxHashSet::default();
     while let Some(value) = pending.pop() {
         let Some(op) = ir.defining_op(value).filter(|&op| seen.insert(op)) else { continue };
-        pending.extend(ir.operands(op).iter().copied().chain(ir.captures(op)));
+        pending.extend(ir.needs(op));
         for read in effects::effects(ir, op).filter(|effect| !effect.changes_memory()) {
             let mut shares = slicer.copies.iter().filter(|copied| copied.0 == op).peekable();
             let is_private = shares.peek().is_some()
@@ -248,8 +248,7 @@ fn take_place(ir: &mut Ir, forall: Op, sink: &Sink, originals: &[Op]) -> Result<
         for &op in originals.iter().rev() {
             let only_there = |&result: &Value| {
                 b.users(result).all(|user| {
-                    b.block_of(vector::masking(b, user).map_or(user, Op::from))
-                        == b.block_of(sink.anchor)
+                    b.block_of(vector::with_its_mask(b, user)) == b.block_of(sink.anchor)
                 })
             };
             if op == sink.anchor

@@ -158,9 +158,5 @@ fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
     }
     let source =
         b.cast::<MultiReduction>(op).map_or_else(|| Reduction(op).vector(b), |op| op.source(b));
-    let sum = chain.kind.combine(b, totals, source);
-    if let Some(op) = b.defining_op(sum) {
-        arith::set_fastmath(b, op, chain.flags);
-    }
-    sum
+    chain.kind.combine_under(b, totals, source, chain.flags)
 }

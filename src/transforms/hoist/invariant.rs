@@ -1,10 +1,10 @@
 //! Loop-invariant code motion.
 
-use crate::analysis::bounds::{self, Bounds};
 use crate::analysis::effects::{self, Effect};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::scf::Loop;
 use crate::ir::{Access, Ir, Op, Point, Traits, Value};
+use crate::transforms::loops::Range;
 
 /// Moves the ops whose result is the same on each trip to before the loop.
 pub fn hoist_invariants(ir: &mut Ir, at: Loop) -> bool {
@@ -49,9 +49,7 @@ fn makes_buffer(ir: &Ir, op: Op) -> bool {
         ir.ty(result).is_tensor()
             && (!Destination::operands(ir, op).is_empty()
                 || ir.operands(op).iter().all(|&value| !ir.ty(value).is_tensor())
-                || ir.uses(result).iter().any(|&used| {
-                    Destination::result_for(ir, used).is_some() || ir.is::<Loop>(used.op)
-                }))
+                || ir.uses(result).iter().any(|&used| effects::may_update(ir, used)))
     };
     ir.results(op).iter().any(is_updated)
         || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
@@ -59,13 +57,6 @@ fn makes_buffer(ir: &Ir, op: Op) -> bool {
 
 /// Whether the loop has at least one trip whenever it is reached.
 pub(super) fn surely_runs(ir: &Ir, at: Loop) -> bool {
-    let known = Bounds::at(ir, at);
-    at.axes(ir).is_some_and(|axes| {
-        axes.iter().all(|axis| {
-            let (starts, ends) = (bounds::of_map(ir, &axis.lower), bounds::of_map(ir, &axis.upper));
-            starts
-                .iter()
-                .all(|start| ends.iter().all(|end| known.at_most(&(start.clone() + 1), end)))
-        })
-    })
+    let has_trip = |axis| Range::from(axis).is_at_least(ir, at.0, 1);
+    at.axes(ir).is_some_and(|axes| axes.into_iter().all(has_trip))
 }

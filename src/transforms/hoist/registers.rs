@@ -3,11 +3,12 @@
 use super::invariant::{is_invariant, surely_runs};
 use crate::analysis::bounds::{self, Bounds};
 use crate::analysis::effects;
-use crate::dialects::arith::{self, CmpIPredicate};
+use crate::dialects::arith::{self};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferRead, TransferWrite, Window};
-use crate::dialects::{affine, shaped, ub};
-use crate::ir::{Builder, Ir, Op, Point, Traits, Use, Value, Values};
+use crate::dialects::{shaped, ub};
+use crate::ir::{Builder, Ir, Traits, Use, Value, Values};
+use crate::transforms::loops::Range;
 
 /// The transfers of one loop body that touch the same elements, in the order that they happen.
 struct Slot {
@@ -111,10 +112,8 @@ fn same_elements(left: &Window, right: &Window) -> bool {
 }
 
 fn are_disjoint(ir: &Ir, left: &Window, right: &Window) -> bool {
-    let length =
-        |window: &Window, dim| window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]);
     let ends_before = |first: &Window, second: &Window, dim: usize| {
-        let end = bounds::sum(ir, first.indices[dim]) + length(first, dim);
+        let end = bounds::sum(ir, first.indices[dim]) + first.extent_along(dim).size;
         !first.ty.is_scalable() && bounds::at_most(ir, &end, second.indices[dim])
     };
     (0..left.indices.len())
@@ -126,8 +125,7 @@ fn is_safe_before(ir: &Ir, at: Loop, slot: &Slot, window: &Window) -> bool {
     // A buffer may be read-only or shared with another thread.
     let Some(position) = slot.carried else { return false };
     let mut tensor = at.inits(ir)[position];
-    while let Some(outer) =
-        ir.home(tensor).and_then(|block| ir.block_owner(block)).and_then(|op| ir.cast::<Loop>(op))
+    while let Some(outer) = ir.op_around(tensor).and_then(|op| ir.cast::<Loop>(op))
         && let Some(position) =
             outer.carried_position(ir, tensor).filter(|_| outer.is_sequential(ir))
     {
@@ -138,10 +136,7 @@ fn is_safe_before(ir: &Ir, at: Loop, slot: &Slot, window: &Window) -> bool {
         .is_some_and(|write| same_elements(&Transfer(write.0).window(ir), window));
     let known = Bounds::at(ir, at);
     let fits = |(dim, &index): (usize, &Value)| {
-        let (start, length) = (
-            bounds::sum(ir, index),
-            window.map.position_of(dim).map_or(1, |at| window.ty.shape()[at]),
-        );
+        let (start, length) = (bounds::sum(ir, index), window.extent_along(dim).size);
         known.is_nonnegative(&start)
             && known.at_most(&(start + length), &bounds::dim(ir, tensor, dim))
     };
@@ -174,25 +169,12 @@ fn guard(ir: &mut Ir, at: Loop, slot: &Slot, window: &Window) -> Option<()> {
         }
     };
     let b = &mut ir.before(outermost);
-    let tests: Vec<Value> = nest.iter().map(|&each| has_trips(b, each)).collect::<Option<_>>()?;
-    let condition = tests.into_iter().reduce(|all, test| b.value(&arith::ANDI, &[all, test]))?;
-    let (inits, results) = (outermost.inits(b), Values::from_slice(b.results(outermost)));
-    let branch =
-        scf::If::create(b, condition, &b.types(&inits), |_| results.clone(), |_| inits.clone());
-    let end = ir.terminator(branch.then_block(ir));
-    for (position, &result) in results.iter().enumerate() {
-        ir.replace_uses_if(result, ir.results(branch)[position], |_, used| used.op != end);
-    }
-    ir.insert(outermost, Point::Before(end));
+    let ranges: Vec<Range> =
+        nest.iter().filter_map(|each| each.axis(b, 0)).map(Range::from).collect();
+    let tests: Values = ranges.iter().map(|range| range.has_trips(b)).collect();
+    let (condition, inits) = (arith::all(b, tests)?, outermost.inits(b));
+    scf::If::around(ir, outermost.0, condition, |_| inits);
     Some(())
-}
-
-fn has_trips(b: &mut Builder, at: Loop) -> Option<Value> {
-    let axis = at.axis(b, 0)?;
-    let start = axis.lower.build_extremum(b, affine::Extremum::Max);
-    let end = axis.upper.build_extremum(b, affine::Extremum::Min);
-    let [start, end] = [start, end].map(|bound| arith::value_of(b, bound));
-    Some(arith::CmpI::build(b, start, end, CmpIPredicate::Slt).result(b))
 }
 
 fn move_out(ir: &mut Ir, at: Loop, slot: &Slot, mut window: Window) -> Loop {

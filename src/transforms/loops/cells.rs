@@ -6,15 +6,17 @@ use crate::analysis::reduction::Cell;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::memref;
 use crate::dialects::scf::{self, Loop};
-use crate::ir::{Block, Builder, Ir, Op, Point, Value, Values};
+use crate::ir::{Block, Builder, Ir, Op, Value, Values};
 
 /// Loads each of `cells` before the loop and stores it afterwards, if the loop has any trips.
 pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     if cells.is_empty() {
         return target;
     }
-    if !target.range(ir).is_at_least(ir, target.into(), 1) {
-        skip_if_empty(ir, target);
+    let range = target.range(ir);
+    if !range.is_at_least(ir, target.into(), 1) {
+        let (has_trips, inits) = (range.has_trips(&mut ir.before(target)), target.inits(ir));
+        scf::If::around(ir, target.into(), has_trips, |_| inits);
     }
     let place = |cell: &Cell| {
         let (memref, subscripts) = ElementAccess(cell.accesses[0]).place(ir);
@@ -61,20 +63,6 @@ fn forward_stores(ir: &mut Ir, block: Block, accesses: &[Op], mut held: Value) -
         }
     }
     held
-}
-
-fn skip_if_empty(ir: &mut Ir, target: Counted) {
-    let (range, inits) = (target.range(ir), target.inits(ir));
-    let results = Values::from_slice(ir.results(target));
-    let b = &mut ir.before(target);
-    let start = range.start(b);
-    let (has_trips, types) = (range.reaches(b, start), b.types(&results));
-    let guard = scf::If::create(b, has_trips, &types, |_| results.clone(), |_| inits);
-    let end = ir.terminator(guard.then_block(ir));
-    for (inner, outer) in results.into_iter().zip(guard.results(ir)) {
-        ir.replace_uses_if(inner, outer, |_, used| used.op != end);
-    }
-    ir.insert(target, Point::Before(end));
 }
 
 struct Place {

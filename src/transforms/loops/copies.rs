@@ -6,7 +6,7 @@ use crate::dialects::{affine, arith};
 use crate::ir::{Block, Builder, Ir, Mixed, Op, OpSpec, Type, Types, Value, ValueMap, Values};
 
 /// Whether `op` is an `if` of either dialect.
-pub fn is_branching(ir: &Ir, op: Op) -> bool {
+pub fn is_if(ir: &Ir, op: Op) -> bool {
     ir.is::<scf::If>(op) || ir.is::<affine::If>(op)
 }
 

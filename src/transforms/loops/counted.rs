@@ -72,6 +72,14 @@ impl Counted {
         Err(ir.error(self, message).help("give one entry for each loop of the nest, and no more"))
     }
 
+    /// Whether the values that this loop carries go to `inner`, come back from it, and go nowhere else.
+    pub fn only_passes_to(self, ir: &Ir, inner: Self) -> bool {
+        let carried = self.iter_args(ir);
+        inner.inits(ir) == carried
+            && self.yielded(ir)[..] == *ir.results(inner)
+            && carried.iter().chain(ir.results(inner)).all(|&value| ir.uses(value).len() == 1)
+    }
+
     /// The step of a loop that takes `trips` of this one's at a time.
     pub fn step_times(self, b: &mut Builder, trips: i64) -> Result<Mixed> {
         let range = self.range(b);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::unroll::{Unrolled, forward_to_copies, in_groups};
-use super::{Counted, carry_cells, copy_branches, copy_loop, is_branching};
+use super::{Counted, carry_cells, copy_branches, copy_loop, is_if};
 use crate::analysis::effects;
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
@@ -121,7 +121,7 @@ fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
         (Values::from_slice(b.operands(op)), Values::from_slice(b.results(op)));
     let merged = if let Some(inner) = b.cast::<Loop>(op).filter(|inner| inner.is_sequential(b)) {
         let inits = inner.inits(b);
-        let Some(bounds) = shared(trips, &operands[..operands.len() - inits.len()]) else {
+        let Some(bounds) = shared(trips, inner.bound_operands(b)) else {
             return Err(b.error(op, "the bounds of this inner loop change from trip to trip"));
         };
         let inits = gather(trips, &inits);
@@ -131,13 +131,13 @@ fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
             jam_block(b, inner.body(b), trips)
         };
         copy_loop(b, inner, &bounds, &inits, body)?.0
-    } else if let Some(operands) = shared(trips, &operands).filter(|_| is_branching(b, op)) {
+    } else if let Some(operands) = shared(trips, &operands).filter(|_| is_if(b, op)) {
         let types = b.types(&results).repeat(trips.len());
         copy_branches(b, op, &operands, &types, |b, block| jam_block(b, block, trips))?
     } else {
         let allocates = b.descendants(op).any(|op| b.has(op, Traits::ALLOCATES));
-        let inputs = [&operands[..], &b.captures(op)].concat();
-        if !allocates && effects::is_removable(b, op) && shared(trips, &inputs).is_some() {
+
+        if !allocates && effects::is_removable(b, op) && shared(trips, &b.needs(op)).is_some() {
             let copy = b.clone_op(op, &mut trips[0]);
             trips.iter_mut().for_each(|trip| trip.insert_all(&results, b.results(copy)));
         } else {

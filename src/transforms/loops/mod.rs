@@ -17,12 +17,12 @@ mod to_scf;
 mod unroll;
 
 pub(super) use cells::carry_cells;
-pub(crate) use copies::{copy_branches, copy_loop, is_branching};
+pub(crate) use copies::{copy_branches, copy_loop, is_if};
 pub(super) use counted::Counted;
 pub use inline::inline;
 pub use jam::unroll_and_jam;
 pub use nest::{TiledNest, interchange, tile};
-pub use parallelize::parallelize;
+pub use parallelize::{parallelize, to_scf_parallel};
 pub use peel::{Peeled, peel, peel_first};
 pub use prefetch::prefetch;
 pub use range::{Range, without_redundant};

@@ -37,13 +37,7 @@ impl Nest {
                 }
                 nest.between.push(op);
             }
-            let used_once =
-                |values: &[Value]| values.iter().all(|&value| ir.uses(value).len() == 1);
-            if inner.inits(ir) != outer.iter_args(ir)
-                || outer.yielded(ir)[..] != *ir.results(inner)
-                || !used_once(&outer.iter_args(ir))
-                || !used_once(ir.results(inner))
-            {
+            if !outer.only_passes_to(ir, inner) {
                 let message = "the nest is not perfect: its loops do not carry the same values";
                 return Err(ir.error(inner, message));
             }
@@ -85,7 +79,7 @@ impl Nest {
 
     /// The range of `level`, if it needs nothing more from inside the nest.
     fn free_range(&self, ir: &Ir, level: Counted) -> Result<Range> {
-        let bounds = &ir.operands(level)[..ir.operands(level).len() - ir.results(level).len()];
+        let bounds = level.bound_operands(ir);
         if bounds.iter().any(|&value| ir.is_defined_in(value, self.loops[0])) {
             return Err(
                 ir.error(level, "this loop would move out of one that its bounds depend on")

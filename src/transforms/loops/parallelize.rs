@@ -25,6 +25,20 @@ pub fn parallelize(ir: &mut Ir, op: Op) -> Result<Op> {
     Ok(target.0)
 }
 
+/// Replaces a parallel loop that has no results by an `scf.parallel`.
+pub fn to_scf_parallel(ir: &mut Ir, old: Loop) -> Op {
+    let b = &mut ir.before(old);
+    let [lower, upper, steps] = build_bounds(b, old);
+    let new = scf::Parallel::create(b, &lower, &upper, &steps, |b, inductions| {
+        b.ir.inline_block(old.body(b), inductions, b.point);
+    });
+    if old.runs_on_threads(ir) {
+        Loop(new.0).run_on_threads(ir);
+    }
+    ir.replace_with(old, new);
+    new.0
+}
+
 fn make_parallel(ir: &mut Ir, target: Counted) -> Result<Loop> {
     let (body, inits) = (target.body(ir), target.inits(ir));
     let reductions =

@@ -6,8 +6,8 @@ use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
 use crate::dialects::{affine, arith, memref, shaped, vector};
 use crate::ir::{AffineExpr, Builder, Dense, Ir, Mixed, Op};
+use crate::target::CACHE_LINE_BYTES;
 
-const CACHE_LINE_BYTES: usize = 64;
 /// The most prefetches for one access.
 const MOST_LINES: usize = 64;
 /// Keep the line in all levels of the cache.
@@ -33,7 +33,7 @@ pub fn prefetch(ir: &mut Ir, op: Op, distance: i64) -> Result<Vec<Op>> {
     };
     let (mut made, mut seen) = (vec![], rustc_hash::FxHashSet::default());
     for (access, lines) in streams {
-        let place = vector::masking(ir, access.op).map_or(access.op, Op::from);
+        let place = vector::with_its_mask(ir, access.op);
         for line in lines {
             if seen.insert((ir.block_of(place), access.root, line.clone())) {
                 let b = &mut ir.before(place);
@@ -74,8 +74,11 @@ fn lines_ahead(
         let count = span.counts.iter().filter_map(|count| bounds::upper_bound(ir, count)).min();
         let bytes = Dense::element_bytes(ir.ty(access.root))
             .saturating_mul(span.stride.unsigned_abs() as usize);
-        let per_line =
-            if dim + 1 == spans.len() { (CACHE_LINE_BYTES / bytes.max(1)).max(1) } else { 1 };
+        let per_line = if dim + 1 == spans.len() {
+            (CACHE_LINE_BYTES as usize / bytes.max(1)).max(1)
+        } else {
+            1
+        };
         let offsets = (0..count.unwrap_or(1)).step_by(per_line).take(MOST_LINES);
         let indices: Vec<Sum> =
             offsets.map(|at| start.clone() + at.wrapping_mul(span.stride)).collect();

@@ -1,14 +1,11 @@
 //! The values that a loop counts through.
 
-use crate::analysis::bounds::{self, Bounds, Sum, Term};
+use crate::analysis::bounds::{self, Bounds, Sum, is_multiple};
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap, Extremum};
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
 use crate::ir::{AffineExpr, AffineOp, Builder, Ir, Mixed, Op, Value, Values};
-
-/// How many definitions the proof that a sum is a multiple looks through.
-const MULTIPLE_DEPTH: u32 = 4;
 
 /// From the largest result of `lower`, by `step`, to below the smallest result of `upper`.
 #[derive(Clone)]
@@ -61,9 +58,7 @@ impl Range {
             Some(known) => {
                 AffineOp::CeilDiv.apply(known.max(0), step).is_some_and(|n| n % group == 0)
             }
-            None => {
-                group == 1 || is_multiple(ir, length, step.saturating_mul(group), MULTIPLE_DEPTH)
-            }
+            None => group == 1 || is_multiple(ir, length, step.saturating_mul(group)),
         })
     }
 
@@ -71,10 +66,7 @@ impl Range {
     pub fn has_whole_steps(&self, ir: &Ir) -> bool {
         let is_whole = |length: &Sum| {
             *length == bounds::sum(ir, self.step)
-                || self
-                    .step
-                    .as_static()
-                    .is_some_and(|step| is_multiple(ir, length, step, MULTIPLE_DEPTH))
+                || self.step.as_static().is_some_and(|step| is_multiple(ir, length, step))
         };
         self.lengths(ir).iter().all(is_whole)
     }
@@ -90,8 +82,14 @@ impl Range {
     /// Builds the test that `index` is below the upper bound.
     pub fn reaches(&self, b: &mut Builder, index: Mixed) -> Value {
         let end = self.end(b);
-        let [index, end] = [index, end].map(|side| arith::value_of(b, side));
-        CmpI::build(b, index, end, CmpIPredicate::Slt).result(b)
+
+        arith::compare(b, index, CmpIPredicate::Slt, end)
+    }
+
+    /// Builds the test that there is a trip.
+    pub fn has_trips(&self, b: &mut Builder) -> Value {
+        let start = self.start(b);
+        self.reaches(b, start)
     }
 
     /// Builds `from` advanced by `steps` steps.
@@ -143,24 +141,6 @@ fn gap(start: &Sum, end: &Sum) -> Sum {
     let mut gap = end.clone() - start.clone();
     gap.constant = end.constant.saturating_sub(start.constant);
     gap
-}
-
-fn is_multiple(ir: &Ir, sum: &Sum, divisor: i64, depth: u32) -> bool {
-    let all = |sums: Vec<Sum>| sums.iter().all(|sum| is_multiple(ir, sum, divisor, depth - 1));
-    let divides = |(term, factor): &(Term, i64)| match *term {
-        _ if factor % divisor == 0 => true,
-        Term::Value(value) if depth > 0 => {
-            match (Axis::of(ir, value), ir.defined_by::<affine::Min>(value)) {
-                (Some(axis), _) => {
-                    all(bounds::of_map(ir, &axis.lower)) && all(vec![bounds::sum(ir, axis.step)])
-                }
-                (_, Some(min)) => all(bounds::of_map(ir, &min.applied(ir))),
-                _ => false,
-            }
-        }
-        _ => false,
-    };
-    divisor > 0 && sum.constant % divisor == 0 && sum.terms().iter().all(divides)
 }
 
 /// `results` in normal form, without those that are never the only extremum when `place` runs.

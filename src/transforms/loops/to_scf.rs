@@ -4,7 +4,7 @@
 use super::Range;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap, Extremum};
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::{memref, vector};
@@ -69,7 +69,7 @@ pub fn satisfies(b: &mut Builder, branch: affine::If, values: &[Value], ty: Type
     let (equalities, zero, mut all) = (branch.condition(b).equalities, arith::zero(b, ty), None);
     for (&value, &is_zero) in values.iter().zip(equalities.iter()) {
         let predicate = if is_zero { CmpIPredicate::Eq } else { CmpIPredicate::Sge };
-        let holds = CmpI::build(b, value, zero, predicate).result(b);
+        let holds = arith::compare(b, value, predicate, zero);
         all = Some(all.map_or(holds, |all| b.value(&arith::ANDI, &[all, holds])));
     }
     all.unwrap_or_else(|| arith::int(b, 1, ty.with_element(Type::I1)))

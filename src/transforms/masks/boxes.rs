@@ -1,14 +1,9 @@
 //! What value bounds prove about masks, and how masks combine.
 
-use crate::analysis::bounds::{self, Sum, Term};
+use crate::analysis::bounds::{self, lane_count};
 use crate::dialects::arith;
 use crate::dialects::vector::{Extent, WHOLE, extents, mask_bounds};
 use crate::ir::{Builder, Ir, Mixed, Value};
-
-/// The number of lanes of a dim.
-pub(in crate::transforms) fn lane_count(extent: Extent) -> Sum {
-    if extent.scalable { Sum::atom(Term::Vscale) * extent.size } else { extent.size.into() }
-}
 
 /// Whether `bound` leaves every lane of its dim on.
 pub fn covers(ir: &Ir, bound: Mixed, extent: Extent) -> bool {

@@ -5,7 +5,7 @@ mod boxes;
 mod reductions;
 
 pub use absorb::{guard_operand, restrict};
-pub(super) use boxes::lane_count;
+
 pub use boxes::{both, covers, is_empty, is_full, same_mask};
 
 use crate::analysis::effects;
@@ -67,7 +67,7 @@ fn dissolve(ir: &mut Ir, wrapper: Mask, goal: Goal) -> Result<()> {
         })
         .collect();
     let heirs: Vec<Op> = (ops.iter().flat_map(|&op| ir.follow(op)))
-        .map(|op| vector::masking(ir, op).map_or(op, Op::from))
+        .map(|op| vector::with_its_mask(ir, op))
         .collect();
     ir.forward(wrapper, &heirs);
     ir.replace(wrapper, &results);

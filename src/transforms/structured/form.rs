@@ -85,13 +85,6 @@ pub fn copy_with(b: &mut Builder, op: Op, spec: OpSpec) -> Op {
     copy
 }
 
-/// Combines two values under `flags`.
-pub fn combine(b: &mut Builder, kind: Combiner, values: &[Value], flags: FastMath) -> Value {
-    let op = b.op(OpSpec::new(kind.def(b.ty(values[0]))).operands(values));
-    arith::set_fastmath(b, op, flags);
-    b.result(op)
-}
-
 /// Copies the attributes by which users mark an op, so that `new` can be found as `old` was.
 pub fn inherit_attributes(ir: &mut Ir, old: Structured, new: Structured) {
     for (name, attr) in ir.attrs(old).clone().iter() {

@@ -1,16 +1,13 @@
 //! Small helpers for the index arithmetic and slices that surround a transformed op.
 
-use rustc_hash::FxHashSet;
-
-use crate::analysis::bounds::{self, Sum, Term};
+use crate::analysis::bounds::{self};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Structured, Transpose};
-use crate::dialects::scf::Axis;
-use crate::dialects::shaped::{self, Slice, Window};
-use crate::dialects::{affine, arith, memref, tensor};
-use crate::ir::{Builder, DYNAMIC, Edit, Ir, Mixed, Mixeds, Op, Point, Traits, Type, Value};
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::{arith, memref, tensor};
+use crate::ir::{Builder, DYNAMIC, Edit, Ir, Mixed, Mixeds, Op, Traits, Type, Value};
 
 /// Runs `change` as a transaction, and then erases the sizes, slices and casts that it left unused.
 pub fn tidily<T>(ir: &mut Ir, change: impl FnOnce(&mut Ir) -> Result<T>) -> Result<T> {
@@ -163,41 +160,11 @@ pub fn pad_high(
 
 /// Whether `value` is provably a multiple of `factor`.
 pub fn is_multiple(ir: &Ir, value: Mixed, factor: Mixed) -> bool {
-    /// How many loops and minima are looked through.
-    const DEPTH: u32 = 6;
-    fn divides(ir: &Ir, factor: i64, sum: &Sum, depth: u32) -> bool {
-        let term_is_multiple = |term: &Term| {
-            let Term::Value(value) = *term else { return false };
-            let parts = match (Axis::of(ir, value), ir.defined_by::<affine::Min>(value)) {
-                (Some(axis), _) => {
-                    [bounds::of_map(ir, &axis.lower), vec![bounds::sum(ir, axis.step)]].concat()
-                }
-                (_, Some(min)) => bounds::of_map(ir, &min.applied(ir)),
-                _ => return false,
-            };
-            depth > 0 && parts.iter().all(|part| divides(ir, factor, part, depth - 1))
-        };
-        sum.constant % factor == 0
-            && sum.terms().iter().all(|(term, times)| times % factor == 0 || term_is_multiple(term))
-    }
     let sum = bounds::sum(ir, value);
     match ir.constant_int(factor) {
-        Some(factor) => factor > 0 && divides(ir, factor, &sum, DEPTH),
+        Some(factor) => bounds::is_multiple(ir, &sum, factor),
         None => sum.as_const() == Some(0) || sum == bounds::sum(ir, factor),
     }
-}
-
-/// Whether `slice` provably takes all of that dim of `whole`.
-pub fn is_whole_dim(ir: &Ir, whole: Value, dim: usize, slice: &Slice) -> bool {
-    ir.constant_int(slice.offsets[dim]) == Some(0)
-        && bounds::sum(ir, slice.sizes[dim]) == bounds::dim(ir, whole, dim)
-}
-
-pub fn same_slice(ir: &Ir, left: &Slice, right: &Slice) -> bool {
-    let sums = |slice: &Slice| {
-        slice.lists().into_iter().flatten().map(|&entry| bounds::sum(ir, entry)).collect::<Vec<_>>()
-    };
-    sums(left) == sums(right)
 }
 
 /// Makes each `dim` of a result of `op` ask the destination, so that it does not keep `op` alive.
@@ -210,65 +177,4 @@ pub fn bypass_dims(ir: &mut Ir, op: Op, destinations: &[Value]) {
 /// Makes each `dim` of `value` ask `like`, which has the same sizes.
 pub fn ask_instead(ir: &mut Ir, value: Value, like: Value) {
     ir.replace_uses_if(value, like, |ir, used| ir.is::<shaped::Dim>(used.op));
-}
-
-/// The values that `op` needs: its operands, and what its regions use from outside.
-pub fn needs(ir: &Ir, op: Op) -> Vec<Value> {
-    [ir.operands(op), &ir.captures(op)].concat()
-}
-
-/// What it takes to compute some values from others that are at hand.
-#[derive(Default)]
-pub struct Dependencies {
-    /// Each after those that it uses.
-    pub ops: Vec<Op>,
-    /// The block arguments that are needed and not at hand.
-    pub arguments: Vec<Value>,
-}
-
-impl Dependencies {
-    /// What keeps `values` from being available at `anchor`.
-    pub fn of(ir: &Ir, values: &[Value], anchor: Op) -> Self {
-        let (mut found, mut seen) = (Self::default(), FxHashSet::default());
-        let mut pending: Vec<(Value, bool)> = values.iter().map(|&value| (value, false)).collect();
-        while let Some((value, is_ready)) = pending.pop() {
-            match ir.defining_op(value) {
-                Some(op) if is_ready => found.ops.push(op),
-                _ if ir.is_available(value, anchor) => {}
-                None if !found.arguments.contains(&value) => found.arguments.push(value),
-                Some(op) if seen.insert(op) => {
-                    pending.push((value, true));
-                    pending.extend(needs(ir, op).into_iter().map(|need| (need, false)));
-                }
-                _ => {}
-            }
-        }
-        found
-    }
-}
-
-/// Whether running `op` early is harmless. A slice only counts as out of bounds once it is used.
-pub fn may_run_early(ir: &Ir, op: Op) -> bool {
-    let is_plain_dim = ir.cast::<shaped::Dim>(op).is_some_and(|dim| dim.constant_dim(ir).is_some());
-    is_plain_dim
-        || ir.is::<Window>(op)
-        || ir.is::<tensor::Empty>(op)
-        || effects::is_speculatable(ir, op)
-}
-
-/// Moves what `values` need to before `anchor`. If that cannot be done, changes nothing and says so.
-pub fn make_available(ir: &mut Ir, values: &[Value], anchor: Op) -> bool {
-    let Dependencies { ops, arguments } = Dependencies::of(ir, values, anchor);
-    let runs_anyway = |op| ir.block_of(op) == ir.block_of(anchor) && !has_effects(ir, op);
-    let movable = |&op: &Op| op != anchor && (may_run_early(ir, op) || runs_anyway(op));
-    let possible = arguments.is_empty() && ops.iter().all(movable);
-    if possible {
-        ops.into_iter().for_each(|op| ir.insert(op, Point::Before(anchor)));
-    }
-    possible
-}
-
-/// Whether `op` reads or changes memory, or does anything else but compute its results.
-pub fn has_effects(ir: &Ir, op: Op) -> bool {
-    effects::effects(ir, op).any(|effect| !ir.is::<tensor::ParallelInsertSlice>(effect.op))
 }

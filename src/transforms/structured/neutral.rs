@@ -69,7 +69,7 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
                 evaluate(ir, op, known.map(|at| (op.argument(ir, at), values[at])).collect());
             let Some(reduction) = &reductions[init] else { return false };
             reduction.steps.iter().all(|step| {
-                let input = ir.operands(step.input.op)[step.input.index as usize];
+                let input = ir.operand(step.input);
                 let identity =
                     if step.subtracts { 0 } else { reduction.identity(ir, element(inputs + init)) };
                 known.get(&input) == Some(&identity)

@@ -142,8 +142,8 @@ pub fn pack_greedily(ir: &mut Ir, op: Op, sizes: [Mixed; 3], order: [usize; 3]) 
 /// op uses. That op and the unpack of its result, if there is one, are changed to match.
 pub fn transpose_pack(ir: &mut Ir, op: Op, outer: &[usize], inner: &[usize]) -> Result<Packed> {
     let packed_init = || {
-        let init = Destination::of_result(ir, ir.cast::<Unpack>(op)?.source(ir))?;
-        ir.defined_by::<Pack>(ir.operands(init.op)[init.index as usize])
+        let init = Destination::previous_version(ir, ir.cast::<Unpack>(op)?.source(ir))?;
+        ir.defined_by::<Pack>(init)
     };
     let pack = ir.cast::<Pack>(op).or_else(packed_init).ok_or_else(|| {
         ir.error(op, "expected a `linalg.pack`, or the unpack of a result whose init one gave")

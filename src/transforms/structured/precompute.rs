@@ -1,10 +1,7 @@
 //! Moving a copy out of loops, by keeping what it gives in each iteration as a panel of one tensor.
 
 use super::destination::into_destination_style;
-use super::glue::{
-    Dependencies, bypass_dims, has_effects, make_available, may_run_early, needs, tidily,
-    typed_dims,
-};
+use super::glue::{bypass_dims, tidily, typed_dims};
 use super::reach::at_least_zero;
 use super::tile::Tiled;
 use crate::analysis::bounds;
@@ -16,6 +13,7 @@ use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, arith, tensor};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{Builder, Ir, Mixed, Op, Traits, Value, ValueMap};
+use crate::transforms::motion::{Dependencies, has_effects, make_available, may_run_early};
 
 /// Where the panels are made, and what lies in them beside the data.
 #[derive(Clone, Copy, Default)]
@@ -117,9 +115,7 @@ pub fn precompute(ir: &mut Ir, op: Op, staging: Staging) -> Result<Tiled> {
 
 impl Plan {
     fn of(ir: &mut Ir, op: Op, anchor: Op) -> Result<Self> {
-        let destination = |ir: &Ir, op: Op| {
-            Some(ir.operands(op)[Destination::of_result(ir, ir.result(op))?.index as usize])
-        };
+        let destination = |ir: &Ir, op: Op| Destination::previous_version(ir, ir.result(op));
         let Some(init) = destination(ir, op) else {
             return Err(ir.error(op, format!("`{}` does not write to a destination", ir.name(op))));
         };
@@ -132,7 +128,7 @@ impl Plan {
         chain.truncate(if starts_empty { chain.len() - 1 } else { 1 });
         chain.reverse();
 
-        let mut wanted: Vec<Value> = chain.iter().flat_map(|&op| needs(ir, op)).collect();
+        let mut wanted: Vec<Value> = chain.iter().flat_map(|&op| ir.needs(op)).collect();
         wanted.extend(sizes.iter().filter_map(|size| size.as_value()));
         let mut axes: Vec<Axis> = vec![];
         // The bounds of a loop that is needed may in turn need an outer one.
@@ -148,7 +144,7 @@ impl Plan {
         };
         helpers.retain(|helper| !chain.contains(helper));
         let uses_chain = |&helper: &Op| {
-            needs(ir, helper)
+            ir.needs(helper)
                 .iter()
                 .any(|&it| ir.defining_op(it).is_some_and(|it| chain.contains(&it)))
         };
@@ -229,7 +225,7 @@ impl Plan {
         };
         for &helper in &self.helpers {
             if map.copy_of(helper).is_none()
-                && needs(b, helper).into_iter().all(|it| is_ready(b, map, it))
+                && b.needs(helper).into_iter().all(|it| is_ready(b, map, it))
             {
                 b.clone_op(helper, map);
             }
@@ -285,7 +281,7 @@ impl Plan {
 
 fn axis_of(ir: &Ir, induction: Value) -> Option<Axis> {
     let axis = scf::Axis::of(ir, induction)?;
-    let level = ir.cast(ir.block_owner(ir.home(induction)?)?)?;
+    let level = ir.cast(ir.op_around(induction)?)?;
     Some(Axis {
         level,
         induction,

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, IteratorType};
 use crate::dialects::shaped::{self, Slice};
 use crate::ir::AffineExpr::{self, Const, Dim};
-use crate::ir::{AffineMap, DYNAMIC, Ir, Mixed, Op, Strided, Value, Values};
+use crate::ir::{AffineMap, Ir, Mixed, Op, Strided, Value, Values};
 
 /// Makes an elementwise op run over one loop, on operands collapsed to one dim.
 pub fn flatten(ir: &mut Ir, op: Op) -> Result<Op> {
@@ -24,12 +24,8 @@ pub fn flatten(ir: &mut Ir, op: Op) -> Result<Op> {
     if sizes.len() <= 1 {
         return Ok(op.0);
     }
-    let is_dense = |value: Value| {
-        let (ty, packed) = (ir.ty(value), Strided::row_major(ir.ty(value).shape()).strides);
-        ty.layout().is_none()
-            || ty.strided().is_some_and(|it| it.strides == packed && !packed.contains(&DYNAMIC))
-    };
-    if let Some(at) = form.operands().position(|operand| !is_dense(operand.0)) {
+
+    if let Some(at) = form.operands().position(|operand| !ir.ty(operand.0).is_row_major()) {
         return Err(
             ir.error(op, format!("the rows of operand {at} may not be next to one another"))
         );

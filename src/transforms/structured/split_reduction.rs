@@ -1,6 +1,6 @@
 //! Splitting a reduction into independent partial ones, which are merged at the end.
 
-use super::form::{Form, combine};
+use super::form::Form;
 use super::glue::{as_structured, outcome, release, temporary, tidily, typed_dims};
 use super::nest::{Level, Nest, Part};
 use super::order;
@@ -188,6 +188,9 @@ impl Splitter<'_> {
             (init, AffineMap::of_dims(rank, kept)),
         );
         let flags = reduction.fastmath(b) | FastMath::REASSOC;
-        form.build(b, |b, elements| [combine(b, reduction.combiner, elements, flags)][..].into()).0
+        form.build(b, |b, elements| {
+            [reduction.combiner.combine_under(b, elements[0], elements[1], flags)][..].into()
+        })
+        .0
     }
 }

@@ -1,6 +1,6 @@
 //! Cutting an op into tiles: in loops, on threads, or into two parts.
 
-use super::glue::{completed_order, make_available, one_for_each_loop, tidily};
+use super::glue::{completed_order, one_for_each_loop, tidily};
 use super::nest::{Level, Nest};
 use super::order::Step;
 use super::reach::{Cut, clamped};
@@ -9,6 +9,7 @@ use crate::diagnostic::Result;
 use crate::dialects::{affine, arith, shaped, vector};
 use crate::ir::AffineExpr::{Const, Dim};
 use crate::ir::{Builder, Ir, Mixed, Op, Type, Value, Values};
+use crate::transforms::motion::make_available;
 
 /// The op that computes one tile, and the loops around it, outermost first.
 pub struct Tiled {

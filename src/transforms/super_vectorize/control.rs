@@ -14,8 +14,7 @@ use crate::transforms::loops::{Range, copy_branches, copy_loop, satisfies};
 impl Vectorizer {
     /// What the operands before a loop's initial values became.
     fn bounds(&self, ir: &Ir, target: Loop) -> Result<Values> {
-        let count = ir.operands(target).len() - ir.results(target).len();
-        self.uniform(&ir.operands(target)[..count]).ok_or_else(|| {
+        self.uniform(target.bound_operands(ir)).ok_or_else(|| {
             let error = ir.error(target, "the bounds of this inner loop differ from lane to lane");
             error.help("vectorize the inner loop instead")
         })

@@ -12,7 +12,7 @@ use crate::dialects::{arith, memref, shaped};
 use crate::ir::{
     AffineExpr, Block, Builder, Ir, Mixed, Op, OpSpec, Traits, Types, ValueMap, Values,
 };
-use crate::transforms::loops::is_branching;
+use crate::transforms::loops::is_if;
 
 impl Vectorizer {
     /// Vectorizes the ops of `block`, and gives the old values that it yields.
@@ -36,7 +36,7 @@ impl Vectorizer {
             _ if let Some(inner) = b.cast::<Loop>(op).filter(|inner| inner.is_sequential(b)) => {
                 self.scalar_loop(b, scope, inner)?
             }
-            _ if is_branching(b, op) => return self.branches(b, scope, op),
+            _ if is_if(b, op) => return self.branches(b, scope, op),
             _ if b.is::<memref::Prefetch>(op) || b.is::<affine::Prefetch>(op) => return Ok(()),
             _ if let Some(copy) = self.copy_if_uniform(b, scope, op) => copy,
             _ if let Some(access) = b.cast::<ElementAccess>(op) => self.access(b, scope, access)?,

@@ -10,8 +10,9 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Op, Traits, Type, TypeKind, Use, Value, Values};
+use crate::transforms::motion::make_available;
 use crate::transforms::structured::empty_for;
-use crate::transforms::structured::glue::{make_available, typed_dims};
+use crate::transforms::structured::glue::typed_dims;
 
 /// What kind of buffer to make.
 #[derive(Clone, Default)]
@@ -80,7 +81,7 @@ fn starting_point(ir: &Ir, op: Op, result: Value) -> Result<(Option<Use>, Option
             ir.error(op, format!("`{}` has no destination to put in a buffer", ir.name(op)))
         );
     };
-    Ok((Some(used), Some(ir.operands(used.op)[used.index as usize])))
+    Ok((Some(used), Some(ir.operand(used))))
 }
 
 /// Whether `tensor`, or one that may share its buffer, may be used after its block has ended.
@@ -214,7 +215,7 @@ fn empty_behind(ir: &Ir, mut value: Value) -> Option<Use> {
     loop {
         ir.single_user(value)?;
         let used = Destination::of_result(ir, value)?;
-        value = ir.operands(used.op)[used.index as usize];
+        value = ir.operand(used);
         if ir.defined_by::<tensor::Empty>(value).is_some() {
             return Some(used);
         }

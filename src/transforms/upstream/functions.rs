@@ -3,7 +3,7 @@
 use crate::diagnostic::Result;
 use crate::dialects::func::{self, Call, Func, Return};
 use crate::ir::{
-    Attr, Ir, Module, Op, OpRef, OpSpec, Traits, Type, UnitId, Value, ValueMap, Values,
+    Attr, Ir, Module, Op, OpRef, OpSpec, Point, Traits, Type, UnitId, Value, ValueMap, Values,
 };
 
 /// Moves the op `at` into a new private function, and returns that and the call to it.
@@ -17,7 +17,7 @@ pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]>
     let mut names = std::iter::once(name.to_owned()).chain((0..).map(|n| format!("{name}_{n}")));
     let name = names.find(|name| symbols.lookup(module, at, name).is_none()).unwrap_or_default();
     let mut inputs = Values::new();
-    for value in ir.operands(at.op).iter().copied().chain(ir.captures(at.op)) {
+    for value in ir.needs(at.op) {
         if !inputs.contains(&value) {
             inputs.push(value);
         }
@@ -35,13 +35,13 @@ pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]>
     let body = function.add_block(function.regions(root)[0], &input_types);
     let mut map = ValueMap::default();
     map.insert_all(&inputs, function.arguments(body));
-    let b = &mut function.at(crate::ir::Point::End(body));
+    let b = &mut function.at(Point::End(body));
     for op in constants.iter().filter_map(|&value| ir.defining_op(value)).chain([at.op]) {
         b.import_op(ir, op, &mut map);
     }
     Return::build(b, &map.get_all(ir.results(at.op)));
 
-    let unit = module.add_function(function, crate::ir::Point::Before(module.link(at.unit)));
+    let unit = module.add_function(function, Point::Before(module.link(at.unit)));
     let ir = module.unit_mut(at.unit);
     let call = Call::build(&mut ir.before(at.op), &inputs, &name, &result_types);
     ir.replace_with(at.op, call);

@@ -6,9 +6,10 @@ use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::scf::{self, Axis, Loop};
 use crate::dialects::{arith, tensor};
 use crate::ir::AffineExpr::{self, Dim};
-use crate::ir::{Builder, Ir, Mixed, Op, Point, Value, ValueMap, Values};
-use crate::transforms::loops::{Counted, Range, build_bounds, legalize};
-use crate::transforms::structured::glue::{make_available, needs, tidily};
+use crate::ir::{Builder, Ir, Mixed, Op, Point, ValueMap, Values};
+use crate::transforms::loops::{Counted, Range, build_bounds, legalize, to_scf_parallel};
+use crate::transforms::motion::make_available;
+use crate::transforms::structured::glue::tidily;
 
 /// Replaces the perfect nest of `for` loops at `op` by one loop over all its trips.
 pub fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {
@@ -67,12 +68,10 @@ fn counted_axis(b: &mut Builder, level: Counted) -> [Mixed; 3] {
 fn perfectly_nested(ir: &mut Ir, nest: &[Counted]) -> Option<Counted> {
     let outer = *nest.last()?;
     let inner = outer.only_inner(ir).ok()?;
-    let carried = outer.iter_args(ir);
-    let passes_through = inner.inits(ir) == carried
-        && outer.yielded(ir)[..] == *ir.results(inner)
-        && carried.iter().chain(ir.results(inner)).all(|&value| ir.uses(value).len() == 1);
+
     let may_repeat = |op: Op| op == inner.into() || effects::is_speculatable(ir, op);
-    if !passes_through || !ir.body_ops(outer.body(ir)).into_iter().all(may_repeat) {
+    if !outer.only_passes_to(ir, inner) || !ir.body_ops(outer.body(ir)).into_iter().all(may_repeat)
+    {
         return None;
     }
     let range = inner.range(ir);
@@ -148,7 +147,7 @@ fn meeting_place(ir: &mut Ir, first: Loop, second: Loop) -> Result<Op> {
     if users.into_iter().all(is_late) && independent(first, &between) {
         return Ok(second.0);
     }
-    let (may_move, needed) = (independent(second, &between), needs(ir, second.0));
+    let (may_move, needed) = (independent(second, &between), ir.needs(second.0));
     if may_move && make_available(ir, &needed, first.0) {
         return Ok(first.0);
     }
@@ -185,21 +184,9 @@ fn plain_parallel(ir: &Ir, op: Op) -> Result<Loop> {
     })
 }
 
-fn move_body(b: &mut Builder, from: Loop, inductions: &[Value]) {
-    b.ir.inline_block(from.body(b), inductions, b.point);
-}
-
 /// Replaces a parallel loop by an `scf.parallel`.
 pub fn to_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
-    let old = plain_parallel(ir, op)?;
-    let b = &mut ir.before(op);
-    let [lower, upper, steps] = build_bounds(b, old);
-    let new = scf::Parallel::create(b, &lower, &upper, &steps, |b, at| move_body(b, old, at));
-    if old.runs_on_threads(ir) {
-        Loop(new.0).run_on_threads(ir);
-    }
-    ir.replace_with(op, new);
-    Ok(new.0)
+    Ok(to_scf_parallel(ir, plain_parallel(ir, op)?))
 }
 
 /// Replaces a parallel loop by a nest of `scf.for`, and returns those, outermost first.
@@ -216,7 +203,7 @@ pub fn to_sequential(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
         loops.push(new.0);
         inductions.push(new.induction(ir));
     }
-    move_body(&mut ir.before(anchor), old, &inductions);
+    ir.inline_block(old.body(ir), &inductions, Point::Before(anchor));
     ir.forward(op, &loops[..loops.len().min(1)]);
     ir.erase(op);
     Ok(loops)

@@ -7,8 +7,7 @@ use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{self, CollapseShape, Concat, Empty, ExpandShape, ExtractSlice};
 use crate::dialects::{affine, arith};
 use crate::ir::{
-    Access, AffineExpr, Attr, Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, OpDef, Traits, Type,
-    Value,
+    AffineExpr, Attr, Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, OpDef, Type, Value,
 };
 use crate::rewrite::{self, Pattern, PatternSet};
 use crate::transforms::structured::glue::{self, typed_dims};
@@ -56,7 +55,6 @@ static PATTERNS: &[Pattern] = &[
     Pattern::on(Concat::DEF, "decompose-concat", decompose_concat),
     Pattern::on(tensor::Generate::DEF, "constant-generate", constant_generate),
     Pattern::on(tensor::Pad::DEF, "constant-pad", constant_pad),
-    Pattern::on_any(|def| def.has(Traits::ALLOCATES), "unread-buffer", unread_buffer),
 ];
 
 fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
@@ -207,30 +205,6 @@ fn constant_pad(b: &mut Builder, op: Op) -> Option<()> {
     };
     let padded = Dense::from_bits(ty, (0..count).map(|at| element(at).unwrap_or(border)));
     replace_by_constant(b, op, padded.into())
-}
-
-/// Erases a buffer that is only written, with the ops that write or free it.
-fn unread_buffer(b: &mut Builder, op: Op) -> Option<()> {
-    let &[buffer] = b.results(op) else { return None };
-    (b.ty(buffer).is_memref() && effects::is_removable(b, op)).then_some(())?;
-    let (mut doomed, mut views) = (vec![op], vec![buffer]);
-    while let Some(view) = views.pop() {
-        for &used in b.uses(view) {
-            let only_changes_it = |effect: effects::Effect| {
-                effect.buffer == Some(view) && !effect.access.contains(Access::READ)
-            };
-            let accessed =
-                b.accesses(used.op).all(|(value, access)| value != view || !access.is_empty());
-            match b.results(used.op) {
-                &[inner] if b.has(used.op, Traits::VIEW) && used.index == 0 => views.push(inner),
-                [] if accessed && effects::effects(b, used.op).all(only_changes_it) => {}
-                _ => return None,
-            }
-            doomed.push(used.op);
-        }
-    }
-    doomed.into_iter().rev().for_each(|op| b.erase(op));
-    Some(())
 }
 
 #[cfg(test)]

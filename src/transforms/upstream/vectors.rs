@@ -1,7 +1,7 @@
 //! Rewrites of vector ops that upstream schedules ask for by name.
 
 use crate::analysis::effects;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::{
     self, Deinterleave, Interleave, Shuffle, Transfer, Transpose, Window,
 };
@@ -58,8 +58,8 @@ fn split_transfer(b: &mut Builder, op: Op) -> Option<()> {
     {
         let end = affine::add(b, window.indices[skipped + dim].into(), lanes.into());
         let size = shaped::dim(b, window.base, skipped + dim);
-        let (end, size) = (arith::value_of(b, end), arith::value_of(b, size));
-        let fits = CmpI::build(b, end, size, CmpIPredicate::Sle).result(b);
+
+        let fits = arith::compare(b, end, CmpIPredicate::Sle, size);
         inside = Some(inside.map_or(fits, |earlier| b.value(&arith::ANDI, &[earlier, fits])));
     }
     let copy = |b: &mut Builder, is_inside: bool| {

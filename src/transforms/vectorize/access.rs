@@ -3,7 +3,7 @@
 
 use super::body::Body;
 use super::tile::{Dims, Lanes};
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::{self, Deinterleave, Gather, WHOLE, Window};
 use crate::dialects::{affine, scf, shaped, ub};
 use crate::ir::{AffineExpr, AffineMap, AffineOp, Builder, Mixed, Mixeds, Type, Value, Values};
@@ -192,8 +192,7 @@ impl Body<'_> {
             // A row that is off may lie anywhere, so it reads the first row, which is on.
             for (&dim, &at) in outer.iter().zip(position) {
                 if at > 0 && self.tile.is_partial(dim) {
-                    let sides = arith::values_of(b, &[at.into(), self.tile.axes[dim].active]);
-                    let on = CmpI::build(b, sides[0], sides[1], CmpIPredicate::Slt).result(b);
+                    let on = arith::compare(b, at, CmpIPredicate::Slt, self.tile.axes[dim].active);
                     for ((index, &safe), start) in indices.iter_mut().zip(&first).zip(&rows.starts)
                     {
                         if outer.iter().any(|&dim| self.subscripts.varies(start, dim)) {

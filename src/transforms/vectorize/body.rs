@@ -12,7 +12,7 @@ use crate::dialects::linalg::Index;
 use crate::dialects::scalar::Combiner;
 use crate::dialects::vector::{FromElements, MultiReduction};
 use crate::dialects::{arith, cf, index, memref, scf, tensor};
-use crate::ir::{AffineExpr, Block, Builder, Ir, Op, Traits, Type, Value, ValueMap, Values};
+use crate::ir::{AffineExpr, Block, Builder, Ir, Op, OpDef, Traits, Type, Value, ValueMap, Values};
 use crate::transforms::masks;
 
 /// The most copies that are made of an op that has no vector form.
@@ -67,12 +67,7 @@ impl<'a> Body<'a> {
     }
 
     /// A new op of the kind `def`, over the dims that `operands` have between them.
-    pub fn apply(
-        &self,
-        b: &mut Builder,
-        def: &'static crate::ir::OpDef,
-        operands: &[Lanes],
-    ) -> Lanes {
+    pub fn apply(&self, b: &mut Builder, def: &'static OpDef, operands: &[Lanes]) -> Lanes {
         let dims = self.joined(operands.iter().map(|lanes| &lanes.dims));
         let operands: Values = operands.iter().map(|l| self.tile.arrange(b, l, &dims)).collect();
         Lanes { value: b.value(def, &operands), dims }
@@ -137,7 +132,7 @@ impl<'a> Body<'a> {
             return Some(self.subscripts.iteration(ir, index.position(ir)));
         }
         ir.operands(op).iter().any(|operand| self.linear.contains_key(operand)).then_some(())?;
-        let is = |defs: [&crate::ir::OpDef; 2]| defs.contains(&ir.def(op));
+        let is = |defs: [&OpDef; 2]| defs.contains(&ir.def(op));
         let mut operand = |at: usize| self.subscript(ir, ir.operands(op)[at]);
         let sum = match ir.cast::<affine::Apply>(op) {
             Some(apply) => self.subscripts_of(ir, &apply.applied(ir)).pop()?,
@@ -238,7 +233,7 @@ impl<'a> Body<'a> {
 
     /// Copies an op that has no vector form, once for each lane in which its inputs differ.
     fn lane_by_lane(&self, b: &mut Builder, op: Op) -> Result<Vec<Lanes>> {
-        let inputs = b.operands(op).iter().copied().chain(b.captures(op));
+        let inputs = b.needs(op).into_iter();
         let inputs: Vec<(Value, Lanes)> = inputs.map(|input| (input, self.lanes(input))).collect();
         let mut dims = self.joined(inputs.iter().map(|(_, lanes)| &lanes.dims));
         dims.retain(|&mut dim| !self.tile.is_unit(dim));

@@ -4,19 +4,21 @@ use super::access::masked_read;
 use super::sizes::Request;
 use super::tile::{Space, Tile};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::linalg::{Generic, Index, IteratorType};
 use crate::dialects::tensor::{self, Pad};
 use crate::dialects::vector::{self, Window};
 use crate::dialects::{affine, scf, shaped};
-use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Mixeds, Type, Value, ValueMap, Values};
+use crate::ir::{
+    AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Mixeds, Type, Value, ValueMap, Values,
+};
 
 pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
     let b = &mut ir.before(pad);
     let (source, ty) = (pad.source(b), b.ty(pad.result(b)));
     let (low, high, inner) = (pad.mixed_low(b), pad.mixed_high(b), shaped::dims(b, source));
     let size = |dim: usize| match ty.shape()[dim] {
-        crate::ir::DYNAMIC => {
+        DYNAMIC => {
             let [x, y, z] = [0, 1, 2].map(AffineExpr::Dim);
             affine::apply(b, x + y + z, &[low[dim], inner[dim], high[dim]])
         }
@@ -94,7 +96,7 @@ fn as_generic(b: &mut Builder, pad: Pad, empty: Value, low: &[Mixed], inner: &[M
         for dim in 0..rank {
             let [before, size] = [low[dim], inner[dim]].map(|index| arith::value_of(b, index));
             indices.push(b.value(&arith::SUBI, &[position[dim], before]));
-            let within = CmpI::build(b, indices[dim], size, CmpIPredicate::Ult).result(b);
+            let within = arith::compare(b, indices[dim], CmpIPredicate::Ult, size);
             inside = b.value(&arith::ANDI, &[inside, within]);
         }
         let (source, border) = (pad.source(b), b.body(pad));

@@ -7,7 +7,6 @@ use crate::diagnostic::Result;
 
 use crate::dialects::linalg::{Index, Structured};
 use crate::dialects::scalar::Elementwise;
-use crate::dialects::shaped;
 use crate::ir::{AffineMap, Ir, Op};
 
 pub(super) struct Plan {
@@ -67,7 +66,7 @@ impl Plan {
 pub(super) fn is_harmless(ir: &Ir, op: Op) -> bool {
     match Elementwise::of(ir, op) {
         Some(_) => !Elementwise::may_trap(ir, op),
-        None if let Some(dim) = ir.cast::<shaped::Dim>(op) => dim.constant_dim(ir).is_some(),
+
         None => ir.is::<Index>(op) || effects::is_speculatable(ir, op),
     }
 }

@@ -5,13 +5,12 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::analysis::bounds::{self, Bounds};
+use crate::analysis::bounds::{self, Bounds, lane_count};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::{self, Extent, Extents, WHOLE};
 use crate::dialects::{affine, scf};
 use crate::ir::{AffineExpr, Builder, Mixed, Mixeds, Point, Type, Value, Values};
-use crate::transforms::masks::lane_count;
 
 /// Loops of the iteration space, by position.
 pub(super) type Dims = SmallVec<[usize; 4]>;
@@ -153,8 +152,7 @@ impl Space<'_> {
         let mut has_work = None;
         for (dim, fit) in fits.iter_mut().enumerate() {
             if self.needs_work && *fit == (Fit::Within { nonempty: false }) {
-                let (size, zero) = (arith::value_of(b, self.sizes[dim]), arith::index(b, 0));
-                let test = CmpI::build(b, size, zero, CmpIPredicate::Sgt).result(b);
+                let test = arith::compare(b, self.sizes[dim], CmpIPredicate::Sgt, 0);
                 has_work = Some(has_work.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
                 *fit = Fit::Within { nonempty: true };
             }

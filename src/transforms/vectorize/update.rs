@@ -73,7 +73,7 @@ pub(super) fn compute_tile(
 fn only_term(ir: &Ir, plan: &Plan, reduction: &Reduction) -> Option<Value> {
     let [step] = reduction.steps[..] else { return None };
     let is_plain = !step.subtracts && ir.parent(step.input.op) == Some(plan.op.0);
-    is_plain.then(|| ir.operands(step.input.op)[step.input.index as usize])
+    is_plain.then(|| ir.operand(step.input))
 }
 
 /// The loops to reduce over to get `old`'s shape. One with a single lane that is always on counts

@@ -8,7 +8,6 @@ use crate::dialects::{tensor, vector};
 use crate::ir::{Ir, Op, Use, Value};
 use crate::transforms::bufferize::places::{Place, Tile};
 use crate::transforms::bufferize::timeline::{are_exclusive, repeater};
-use crate::transforms::bufferize::types::value_at;
 
 /// A write with more reads than this to check gets a new buffer, which keeps the analysis linear.
 const MOST_READERS: usize = 1024;
@@ -111,7 +110,7 @@ impl Analysis<'_> {
         // A small slice in the way is cheaper to copy than the tensor that it was taken from.
         let slices =
             readers.iter().filter(|reader| self.spoils(used, written, reader)).map(|reader| {
-                let slice = value_at(ir, reader.used);
+                let slice = ir.operand(reader.used);
                 let taken = self.tensors[&slice];
                 let is_free = purpose == Purpose::Destination && !taken.is_built_on;
                 let is_smaller = self.places.is_below(taken.place, tensor.place);
@@ -122,7 +121,7 @@ impl Analysis<'_> {
         slices.sort_unstable();
         slices.dedup();
         for slice in slices {
-            self.buffer_of(tensor).readers.retain(|reader| value_at(ir, reader.used) != slice);
+            self.buffer_of(tensor).readers.retain(|reader| ir.operand(reader.used) != slice);
             let (scope, own) = (self.tensors[&slice].scope, self.new_home(slice));
             self.define(slice, Tensor { scope, ..own });
         }

@@ -7,7 +7,7 @@ use crate::dialects::bufferization::{MaterializeInDestination, ToBuffer, ToTenso
 use crate::dialects::{func, memref};
 use crate::ir::{Access, Ir, Op, Traits, Value};
 use crate::transforms::bufferize::plan::{Delivery, Demand, Home};
-use crate::transforms::bufferize::types::{buffer_type, operand, value_at};
+use crate::transforms::bufferize::types::{buffer_type, operand};
 
 impl Analysis<'_> {
     pub(super) fn borrow(&mut self, op: ToTensor) {
@@ -89,7 +89,7 @@ impl Analysis<'_> {
     /// `to_buffer` shows the tensor's own buffer only to ops that just read it, there and then.
     pub(super) fn lend(&mut self, op: ToBuffer) -> Result<()> {
         let (ir, used) = (self.ir, operand(op, 0));
-        let (wanted, dense) = (ir.ty(op.buffer(ir)), buffer_type(ir.ty(value_at(ir, used))));
+        let (wanted, dense) = (ir.ty(op.buffer(ir)), buffer_type(ir.ty(ir.operand(used))));
         if !memref::is_widening(dense, wanted) {
             let message = format!("a dense buffer cannot be given the type {wanted}");
             return Err(ir

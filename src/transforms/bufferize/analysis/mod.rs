@@ -17,7 +17,7 @@ use super::motion::anchor;
 use super::places::{BufferId, Place, Places};
 use super::plan::{Delivery, Demand, Home, Plan, Substitute};
 use super::timeline::{Event, Timeline};
-use super::types::{self, buffer_type, is_dense, tensor_uses, value_at};
+use super::types::{self, buffer_type, is_dense, tensor_uses};
 use super::versions::{Contents, Versions};
 use crate::diagnostic::Result;
 use crate::dialects::bufferization::{AllocTensor, MaterializeInDestination, ToBuffer, ToTensor};
@@ -178,7 +178,7 @@ impl Analysis<'_> {
     }
 
     fn tensor_at(&self, used: Use) -> Tensor {
-        self.tensors[&value_at(self.ir, used)]
+        self.tensors[&self.ir.operand(used)]
     }
 
     fn buffer_of(&mut self, tensor: Tensor) -> &mut Buffer {
@@ -206,7 +206,7 @@ impl Analysis<'_> {
         let ir = self.ir;
         let has_contents = self.tensor_at(used).has_contents && self.contents.are_read_by(ir, used);
         let tensor = self
-            .new_buffer(ir.ty(value_at(ir, used)), Owner::Block(ir.block_of(anchor(ir, used.op))));
+            .new_buffer(ir.ty(ir.operand(used)), Owner::Block(ir.block_of(anchor(ir, used.op))));
         let buffer = self.places.buffer(tensor.place);
         let substitute =
             if has_contents { Substitute::Copy(buffer) } else { Substitute::Blank(buffer) };
@@ -228,7 +228,7 @@ impl Analysis<'_> {
     /// The operand as it is if its layout `fits`, and else a dense copy.
     fn with_layout(&mut self, used: Use, fits: impl Fn(Type) -> bool) -> Tensor {
         let tensor = match fits(self.tensor_at(used).ty) {
-            true => self.build_on(value_at(self.ir, used)),
+            true => self.build_on(self.ir.operand(used)),
             false => self.substitute(used),
         };
         self.demand(tensor, Demand::Dense);

@@ -9,14 +9,12 @@ use crate::dialects::{memref, tensor};
 use crate::ir::{Op, Use};
 use crate::transforms::bufferize::places::{Place, Tile};
 use crate::transforms::bufferize::plan::{Delivery, Home, Substitute};
-use crate::transforms::bufferize::types::{
-    buffer_type, cast_type, is_dense, operand, tensors, value_at,
-};
+use crate::transforms::bufferize::types::{buffer_type, cast_type, is_dense, operand, tensors};
 
 impl Analysis<'_> {
     pub(super) fn view(&mut self, op: Op) {
         let (ir, source) = (self.ir, operand(op, 0));
-        let (value, result) = (value_at(ir, source), ir.result(op));
+        let (value, result) = (ir.operand(source), ir.result(op));
         let ty = ir.ty(result);
         let view = if let Some(window) = ir.cast::<Window>(op) {
             let (whole, place) = (self.build_on(value), self.tile(value, Tile::of_slice(ir, op)));
@@ -48,7 +46,7 @@ impl Analysis<'_> {
     /// The source of a reshape, with the type of its result.
     fn reshape(&mut self, op: Op) -> Tensor {
         let (ir, source) = (self.ir, operand(op, 0));
-        let (value, ty) = (value_at(ir, source), ir.ty(ir.result(op)));
+        let (value, ty) = (ir.operand(source), ir.ty(ir.result(op)));
         if let Some(expand) = ir.cast::<tensor::ExpandShape>(op) {
             let whole = self.build_on(value);
             return Tensor {
@@ -76,7 +74,7 @@ impl Analysis<'_> {
     /// The new version of an operand whose part `written` the op writes.
     pub(super) fn overwrite(&mut self, used: Use, written: Place, purpose: Purpose) -> Tensor {
         let tensor = match self.try_to_write(used, written, purpose) {
-            true => self.build_on(value_at(self.ir, used)),
+            true => self.build_on(self.ir.operand(used)),
             false => self.substitute(used),
         };
         Tensor { has_contents: true, ..tensor }
@@ -89,7 +87,7 @@ impl Analysis<'_> {
         let mut results = vec![];
         for (_, result) in tensors(ir, ir.results(op)) {
             let Some(used) = Destination::of_result(ir, result) else { continue };
-            let dest = value_at(ir, used);
+            let dest = ir.operand(used);
             let written = Tile::touched_by(ir, op)
                 .map_or(self.tensors[&dest].place, |tile| self.tile(dest, tile));
             let tensor = self
@@ -104,18 +102,18 @@ impl Analysis<'_> {
     /// Lets an elementwise op write over a temporary that it is the last to read, and not into a
     /// new buffer.
     fn reuse_input(&mut self, init: Use) -> Option<Tensor> {
-        let (ir, dest) = (self.ir, value_at(self.ir, init));
+        let (ir, dest) = (self.ir, self.ir.operand(init));
         let op = ir.cast::<Structured>(init.op)?;
         ir.defined_by::<tensor::Empty>(dest)
             .filter(|_| op.overwrites(ir, init.index as usize) && ir.uses(dest).len() == 1)?;
         let input = (0..op.input_count(ir)).map(|index| op.operand_use(index)).find(|&input| {
-            ir.ty(value_at(ir, input)) == ir.ty(dest)
+            ir.ty(ir.operand(input)) == ir.ty(dest)
                 && is_dense(self.tensor_at(input).ty)
                 && self.in_step(input, init)
                 && self.try_to_write(input, self.tensor_at(input).place, Purpose::Scratch)
         })?;
         self.plan.substitutes.insert(init, Substitute::Operand(input.index as usize));
-        Some(Tensor { has_contents: true, ..self.build_on(value_at(ir, input)) })
+        Some(Tensor { has_contents: true, ..self.build_on(ir.operand(input)) })
     }
 
     pub(super) fn insert_slice(&mut self, op: tensor::InsertSlice) {
@@ -127,7 +125,7 @@ impl Analysis<'_> {
     pub(super) fn insert(&mut self, op: Op, target: Place) {
         let (source, dest, result) = (operand(op, 0), operand(op, 1), self.ir.result(op));
         let tensor = if self.deliver(&[(source, target)]).is_empty() {
-            Tensor { has_contents: true, ..self.build_on(value_at(self.ir, dest)) }
+            Tensor { has_contents: true, ..self.build_on(self.ir.operand(dest)) }
         } else {
             self.overwrite(dest, target, Purpose::Destination)
         };

@@ -201,8 +201,7 @@ fn border_from_region(b: &mut Builder, op: tensor::Pad, dest: Value) -> Value {
         let (mut inside, mut inner) = (arith::int(b, 1, Type::I1), Values::new());
         for (dim, &index) in indices.iter().enumerate() {
             inner.push(b.value(&arith::SUBI, &[index, low[dim]]));
-            let fits =
-                arith::CmpI::build(b, inner[dim], sizes[dim], arith::CmpIPredicate::Ult).result(b);
+            let fits = arith::compare(b, inner[dim], arith::CmpIPredicate::Ult, sizes[dim]);
             inside = b.value(&arith::ANDI, &[inside, fits]);
         }
         let kept = |b: &mut Builder| [shaped::read_element(b, source, &inner)][..].into();

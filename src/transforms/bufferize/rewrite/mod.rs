@@ -12,7 +12,7 @@ use super::motion::before;
 use super::places::BufferId;
 use super::plan::{Delivery, Home, Plan, Substitute};
 use super::timeline::{Event, Timeline};
-use super::types::{self, buffer_type, cast_type, operand, value_at};
+use super::types::{self, buffer_type, cast_type, operand};
 use crate::diagnostic::Result;
 use crate::dialects::{memref, shaped};
 use crate::ir::{Builder, Ir, Op, Value};
@@ -59,7 +59,7 @@ impl Rewriter<'_> {
     fn enter(&mut self, ir: &mut Ir, op: Op) {
         let b = &mut before(ir, op);
         for used in (0..b.operands(op).len()).map(|index| operand(op, index)) {
-            let own = value_at(b, used);
+            let own = b.operand(used);
             let buffer = match self.plan.substitutes.get(&used) {
                 Some(&Substitute::Copy(id)) => self.copy(b, own, id),
                 Some(&Substitute::Blank(id)) => self.blank(b, own, id),
@@ -98,7 +98,7 @@ impl Rewriter<'_> {
     /// Binds `value` if its home is the buffer of another value, and says whether it did.
     fn bind_alias(&mut self, b: &mut Builder, value: Value) -> bool {
         let buffer = match self.plan.homes.get(&value) {
-            Some(&Home::Operand(used)) => value_at(b, used),
+            Some(&Home::Operand(used)) => b.operand(used),
             Some(Home::With(tensor)) => self.buffers[tensor],
             _ => return false,
         };

@@ -7,7 +7,7 @@ use crate::dialects::interfaces::{Size, Sizes};
 use crate::dialects::scf::Loop;
 use crate::dialects::{shaped, tensor};
 use crate::ir::{Builder, DYNAMIC, Definition, Ir, Op, Traits, Use, Value};
-use crate::transforms::loops::{Range, is_branching};
+use crate::transforms::loops::{Range, is_if};
 
 /// Drops the carried values that never change or that repeat another, and gives the users of a
 /// result that every trip sets to one outside value that value.
@@ -64,21 +64,16 @@ fn live_values(ir: &Ir, target: Loop) -> FxHashSet<Value> {
     pending.retain(|&result| !ir.uses(result).is_empty());
     for op in ir.descendants(target).skip(1) {
         let passes_on = ir.has(op, Traits::TERMINATOR)
-            && ir
-                .parent(op)
-                .is_some_and(|outer| sequential(outer).is_some() || is_branching(ir, outer));
+            && ir.parent(op).is_some_and(|outer| sequential(outer).is_some() || is_if(ir, outer));
         if let Some(inner) = sequential(op) {
-            pending.extend(&ir.operands(op)[..ir.operands(op).len() - ir.results(inner).len()]);
+            pending.extend(inner.bound_operands(ir));
         } else if !passes_on && (!ir.regions(op).is_empty() || !effects::is_removable(ir, op)) {
             pending.extend(ir.operands(op));
         }
     }
     let mut live = FxHashSet::default();
     while let Some(value) = pending.pop() {
-        let owner = match ir.definition(value) {
-            Definition::Result(op, _) => Some(op),
-            Definition::Argument(block, _) => ir.block_owner(block),
-        };
+        let owner = ir.owner(value);
         let Some(owner) = owner.filter(|&owner| ir.contains(target, owner) && live.insert(value))
         else {
             continue;
@@ -87,7 +82,7 @@ fn live_values(ir: &Ir, target: Loop) -> FxHashSet<Value> {
             let Some(at) = inner.carried_position(ir, value) else { continue };
             pending.extend([inner.inits(ir)[at], inner.iter_args(ir)[at], inner.yielded(ir)[at]]);
         } else if let Definition::Result(_, at) = ir.definition(value) {
-            let branches = ir.regions(owner).iter().filter(|_| is_branching(ir, owner));
+            let branches = ir.regions(owner).iter().filter(|_| is_if(ir, owner));
             let ends = branches.filter_map(|&region| Some(ir.terminator(ir.entry(region)?)));
             pending.extend(ends.map(|end| ir.operands(end)[at as usize]));
             pending.extend(ir.operands(owner));

@@ -1,6 +1,6 @@
 //! Rewrites of ops that put something into a tensor.
 
-use super::shared::{before_cast, covers, folded_slice, replace_by_cast, shape_of};
+use super::shared::{before_cast, folded_slice, replace_by_cast, shape_of};
 use crate::analysis::bounds;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::scf::Loop;
@@ -14,9 +14,9 @@ const MOST_VERSIONS: usize = 64;
 /// Whether two ops name the same elements, and give them the same rank.
 fn same_part(ir: &Ir, first: (Op, Value), second: (Op, Value)) -> bool {
     let (a, b) = (Slice::of(ir, first.0), Slice::of(ir, second.0));
-    let mut entries = a.lists().into_iter().flatten().zip(b.lists().into_iter().flatten());
+
     a.kept_dims(ir.ty(first.1).shape()) == b.kept_dims(ir.ty(second.1).shape())
-        && entries.all(|(&a, &b)| a == b || bounds::sum(ir, a) == bounds::sum(ir, b))
+        && bounds::same_slice(ir, &a, &b)
 }
 
 pub fn slice_of_insert(b: &mut Builder, op: Op) -> Option<()> {
@@ -36,15 +36,15 @@ pub fn unchanged(b: &mut Builder, op: Op) -> Option<()> {
 /// An insertion of a whole tensor stays if it is all that says where that tensor should go.
 pub fn whole(b: &mut Builder, op: Op) -> Option<()> {
     let (part, dest) = (InsertSlice(op).source(b), InsertSlice(op).dest(b));
-    (b.ty(part).rank() == b.ty(dest).rank() && covers(b, &Slice::of(b, op), dest)).then_some(())?;
+    (b.ty(part).rank() == b.ty(dest).rank() && bounds::is_whole(b, dest, &Slice::of(b, op)))
+        .then_some(())?;
     let previous = |&value: &Value| {
         let maker = b.defining_op(value)?;
         let carried = || {
             b.cast::<Loop>(maker)
                 .and_then(|op| op.inits(b).get(op.carried_position(b, value)?).copied())
         };
-        let updated =
-            Destination::of_result(b, value).map(|used| b.operands(maker)[used.index as usize]);
+        let updated = Destination::previous_version(b, value);
         updated.or_else(carried).or_else(|| Some(b.cast::<Cast>(maker)?.source(b)))
     };
     let mut history = std::iter::successors(Some(part), previous).take(MOST_VERSIONS);

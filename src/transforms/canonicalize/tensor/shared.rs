@@ -1,7 +1,7 @@
 //! Rewrites that are the same for tensors and memrefs.
 
-use crate::analysis::bounds;
-use crate::dialects::interfaces::{Destination, Size};
+use crate::analysis::{bounds, effects};
+use crate::dialects::interfaces::Size;
 use crate::dialects::shaped::{self, Dim, Groups, Slice, Window};
 use crate::dialects::{affine, memref, scf, tensor};
 use crate::ir::{AffineExpr, Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, Shape, Type, Value};
@@ -15,7 +15,7 @@ fn can_cast(from: Type, to: Type) -> bool {
         }
 }
 
-fn cast_source(ir: &Ir, value: Value) -> Option<Value> {
+pub fn cast_source(ir: &Ir, value: Value) -> Option<Value> {
     let cast = ir
         .defining_op(value)
         .filter(|&op| ir.is::<tensor::Cast>(op) || ir.is::<memref::Cast>(op))?;
@@ -142,17 +142,11 @@ pub fn static_slice(b: &mut Builder, op: Op) -> Option<()> {
     replace_by_slice(b, op, source, &folded, &kept)
 }
 
-pub fn covers(ir: &Ir, slice: &Slice, whole: Value) -> bool {
-    let is_full = |dim: usize| bounds::sum(ir, slice.sizes[dim]) == bounds::dim(ir, whole, dim);
-    slice.offsets.iter().all(|&offset| ir.constant_int(offset) == Some(0))
-        && slice.has_unit_strides(ir)
-        && (0..slice.sizes.len()).all(is_full)
-}
-
 pub fn whole_slice(b: &mut Builder, op: Op) -> Option<()> {
     let source = Window(op).source(b);
-    (b.ty(source).rank() == b.ty(b.result(op)).rank() && covers(b, &Slice::of(b, op), source))
-        .then_some(())?;
+    (b.ty(source).rank() == b.ty(b.result(op)).rank()
+        && bounds::is_whole(b, source, &Slice::of(b, op)))
+    .then_some(())?;
     replace_by_cast(b, op, source)
 }
 
@@ -161,9 +155,8 @@ pub fn slice_of_slice(b: &mut Builder, op: Op) -> Option<()> {
     let inner = b.defined_by::<Window>(middle)?;
     // Bufferization pairs the slices of a tile that is updated with their insertions, level by
     // level.
-    let is_updated =
-        |&used| Destination::result_for(b, used).is_some() || b.is::<scf::Loop>(used.op);
-    let owner = b.home(inner.source(b)).and_then(|block| b.block_owner(block));
+    let is_updated = |&used| effects::may_update(b, used);
+    let owner = b.op_around(inner.source(b));
     let is_shared = b.defining_op(inner.source(b)).is_none()
         && owner.is_some_and(|owner| b.is::<scf::Forall>(owner));
     (b.ty(middle).is_memref() || !(is_shared || b.uses(middle).iter().any(is_updated)))

@@ -158,8 +158,8 @@ pub(super) fn settle_own(b: &mut Builder, op: Op) -> Option<()> {
 /// The results of a masked access in which no lane is on.
 fn off_lanes(b: &mut Builder, op: Op) -> Option<Values> {
     let Some(&result) = b.results(op).first() else { return Some(Values::new()) };
-    let value = if let Some(tensor) = Destination::of_result(b, result) {
-        b.operands(op)[tensor.index as usize]
+    let value = if let Some(tensor) = Destination::previous_version(b, result) {
+        tensor
     } else if let Some(read) = b.cast::<TransferRead>(op) {
         let (padding, ty) = (read.padding(b), b.ty(result));
         Transfer(op).window(b).is_lanewise(b).then(|| vector::broadcast(b, padding, ty))?

@@ -1,12 +1,12 @@
 //! A transfer seen together with the `vector.mask` around it, so that one pattern serves both.
 
-use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::analysis::bounds::{self, Bounds, Sum, lane_count};
 use crate::dialects::ub;
 use crate::dialects::vector::{
-    self, Mask, Transfer, TransferRead, TransferWrite, WHOLE, Window, extents, mask_bounds,
+    self, Mask, Transfer, TransferRead, TransferWrite, WHOLE, Window, mask_bounds,
 };
 use crate::ir::{Builder, Ir, Op, OpDef, Value};
-use crate::transforms::masks::{lane_count, same_mask};
+use crate::transforms::masks::same_mask;
 
 pub(super) fn may_transfer(def: &OpDef) -> bool {
     [TransferRead::DEF, TransferWrite::DEF, Mask::DEF].contains(&def)
@@ -93,8 +93,7 @@ impl Site {
 
     /// The number of lanes along a dim of the base.
     pub fn lanes(&self, base_dim: usize) -> Sum {
-        let along = self.window.map.position_of(base_dim);
-        along.map_or(1.into(), |dim| lane_count(extents(self.window.ty)[dim]))
+        lane_count(self.window.extent_along(base_dim))
     }
 
     /// The mask's bound along a dim of the base, if it has one that may turn lanes off.

@@ -1,12 +1,13 @@
 //! Transfers that need less: no bounds check, and no view or slice under them.
 
 use super::site::Site;
-use crate::analysis::bounds::{self, Bounds};
-use crate::dialects::interfaces::Destination;
+use crate::analysis::bounds::{self, Bounds, same_slice};
+use crate::analysis::effects;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::vector::Window;
-use crate::dialects::{affine, arith, memref, scf, tensor};
-use crate::ir::{AffineExpr, AffineMap, Builder, Op, Value};
+use crate::dialects::{affine, arith, tensor};
+use crate::ir::{AffineExpr, AffineMap, Builder, DYNAMIC, Op, Type, Value};
+use crate::transforms::canonicalize::tensor::shared::cast_source;
 
 /// How many uses of a slice are looked at, which keeps the pattern linear.
 const MOST_USES: usize = 64;
@@ -36,13 +37,11 @@ fn takes_any_base(b: &Builder, site: &Site) -> bool {
 
 pub(super) fn through_cast(b: &mut Builder, op: Op) -> Option<()> {
     let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
-    let cast = b.defining_op(site.window.base)?;
-    (b.is::<tensor::Cast>(cast) || b.is::<memref::Cast>(cast)).then_some(())?;
-    let (source, seen) = (b.operands(cast)[0], b.ty(site.window.base));
+    let (source, seen) = (cast_source(b, site.window.base)?, b.ty(site.window.base));
     // A cast that adds static knowledge is worth keeping.
-    let unknowns = |ty: crate::ir::Type| {
+    let unknowns = |ty: Type| {
         let strides = ty.strided().map(|layout| layout.strides).unwrap_or_default();
-        ty.shape().iter().chain(&strides).filter(|&&size| size == crate::ir::DYNAMIC).count()
+        ty.shape().iter().chain(&strides).filter(|&&size| size == DYNAMIC).count()
     };
     (b.ty(source).is_ranked() && unknowns(b.ty(source)) <= unknowns(seen)).then_some(())?;
     let data = site.data(b);
@@ -54,8 +53,7 @@ pub(super) fn through_slice(b: &mut Builder, op: Op) -> Option<()> {
     let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
     let view = b.defined_by::<shaped::Window>(site.window.base)?;
     // A tile that is also updated stays one tensor, so that its reads and writes can be paired.
-    let is_updated =
-        |&used| Destination::result_for(b, used).is_some() || b.is::<scf::Loop>(used.op);
+    let is_updated = |&used| effects::may_update(b, used);
     let tile = site.window.base;
     (b.ty(tile).is_memref() || !b.uses(tile).iter().take(MOST_USES).any(is_updated))
         .then_some(())?;
@@ -84,11 +82,6 @@ pub(super) fn insert_of_write(b: &mut Builder, op: Op) -> Option<()> {
     b.forward(site.anchor, &[write]);
     b.erase(site.anchor);
     Some(())
-}
-
-fn same_slice(b: &Builder, first: &Slice, second: &Slice) -> bool {
-    let mut entries = first.lists().into_iter().flatten().zip(second.lists().into_iter().flatten());
-    entries.all(|(&first, &second)| bounds::equal(b, first, second))
 }
 
 /// `window`, which is on the dims `kept` of a slice of `whole`, as a window on `whole`. A transfer

@@ -9,7 +9,7 @@ use crate::dialects::linalg::{self, Softmax};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::{math, shaped};
 use crate::ir::{AffineMap, Builder, Value};
-use crate::transforms::structured::form::{Form, combine};
+use crate::transforms::structured::form::Form;
 use crate::transforms::structured::glue::{outcome, release, temporary};
 
 /// The exponentials go to the output and are divided there, so the only temporaries are per row.
@@ -29,8 +29,9 @@ pub(super) fn decompose(b: &mut Builder, op: Softmax) -> Result<Pieces> {
             (arith::splat(b, kind.identity(element), element), temporary(b, input, &rows));
         let fill = linalg::fill(b, start, buffer);
         let form = Form::writing(vec![(source, all.clone())], (outcome(b, fill), row.clone()));
-        let reduction =
-            form.build(b, |b, elements| smallvec![combine(b, kind, elements, FastMath::REASSOC)]);
+        let reduction = form.build(b, |b, elements| {
+            smallvec![kind.combine_under(b, elements[0], elements[1], FastMath::REASSOC)]
+        });
         buffers.push(buffer);
         (fill.0, reduction.0, (outcome(b, reduction), row.clone()))
     };

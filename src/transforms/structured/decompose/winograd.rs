@@ -13,7 +13,7 @@ use crate::dialects::linalg::{
 use crate::dialects::scalar::{Combiner, float};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{AffineMap, Builder, Dense, Ir, Op, Type, Value};
-use crate::transforms::structured::form::{Form, combine};
+use crate::transforms::structured::form::Form;
 use crate::transforms::structured::glue::outcome;
 
 /// Rows of numerators over one denominator.
@@ -126,9 +126,9 @@ impl Transform {
         }
         let product = Form::writing(inputs, (init, written)).build(b, |b, elements| {
             let flags = FastMath::REASSOC | FastMath::CONTRACT;
-            let weight = combine(b, Combiner::Mul, &elements[1..3], flags);
-            let term = combine(b, Combiner::Mul, &[weight, elements[0]], flags);
-            smallvec![combine(b, Combiner::Add, &[elements[3], term], flags)]
+            let weight = Combiner::Mul.combine_under(b, elements[1], elements[2], flags);
+            let term = Combiner::Mul.combine_under(b, weight, elements[0], flags);
+            smallvec![Combiner::Add.combine_under(b, elements[3], term, flags)]
         });
         ops.push(product.0);
         Ok(Pieces { ops, result: outcome(b, product) })

@@ -3,11 +3,11 @@
 use super::Goal;
 use super::demand::Demand;
 use super::outputs::{nest_around, partitions};
+use crate::analysis::bounds::same_slice;
 use crate::analysis::effects::{Effect, effects, may_alias};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::shaped::{self, Window};
 use crate::ir::{Ir, Op, Value};
-use crate::transforms::structured::glue::same_slice;
 use crate::transforms::structured::tileable::Tileable;
 
 pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, goal: Goal) -> Result<Op> {

@@ -2,13 +2,13 @@
 
 use super::current;
 use super::outputs::{NewOutput, TiledOutput, real_uses, stepping_dims};
+use crate::analysis::bounds::same_slice;
 use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
 use crate::dialects::shaped;
 use crate::ir::{Ir, Op, Value, Values};
-use crate::transforms::structured::glue::{
-    ask_instead, has_effects, make_available, needs, same_slice,
-};
+use crate::transforms::motion::{has_effects, make_available};
+use crate::transforms::structured::glue::ask_instead;
 use crate::transforms::structured::order::{self, Step};
 use crate::transforms::structured::reach::Cut;
 use crate::transforms::structured::tileable::{Operand, Tileable};
@@ -37,7 +37,7 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
     let is_source = |value: &Value| {
         sources.iter().zip(&operands).any(|(it, operand)| it.is_some() && operand.value == *value)
     };
-    let others: Vec<Value> = needs(ir, op).into_iter().filter(|value| !is_source(value)).collect();
+    let others: Vec<Value> = ir.needs(op).into_iter().filter(|value| !is_source(value)).collect();
     if ir.captures(op).iter().any(is_source) || !make_available(ir, &others, scope.0) {
         return Err(
             ir.error(op, "it also needs a value that is not known until the loop has ended")

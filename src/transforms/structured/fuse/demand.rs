@@ -2,11 +2,12 @@
 
 use super::Goal;
 use crate::analysis::bounds;
+use crate::analysis::bounds::is_whole_dim;
 use crate::dialects::affine;
 use crate::dialects::scf::Loop;
 use crate::dialects::shaped::Slice;
 use crate::ir::{Ir, Mixed, Op, Value};
-use crate::transforms::structured::glue::{is_whole_dim, make_available};
+use crate::transforms::motion::make_available;
 use crate::transforms::structured::order;
 use crate::transforms::structured::reach::Cut;
 use crate::transforms::structured::tileable::Tileable;

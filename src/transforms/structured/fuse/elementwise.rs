@@ -3,8 +3,9 @@
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::ir::{AffineMap, Ir, Op, Value, Values};
+use crate::transforms::motion::has_effects;
 use crate::transforms::structured::form::{Form, inherit_attributes, inline_body, inverse};
-use crate::transforms::structured::glue::{as_structured, bypass_dims, has_effects, tidily};
+use crate::transforms::structured::glue::{as_structured, bypass_dims, tidily};
 
 /// How a consumer reads a producer.
 struct Link {

@@ -11,7 +11,7 @@ pub use elementwise::{fuse_all_elementwise, fuse_elementwise};
 
 use rustc_hash::FxHashSet;
 
-use super::glue::{needs, tidily};
+use super::glue::tidily;
 use super::tileable::Tileable;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
@@ -102,7 +102,7 @@ pub fn fuse_producers(ir: &mut Ir, outer: Op, recompute: Recompute) -> Vec<Op> {
     loop {
         let scope = current(ir, outer);
         let producers =
-            needs(ir, scope).into_iter().filter_map(|value| producer::behind_slices(ir, value));
+            ir.needs(scope).into_iter().filter_map(|value| producer::behind_slices(ir, value));
         let candidates = producers.filter(|&op| {
             ir.block_of(op) == ir.block_of(scope)
                 && !ir.has(op, Traits::CONSTANT)

@@ -1,11 +1,11 @@
 //! Tensors that a nest of loops writes tile by tile: finding, adding and dropping them.
 
-use crate::analysis::bounds::{self, Sum};
+use crate::analysis::bounds::{self, Sum, is_whole_dim, same_slice};
 use crate::dialects::scf::{Axis, Forall, Loop};
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::{affine, tensor};
 use crate::ir::{Ir, Mixed, Op, Point, Use, Value, Values};
-use crate::transforms::structured::glue::{is_multiple, is_whole_dim, same_slice};
+use crate::transforms::structured::glue::is_multiple;
 use crate::transforms::structured::nest::insert_in_parallel;
 
 /// A tensor that passes down a nest of loops, the innermost of which replaces one slice of it.

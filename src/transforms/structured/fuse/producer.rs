@@ -5,6 +5,7 @@ use super::outputs::{
     NewOutput, TiledOutput, as_init, nest_around, partitions, real_uses, stepping_dims,
 };
 use super::{Goal, Recompute, current};
+use crate::analysis::bounds::same_slice;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::affine;
 use crate::dialects::interfaces::Destination;
@@ -13,7 +14,8 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{Builder, Ir, Op, Use, Value, Values};
-use crate::transforms::structured::glue::{self, bypass_dims, has_effects, part_of, same_slice};
+use crate::transforms::motion::has_effects;
+use crate::transforms::structured::glue::{self, bypass_dims, part_of};
 use crate::transforms::structured::tileable::{Tileable, cut_loops};
 
 /// A use in the loop of a slice of result `result`, or of all of it.
@@ -258,7 +260,7 @@ fn build(ir: &mut Ir, whole: &Tileable, group: &Group) -> Result<(Op, Vec<Slice>
 fn serve(ir: &mut Ir, user: &User, computed: Value, span: &Slice) {
     match *user {
         User::Whole(used) => {
-            let ty = ir.ty(ir.operands(used.op)[used.index as usize]);
+            let ty = ir.ty(ir.operand(used));
             let computed = shaped::cast(&mut ir.before(used.op), computed, ty);
             ir.set_operand(used, computed);
         }
