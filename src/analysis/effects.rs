@@ -125,7 +125,12 @@ pub fn may_alias(ir: &Ir, left: Value, right: Value) -> bool {
 
 /// Whether `view` is a view of an argument of its function.
 pub fn is_argument(ir: &Ir, view: Value) -> bool {
-    lineage(ir, view).pop().is_some_and(|root| matches!(origin(ir, root), Origin::Argument { .. }))
+    matches!(origin(ir, first_buffer(ir, view)), Origin::Argument { .. })
+}
+
+/// As [`root_buffer`], but also looks through promises that a buffer is apart from others.
+pub fn first_buffer(ir: &Ir, view: Value) -> Value {
+    lineage(ir, view).pop().unwrap_or(view)
 }
 
 /// The root of `view`, and the root behind each promise that it is apart from others.

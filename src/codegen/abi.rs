@@ -7,7 +7,7 @@ use super::memref::{self, Unranked};
 use super::part::Part;
 use super::types::{self, Record};
 use super::{jit, narrow};
-use crate::analysis::effects::root_buffer;
+use crate::analysis::effects::first_buffer;
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::{GetGlobal, Prefetch};
@@ -38,7 +38,7 @@ pub fn written_arguments(ir: &Ir, func: Func) -> Vec<bool> {
             ir.ty(value).is_memref()
                 && (is_unknown || access.intersects(Access::WRITE | Access::FREE))
         };
-        for buffer in ir.accesses(op).filter(changes).map(|(value, _)| root_buffer(ir, value)) {
+        for buffer in ir.accesses(op).filter(changes).map(|(value, _)| first_buffer(ir, value)) {
             match ir.definition(buffer) {
                 Definition::Argument(block, index) if block == ir.body(func) => {
                     written[index as usize] = true

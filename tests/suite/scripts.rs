@@ -52,6 +52,18 @@ fn the_automatic_schedule() {
     }
 }
 
+#[test]
+fn shares_for_three_threads() {
+    let mut target = Target::host();
+    target.threads = Some(3);
+    for (kernel, shapes) in KERNELS {
+        let script = format!("scripts/{}.rhai", kernel.replace('/', "/threads/"));
+        if project(&script).exists() {
+            sweep(kernel, shapes, &script, &target);
+        }
+    }
+}
+
 fn own_scripts(target: &Target) {
     for (kernel, shapes) in KERNELS.iter().filter(|kernel| kernel.0.starts_with("kernels/")) {
         sweep(kernel, shapes, &format!("scripts/{kernel}.rhai"), target);

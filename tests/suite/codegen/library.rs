@@ -105,3 +105,19 @@ fn a_function_outlives_its_jit_and_runs_on_any_thread() {
         assert_eq!(threads.map(|thread| thread.join().unwrap()), [3.0, -8.0]);
     });
 }
+
+#[test]
+fn a_test_for_overlap_marks_no_input_as_written() {
+    let text = "func.func @copy(%a: memref<?x?xf64>, %b: memref<?x?xf64>) {
+      linalg.copy ins(%a : memref<?x?xf64>) outs(%b : memref<?x?xf64>)
+      return
+    }";
+    let module = lanecraft::Module::parse(text).unwrap();
+    module
+        .run(&lanecraft::Script::new(r#"payload.match_op("linalg.copy").tile([4, 4]);"#))
+        .unwrap();
+    let emitted = |what| String::from_utf8(module.emit(what).unwrap()).unwrap();
+    assert!(emitted(lanecraft::Emit::Mlir).contains("memref.distinct_objects"));
+    let header = emitted(lanecraft::Emit::Header);
+    assert!(header.contains("*arg0,") && header.contains("*arg1 /* written */"), "{header}");
+}
