@@ -26,7 +26,7 @@ fn schedule(op) {
         if follows_row_sum(op, 4) && attempt(|| sums::pipeline(op, target.registers / 4)) { return; }
         streams::schedule(op);
     } else if products::suits(op) && bytes::suits(op) && products::roles_of(op).row != () {
-        bytes::multiply(op, target.registers / 8, 96);
+        bytes::multiply(op, target.registers / 8, 8);
     } else if products::suits(op) {
         products::schedule(op);
     } else if !attempt(|| sums::alone(op, target.registers / 4)) {

@@ -49,6 +49,6 @@ fn multiply(op, vectors, many) {
         if regrouped && (target.has("avx512vnni") || target.has("avxvnni")) {
             attempt(|| shift_to_unsigned(copy));
         }
-        products::multiply(copy, vectors, is_crossed && !regrouped, 4);
+        products::multiply(copy, if regrouped { vectors } else { 1 }, is_crossed && !regrouped, 4);
     }
 }

@@ -2,4 +2,4 @@
 import "bytes" as bytes;
 
 let vectors = knob("vectors", [target.registers / 8, 2, 3]);
-bytes::multiply(payload.match_op("linalg.matmul"), vectors, knob("many", [96, 48]));
+bytes::multiply(payload.match_op("linalg.matmul"), vectors, knob("many", [8, 4, 32]));
