@@ -10,9 +10,22 @@ use std::process::Command;
 
 const COMPONENTS: [&str; 4] = ["x86", "aarch64", "passes", "orcjit"];
 
-/// What those components call. The first two are named in full, so as to need no `-dev` package.
-const SYSTEM_LIBRARIES: [&str; 3] =
-    ["dylib:+verbatim=libz.so.1", "dylib:+verbatim=libzstd.so.1", "dylib=stdc++"];
+/// What those components call, named in full so as to need no `-dev` package.
+const SYSTEM_LIBRARIES: [&str; 3] = ["libz.so.1", "libzstd.so.1", "libstdc++.so.6"];
+
+/// All that glibc asks of an allocator that replaces its own.
+const ALLOCATOR: [&str; 10] = [
+    "malloc",
+    "free",
+    "calloc",
+    "realloc",
+    "aligned_alloc",
+    "malloc_usable_size",
+    "memalign",
+    "posix_memalign",
+    "pvalloc",
+    "valloc",
+];
 
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 
@@ -49,11 +62,22 @@ fn main() {
     let names = kinds.into_iter().find_map(libraries).expect("LLVM has libraries of some kind");
     let folder = ask(&config, &["--libdir"]).expect("LLVM has a library folder");
     println!("cargo::rustc-link-search=native={folder}");
+    let is_static = names.ends_with(".a");
     // Even an archive is named as a `dylib`: only those come after inkwell on the linker's line.
-    for name in names.split_whitespace() {
+    for name in names.split_whitespace().chain(SYSTEM_LIBRARIES.into_iter().filter(|_| is_static)) {
         println!("cargo::rustc-link-lib=dylib:+verbatim={name}");
     }
-    if names.ends_with(".a") {
-        SYSTEM_LIBRARIES.iter().for_each(|library| println!("cargo::rustc-link-lib={library}"));
+    if is_static && env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu")) {
+        tune_command();
+    }
+}
+
+/// Takes a fifth off the time of compiling a small kernel. The library is left as it is.
+fn tune_command() {
+    // At a fixed address, LLVM's tables need none of their 100,000 relocations.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
+    // LLVM then shares the command's mimalloc.
+    for name in ALLOCATOR {
+        println!("cargo::rustc-link-arg-bins=-Wl,--defsym={name}=mi_{name}");
     }
 }

@@ -153,7 +153,7 @@ pub fn dense_constant(megabytes: usize) -> String {
   return %weights : {ty}
 }}
 ",
-        hex::encode_upper(data)
+        faster_hex::hex_string_upper(&data)
     )
 }
 

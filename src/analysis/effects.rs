@@ -32,7 +32,18 @@ pub fn own_effects(ir: &Ir, op: Op) -> impl Iterator<Item = Effect> {
 
 /// All that `op` and the ops in it do to any buffer.
 pub fn summary(ir: &Ir, op: impl Into<Op>) -> Access {
+    let op = op.into();
+    if is_plainly_inert(ir, op) {
+        return Access::empty();
+    }
     effects(ir, op).map(|effect| effect.access).collect()
+}
+
+/// A quick test that most ops pass. One that does has no effects.
+fn is_plainly_inert(ir: &Ir, op: Op) -> bool {
+    ir.has(op, Traits::KNOWN_EFFECTS)
+        && ir.regions(op).is_empty()
+        && !ir.operands(op).iter().any(|&operand| ir.ty(operand).is_memref())
 }
 
 /// Whether `op` may go once its results are unused.
@@ -40,7 +51,8 @@ pub fn is_removable(ir: &Ir, op: Op) -> bool {
     let serves_parent = ir.has(op, Traits::TERMINATOR)
         || ir.results(op).is_empty() && ir.regions(op).is_empty()
         || ir.has(op, Traits::ISOLATED);
-    !serves_parent && effects(ir, op).all(|effect| effect.access == Access::READ)
+    !serves_parent
+        && (is_plainly_inert(ir, op) || effects(ir, op).all(|effect| effect.access == Access::READ))
 }
 
 /// Whether `op` may run where the program would not have run it.

@@ -1,6 +1,6 @@
 //! Interfaces that ops of several dialects share. An op lists its own in its descriptor.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use crate::ir::{DYNAMIC, Definition, Ir, Mixed, Module, Op, OpRef, Symbols, Use, Value, Verdict};
 
@@ -52,25 +52,53 @@ pub enum Size {
 /// Results of a [`Destination`] op need none.
 pub struct Sizes(pub fn(&Ir, Op, Value, usize) -> Option<Size>);
 
+/// Past this many links, a chain of equal sizes is worth remembering.
+const SHORT_CHAIN: usize = 12;
+
 impl Size {
     /// The size of `dim` of ranked `shaped`, traced as far back as the ops' interfaces go.
-    pub fn of(ir: &Ir, mut shaped: Value, mut dim: usize) -> Self {
-        loop {
-            let known = ir.ty(shaped).shape()[dim];
-            if known != DYNAMIC {
-                return Self::Is(known.into());
+    pub fn of(ir: &Ir, shaped: Value, dim: usize) -> Self {
+        let (mut at, mut chain) = ((shaped, dim), vec![]);
+        // Unreachable code may have cycles.
+        for links in 0..=ir.value_count() {
+            if links >= SHORT_CHAIN
+                && let Some(further) = ir.size_shortcut(at)
+            {
+                at = further;
+                continue;
             }
-            let owner = ir.owner(shaped);
-            let told =
-                owner.and_then(|op| Some(ir.def(op).interface::<Sizes>()?.0(ir, op, shaped, dim)));
-            let tied = || Some(Self::SameAs(Destination::previous_version(ir, shaped)?, dim));
-            match told.unwrap_or_else(tied) {
-                Some(Self::Is(size)) => return Self::Is(ir.mixed(size)),
-                Some(Self::SameAs(other, at)) if ir.ty(other).is_ranked() => {
-                    (shaped, dim) = (other, at)
+            match Self::link(ir, at.0, at.1) {
+                ControlFlow::Continue((op, next)) => {
+                    chain.extend((links >= SHORT_CHAIN).then_some((op, at)));
+                    at = next;
                 }
-                _ => return Self::SameAs(shaped, dim),
+                ControlFlow::Break(size) => {
+                    if !chain.is_empty() {
+                        ir.add_size_shortcuts(&chain, at);
+                    }
+                    return size;
+                }
             }
+        }
+        Self::SameAs(shaped, dim)
+    }
+
+    /// Goes on to an equal dim, with the op that says so, or ends with all that is known.
+    fn link(ir: &Ir, shaped: Value, dim: usize) -> ControlFlow<Self, (Op, (Value, usize))> {
+        let known = ir.ty(shaped).shape()[dim];
+        if known != DYNAMIC {
+            return ControlFlow::Break(Self::Is(known.into()));
+        }
+        let owner = ir.owner(shaped);
+        let told =
+            owner.and_then(|op| Some(ir.def(op).interface::<Sizes>()?.0(ir, op, shaped, dim)));
+        let tied = || Some(Self::SameAs(Destination::previous_version(ir, shaped)?, dim));
+        match (told.unwrap_or_else(tied), owner) {
+            (Some(Self::Is(size)), _) => ControlFlow::Break(Self::Is(ir.mixed(size))),
+            (Some(Self::SameAs(other, at)), Some(op)) if ir.ty(other).is_ranked() => {
+                ControlFlow::Continue((op, (other, at)))
+            }
+            _ => ControlFlow::Break(Self::SameAs(shaped, dim)),
         }
     }
 }

@@ -114,15 +114,33 @@ impl AffineExpr {
 
     /// The expression as a sum. Its atoms are dims, symbols and the parts that are not linear.
     pub fn linear(&self) -> Linear<AffineExpr> {
+        self.linear_over(&mut |leaf| Linear::atom(leaf.clone()), Linear::binary)
+    }
+
+    /// The expression as a sum of other atoms. `leaf` gives each dim and symbol, from left to
+    /// right, and `binary` each part that is no plain sum or multiple.
+    pub fn linear_over<A: Atom>(
+        &self,
+        leaf: &mut impl FnMut(&Self) -> Linear<A>,
+        binary: fn(AffineOp, Linear<A>, Linear<A>) -> Linear<A>,
+    ) -> Linear<A> {
         let Self::Binary(op, both) = self else {
-            return self.as_const().map_or_else(|| Linear::atom(self.clone()), Linear::constant);
+            return self.as_const().map_or_else(|| leaf(self), Linear::constant);
         };
-        Linear::binary(*op, both.0.linear(), both.1.linear())
+        let mut left = both.0.linear_over(leaf, binary);
+        match (op, &both.1) {
+            (AffineOp::Mul, &Self::Const(factor)) => left * factor,
+            (AffineOp::Add, &Self::Const(constant)) => {
+                left.constant = left.constant.wrapping_add(constant);
+                left
+            }
+            (_, right) => binary(*op, left, right.linear_over(leaf, binary)),
+        }
     }
 
     /// Like terms gathered, and exact multiples taken out of divisions.
     pub fn simplified(&self) -> Self {
-        (&self.linear()).into()
+        if let Self::Binary(..) = self { (&self.linear()).into() } else { self.clone() }
     }
 }
 

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::descriptor::even_range;
+use super::descriptor::{Grouping, even_range};
+use super::memo::Memo;
+use super::pool::{List, Pool};
 use super::{Attr, Attrs, Edit, Folded, Mixed, OpDef, Traits, Type, Types, View};
 use crate::diagnostic::{Error, Source, Span};
 
@@ -60,15 +62,14 @@ pub enum Definition {
 #[derive(Clone)]
 pub(super) struct OpData {
     pub def: &'static OpDef,
-    pub operands: Values,
-    /// For each operand, its place in that value's use list, so that dropping a use is O(1).
-    pub use_slots: SmallVec<[u32; 4]>,
+    /// Also its list in `use_slots`.
+    pub operands: List,
+    pub grouping: Grouping,
     /// The length of each operand group; empty unless [`OpDef::has_segments`].
-    pub segments: SmallVec<[u32; 4]>,
-    pub results: SmallVec<[Value; 2]>,
+    pub segments: List,
+    pub results: List,
     pub attrs: Attrs,
-    pub regions: Box<[Region]>,
-    pub successors: Box<[Block]>,
+    pub regions: List,
     pub block: Option<Block>,
     pub previous: Option<Op>,
     pub next: Option<Op>,
@@ -106,6 +107,15 @@ pub struct Ir {
     pub(super) values: Vec<ValueData>,
     pub(super) blocks: Vec<BlockData>,
     pub(super) regions: Vec<RegionData>,
+    pub(super) operands: Pool<Value>,
+    /// For each operand, its place in that value's use list, so that dropping a use is O(1).
+    pub(super) use_slots: Pool<u32>,
+    pub(super) segments: Pool<u32>,
+    pub(super) results: Pool<Value>,
+    pub(super) owned_regions: Pool<Region>,
+    /// Of the few ops that have any.
+    pub(super) successors: FxHashMap<Op, Box<[Block]>>,
+    pub(super) memo: Memo,
     pub(super) log: Vec<Edit>,
     pub(super) open_transactions: u32,
     pub(super) forwards: FxHashMap<Op, SmallVec<[Op; 2]>>,
@@ -116,6 +126,12 @@ impl Ir {
     /// An empty arena whose locations are byte offsets into `source`.
     pub fn new(source: Arc<Source>) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    /// Makes room for about `ops` more ops.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
     }
 
     pub fn root(&self) -> Op {
@@ -171,7 +187,7 @@ impl Ir {
     }
 
     pub fn operands(&self, op: impl Into<Op>) -> &[Value] {
-        &self.data(op).operands
+        &self.operands[self.data(op).operands]
     }
 
     /// The value that is `used`.
@@ -181,13 +197,13 @@ impl Ir {
 
     /// The lengths of the operand groups; empty unless [`OpDef::has_segments`].
     pub fn segments(&self, op: impl Into<Op>) -> &[u32] {
-        &self.data(op).segments
+        &self.segments[self.data(op).segments]
     }
 
     /// The positions of the operands in declared group `group`.
     pub fn operand_range(&self, op: impl Into<Op>, group: usize) -> Range<usize> {
         let data = self.data(op);
-        group_range(data.def, &data.segments, data.operands.len(), group)
+        data.grouping.range(data.def, &self.segments[data.segments], data.operands.len(), group)
     }
 
     pub fn operand_group(&self, op: Op, group: usize) -> &[Value] {
@@ -195,7 +211,7 @@ impl Ir {
     }
 
     pub fn results(&self, op: impl Into<Op>) -> &[Value] {
-        &self.data(op).results
+        &self.results[self.data(op).results]
     }
 
     /// The first result, of an op that has one.
@@ -204,8 +220,8 @@ impl Ir {
     }
 
     pub fn result_group(&self, op: Op, group: usize) -> &[Value] {
-        let data = self.data(op);
-        &data.results[even_range(data.def.results, data.results.len(), group)]
+        let results = self.results(op);
+        &results[even_range(self.def(op).results, results.len(), group)]
     }
 
     pub fn attrs(&self, op: impl Into<Op>) -> &Attrs {
@@ -217,11 +233,11 @@ impl Ir {
     }
 
     pub fn regions(&self, op: impl Into<Op>) -> &[Region] {
-        &self.data(op).regions
+        &self.owned_regions[self.data(op).regions]
     }
 
     pub fn successors(&self, op: impl Into<Op>) -> &[Block] {
-        &self.data(op).successors
+        self.successors.get(&op.into()).map_or(&[], |blocks| blocks)
     }
 
     /// The byte offset in [`source`](Self::source) of the op that this one came from.
@@ -317,7 +333,15 @@ impl Ir {
     pub fn constant_int(&self, value: impl Into<Mixed>) -> Option<i64> {
         match value.into() {
             Mixed::Static(known) => Some(known),
-            Mixed::Dynamic(value) => self.constant(value)?.as_int(),
+            Mixed::Dynamic(value) => {
+                let op = self.defining_op(value).filter(|&op| self.has(op, Traits::CONSTANT))?;
+                match self.attr(op, "value") {
+                    Some(plain @ Attr::Int(..)) if self.def(op).attributes.len() == 1 => {
+                        plain.as_int()
+                    }
+                    _ => self.constant(value)?.as_int(),
+                }
+            }
         }
     }
 
@@ -378,17 +402,4 @@ impl Ir {
     pub fn region_owner(&self, region: Region) -> Op {
         self.regions[region.index()].op
     }
-}
-
-pub(super) fn group_range(
-    def: &OpDef,
-    segments: &[u32],
-    count: usize,
-    group: usize,
-) -> Range<usize> {
-    if segments.is_empty() {
-        return even_range(def.operands, count, group);
-    }
-    let start = segments[..group].iter().sum::<u32>() as usize;
-    start..start + segments[group] as usize
 }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
-use super::arena::group_range;
+use super::descriptor::Grouping;
 use super::{Attr, Attrs, Block, Ir, Op, OpDef, Type, Value, Values};
 
 pub type Types = SmallVec<[Type; 4]>;
@@ -61,9 +61,9 @@ impl OpSpec {
 
     /// The operands of the declared group called `name`; empty if they do not add up.
     pub fn group(&self, name: &str) -> &[Value] {
-        let segments = if self.def.has_segments() { &self.segments[..] } else { &[] };
+        let (grouping, count) = (Grouping::of(self.def), self.operands.len());
         let group = self.def.operands.iter().position(|group| group.name == name);
-        let range = group.map(|group| group_range(self.def, segments, self.operands.len(), group));
+        let range = group.map(|group| grouping.range(self.def, &self.segments, count, group));
         range.and_then(|range| self.operands.get(range)).unwrap_or(&[])
     }
 }

@@ -62,6 +62,20 @@ impl Builder<'_> {
 }
 
 impl Ir {
+    /// The same function without its erased ops, which can be most of an arena. All ids are new.
+    pub fn compacted(&self) -> Self {
+        let (mut copy, root) = (Self::new(self.source().clone()), self.root());
+        copy.create(self.spec(root), self.location(root));
+        let regions = copy.regions(root).to_vec();
+        let (mut map, mut copies) = (ValueMap::default(), vec![]);
+        let mut cloner = Cloner { from: Some(self), to: &mut copy, map: &mut map, location: 0 };
+        for (&from, to) in self.regions(root).iter().zip(regions) {
+            cloner.region(from, to, &mut copies);
+        }
+        cloner.connect(&copies);
+        copy
+    }
+
     /// Copies the blocks of `from` to the end of `to`.
     pub fn clone_region(&mut self, from: Region, to: Region, map: &mut ValueMap) {
         let mut cloner = Cloner { from: None, to: self, map, location: 0 };

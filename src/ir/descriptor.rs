@@ -1,6 +1,7 @@
 //! The static description of a kind of op.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -20,7 +21,8 @@ bitflags::bitflags! {
         const ALLOCATES = 1 << 2 | Self::KNOWN_EFFECTS.bits();
         /// The first result is another view of the first operand's elements.
         const VIEW = 1 << 3;
-        /// Has no operands, and its `fold` always gives a constant.
+        /// Has no operands, and its `fold` always gives a constant: if its one declared attribute
+/// is an integer called `value`, that one.
         const CONSTANT = 1 << 4 | Self::PURE.bits();
         /// Works lane by lane on scalars, vectors and tensors alike.
         const ELEMENTWISE = 1 << 5;
@@ -223,8 +225,7 @@ impl OpDef {
 
     /// Whether the operand count alone does not say how the operands split into groups.
     pub fn has_segments(&self) -> bool {
-        self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1
-            && !self.has(Traits::EQUAL_GROUPS)
+        Grouping::of(self) == Grouping::Segments
     }
 }
 
@@ -236,8 +237,54 @@ impl PartialEq for OpDef {
 
 impl Eq for OpDef {}
 
+impl std::hash::Hash for OpDef {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
+/// How the operands of a kind of op fall into its declared groups.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grouping {
+    Fixed,
+    /// Only the group at this position varies in length.
+    Variadic(u8),
+    Even,
+    Segments,
+}
+
+impl Grouping {
+    pub fn of(def: &OpDef) -> Self {
+        let mut variadic = def.operands.iter().zip(0..).filter(|it| it.0.arity != Arity::One);
+        match (variadic.next(), variadic.next()) {
+            (None, _) => Self::Fixed,
+            (Some((_, position)), None) => Self::Variadic(position),
+            _ if def.has(Traits::EQUAL_GROUPS) => Self::Even,
+            _ => Self::Segments,
+        }
+    }
+
+    /// Where group `index` lies among `count` operands.
+    #[inline]
+    pub fn range(self, def: &OpDef, segments: &[u32], count: usize, index: usize) -> Range<usize> {
+        match self {
+            Self::Fixed => index..index + 1,
+            Self::Variadic(position) => {
+                let length = count.saturating_sub(def.operands.len() - 1);
+                let start = |at: usize| if at > position.into() { at - 1 + length } else { at };
+                start(index)..start(index + 1)
+            }
+            Self::Segments if !segments.is_empty() => {
+                let start = segments[..index].iter().sum::<u32>() as usize;
+                start..start + segments[index] as usize
+            }
+            Self::Segments | Self::Even => even_range(def.operands, count, index),
+        }
+    }
+}
+
 /// Where group `index` lies among `count` items, when all variadic groups are equally long.
-pub(super) fn even_range(groups: &[Group], count: usize, index: usize) -> std::ops::Range<usize> {
+pub(super) fn even_range(groups: &[Group], count: usize, index: usize) -> Range<usize> {
     let variadic = |groups: &[Group]| groups.iter().filter(|g| g.arity != Arity::One).count();
     let all = variadic(groups);
     if all == 0 {

@@ -4,9 +4,13 @@
 use smallvec::SmallVec;
 
 use super::arena::{BlockData, OpData, RegionData, ValueData};
-use super::{Attr, Block, Definition, Ir, Op, OpSpec, Point, Region, Type, Use, Value, Values};
+use super::descriptor::Grouping;
+use super::memo::is_mere_data;
+use super::{
+    Attr, Block, Definition, Ir, Op, OpSpec, Point, Region, Traits, Type, Use, Value, Values,
+};
 
-/// One logged change. The fields hold the state before it.
+/// One logged change. The fields hold the state before it, boxed where that keeps the log small.
 #[derive(Clone)]
 pub enum Edit {
     Created(Op),
@@ -14,12 +18,13 @@ pub enum Edit {
     Detached(Op, Point),
     Erased(Op),
     Operand(Use, Value),
-    Operands(Op, Values, SmallVec<[u32; 4]>),
-    Attribute(Op, &'static str, Option<Attr>),
+    /// With the segments.
+    Operands(Op, Box<(Values, SmallVec<[u32; 4]>)>),
+    Attribute(Op, Box<(&'static str, Option<Attr>)>),
     Retyped(Value, Type),
-    Arguments(Block, Values),
+    Arguments(Block, Box<Values>),
     BlockAdded(Region),
-    Blocks(Region, SmallVec<[Block; 2]>),
+    Blocks(Region, Box<SmallVec<[Block; 2]>>),
     Forwarded(Op),
 }
 
@@ -27,6 +32,9 @@ pub enum Edit {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Mark(usize);
+
+/// A log up to this long keeps its memory for the next transaction.
+const SHORT_LOG: usize = 64;
 
 /// The distance between the order keys of ops appended to a block.
 const ORDER_STRIDE: u64 = 1 << 32;
@@ -45,13 +53,18 @@ impl Ir {
     pub fn commit(&mut self, _mark: Mark) {
         self.open_transactions -= 1;
         if self.open_transactions == 0 {
-            self.log = Vec::new();
+            self.log.clear();
+            if self.log.capacity() > SHORT_LOG {
+                self.log = Vec::new();
+            }
         }
     }
 
     pub fn rollback(&mut self, mark: Mark) {
         let open = std::mem::take(&mut self.open_transactions);
-        for edit in self.log.split_off(mark.0).into_iter().rev() {
+        while self.log.len() > mark.0
+            && let Some(edit) = self.log.pop()
+        {
             self.undo(edit);
         }
         self.open_transactions = open - 1;
@@ -88,11 +101,14 @@ impl Ir {
                 self.link_operands(op);
             }
             Edit::Operand(used, value) => self.set_operand(used, value),
-            Edit::Operands(op, values, segments) => self.swap_operands(op, values, segments),
-            Edit::Attribute(op, name, attr) => self.set_attr(op, name, attr),
+            Edit::Operands(op, old) => self.swap_operands(op, &old.0, &old.1),
+            Edit::Attribute(op, old) => self.set_attr(op, old.0, old.1),
             Edit::Retyped(value, ty) => self.set_type(value, ty),
-            Edit::Arguments(block, arguments) => self.set_arguments(block, arguments),
-            Edit::BlockAdded(region) => drop(self.regions[region.index()].blocks.pop()),
+            Edit::Arguments(block, arguments) => self.set_arguments(block, *arguments),
+            Edit::BlockAdded(region) => {
+                self.doubt(self.region_owner(region));
+                self.regions[region.index()].blocks.pop();
+            }
             Edit::Blocks(region, blocks) => self.set_blocks(region, &blocks),
             Edit::Forwarded(op) => drop(self.forwards.remove(&op)),
         }
@@ -100,21 +116,26 @@ impl Ir {
 
     /// Makes an op that is in no block yet. Its regions are empty.
     pub fn create(&mut self, spec: OpSpec, location: u32) -> Op {
-        let op = Op::at(self.ops.len());
-        let results = (spec.results.iter().zip(0..))
-            .map(|(&ty, index)| self.new_value(ty, Definition::Result(op, index)))
-            .collect();
-        let first_region = self.regions.len();
+        let (op, first_result, first_region) =
+            (Op::at(self.ops.len()), self.values.len(), self.regions.len());
+        for (&ty, index) in spec.results.iter().zip(0..) {
+            self.new_value(ty, Definition::Result(op, index));
+        }
         self.regions.extend((0..spec.regions).map(|_| RegionData { blocks: SmallVec::new(), op }));
+        if !spec.successors.is_empty() {
+            self.successors.insert(op, spec.successors.into());
+        }
+        let grouping = Grouping::of(spec.def);
+        let segments = if grouping == Grouping::Segments { &spec.segments[..] } else { &[] };
+        self.use_slots.add(spec.operands.iter().map(|_| 0));
         self.ops.push(OpData {
             def: spec.def,
-            operands: spec.operands,
-            use_slots: SmallVec::new(),
-            segments: if spec.def.has_segments() { spec.segments } else { SmallVec::new() },
-            results,
+            operands: self.operands.add(spec.operands.iter().copied()),
+            grouping,
+            segments: self.segments.add(segments.iter().copied()),
+            results: self.results.add((first_result..self.values.len()).map(Value::at)),
             attrs: spec.attrs,
-            regions: (first_region..self.regions.len()).map(Region::at).collect(),
-            successors: spec.successors.into(),
+            regions: self.owned_regions.add((first_region..self.regions.len()).map(Region::at)),
             block: None,
             previous: None,
             next: None,
@@ -132,26 +153,25 @@ impl Ir {
         Value::at(self.values.len() - 1)
     }
 
-    fn link(&mut self, used: Use, value: Value) -> u32 {
-        let uses = &mut self.values[value.index()].uses;
-        uses.push(used);
-        uses.len() as u32 - 1
+    fn link(&mut self, op: Op, index: usize) {
+        let list = self.ops[op.index()].operands;
+        let uses = &mut self.values[self.operands[list][index].index()].uses;
+        self.use_slots[list][index] = uses.len() as u32;
+        uses.push(Use { op, index: index as u32 });
     }
 
     fn unlink(&mut self, op: Op, index: usize) {
-        let data = &self.ops[op.index()];
-        let slot = data.use_slots[index];
-        let uses = &mut self.values[data.operands[index].index()].uses;
+        let list = self.ops[op.index()].operands;
+        let slot = self.use_slots[list][index];
+        let uses = &mut self.values[self.operands[list][index].index()].uses;
         uses.swap_remove(slot as usize);
         if let Some(moved) = uses.get(slot as usize) {
-            self.ops[moved.op.index()].use_slots[moved.index as usize] = slot;
+            self.use_slots[self.ops[moved.op.index()].operands][moved.index as usize] = slot;
         }
     }
 
     fn link_operands(&mut self, op: Op) {
-        self.ops[op.index()].use_slots = (0..self.operands(op).len())
-            .map(|index| self.link(Use { op, index: index as u32 }, self.operands(op)[index]))
-            .collect();
+        (0..self.operands(op).len()).for_each(|index| self.link(op, index));
     }
 
     fn unlink_operands(&mut self, op: Op) {
@@ -183,7 +203,15 @@ impl Ir {
         self.join(block, previous, Some(op));
         self.join(block, Some(op), next);
         self.assign_order(op);
+        self.doubt_if_terminator(op);
         self.record(Edit::Inserted(op));
+    }
+
+    /// Where any other op stands has no bearing on what its results are.
+    fn doubt_if_terminator(&mut self, op: Op) {
+        if self.has(op, Traits::TERMINATOR) {
+            self.doubt(op);
+        }
     }
 
     fn join(&mut self, block: Block, left: Option<Op>, right: Option<Op>) {
@@ -221,6 +249,7 @@ impl Ir {
 
     /// Takes `op` out of its block, and keeps its operands and uses.
     pub fn detach(&mut self, op: Op) {
+        self.doubt_if_terminator(op);
         let data = &mut self.ops[op.index()];
         let Some(block) = data.block.take() else { return };
         let (previous, next) = (data.previous.take(), data.next.take());
@@ -286,10 +315,15 @@ impl Ir {
     pub fn set_operand(&mut self, used: Use, value: Value) {
         let (op, index) = (used.op, used.index as usize);
         self.unlink(op, index);
-        let slot = self.link(used, value);
-        let data = &mut self.ops[op.index()];
-        data.use_slots[index] = slot;
-        let old = std::mem::replace(&mut data.operands[index], value);
+        let old =
+            std::mem::replace(&mut self.operands[self.ops[op.index()].operands][index], value);
+        self.link(op, index);
+        if self.has_memo()
+            && !(is_mere_data(self.ty(old)) && is_mere_data(self.ty(value)))
+            && self.constant_int(old).is_none_or(|known| self.constant_int(value) != Some(known))
+        {
+            self.doubt(op);
+        }
         self.record(Edit::Operand(used, old));
     }
 
@@ -297,27 +331,32 @@ impl Ir {
     pub fn set_operand_group(&mut self, op: impl Into<Op>, group: usize, values: &[Value]) {
         let op = op.into();
         let (old, range) = (self.operands(op), self.operand_range(op, group));
-        let operands = [&old[..range.start], values, &old[range.end..]].concat().into();
-        let mut segments = SmallVec::from_slice(self.segments(op));
+        let operands = [&old[..range.start], values, &old[range.end..]].concat();
+        let mut segments = SmallVec::<[u32; 4]>::from_slice(self.segments(op));
         if let Some(length) = segments.get_mut(group) {
             *length = values.len() as u32;
         }
-        self.swap_operands(op, operands, segments);
+        self.swap_operands(op, &operands, &segments);
     }
 
     /// Replaces all operands. Where the op has segments, their number must stay the same.
     pub fn set_operands(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
-        self.swap_operands(op, values.into(), self.segments(op).into());
+        self.swap_operands(op, values, &SmallVec::<[u32; 4]>::from_slice(self.segments(op)));
     }
 
-    fn swap_operands(&mut self, op: Op, operands: Values, segments: SmallVec<[u32; 4]>) {
+    fn swap_operands(&mut self, op: Op, operands: &[Value], segments: &[u32]) {
+        self.doubt(op);
+        self.record(Edit::Operands(
+            op,
+            Box::new((self.operands(op).into(), self.segments(op).into())),
+        ));
         self.unlink_operands(op);
         let data = &mut self.ops[op.index()];
-        let operands = std::mem::replace(&mut data.operands, operands);
-        let segments = std::mem::replace(&mut data.segments, segments);
+        self.use_slots.replace(data.operands, operands.iter().map(|_| 0));
+        data.operands = self.operands.replace(data.operands, operands.iter().copied());
+        data.segments = self.segments.replace(data.segments, segments.iter().copied());
         self.link_operands(op);
-        self.record(Edit::Operands(op, operands, segments));
     }
 
     pub fn replace_uses(&mut self, old: Value, new: Value) {
@@ -340,11 +379,13 @@ impl Ir {
     ) {
         let op = op.into();
         let old = self.ops[op.index()].attrs.set(name, attr);
-        self.record(Edit::Attribute(op, name, old));
+        self.doubt(op);
+        self.record(Edit::Attribute(op, Box::new((name, old))));
     }
 
     pub fn set_type(&mut self, value: Value, ty: Type) {
         let old = std::mem::replace(&mut self.values[value.index()].ty, ty);
+        self.forget_memo();
         self.record(Edit::Retyped(value, old));
     }
 
@@ -362,6 +403,7 @@ impl Ir {
     pub fn append_block(&mut self, region: Region, block: Block) {
         self.blocks[block.index()].region = Some(region);
         self.regions[region.index()].blocks.push(block);
+        self.doubt(self.region_owner(region));
         self.record(Edit::BlockAdded(region));
     }
 
@@ -373,9 +415,10 @@ impl Ir {
 
     /// Makes `blocks` the blocks of `region`. Take them out of any other region first.
     pub fn set_blocks(&mut self, region: Region, blocks: &[Block]) {
+        self.doubt(self.region_owner(region));
         blocks.iter().for_each(|block| self.blocks[block.index()].region = Some(region));
         let old = std::mem::replace(&mut self.regions[region.index()].blocks, blocks.into());
-        self.record(Edit::Blocks(region, old));
+        self.record(Edit::Blocks(region, Box::new(old)));
     }
 
     /// Moves all blocks of `from` into the empty region `to`.
@@ -399,7 +442,10 @@ impl Ir {
             self.values[value.index()].definition = Definition::Argument(block, index);
         }
         let old = std::mem::replace(&mut self.blocks[block.index()].arguments, arguments);
-        self.record(Edit::Arguments(block, old));
+        if let Some(owner) = self.block_owner(block) {
+            self.doubt(owner);
+        }
+        self.record(Edit::Arguments(block, Box::new(old)));
     }
 
     /// Moves the ops of `block` to `point`, with `arguments` for its own. Erases its terminator

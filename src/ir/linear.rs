@@ -12,7 +12,7 @@ pub trait Atom: Clone + Ord {
 }
 
 /// `constant + factor * atom + ...`, sorted by atom, with no zero factor. Arithmetic wraps.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Linear<A> {
     terms: SmallVec<[(A, i64); 3]>,
     pub constant: i64,
@@ -24,7 +24,9 @@ impl<A: Atom> Linear<A> {
     }
 
     pub fn atom(atom: A) -> Self {
-        Self { terms: smallvec::smallvec![(atom, 1)], constant: 0 }
+        let mut sum = Self::constant(0);
+        sum.terms.push((atom, 1));
+        sum
     }
 
     pub fn terms(&self) -> &[(A, i64)] {
@@ -43,28 +45,39 @@ impl<A: Atom> Linear<A> {
     pub fn plus_multiple(mut self, other: &Self, factor: i64) -> Self {
         self.constant = self.constant.wrapping_add(other.constant.wrapping_mul(factor));
         for (atom, times) in &other.terms {
-            let added = times.wrapping_mul(factor);
-            match self.terms.binary_search_by(|term| term.0.cmp(atom)) {
-                Ok(at) => self.terms[at].1 = self.terms[at].1.wrapping_add(added),
-                Err(at) => self.terms.insert(at, (atom.clone(), added)),
-            }
+            self.add_term(atom, times.wrapping_mul(factor));
         }
-        self.terms.retain(|term| term.1 != 0);
         self
     }
 
-    /// The terms divided by their greatest common divisor, without the constant; and that divisor.
-    pub fn reduced(&self) -> (Self, i64) {
+    /// Adds `factor * atom`.
+    pub fn add_term(&mut self, atom: &A, factor: i64) {
+        match self.terms.binary_search_by(|term| term.0.cmp(atom)) {
+            Ok(at) => match self.terms[at].1.wrapping_add(factor) {
+                0 => drop(self.terms.remove(at)),
+                total => self.terms[at].1 = total,
+            },
+            Err(_) if factor == 0 => {}
+            Err(at) if at == self.terms.len() => self.terms.push((atom.clone(), factor)),
+            Err(at) => self.terms.insert(at, (atom.clone(), factor)),
+        }
+    }
+
+    /// Drops the constant, divides the terms by their greatest common divisor, and gives that.
+    pub fn reduce(&mut self) -> i64 {
         let gcd = |mut a: u64, mut b: u64| {
-            while b != 0 {
+            while a != 1 && b != 0 {
                 (a, b) = (b, a % b);
             }
             a
         };
         let common = self.terms.iter().map(|term| term.1.unsigned_abs()).fold(0, gcd);
         let divisor = i64::try_from(common).unwrap_or(1).max(1);
-        let terms = self.terms.iter().map(|(atom, factor)| (atom.clone(), factor / divisor));
-        (Self { terms: terms.collect(), constant: 0 }, divisor)
+        if divisor > 1 {
+            self.terms.iter_mut().for_each(|term| term.1 /= divisor);
+        }
+        self.constant = 0;
+        divisor
     }
 
     /// `left op right`, as linear as it can be made.
@@ -103,6 +116,15 @@ impl<A: Atom> Linear<A> {
     }
 }
 
+/// `SmallVec`'s own goes through its general `extend`, which is slow for a few terms.
+impl<A: Clone> Clone for Linear<A> {
+    fn clone(&self) -> Self {
+        let mut terms = SmallVec::new();
+        self.terms.iter().for_each(|term| terms.push(term.clone()));
+        Self { terms, constant: self.constant }
+    }
+}
+
 impl<A: Atom> From<i64> for Linear<A> {
     fn from(value: i64) -> Self {
         Self::constant(value)
@@ -125,7 +147,12 @@ impl<A: Atom, T: Into<Self>> Sub<T> for Linear<A> {
 
 impl<A: Atom> Mul<i64> for Linear<A> {
     type Output = Self;
-    fn mul(self, factor: i64) -> Self {
-        Self::constant(0).plus_multiple(&self, factor)
+    fn mul(mut self, factor: i64) -> Self {
+        self.constant = self.constant.wrapping_mul(factor);
+        self.terms.iter_mut().for_each(|term| term.1 = term.1.wrapping_mul(factor));
+        if self.terms.iter().any(|term| term.1 == 0) {
+            self.terms.retain(|term| term.1 != 0);
+        }
+        self
     }
 }

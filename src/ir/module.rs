@@ -94,8 +94,8 @@ impl Module {
         units: &[UnitId],
         job: impl Fn(UnitId, &mut Ir) -> T + Sync,
     ) -> Vec<T> {
-        if let [only] = *units {
-            return vec![job(only, self.unit_mut(only))];
+        if units.len() <= 1 {
+            return units.iter().map(|&unit| job(unit, self.unit_mut(unit))).collect();
         }
         let mut chosen = vec![false; self.units.len()];
         for &unit in units {
@@ -104,7 +104,13 @@ impl Module {
         }
         let span = tracing::Span::current();
         let picked = self.units.par_iter_mut().enumerate().filter(|(index, _)| chosen[*index]);
-        picked.map(|(index, ir)| span.in_scope(|| job(UnitId(index as u32), ir))).collect()
+        let run = |(index, ir): (usize, &mut Ir)| {
+            let outcome = span.in_scope(|| job(UnitId(index as u32), ir));
+            // Its memory serves the next function while it is still in the cache.
+            ir.forget_memo();
+            outcome
+        };
+        picked.map(run).collect()
     }
 
     /// The op itself, or for a [`LINK`] the function that it stands for.

@@ -6,13 +6,26 @@ impl Ir {
     /// `root` and all ops in it, in source order, outer ops first. Lazy, and without recursion.
     pub fn descendants(&self, root: impl Into<Op>) -> impl Iterator<Item = Op> {
         let root = root.into();
-        let mut pending = vec![];
-        std::iter::successors(Some(root), move |&op| {
-            pending.extend(self.next(op).filter(|_| op != root));
-            let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
-            pending.extend(blocks.rev().filter_map(|&block| self.first_op(block)));
-            pending.pop()
+        let (mut upcoming, mut pending) = (Some(root), vec![]);
+        std::iter::from_fn(move || {
+            let op = upcoming?;
+            upcoming = self.next(op).filter(|_| op != root);
+            if !self.regions(op).is_empty() {
+                upcoming = self.enter(op, upcoming, &mut pending);
+            }
+            upcoming = upcoming.or_else(|| pending.pop());
+            Some(op)
         })
+    }
+
+    /// The first op in `op`, or else `next`. What is left for later goes on `pending`.
+    #[inline(never)]
+    fn enter(&self, op: Op, mut next: Option<Op>, pending: &mut Vec<Op>) -> Option<Op> {
+        let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+        for first in blocks.rev().filter_map(|&block| self.first_op(block)) {
+            pending.extend(next.replace(first));
+        }
+        next
     }
 
     /// [`descendants`](Self::descendants) as a list that survives edits. Reversed, it has inner

@@ -22,7 +22,7 @@ use crate::transforms::canonicalize::canonicalize;
 use crate::transforms::hoist::hoist;
 use crate::transforms::structured;
 
-/// Lowers every function of `module` for `target`.
+/// Lowers every function of `module` for `target`. No op keeps its id, so no transaction may be open.
 pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
     let _span = tracing::info_span!("lower").entered();
     if !target.is_scalable() {
@@ -31,7 +31,14 @@ pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
     }
     each_function(module, |ir| on_tensors(ir, target))?;
     tracing::info_span!("bufferize").in_scope(|| bufferize(module))?;
-    each_function(module, |ir| on_buffers(ir, target))
+    let has_several = module.functions().len() > 1;
+    each_function(module, |ir| {
+        on_buffers(ir, target)?;
+        if has_several {
+            *ir = ir.compacted();
+        }
+        Ok(())
+    })
 }
 
 fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Sync) -> Result<()> {
@@ -69,6 +76,8 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     prefetch::prefetch_inputs(ir);
     split_vectors(ir, target)?;
     overlapping_loads::share_overlapping_loads(ir);
+    // Splitting builds the same addresses many times, and each would become several ops.
+    cse(ir, root);
     affine::lower_indices(ir, root);
     cse(ir, root);
     pressure::relieve_pressure(ir, target);

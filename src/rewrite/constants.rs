@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Attr, Block, Ir, Op, Traits, Type};
+use crate::ir::{Attr, Block, Ir, Op, OpDef, Traits, Type};
 
 #[derive(Default)]
-pub(super) struct ConstantPool(FxHashMap<(Block, &'static str, Attr, Type), Op>);
+pub(super) struct ConstantPool(FxHashMap<(Block, &'static OpDef, Attr, Type), Op>);
 
 impl ConstantPool {
     /// Merges constant `op` with an equal one, or else moves it up.
@@ -17,7 +17,7 @@ impl ConstantPool {
         let value = ir.result(op);
         // Users' own attributes would be lost in a merge.
         (ir.attrs(op).iter().len() <= 1).then_some(())?;
-        let key = (top, ir.name(op), ir.constant(value)?, ir.ty(value));
+        let key = (top, ir.def(op), ir.constant(value)?, ir.ty(value));
         let kept = self.0.entry(key).or_insert(op);
         if ir.is_erased(*kept) {
             *kept = op;

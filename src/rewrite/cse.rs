@@ -75,21 +75,28 @@ impl Merger {
     fn block(&mut self, ir: &mut Ir, block: Block) {
         self.stretch += 1;
         for op in ir.ops(block).collect::<Vec<_>>() {
-            self.regions(ir, op);
-            let access = effects::summary(ir, op);
-            if access.intersects(Access::WRITE | Access::FREE) || !ir.regions(op).is_empty() {
+            let has_regions = !ir.regions(op).is_empty();
+            if has_regions {
+                self.regions(ir, op);
                 self.stretch += 1;
+                if ir.results(op).is_empty() {
+                    continue;
+                }
             }
-            if !(access - Access::READ).is_empty()
-                || ir.results(op).is_empty()
+            let access = effects::summary(ir, op);
+            if access.intersects(Access::WRITE | Access::FREE) {
+                self.stretch += 1;
+                continue;
+            }
+            if ir.results(op).is_empty()
                 || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
             {
                 continue;
             }
             let mut hasher = FxHasher::default();
-            (ir.name(op), ir.operands(op), ir.attrs(op), ir.ty(ir.result(op))).hash(&mut hasher);
-            if !ir.regions(op).is_empty() {
-                ir.descendants(op).for_each(|inner| ir.name(inner).hash(&mut hasher));
+            (ir.def(op), ir.operands(op), ir.attrs(op), ir.ty(ir.result(op))).hash(&mut hasher);
+            if has_regions {
+                ir.descendants(op).for_each(|inner| ir.def(inner).hash(&mut hasher));
                 ir.captures(op).hash(&mut hasher);
             }
             let hash = (hasher.finish(), (!access.is_empty()).then_some(self.stretch));
@@ -111,7 +118,11 @@ impl Merger {
 /// Whether `right` does what `left` does, with `map` pairing the values defined inside them.
 fn equivalent(ir: &Ir, left: Op, right: Op, map: &mut ValueMap) -> bool {
     let alike = ir.def(left) == ir.def(right)
-        && map.get_all(ir.operands(left))[..] == *ir.operands(right)
+        && ir
+            .operands(left)
+            .iter()
+            .map(|&value| map.get(value))
+            .eq(ir.operands(right).iter().copied())
         && ir.segments(left) == ir.segments(right)
         && ir.attrs(left) == ir.attrs(right)
         && ir.types(ir.results(left)) == ir.types(ir.results(right))

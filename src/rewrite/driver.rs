@@ -94,6 +94,8 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
         if self.limit == 0 {
             self.limit = REWRITES_AT_LEAST + REWRITES_PER_OP * ops.len();
         }
+        self.queued.reserve(ops.len());
+        self.worklist.reserve(ops.len());
         ops.into_iter().rev().for_each(|op| self.push(op));
         let mut changed = false;
         while let Some(op) = self.worklist.pop() {
@@ -178,7 +180,7 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
         for edit in ir.edits_since(mark) {
             match edit {
                 Edit::Operand(_, old) => lost_use(*old),
-                Edit::Operands(_, old, _) => old.iter().copied().for_each(&mut lost_use),
+                Edit::Operands(_, old) => old.0.iter().copied().for_each(&mut lost_use),
                 Edit::Erased(op) => ir.operands(*op).iter().copied().for_each(&mut lost_use),
                 Edit::Created(op) if self.scope.root != ir.root() && !ir.is_erased(*op) => {
                     let outside = ir.parent(*op).is_some_and(|outer| !self.scope.holds(ir, outer));

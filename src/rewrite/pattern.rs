@@ -73,25 +73,20 @@ impl Rewrite for Pattern {
 /// Rewrites in order of priority. Build one once: a set of [`Pattern`]s can be a `static`.
 pub struct PatternSet<'a, R: ?Sized = Pattern> {
     all: Vec<&'a R>,
-    /// Keyed by the descriptor's address.
-    by_op: FxHashMap<usize, Vec<&'a R>>,
+    by_op: FxHashMap<&'static OpDef, Vec<&'a R>>,
 }
 
 impl<'a, R: Rewrite + ?Sized> PatternSet<'a, R> {
     pub fn new(rewrites: impl IntoIterator<Item = &'a R>) -> Self {
         let all: Vec<&R> = rewrites.into_iter().collect();
         let rooted_at = |def| all.iter().copied().filter(|r| r.root().accepts(def)).collect();
-        let by_op = crate::dialects::ops().map(|def| (address(def), rooted_at(def))).collect();
+        let by_op = crate::dialects::ops().map(|def| (def, rooted_at(def))).collect();
         Self { all, by_op }
     }
 
     pub fn for_op(&self, def: &'static OpDef) -> impl Iterator<Item = &'a R> {
-        let known = self.by_op.get(&address(def));
+        let known = self.by_op.get(def);
         let candidates = known.unwrap_or(&self.all).iter().copied();
         candidates.filter(move |rewrite| known.is_some() || rewrite.root().accepts(def))
     }
-}
-
-fn address(def: &OpDef) -> usize {
-    std::ptr::from_ref(def).addr()
 }

@@ -1,7 +1,9 @@
 //! What ops say about the indices that they define, and about the code inside them.
 
+use std::sync::Arc;
+
 use super::term::{binary, of_map, sum};
-use super::{Bounds, Sum, Term};
+use super::{Bounds, Sum, Term, remembered};
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
 use crate::dialects::{affine, linalg};
@@ -10,8 +12,10 @@ use crate::ir::{AffineOp, Ir, Op, Traits, Value};
 /// How many `and`s and `or`s of one condition are taken apart.
 const CONDITION_DEPTH: u32 = 4;
 
+/// How many of the ops around a place are looked at, which keeps deep nests linear.
+const ENCLOSING_OPS: usize = 24;
+
 /// What is known about one term.
-#[derive(Default)]
 pub(super) struct Knowledge {
     /// Sums that mention the term and are not negative.
     pub nonnegative: Vec<Sum>,
@@ -25,30 +29,35 @@ impl From<Vec<Sum>> for Knowledge {
     }
 }
 
-pub(super) fn about(bounds: &Bounds, term: &Term) -> Knowledge {
-    let it = Sum::atom(term.clone());
-    match term {
-        Term::Vscale => vec![it - 1].into(),
-        Term::Dim(..) => vec![it].into(),
-        Term::Value(value) => about_value(bounds, *value, it).unwrap_or_default(),
+pub(super) fn about(bounds: &Bounds, term: &Term) -> Option<Arc<Knowledge>> {
+    let it = || Sum::atom(term.clone());
+    let nonnegative = match term {
+        Term::Vscale => vec![it() - 1],
+        Term::Dim(..) => vec![it()],
+        Term::Value(value) => {
+            let find = || about_value(bounds.ir, *value, it()).map(Arc::new);
+            let known = remembered(bounds.ir, |memo| &mut memo.knowledge, *value, find);
+            return known.or_else(|| about_division(bounds, *value).map(Arc::new));
+        }
         Term::Nonlinear(op, both) => {
-            let (left, right) = (both.0.clone(), both.1.clone());
-            let nonnegative = |sum| bounds.search(sum, 0) >= Some(0);
-            match (op, right.as_const()) {
+            let nonnegative = |sum: &Sum| bounds.search(sum.clone(), 0) >= Some(0);
+            match (op, both.1.as_const()) {
                 (AffineOp::FloorDiv, Some(divisor @ 1..)) => {
-                    let remainder = left - it * divisor;
-                    vec![Sum::from(divisor - 1) - remainder.clone(), remainder].into()
+                    let mut remainder = both.0.clone();
+                    remainder.add_term(term, -divisor);
+                    vec![remainder.clone() * -1 + (divisor - 1), remainder]
                 }
-                (AffineOp::Mod, _) => vec![right - it.clone() - 1, it].into(),
-                _ if nonnegative(&both.0) && nonnegative(&both.1) => vec![it].into(),
-                _ => Knowledge::default(),
+                (AffineOp::Mod, _) => vec![both.1.clone() - it() - 1, it()],
+                _ if nonnegative(&both.0) && nonnegative(&both.1) => vec![it()],
+                _ => return None,
             }
         }
-    }
+    };
+    Some(Arc::new(nonnegative.into()))
 }
 
-fn about_value(bounds: &Bounds, value: Value, it: Sum) -> Option<Knowledge> {
-    let ir = bounds.ir;
+/// What holds wherever `value` is defined.
+fn about_value(ir: &Ir, value: Value, it: Sum) -> Option<Knowledge> {
     if let Some(axis) = Axis::of(ir, value) {
         return Some(about_induction(ir, &axis, &it).into());
     }
@@ -60,20 +69,24 @@ fn about_value(bounds: &Bounds, value: Value, it: Sum) -> Option<Knowledge> {
         _ if ir.is::<linalg::Index>(op) => return Some(vec![it].into()),
         def if *def == arith::MINSI => (operands(), 1),
         def if *def == arith::MAXSI => (operands(), -1),
-        def => {
-            let [left, right] = operands().try_into().ok()?;
-            let op = match def {
-                _ if *def == arith::DIVSI || *def == arith::DIVUI => AffineOp::FloorDiv,
-                _ if *def == arith::REMSI || *def == arith::REMUI => AffineOp::Mod,
-                _ => return None,
-            };
-            let agree = right.as_const() > Some(0) && bounds.search(&left, 0) >= Some(0);
-            return agree
-                .then(|| Knowledge { nonnegative: vec![], one_of: vec![binary(op, left, right)] });
-        }
+        _ => return None,
     };
     let nonnegative = one_of.iter().map(|case| (case.clone() - it.clone()) * sign).collect();
     Some(Knowledge { nonnegative, one_of })
+}
+
+/// `arith`'s divisions agree with `affine`'s where neither side is negative.
+fn about_division(bounds: &Bounds, value: Value) -> Option<Knowledge> {
+    let ir = bounds.ir;
+    let op = ir.defining_op(value).filter(|_| ir.ty(value).is_index())?;
+    let kind = match ir.def(op) {
+        def if *def == arith::DIVSI || *def == arith::DIVUI => AffineOp::FloorDiv,
+        def if *def == arith::REMSI || *def == arith::REMUI => AffineOp::Mod,
+        _ => return None,
+    };
+    let [left, right] = [0, 1].map(|side| sum(ir, ir.operands(op)[side]));
+    let agree = right.as_const() > Some(0) && bounds.search(left.clone(), 0) >= Some(0);
+    agree.then(|| Knowledge { nonnegative: vec![], one_of: vec![binary(kind, left, right)] })
 }
 
 fn about_induction(ir: &Ir, axis: &Axis, it: &Sum) -> Vec<Sum> {
@@ -92,7 +105,7 @@ fn about_induction(ir: &Ir, axis: &Axis, it: &Sum) -> Vec<Sum> {
 /// Sums that are not negative whenever `op` runs.
 pub(super) fn around(ir: &Ir, op: Op) -> Vec<Sum> {
     let mut facts = vec![];
-    for inner in ir.ancestry(op) {
+    for inner in ir.ancestry(op).take(ENCLOSING_OPS) {
         let Some(outer) = ir.parent(inner).filter(|&op| !ir.has(op, Traits::ISOLATED)) else {
             break;
         };

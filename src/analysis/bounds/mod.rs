@@ -10,8 +10,12 @@ mod slices;
 mod term;
 
 use std::cell::{Cell, OnceCell};
+use std::hash::Hash;
+use std::sync::Arc;
 
-use crate::ir::{Ir, Mixed, Op};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Ir, Mixed, Op, Value};
 use facts::Knowledge;
 pub use multiple::is_multiple;
 pub use slices::{is_whole, is_whole_dim, same_slice};
@@ -22,6 +26,27 @@ const FUEL: u32 = 256;
 /// Past these, scaling one sum by another's factor could overflow.
 const LARGEST_FACTOR: u64 = 1 << 20;
 const LARGEST_CONSTANT: u64 = 1 << 40;
+
+/// What holds anywhere in a function. Patterns ask the same few questions over and over.
+#[derive(Default)]
+struct Memo {
+    knowledge: FxHashMap<Value, Option<Arc<Knowledge>>>,
+    at_most: FxHashMap<(Mixed, Mixed), bool>,
+}
+
+/// The entry for `key` in one table of the memo, which `find` makes if there is none.
+fn remembered<K: Hash + Eq, T: Clone>(
+    ir: &Ir,
+    table: fn(&mut Memo) -> &mut FxHashMap<K, T>,
+    key: K,
+    find: impl FnOnce() -> T,
+) -> T {
+    ir.with_index_memo(|memo| table(memo).get(&key).cloned()).unwrap_or_else(|| {
+        let found = find();
+        ir.with_index_memo(|memo| table(memo).insert(key, found.clone()));
+        found
+    })
+}
 
 /// Answers questions about sums, at one place in the program or at any.
 pub struct Bounds<'a> {
@@ -51,7 +76,7 @@ impl<'a> Bounds<'a> {
 
     pub fn lower(&self, sum: &Sum) -> Option<i64> {
         self.fuel.set(FUEL);
-        self.search(sum, i64::MAX)
+        self.search(sum.clone(), i64::MAX)
     }
 
     pub fn upper(&self, sum: &Sum) -> Option<i64> {
@@ -65,7 +90,7 @@ impl<'a> Bounds<'a> {
 
     pub fn is_nonnegative(&self, sum: &Sum) -> bool {
         self.fuel.set(FUEL);
-        self.search(sum, 0).is_some_and(|least| least >= 0)
+        self.search(sum.clone(), 0).is_some_and(|least| least >= 0)
     }
 
     pub fn at_most(&self, small: &Sum, large: &Sum) -> bool {
@@ -83,39 +108,45 @@ impl<'a> Bounds<'a> {
     }
 
     /// A lower bound of `sum`. It stops looking for a better one on reaching `enough`.
-    fn search(&self, sum: &Sum, enough: i64) -> Option<i64> {
+    fn search(&self, mut sum: Sum, enough: i64) -> Option<i64> {
         if let Some(known) = sum.as_const() {
             return Some(known);
         }
         self.fuel.set(self.fuel.get().checked_sub(1)?);
-        let (reduced, divisor) = sum.reduced();
-        let enough = ceil_div(enough.saturating_sub(sum.constant), divisor);
-        self.eliminate(&reduced, enough)?.checked_mul(divisor)?.checked_add(sum.constant)
+        let (constant, divisor) = (sum.constant, sum.reduce());
+        let enough = ceil_div(enough.saturating_sub(constant), divisor);
+        self.eliminate(&sum, enough)?.checked_mul(divisor)?.checked_add(constant)
     }
 
     fn eliminate(&self, sum: &Sum, enough: i64) -> Option<i64> {
         let (term, factor) = term::latest(self.ir, sum).filter(|_| is_small(sum))?;
-        let Knowledge { nonnegative, one_of } = facts::about(self, term);
+        static NOTHING: Knowledge = Knowledge { nonnegative: vec![], one_of: vec![] };
+        let knowledge = facts::about(self, term);
+        let Knowledge { nonnegative, one_of } = knowledge.as_deref().unwrap_or(&NOTHING);
         let here = self.facts().iter().filter(|fact| {
             fact.factor(term) != 0 && term::latest(self.ir, fact).is_some_and(|last| last.0 == term)
         });
         let mut best = None;
-        for fact in here.chain(&nonnegative).filter(|fact| is_small(fact)) {
+        for fact in here.chain(nonnegative).filter(|fact| is_small(fact)) {
             let scale = fact.factor(term) * factor.signum();
             if scale > 0 {
                 let rest = (sum.clone() * scale).plus_multiple(fact, -factor.abs());
-                let least = self.search(&rest, enough.saturating_mul(scale));
+                let least = self.search(rest, enough.saturating_mul(scale));
                 best = best.max(least.map(|least| ceil_div(least, scale)));
                 if best >= Some(enough) {
                     return best;
                 }
             }
         }
-        let others = sum.clone().plus_multiple(&Sum::atom(term.clone()), -factor);
+        if one_of.is_empty() {
+            return best;
+        }
+        let mut others = sum.clone();
+        others.add_term(term, -factor);
         let mut worst = None;
-        for case in &one_of {
+        for case in one_of {
             let replaced = is_small(case).then(|| others.clone().plus_multiple(case, factor));
-            match replaced.and_then(|replaced| self.search(&replaced, enough)) {
+            match replaced.and_then(|replaced| self.search(replaced, enough)) {
                 Some(least) if Some(least) > best => {
                     worst = Some(least.min(worst.unwrap_or(least)))
                 }
@@ -132,6 +163,9 @@ fn is_small(sum: &Sum) -> bool {
 }
 
 fn ceil_div(value: i64, positive: i64) -> i64 {
+    if positive == 1 {
+        return value;
+    }
     value.div_euclid(positive) + i64::from(value.rem_euclid(positive) != 0)
 }
 
@@ -150,22 +184,36 @@ pub fn upper_bound(ir: &Ir, sum: &Sum) -> Option<i64> {
 /// An index in any of the forms that callers have at hand.
 pub trait IntoSum {
     fn into_sum(self, ir: &Ir) -> Sum;
+    fn as_mixed(&self) -> Option<Mixed>;
 }
 
-impl<T: Into<Mixed>> IntoSum for T {
+impl<T: Into<Mixed> + Copy> IntoSum for T {
+    fn as_mixed(&self) -> Option<Mixed> {
+        Some((*self).into())
+    }
+
     fn into_sum(self, ir: &Ir) -> Sum {
         sum(ir, self)
     }
 }
 
 impl IntoSum for &Sum {
+    fn as_mixed(&self) -> Option<Mixed> {
+        self.as_const().map(Mixed::Static)
+    }
+
     fn into_sum(self, _: &Ir) -> Sum {
         self.clone()
     }
 }
 
 pub fn at_most(ir: &Ir, small: impl IntoSum, large: impl IntoSum) -> bool {
-    Bounds::new(ir).at_most(&small.into_sum(ir), &large.into_sum(ir))
+    let key = small.as_mixed().zip(large.as_mixed());
+    let prove = || Bounds::new(ir).at_most(&small.into_sum(ir), &large.into_sum(ir));
+    match key {
+        Some(key) => remembered(ir, |memo| &mut memo.at_most, key, prove),
+        None => prove(),
+    }
 }
 
 pub fn equal(ir: &Ir, left: impl IntoSum, right: impl IntoSum) -> bool {

@@ -107,13 +107,9 @@ impl Reader<'_> {
     }
 
     fn expr(&mut self, applied: &AppliedMap, expr: &AffineExpr) -> Sum {
-        match (expr, applied.operand(expr)) {
-            (_, Some(value)) => self.mixed(value.into()),
-            (AffineExpr::Binary(op, both), _) => {
-                binary(*op, self.expr(applied, &both.0), self.expr(applied, &both.1))
-            }
-            _ => expr.as_const().unwrap_or(0).into(),
-        }
+        let mut leaf =
+            |leaf: &AffineExpr| self.mixed(applied.operand(leaf).map_or(0.into(), Mixed::from));
+        expr.linear_over(&mut leaf, binary)
     }
 }
 

@@ -30,7 +30,10 @@ pub struct AppliedMap {
 
 impl From<Mixed> for AppliedMap {
     fn from(index: Mixed) -> Self {
-        Self::over(&[AffineExpr::Dim(0)], &[index])
+        match index {
+            Mixed::Static(known) => Self::new(AffineMap::new(0, 0, [known.into()]), &[]),
+            Mixed::Dynamic(value) => Self::new(AffineMap::identity(1), &[value]),
+        }
     }
 }
 
@@ -214,6 +217,9 @@ impl AppliedMap {
 
     /// Without the results that are a constant distance behind another.
     pub fn pruned(&self, extremum: Extremum) -> Self {
+        if self.results().len() == 1 {
+            return self.clone();
+        }
         let mut kept: Vec<AffineExpr> = vec![];
         for result in self.results() {
             let sum = result.linear();

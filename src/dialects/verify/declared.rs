@@ -7,8 +7,8 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
     if !ir.successors(op).is_empty() || def.has(Traits::TERMINATOR) {
         require!(ir.next(op).is_none(), "must be the last op of its block");
     }
-    let region = ir.block_of(op).and_then(|block| ir.region_of(block));
     for &target in ir.successors(op) {
+        let region = ir.block_of(op).and_then(|block| ir.region_of(block));
         require!(ir.region_of(target) == region, "branches to a block of another region");
         require!(region.and_then(|r| ir.entry(r)) != Some(target), "branches to the entry block");
     }
@@ -45,9 +45,9 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
         def.successors.len(),
         Traits::VARIADIC_SUCCESSORS,
     )?;
-    let parent = ir.parent(op).map_or("", |parent| ir.name(parent));
+    let parent = || ir.parent(op).map_or("", |parent| ir.name(parent));
     require!(
-        def.parents.is_empty() || def.parents.contains(&parent),
+        def.parents.is_empty() || def.parents.contains(&parent()),
         "must stand directly in `{}`",
         def.parents.join("` or `")
     );
@@ -116,8 +116,10 @@ fn operand_counts(ir: &Ir, op: Op) -> Verdict {
 }
 
 fn group_counts(what: &str, groups: &[Group], count: usize, evenly: bool) -> Verdict {
-    let with = |arity| groups.iter().filter(|group| group.arity == arity).count();
-    let (least, optional, many) = (with(Arity::One), with(Arity::Optional), with(Arity::Many));
+    let mut counts = [0; 3];
+    groups.iter().for_each(|group| counts[group.arity as usize] += 1);
+    let [least, optional, many] =
+        [Arity::One, Arity::Optional, Arity::Many].map(|arity| counts[arity as usize]);
     if optional + many == 0 {
         require!(count == least, "needs {least} {what}(s), not {count}");
         return Ok(());

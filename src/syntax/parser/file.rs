@@ -17,6 +17,8 @@ use crate::syntax::with_stack;
 /// With less text than this, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
 
+const MOST_RESERVED_OPS: usize = 1 << 20;
+
 type Resources = BTreeMap<Arc<str>, Arc<[u8]>>;
 
 #[derive(Default)]
@@ -153,6 +155,7 @@ impl<'s> Parser<'s> {
 
     fn function(&mut self, header: &Header<'s>) -> Result<Ir> {
         let mut ir = Ir::new(self.source.clone());
+        ir.reserve(self.likely_ops(header));
         let root = ir.create(OpSpec::new(header.def), self.location_of(header));
         let outer = (std::mem::replace(&mut self.ir, ir), std::mem::take(&mut self.nest));
         self.functions.inside = true;
@@ -161,6 +164,13 @@ impl<'s> Parser<'s> {
         self.nest = outer.1;
         let function = std::mem::replace(&mut self.ir, outer.0);
         read.map(|()| function)
+    }
+
+    /// One for each line up to the next function. Growing an arena would waste up to half of it.
+    fn likely_ops(&self, header: &Header) -> usize {
+        let rest = self.rest().as_bytes();
+        let end = memchr::memmem::find(rest, header.name.as_bytes()).unwrap_or(rest.len());
+        memchr::memchr_iter(b'\n', &rest[..end]).count().min(MOST_RESERVED_OPS)
     }
 
     fn fill_root(&mut self, header: &Header<'s>, root: Op) -> Result<()> {

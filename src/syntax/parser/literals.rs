@@ -130,5 +130,7 @@ pub fn name(token: &str) -> Option<Cow<'_, str>> {
 pub fn hex_blob(token: &str) -> Option<Vec<u8>> {
     let digits = token.strip_prefix("\"0x")?.strip_suffix('"')?;
     let mut bytes = vec![0; digits.len() / 2];
-    hex::decode_to_slice(digits, &mut bytes).ok().map(|()| bytes)
+    (digits.len().is_multiple_of(2)
+        && faster_hex::hex_decode(digits.as_bytes(), &mut bytes).is_ok())
+    .then_some(bytes)
 }

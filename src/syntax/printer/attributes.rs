@@ -203,9 +203,7 @@ impl Display for Hex<'_> {
         let mut buffer = [0; 8192];
         for chunk in self.0.chunks(buffer.len() / 2) {
             let digits = &mut buffer[..2 * chunk.len()];
-            hex::encode_to_slice(chunk, digits).map_err(|_| fmt::Error)?;
-            digits.make_ascii_uppercase();
-            f.write_str(std::str::from_utf8(digits).map_err(|_| fmt::Error)?)?;
+            f.write_str(faster_hex::hex_encode_upper(chunk, digits).map_err(|_| fmt::Error)?)?;
         }
         f.write_str("\"")
     }

@@ -10,10 +10,12 @@ use crate::transforms::loops::Range;
 pub fn hoist_invariants(ir: &mut Ir, at: Loop) -> bool {
     let mut facts = None;
     let mut changed = false;
-    for op in ir.body_ops(at.body(ir)) {
-        let is_fixed = |&value: &Value| is_invariant(ir, at, value) || ir.is_defined_in(value, op);
-        let invariant = ir.descendants(op).all(|inner| ir.operands(inner).iter().all(is_fixed));
-        if ir.results(op).is_empty() || !invariant || makes_buffer(ir, op) {
+    let body = at.body(ir);
+    for op in ir.body_ops(body) {
+        // Any other value that `op` can see comes from outside the loop, or from inside `op`.
+        let is_fixed = |&value: &Value| ir.home(value) != Some(body);
+        let invariant = || ir.descendants(op).all(|inner| ir.operands(inner).iter().all(is_fixed));
+        if ir.results(op).is_empty() || !invariant() || makes_buffer(ir, op) {
             continue;
         }
         let movable = effects::is_speculatable(ir, op) || {
