@@ -76,6 +76,8 @@ fn main() {
 fn tune_command() {
     // At a fixed address, LLVM's tables need none of their 100,000 relocations.
     println!("cargo::rustc-link-arg-bins=-no-pie");
+    // Keeps LLVM's static constructors together, so that starting touches fewer pages.
+    println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
     // LLVM then shares the command's mimalloc.
     for name in ALLOCATOR {
         println!("cargo::rustc-link-arg-bins=-Wl,--defsym={name}=mi_{name}");

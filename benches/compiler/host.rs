@@ -40,14 +40,6 @@ pub fn warm() {
     let (ratio, ours, theirs) = (ours / theirs.wall, Time(ours), Time(theirs.wall));
     println!("| Text to callable | {ours} | MLIR's tools: {theirs} | {ratio:.3} |");
 
-    let before = resident_megabytes();
-    (0..CYCLES).for_each(|_| drop(compile()));
-    let after = resident_megabytes();
-    let ratio = after / before;
-    println!(
-        "| Memory after {CYCLES} more | {after:.1} MB | before: {before:.1} MB | {ratio:.3} |"
-    );
-
     let (x, bias) = (Array2::<f32>::ones((ROWS, COLUMNS)), Array1::<f32>::ones(COLUMNS));
     let (mut out, mut raw_out) = (x.clone(), x.clone());
     let (safe, raw) = (compile(), load(&scheduled(&payload, &script)));
@@ -69,6 +61,19 @@ pub fn warm() {
     println!(
         "| A checked call, {ROWS}x{COLUMNS} | {safe} | from C, unchecked: {raw} | {ratio:.1} |"
     );
+}
+
+/// Whether a host's memory stays flat.
+pub fn cycles() {
+    table("Compiles of `bias_relu`, each dropped | Resident memory");
+    let kernel = Kernel("bias_relu".into());
+    let (payload, script) = (read(&kernel.payload()), read(&kernel.script()));
+    for cycle in 1..=CYCLES {
+        scheduled(&payload, &script).compile("kernel").expect("it compiles");
+        if [CYCLES / 100, CYCLES / 10, CYCLES / 2, CYCLES].contains(&cycle) {
+            println!("| {cycle} | {:.1} MB |", resident_megabytes());
+        }
+    }
 }
 
 /// MLIR's descriptor.

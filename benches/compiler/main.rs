@@ -11,13 +11,14 @@ mod stages;
 mod versus;
 
 /// Those that start processes come first: a child's peak memory is at least its parent's.
-const SECTIONS: [(&str, fn()); 7] = [
+const SECTIONS: [(&str, fn()); 8] = [
     ("versus", versus::mlir),
     ("scaling", scaling::tenfold),
     ("check", versus::checks),
     ("threads", versus::threads),
     ("host", host::warm),
     ("interfaces", host::interfaces),
+    ("cycles", host::cycles),
     ("stages", stages::of_kernels),
 ];
 

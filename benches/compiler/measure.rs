@@ -7,8 +7,9 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fmt, fs};
 
-/// Contestants take turns until this much time has passed, and at least `ROUNDS` times.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// Contestants take turns for a second, and `ROUNDS` times unless that takes too long.
+const AT_LEAST: Duration = Duration::from_secs(1);
+const TOO_LONG: Duration = Duration::from_secs(4);
 const ROUNDS: usize = 3;
 
 /// The least that a job took of each resource.
@@ -120,7 +121,9 @@ fn run(command: &mut Command) -> Cost {
 
 fn rounds(mut round: impl FnMut()) {
     let start = Instant::now();
-    (0..).take_while(|&done| done < ROUNDS || start.elapsed() < PATIENCE).for_each(|_| round());
+    (0..)
+        .take_while(|&done| start.elapsed() < if done < ROUNDS { TOO_LONG } else { AT_LEAST })
+        .for_each(|_| round());
 }
 
 /// The cost of each job, which is a sequence of processes.

@@ -19,7 +19,7 @@ const FAMILIES: [Family; 5] = [
         unit: "functions",
         payload: inputs::layers,
         script: VECTORIZE_LAYERS,
-        sizes: [2000, 100],
+        sizes: [1000, 50],
     },
     Family {
         name: "straight",

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::verbs::{self, Arg};
 use crate::diagnostic::{Error, Result, Span};
-use crate::dialects::verify;
 use crate::ir::{Edit, Mark, Module, Op, OpRef, UnitId};
 use crate::target::Target;
 
@@ -91,8 +90,9 @@ impl Payload {
             Ok((verbs::named(name)?, self.live(ops)?))
         };
         let (verb, ops) = prepare().map_err(|error| blame(error, line))?;
-        let target = self.target.clone();
-        self.step(name, line, |module| verb.apply(module, &ops, args, &target))
+        let open = OpenStep { is_verified: verb.verifies_itself(), ..self.open_step(name, line)? };
+        let outcome = verb.apply(&mut self.module, &ops, args, &self.target);
+        self.close_step(open, outcome)
     }
 
     /// Runs `change` as one transaction: what it touched is verified and shown to the watchers,
@@ -121,7 +121,14 @@ impl Payload {
         let span = tracing::info_span!("verb", name = %name, at = line.map(tracing::field::debug));
         let before = (!self.watchers.is_empty()).then(|| self.module.clone());
         self.module.begin();
-        Ok(OpenStep { name, line, before, start: Instant::now(), _span: span.entered() })
+        Ok(OpenStep {
+            name,
+            line,
+            before,
+            is_verified: false,
+            start: Instant::now(),
+            _span: span.entered(),
+        })
     }
 
     pub(super) fn close_step<T>(&mut self, open: OpenStep, outcome: Result<T>) -> Result<T> {
@@ -142,11 +149,13 @@ impl Payload {
     }
 
     fn accept(&mut self, open: &OpenStep) -> Result<()> {
-        let (module, limit) = (&self.module, self.op_limit);
+        let (module, limit, is_verified) = (&self.module, self.op_limit, open.is_verified);
         let touched = self.edited();
         let inspect = |&(unit, mark): &(UnitId, Mark)| {
             let ir = module.unit(unit);
-            verify::touched(ir, mark).map_err(|error| error.context("the result is invalid"))?;
+            if !is_verified {
+                verbs::verify_edits(ir, mark)?;
+            }
             if ir.op_count() > limit {
                 return Err(Error::new(format!("a function would pass the limit of {limit} ops")));
             }
@@ -232,6 +241,7 @@ pub(super) struct OpenStep<'a> {
     name: &'a str,
     line: Option<&'a Span>,
     before: Option<Module>,
+    is_verified: bool,
     start: Instant,
     _span: tracing::span::EnteredSpan,
 }

@@ -16,8 +16,8 @@ mod vector;
 
 pub use arg::{Arg, Made};
 pub use param::{Param, Site, VectorSize};
-pub(super) use table::roots;
 pub use table::{Action, Example, Parameter, Verb};
+pub(super) use table::{roots, verify_edits};
 
 /// The built-in verbs under their headings, in the order of the manual.
 pub static FAMILIES: &[(&str, &[Verb])] = &[

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Arg, Made, Param, Site};
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Ir, Module, Op, OpRef, UnitId};
+use crate::dialects::verify;
+use crate::ir::{Ir, Mark, Module, Op, OpRef, UnitId};
 use crate::target::Target;
 
 pub struct Verb {
@@ -90,6 +91,11 @@ impl Verb {
         self.parameters.iter().map(bind_one).collect()
     }
 
+    /// Whether [`apply`](Self::apply) checks its own work with [`verify_edits`].
+    pub(in crate::script) fn verifies_itself(&self) -> bool {
+        !matches!(self.action, Action::WholeModule(_))
+    }
+
     /// Applies the verb to live ops. The caller gives the transaction.
     pub(in crate::script) fn apply(
         &self,
@@ -133,6 +139,11 @@ pub(in crate::script) fn roots(module: &Module, ops: &[OpRef]) -> Vec<OpRef> {
     roots
 }
 
+/// Checks what a step has done to one arena since `mark`.
+pub(in crate::script) fn verify_edits(ir: &Ir, mark: Mark) -> Result<()> {
+    verify::touched(ir, mark).map_err(|error| error.context("the result is invalid"))
+}
+
 fn on_each(
     module: &mut Module,
     ops: &[OpRef],
@@ -145,7 +156,7 @@ fn on_each(
         by_unit.entry(at.unit).or_default().push((position, at.op));
     }
     let units: Vec<UnitId> = by_unit.keys().copied().collect();
-    let outcomes = module.for_units(&units, |unit, ir| -> Result<Vec<_>> {
+    let on_unit = |unit, ir: &mut Ir| -> Result<Vec<_>> {
         let (here, mut made) = (&by_unit[&unit], vec![]);
         for (index, &(position, op)) in here.iter().enumerate() {
             let live = ir.follow(op);
@@ -163,6 +174,13 @@ fn on_each(
             }
         }
         Ok(made)
+    };
+    // Each function is verified at once, while it is in the cache.
+    let outcomes = module.for_units(&units, |unit, ir| {
+        let mark = ir.begin();
+        let made = on_unit(unit, ir).and_then(|made| verify_edits(ir, mark).map(|()| made));
+        ir.commit(mark);
+        made
     });
     let mut all = vec![];
     for outcome in outcomes {

@@ -24,6 +24,9 @@ impl Request<'_> {
     /// gets a register's worth.
     pub fn extents(&self, ir: &Ir, op: Op, trips: &[Mixed], contiguous: usize) -> Result<Extents> {
         let mut extents = self.given(ir, op, trips.len())?;
+        if extents.iter().all(|extent| extent.size != 0) {
+            return Ok(extents);
+        }
         let facts = Bounds::at(ir, op);
         let longest = |&trip| Some(facts.upper(&bounds::sum(ir, trip))?.max(1));
         let longest: Vec<Option<i64>> = trips.iter().map(longest).collect();
