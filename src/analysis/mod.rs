@@ -4,3 +4,4 @@ pub mod bounds;
 pub mod dependence;
 pub mod effects;
 pub mod reduction;
+pub mod reorder;

@@ -77,8 +77,9 @@ impl Case {
         cases.par_iter().map(|case| case.run(bless)).collect()
     }
 
-    /// Compares the script's output with the golden file, or with `bless` rewrites that file. Either
-    /// way the transformed functions must give the results of the original ones on both engines.
+    /// Compares the script's output with the golden file, or with `bless` rewrites that file.
+    /// Either way the transformed functions must give the results of the original ones on both
+    /// engines.
     pub fn run(&self, bless: bool) -> Result<Pass> {
         let _span = tracing::info_span!("case", path = %self.script.display()).entered();
         let source = read_source(&self.script)?;

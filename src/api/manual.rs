@@ -1,4 +1,5 @@
-//! Help texts, reference pages and editor definitions, all made from the tables of verbs and members.
+//! Help texts, reference pages and editor definitions, all made from the tables of verbs and
+//! members.
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -125,8 +125,8 @@ impl<'l> Emitter<'_, 'l> {
 
         let (mut address, outside) = (data, self.depth(buffer));
         for around in self.loops[outside..].iter_mut().filter(|around| !around.is_innermost) {
-            // A loop's pointer has to start from one that the loop does not change, so it serves one
-            // dim. Along consecutive elements, the instruction's own addressing does as well.
+            // A loop's pointer has to start from one that the loop does not change, so it serves
+            // one dim. Along consecutive elements, the instruction's own addressing does as well.
             let mut found = dims.iter_mut().zip(&strides).filter_map(|(terms, &stride)| {
                 let at = terms.values.iter().position(|term| term.0 == around.induction)?;
                 let factor = terms.values[at].1;
@@ -140,7 +140,8 @@ impl<'l> Emitter<'_, 'l> {
             }
         }
 
-        // Outer dims come first, so that LLVM can move the steps that a loop does not change out of it.
+        // Outer dims come first, so that LLVM can move the steps that a loop does not change out of
+        // it.
         address = address.advance(offset, size);
         let mut last = self.ll.index(0);
         // LLVM would derive each row of a tile from the one before, on every trip. A loop with no

@@ -274,7 +274,10 @@ impl<'a> Machine<'a> {
         let (from, to) = (source.sizes.as_slice(), target.sizes.as_slice());
         let is_kept = |size: &&i64| **size != 1;
         let same = from.iter().filter(is_kept).eq(to.iter().filter(is_kept));
-        ensure!(same => Clash::between(from, to), "copies a value of sizes {from:?} to a place of sizes {to:?}");
+        ensure!(
+            same => Clash::between(from, to),
+            "copies a value of sizes {from:?} to a place of sizes {to:?}"
+        );
         self.write_all(target, self.read_all(source))
     }
 }

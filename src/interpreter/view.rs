@@ -90,7 +90,10 @@ impl View {
     pub fn reshaped(&self, sizes: Shape) -> Run<Self> {
         let (from, to) = (self.sizes.as_slice(), sizes.as_slice());
         let fits = to.iter().all(|&size| size >= 0) && grid::count(to) == self.count();
-        ensure!(fits => Clash::Unequal(self.count() as i64, grid::count(to) as i64), "cannot give the sizes {to:?} to the elements of {from:?}");
+        ensure!(
+            fits => Clash::Unequal(self.count() as i64, grid::count(to) as i64),
+            "cannot give the sizes {to:?} to the elements of {from:?}"
+        );
         let strides = grid::row_major(to);
         Ok(self.with_layout(self.offset, sizes, strides))
     }
@@ -150,7 +153,10 @@ impl View {
         let (sizes, strides) = (self.sizes.as_slice(), self.strides.as_slice());
         let sized =
             ty.rank() == sizes.len() && ty.shape().iter().zip(sizes).all(|(&a, &b)| fits(a, b));
-        ensure!(!ty.is_ranked() || sized => Clash::between(ty.shape(), sizes), "gives the type {ty} to a value of sizes {sizes:?}");
+        ensure!(
+            !ty.is_ranked() || sized => Clash::between(ty.shape(), sizes),
+            "gives the type {ty} to a value of sizes {sizes:?}"
+        );
         let Some(layout) = ty.strided().filter(|_| self.count() > 0) else { return Ok(()) };
         let strided =
             (0..sizes.len()).all(|dim| sizes[dim] == 1 || fits(layout.strides[dim], strides[dim]));

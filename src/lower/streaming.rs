@@ -6,21 +6,19 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::bounds::{self, Bounds, Term};
 use crate::analysis::effects;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferWrite};
 use crate::dialects::{affine, machine, memref, shaped};
 use crate::ir::{
     Access, AffineExpr, Builder, Ir, Mixed, Op, Point, Traits, Type, Value, ValueMap, Values,
-    position,
 };
-use crate::target::{Arch, Target};
+use crate::target::{Arch, CACHE_LINE_BYTES, Target};
 
 /// An output of this share of the last cache, with inputs as large, no longer fits in it.
 const CACHE_SHARE: u64 = 3;
 /// In shorter rows, most cache lines would be shared with the masked steps.
 const SHORTEST_ROW_BYTES: i64 = 1024;
-const LINE_BYTES: i64 = 64;
 
 /// A loop over the elements of a row, whose trips may be cut anywhere.
 struct RowLoop {
@@ -63,7 +61,7 @@ impl RowLoop {
         let row = Self { at, step, write: writes.next().filter(|_| writes.next().is_none())? };
         let output = ir.ty(row.write.base(ir));
         let is_dense = output.strided()?.strides.last() == Some(&1)
-            && (step * row.element_bytes(ir)?) % LINE_BYTES == 0;
+            && (step * row.element_bytes(ir)?) % CACHE_LINE_BYTES == 0;
         let mut moving = FxHashSet::from_iter([at.induction(ir)]);
         for &op in &ops {
             if ir.operands(op).iter().any(|operand| moving.contains(operand)) {
@@ -176,10 +174,8 @@ impl RowLoop {
         let sizes = arith::values_of(b, &sizes);
         let count =
             sizes.iter().copied().reduce(|all, size| b.value(&arith::MULI, &[all, size]))?;
-        let tests = [(count, limits[0]), (*sizes.last()?, limits[1])].map(|(size, least)| {
-            let least = arith::index(b, least);
-            CmpI::build(b, size, least, CmpIPredicate::Sge).result(b)
-        });
+        let tests = [(count, limits[0]), (*sizes.last()?, limits[1])]
+            .map(|(size, least)| arith::compare(b, size, CmpIPredicate::Sge, least));
         let (is_large, mut copies) = (b.value(&arith::ANDI, &tests), ValueMap::default());
         let branch = scf::If::build(b, is_large, &[]);
         let ends = [0, 1]
@@ -195,10 +191,10 @@ impl RowLoop {
         use AffineExpr::Dim;
         let b = &mut ir.before(self.at);
         let (start, end) = (self.at.lower_bound(b), self.at.upper_bound(b));
-        let runs = CmpI::build(b, start, end, CmpIPredicate::Slt).result(b);
+        let runs = arith::compare(b, start, CmpIPredicate::Slt, end);
         let steps = |b: &mut Builder| {
             let address = self.first_address(b, bytes);
-            let to_aligned = (-Dim(0).floor_div(bytes)).modulo(LINE_BYTES / bytes);
+            let to_aligned = (-Dim(0).floor_div(bytes)).modulo(CACHE_LINE_BYTES / bytes);
             let aligned = affine::min(
                 b,
                 &[Dim(1) + to_aligned, Dim(2)],
@@ -217,7 +213,7 @@ impl RowLoop {
                             arith::index(b, 0),
                             [first, second].map(|index| arith::value_of(b, index)),
                         );
-                        let is_first = CmpI::build(b, trip, zero, CmpIPredicate::Eq).result(b);
+                        let is_first = arith::compare(b, trip, CmpIPredicate::Eq, zero);
                         arith::Select::build(b, is_first, first, second).result(b)
                     });
                 let count = affine::sub(b, to.into(), from.into());
@@ -278,8 +274,9 @@ impl RowLoop {
             let mut bounds = vec![vector::WHOLE; ty.rank() - 1];
             bounds.push(count);
             let mask = vector::create_mask(&mut b.before(copy), &bounds, ty.with_element(Type::I1));
-            let names: Vec<&str> = b.def(op).operands.iter().map(|group| group.name).collect();
-            b.set_operand_group(copy, position(&names, "mask"), &[mask]);
+            let group =
+                vector::own_mask_group(b.def(op)).expect("transfers and gathers take masks");
+            b.set_operand_group(copy, group, &[mask]);
             if op == self.write.0 && count == vector::WHOLE {
                 machine::stream(b, copy);
             }

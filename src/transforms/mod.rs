@@ -1,4 +1,5 @@
-//! What the verbs do: plain functions on IR. Each checks its preconditions, and refuses with a reason.
+//! What the verbs do: plain functions on IR. Each checks its preconditions, and refuses with a
+//! reason.
 
 pub mod bufferize;
 pub mod canonicalize;
@@ -11,6 +12,7 @@ pub mod overlap;
 pub mod specialize;
 pub mod structured;
 pub mod super_vectorize;
+mod tabulate;
 pub mod unsigned;
 pub mod upstream;
 pub mod vectorize;

@@ -42,7 +42,8 @@ pub fn may_run_early(ir: &Ir, op: Op) -> bool {
     ir.is::<Window>(op) || ir.is::<tensor::Empty>(op) || effects::is_speculatable(ir, op)
 }
 
-/// Moves what `values` need to before `anchor`. If that cannot be done, changes nothing and says so.
+/// Moves what `values` need to before `anchor`. If that cannot be done, changes nothing and says
+/// so.
 pub fn make_available(ir: &mut Ir, values: &[Value], anchor: Op) -> bool {
     let Dependencies { ops, arguments } = Dependencies::of(ir, values, anchor);
     let runs_anyway = |op| ir.block_of(op) == ir.block_of(anchor) && !has_effects(ir, op);

@@ -3,7 +3,7 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::affine;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::ir::{Builder, Ir, Op, Traits, Value, ValueMap, Values};
 use crate::transforms::structured::glue::as_structured;
@@ -126,8 +126,8 @@ impl Cases {
             self.copies.push(map);
             return results;
         };
-        let limit = arith::index(b, largest);
-        let is_larger = CmpI::build(b, self.size, limit, CmpIPredicate::Sgt).result(b);
+
+        let is_larger = arith::compare(b, self.size, CmpIPredicate::Sgt, largest);
         let branch = scf::If::build(b, is_larger, &b.types(&self.yielded));
         for (region, limits) in [&[], smaller].into_iter().enumerate() {
             b.fill_region(branch, region, &[], |b, _| {

@@ -1,13 +1,11 @@
 //! Runs random programs before and after a script, on both engines.
-//!
-//! `LANECRAFT_CASES` sets the number of cases of each test, and `LANECRAFT_SEED` the first seed.
 
 use std::fmt::Display;
 
 use fastrand::Rng;
 use lanecraft::{Array, Datum, Emit, Kernel, Module, Script, Target, Type};
 
-use crate::support::mlir_opt;
+use crate::support::{mlir_opt, seeds};
 
 pub struct Case {
     /// A module with a function `@f` of tensors or memrefs.
@@ -31,9 +29,8 @@ pub fn shaped(container: &str, sizes: &[usize], dynamic: &[bool], element: &str)
 }
 
 pub fn check_many(cases: u64, draw: impl Fn(&mut Rng) -> Case) {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, mut printed) = (setting("LANECRAFT_SEED", 0), vec![]);
-    for seed in first..first + setting("LANECRAFT_CASES", cases) {
+    let mut printed = vec![];
+    for seed in seeds(cases) {
         let rng = &mut Rng::with_seed(seed);
         let case = draw(rng);
         let outcome =

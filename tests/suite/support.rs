@@ -1,14 +1,29 @@
 //! Running the binary and outside tools.
 
 use std::io::{Seek, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use lanecraft::ir::Module;
+use lanecraft::{Source, syntax};
 
 pub const LANECRAFT: &str = env!("CARGO_BIN_EXE_lanecraft");
 
 /// A path in the checkout.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The seeds of a random test: `LANECRAFT_CASES` of them, or else `usual`, from `LANECRAFT_SEED`.
+pub fn seeds(usual: u64) -> Range<u64> {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let first = setting("LANECRAFT_SEED", 0);
+    first..first + setting("LANECRAFT_CASES", usual)
+}
+
+pub fn parse(text: &str) -> lanecraft::Result<Module> {
+    syntax::parse(Source::new("test.mlir", text))
 }
 
 pub struct Ran {

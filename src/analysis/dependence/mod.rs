@@ -1,16 +1,19 @@
 //! Which iterations of a loop touch the same element, and so must keep their order.
 //!
 //! Accesses to one buffer are compared subscript by subscript. Buffers that merely may overlap are
-//! taken to be apart, and listed by [`Dependences::overlaps`] for the transform to test at run time.
+//! taken to be apart, and listed by [`Dependences::overlaps`] for the transform to test at run
+//! time.
 
 mod access;
 mod conflict;
 mod parallel;
+mod stride;
 mod system;
 
 pub use access::{Access, ElementAccess, Span};
 use conflict::{Conflict, Gap};
 pub use parallel::{Independence, independence, is_parallel};
+pub use stride::stride;
 
 use super::effects::{self, may_alias, root_buffer};
 use crate::diagnostic::{Error, Result};

@@ -157,7 +157,8 @@ impl Function {
         let pointers: Vec<_> = slots.iter_mut().map(Slot::pointer).collect();
         let results =
             self.results.iter().copied().zip(pointers[self.inputs.len()..].iter().copied());
-        // SAFETY: the slots were made for the function's types, and the caller vouches for the rest.
+        // SAFETY: the slots were made for the function's types, and the caller vouches for the
+        // rest.
         let results = unsafe {
             self.call_raw(&pointers, output)?;
             marshal::take_results(results, arguments)

@@ -64,7 +64,8 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     e.finish(op, &[gathered])
 }
 
-/// Where the indices still lie in memory, if they are an even number of `i32`s just read from there.
+/// Where the indices still lie in memory, if they are an even number of `i32`s just read from
+/// there.
 fn unchanged_indices<'l>(e: &mut Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
     let (ir, indices) = (e.ir, narrowest(e.ir, op.indices(e.ir)));
     let (load, ty) = (ir.defined_by::<Load>(indices)?, ir.ty(indices));

@@ -1,7 +1,8 @@
 //! A run-time estimate of how many ops a parallel loop will run.
 //!
 //! Inner trip counts often depend on the iteration, as a tile's size does. So the index arithmetic
-//! of the middle iteration is emitted ahead of the loop, where LLVM keeps only what the count needs.
+//! of the middle iteration is emitted ahead of the loop, where LLVM keeps only what the count
+//! needs.
 
 use super::Emitter;
 use super::parallel::Grid;

@@ -69,7 +69,10 @@ op! {
         interfaces: [Subscripted { memref: 0 }],
         format: "$memref @subscripts @affine_prefetch attr-dict `:` type($memref)",
         verify: |ir, op| {
-            require!((0..=3).contains(&Prefetch(op).locality_hint(ir)), "needs a locality from 0 to 3");
+            require!(
+                (0..=3).contains(&Prefetch(op).locality_hint(ir)),
+                "needs a locality from 0 to 3"
+            );
             verify_subscripts(ir, MemoryOp(op).memref(ir), &MemoryOp(op).subscripts(ir))
         },
     }

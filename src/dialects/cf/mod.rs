@@ -17,7 +17,10 @@ op! {
         traits: ,
         format: "$arg `,` $msg attr-dict",
         verify: |ir, op| {
-            require!(matches!(Assert(op).msg(ir), Attr::String(..)), "needs a string as its message");
+            require!(
+                matches!(Assert(op).msg(ir), Attr::String(..)),
+                "needs a string as its message"
+            );
             Ok(())
         },
     }

@@ -83,8 +83,8 @@ impl Mask {
         (ir.results(only) == ir.operands(end)).then_some(only)
     }
 
-    /// The op inside, if it is a lone read. That is the one op with which MLIR 22 allows a passthru,
-    /// and its mask reaches the lanes of the result through the permutation map.
+    /// The op inside, if it is a lone read. That is the one op with which MLIR 22 allows a
+    /// passthru, and its mask reaches the lanes of the result through the permutation map.
     pub fn only_read(self, ir: &Ir) -> Option<Transfer> {
         ir.cast::<Transfer>(self.only_op(ir)?).filter(|transfer| transfer.is_read(ir))
     }

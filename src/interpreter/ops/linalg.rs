@@ -53,7 +53,10 @@ fn for_each_packed(
     }
     for (&dim, &count) in packing.outer.iter().zip(&packed.sizes) {
         let (size, tile) = (plain.sizes[dim], tiles[dim]);
-        ensure!(count.saturating_mul(tile) >= size => Clash::Unequal(count, (size - 1) / tile + 1), "has {count} tiles of size {tile} for a dim of size {size}");
+        ensure!(
+            count.saturating_mul(tile) >= size => Clash::Unequal(count, (size - 1) / tile + 1),
+            "has {count} tiles of size {tile} for a dim of size {size}"
+        );
     }
     m.charge(packed.count())?;
     let mut indices = Shape::from_elem(0, rank);

@@ -179,7 +179,10 @@ fn expand(
             let product = parts
                 .iter()
                 .try_fold(1i64, |all, &size| all.checked_mul(size).filter(|_| size >= 0));
-            ensure!(product == Some(whole) => product.map(|product| Clash::Unequal(whole, product)), "cannot split a dim of size {whole} into {parts:?}");
+            ensure!(
+                product == Some(whole) => product.map(|product| Clash::Unequal(whole, product)),
+                "cannot split a dim of size {whole} into {parts:?}"
+            );
         }
         Ok(view.with_layout(view.offset, sizes, strides))
     })

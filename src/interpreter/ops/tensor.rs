@@ -108,7 +108,10 @@ fn concat(d: &Decoder, op: Op) -> Run<Action> {
         let mut offsets = Shape::from_elem(0, sizes.len());
         for part in parts {
             sizes[dim] = part.sizes[dim];
-            ensure!(sizes == part.sizes => Clash::between(&sizes, &part.sizes), "joins tensors whose other sizes differ");
+            ensure!(
+                sizes == part.sizes => Clash::between(&sizes, &part.sizes),
+                "joins tensors whose other sizes differ"
+            );
             m.copy(&part, &result.block(&offsets, &sizes)?)?;
             offsets[dim] += sizes[dim];
         }

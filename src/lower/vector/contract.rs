@@ -30,7 +30,8 @@ impl Splitter<'_> {
         let (shape, factors) = (shape_of(space), [op.lhs(b), op.rhs(b)]);
         let grids = [(factors[0], &lhs_dims), (factors[1], &rhs_dims)]
             .map(|(factor, dims)| self.get(b, factor).spread(dims, &shape));
-        // The result's own row is best, as it needs no collapsing; then a dim that the factors have.
+        // The result's own row is best, as it needs no collapsing; then a dim that the factors
+        // have.
         let row = kept.iter().rev().copied().find(|&dim| shape[dim] > 1);
         let layout = match row.filter(|&dim| grids.iter().any(|grid| grid.runs_along(dim))) {
             Some(dim) => self.layout_along(space, dim),

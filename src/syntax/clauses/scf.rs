@@ -204,7 +204,8 @@ fn print_parallel(p: &mut OpPrinter) {
     p.region(p.ir.regions(p.op)[0]);
 }
 
-/// `(%i) in (8) shared_outs(%o = %t) -> (tensor<8xf32>) { ... }`, or with `= (..) to (..) step (..)`.
+/// `(%i) in (8) shared_outs(%o = %t) -> (tensor<8xf32>) { ... }`, or with
+/// `= (..) to (..) step (..)`.
 fn parse_forall(p: &mut OpParser) -> Result<()> {
     let mut arguments = parse_inductions(p)?;
     let from_zero = p.eat("in");

@@ -72,7 +72,8 @@ impl Counted {
         Err(ir.error(self, message).help("give one entry for each loop of the nest, and no more"))
     }
 
-    /// Whether the values that this loop carries go to `inner`, come back from it, and go nowhere else.
+    /// Whether the values that this loop carries go to `inner`, come back from it, and go nowhere
+    /// else.
     pub fn only_passes_to(self, ir: &Ir, inner: Self) -> bool {
         let carried = self.iter_args(ir);
         inner.inits(ir) == carried

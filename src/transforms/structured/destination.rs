@@ -1,6 +1,5 @@
 //! Rewriting tensor ops that make a fresh tensor as ops that write to a destination.
 
-use super::form::{Form, position};
 use super::glue::{tidily, typed_dims};
 use super::tileable::empty_for;
 use crate::analysis::effects;
@@ -8,7 +7,8 @@ use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{arith, linalg, tensor};
-use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Op, Strided, Value, ValueMap, Values};
+use crate::ir::{Builder, Ir, Op, Value, Values};
+use crate::transforms::tabulate::{from_elements, from_region};
 
 /// Rewrites a `tensor.pad`, `tensor.generate` or `tensor.from_elements`, and gives the op that
 /// writes last. An op that has a destination already is left as it is.
@@ -23,9 +23,9 @@ pub fn into_destination_style(ir: &mut Ir, op: Op) -> Result<Op> {
         } else if b.is::<tensor::Generate>(op) {
             let (sizes, ty) = (Values::from_slice(b.operands(op)), b.ty(b.result(op)));
             let init = tensor::Empty::build(b, &sizes, ty).result(b);
-            generated(b, op, init)
-        } else if b.is::<tensor::FromElements>(op) {
-            inserted(b, op)
+            from_region(b, op, init)
+        } else if let Some(listed) = b.cast(op) {
+            from_elements(b, listed)
         } else {
             return Err(b.error(op, format!("`{}` has no form with a destination", b.name(op))));
         };
@@ -45,7 +45,7 @@ fn padded(b: &mut Builder, pad: tensor::Pad) -> Result<Value> {
         }
         // The region runs only on the border, and here it would run everywhere.
         None if b.body_ops(b.body(pad)).into_iter().all(|it| effects::is_speculatable(b, it)) => {
-            generated(b, pad.0, init)
+            from_region(b, pad.0, init)
         }
         None => {
             return Err(b.error(pad, "its region must not run for elements that are not padding"));
@@ -54,28 +54,4 @@ fn padded(b: &mut Builder, pad: tensor::Pad) -> Result<Value> {
     let source = pad.source(b);
     let inside = Slice::new(&pad.mixed_low(b), &typed_dims(b, source));
     Ok(shaped::insert_slice(b, source, border, &inside))
-}
-
-/// Fills `init` with what the region of `op` gives for each position.
-fn generated(b: &mut Builder, op: Op, init: Value) -> Value {
-    let rank = b.ty(init).rank();
-    let generic = Form::writing(vec![], (init, AffineMap::identity(rank))).build(b, |b, _| {
-        let indices: Values =
-            (0..rank).map(|dim| position(b, &AffineExpr::Dim(dim), rank)).collect();
-        b.clone_body(b.body(op), &indices, &mut ValueMap::default())
-    });
-    b.result(generic)
-}
-
-fn inserted(b: &mut Builder, op: Op) -> Value {
-    let ty = b.ty(b.result(op));
-    let mut tensor = tensor::Empty::build(b, &[], ty).result(b);
-    for (flat, element) in Values::from_slice(b.operands(op)).into_iter().enumerate() {
-        let strides = Strided::row_major(ty.shape()).strides;
-        let index = |(stride, size): (i64, &i64)| Mixed::Static(flat as i64 / stride % size);
-        let indices: Vec<Mixed> = strides.into_iter().zip(ty.shape()).map(index).collect();
-        let indices = arith::values_of(b, &indices);
-        tensor = tensor::Insert::build(b, element, tensor, &indices).result(b);
-    }
-    tensor
 }

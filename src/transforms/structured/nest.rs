@@ -66,7 +66,8 @@ pub struct Nest<'a> {
     pub body: &'a mut dyn FnMut(&mut Builder, &Cuts, &[Value]) -> Values,
 }
 
-/// The loops that were built, outermost first, and the new values of the outputs if they are tensors.
+/// The loops that were built, outermost first, and the new values of the outputs if they are
+/// tensors.
 pub struct Built {
     pub loops: Vec<Op>,
     pub results: Values,

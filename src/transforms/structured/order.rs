@@ -10,7 +10,8 @@ use crate::transforms::overlap;
 
 use crate::ir::{AffineExpr, AffineMap, Ir};
 
-/// How the body combines the init at position `init` among the inits, if that is all it does with it.
+/// How the body combines the init at position `init` among the inits, if that is all it does with
+/// it.
 pub fn reduction(ir: &Ir, op: Structured, init: usize) -> Option<Reduction> {
     reduction::in_block(ir, op.argument(ir, op.input_count(ir) + init), op.body(ir), init)
 }
@@ -111,8 +112,9 @@ pub fn check_parallel(ir: &mut Ir, op: Structured, loops: &[usize]) -> Result<()
     make_points_independent(ir, op)
 }
 
-/// Makes sure that points affect one another only through the inits. Where memrefs may overlap, that
-/// takes a test at run time, with scalar loops as the other branch. The op's operands then change.
+/// Makes sure that points affect one another only through the inits. Where memrefs may overlap,
+/// that takes a test at run time, with scalar loops as the other branch. The op's operands then
+/// change.
 pub fn make_points_independent(ir: &mut Ir, op: Structured) -> Result<()> {
     let pairs = overlap::must_be_apart(ir, op)?;
     if let Some(fallback) = overlap::run_when_apart(ir, op.0, &pairs)? {

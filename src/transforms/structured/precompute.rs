@@ -74,8 +74,8 @@ pub fn highest_loop(ir: &mut Ir, op: Op) -> Option<Op> {
     })
 }
 
-/// Runs `op` ahead of the loop `staging.above`, once for each iteration of the loops in between that
-/// it depends on. Gives the op there and the new loops around it.
+/// Runs `op` ahead of the loop `staging.above`, once for each iteration of the loops in between
+/// that it depends on. Gives the op there and the new loops around it.
 pub fn precompute(ir: &mut Ir, op: Op, staging: Staging) -> Result<Tiled> {
     if !matches!(*ir.results(op), [only] if ir.ty(only).is_tensor() && ir.ty(only).is_ranked()) {
         return Err(ir.error(op, "this needs an op that gives one tensor"));

@@ -210,7 +210,8 @@ pub fn reuse_outputs(ir: &mut Ir, root: Op) -> bool {
     changed
 }
 
-/// The use of the `tensor.empty` of which `value` is a later version, if no version has another use.
+/// The use of the `tensor.empty` of which `value` is a later version, if no version has another
+/// use.
 fn empty_behind(ir: &Ir, mut value: Value) -> Option<Use> {
     loop {
         ir.single_user(value)?;

@@ -4,14 +4,12 @@ use super::access::masked_read;
 use super::sizes::Request;
 use super::tile::{Space, Tile};
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, CmpIPredicate};
-use crate::dialects::linalg::{Generic, Index, IteratorType};
+use crate::dialects::arith::{self};
 use crate::dialects::tensor::{self, Pad};
 use crate::dialects::vector::{self, Window};
-use crate::dialects::{affine, scf, shaped};
-use crate::ir::{
-    AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Mixeds, Type, Value, ValueMap, Values,
-};
+use crate::dialects::{affine, shaped};
+use crate::ir::{AffineExpr, Builder, DYNAMIC, Ir, Mixed, Mixeds, Value, Values};
+use crate::transforms::tabulate;
 
 pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
     let b = &mut ir.before(pad);
@@ -28,11 +26,11 @@ pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
     let empty = tensor::empty(b, &sizes, ty.element());
 
     let Some(border) = pad.padding_value(b).filter(|_| ty.element().is_scalar()) else {
-        let generic = as_generic(b, pad, empty, &low, &inner);
-        let result = b.result(generic);
+        let result = tabulate::from_pad(b, pad, empty);
+        let generic = b.defined_by(result).expect("a pad is tabulated by a structured op");
         let result = shaped::cast(b, result, ty);
         b.replace(pad, &[result]);
-        return super::vectorize_structured(ir, generic.into(), request).map(drop);
+        return super::vectorize_structured(ir, generic, request).map(drop);
     };
     let border = b.constant(border).map_or(border, |known| arith::constant(b, known));
     let extents = request.extents(b, pad.0, &sizes, ty.rank().saturating_sub(1))?;
@@ -84,29 +82,4 @@ fn write(b: &mut Builder, tile: &Tile, value: Value, base: Value, shift: &[Mixed
     let write = window(b, tile, base, shift).write(b, value);
     let write = vector::masked(b, write, mask);
     b.results(write).into()
-}
-
-/// A pad whose border depends on the position, as a structured op that fills `empty`.
-fn as_generic(b: &mut Builder, pad: Pad, empty: Value, low: &[Mixed], inner: &[Mixed]) -> Generic {
-    let (rank, element) = (low.len(), b.ty(empty).element());
-    let (maps, iterators) = (vec![AffineMap::identity(rank)], vec![IteratorType::Parallel; rank]);
-    Generic::create(b, &[], &[empty], maps, iterators, |b, _| {
-        let position: Values = (0..rank).map(|dim| Index::create(b, dim)).collect();
-        let (mut inside, mut indices) = (arith::int(b, 1, Type::I1), Values::new());
-        for dim in 0..rank {
-            let [before, size] = [low[dim], inner[dim]].map(|index| arith::value_of(b, index));
-            indices.push(b.value(&arith::SUBI, &[position[dim], before]));
-            let within = arith::compare(b, indices[dim], CmpIPredicate::Ult, size);
-            inside = b.value(&arith::ANDI, &[inside, within]);
-        }
-        let (source, border) = (pad.source(b), b.body(pad));
-        let choice = scf::If::create(
-            b,
-            inside,
-            &[element],
-            |b| [shaped::read_element(b, source, &indices)][..].into(),
-            |b| b.clone_body(border, &position, &mut ValueMap::default()),
-        );
-        b.results(choice).into()
-    })
 }

@@ -86,7 +86,8 @@ fn reduced_dims(body: &Body, old: &Lanes, wanted: impl Fn(&usize) -> bool) -> Di
     if needed.is_empty() { all[all.len() - 1..].into() } else { needed }
 }
 
-/// Lanes that are off in the parallel loops are never written, so only the reduced loops are masked.
+/// Lanes that are off in the parallel loops are never written, so only the reduced loops are
+/// masked.
 fn reduce(
     b: &mut Builder,
     body: &Body,
@@ -117,7 +118,8 @@ fn reduce(
     Lanes { value: b.result(reduction), dims: kept }
 }
 
-/// The two factors of a sum of products that may be fused, from before any widening that they share.
+/// The two factors of a sum of products that may be fused, from before any widening that they
+/// share.
 fn factors(ir: &Ir, plan: &Plan, term: Value, flags: FastMath) -> Option<[Value; 2]> {
     let in_body = |value| ir.defining_op(value).filter(|&op| ir.parent(op) == Some(plan.op.0));
     let product = in_body(term).filter(|&op| ir.def(op) == Combiner::Mul.def(ir.ty(term)))?;

@@ -11,14 +11,7 @@ use lanecraft::syntax::{self, Form};
 use lanecraft::transforms::bufferize::bufferize;
 use lanecraft::transforms::canonicalize::canonicalize;
 
-use crate::support::mlir_opt;
-
-/// `LANECRAFT_CASES` seeds, or `default`, from `LANECRAFT_SEED` on.
-fn seeds(default: u64) -> std::ops::Range<u64> {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let first = setting("LANECRAFT_SEED", 0);
-    first..first + setting("LANECRAFT_CASES", default)
-}
+use crate::support::{mlir_opt, seeds};
 
 fn interpreted(module: &Module) -> Result<String> {
     let output = Output::capture();

@@ -8,15 +8,12 @@ mod math;
 mod programs;
 
 use lanecraft::codegen::{Jit, JitOptions};
-use lanecraft::diagnostic::{Result, Source};
+use lanecraft::diagnostic::Result;
 use lanecraft::ir::Module;
 use lanecraft::runtime::{Datum, Output};
-use lanecraft::syntax;
 use lanecraft::target::Target;
 
-fn parse(text: &str) -> Result<Module> {
-    syntax::parse(Source::new("test.mlir", text))
-}
+use crate::support::parse;
 
 fn jit(module: &Module, target: &Target, check_bounds: bool) -> Result<Jit> {
     Jit::new(module, target, &JitOptions { entry: None, check_bounds })

@@ -1,5 +1,4 @@
 //! Random loop verbs on random nests keep the results, on both engines.
-//! `LANECRAFT_CASES` sets the number of nests, and `LANECRAFT_SEED` the first of their seeds.
 
 #[cfg(feature = "llvm")]
 mod lowering;
@@ -11,7 +10,7 @@ use fastrand::Rng;
 use lanecraft::runtime::Datum;
 use lanecraft::{Kernel, Module, Script};
 
-use crate::support::mlir_opt;
+use crate::support::{mlir_opt, seeds};
 use nests::{pick, random_module};
 
 const VERBS: &[&str] = &[
@@ -28,10 +27,6 @@ const VERBS: &[&str] = &[
     "prefetch",
     "canonicalize",
 ];
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
 
 fn arguments_for(verb: &str, rng: &mut Rng) -> String {
     let size = pick(rng, &[2, 3, 4, 4, 8, 16]);
@@ -87,9 +82,8 @@ fn outcome(kernel: &Kernel, seed: u64) -> lanecraft::Result<Vec<Datum>> {
 
 #[test]
 fn random_verbs_keep_the_results_of_random_nests() {
-    let first = setting("LANECRAFT_SEED", 0);
     let (mut tally, mut printed) = (BTreeMap::<&str, [u32; 2]>::new(), vec![]);
-    for seed in first..first + setting("LANECRAFT_CASES", 80) {
+    for seed in seeds(80) {
         let rng = &mut Rng::with_seed(seed);
         let text = random_module(rng);
         let parse = || Module::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}"));

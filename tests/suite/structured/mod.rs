@@ -10,6 +10,8 @@ use lanecraft::runtime::{Datum, random_array};
 use lanecraft::{Module, Result, Script, Source, interpreter, syntax};
 use rayon::prelude::*;
 
+use crate::support::{mlir_opt, seeds};
+
 const STEPS: usize = 6;
 
 /// How often a kind of step is tried, with other arguments, until it is not refused.
@@ -74,12 +76,9 @@ fn check(seed: u64) -> Result<Outcome, String> {
     Ok(outcome)
 }
 
-/// `LANECRAFT_CASES` sets the number of cases, and `LANECRAFT_SEED` the first.
 #[test]
 fn random_schedules_keep_results() {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, cases) = (setting("LANECRAFT_SEED", 0), setting("LANECRAFT_CASES", 60));
-    let outcomes: Vec<_> = (first..first + cases).into_par_iter().map(check).collect();
+    let outcomes: Vec<_> = seeds(60).into_par_iter().map(check).collect();
     let failures: Vec<&str> =
         outcomes.iter().filter_map(|it| it.as_ref().err().map(String::as_str)).collect();
     assert!(failures.is_empty(), "{} cases failed:\n{}", failures.len(), failures.join("\n\n"));
@@ -90,7 +89,10 @@ fn random_schedules_keep_results() {
         "{applied} steps applied, {} refused",
         outcomes.iter().map(|it| it.refused).sum::<usize>()
     );
-    assert!(cases < 20 || 2 * applied > outcomes.len() * STEPS, "too few steps were applied");
+    assert!(
+        outcomes.len() < 20 || 2 * applied > outcomes.len() * STEPS,
+        "too few steps were applied"
+    );
     let texts: Vec<String> = outcomes.into_iter().map(|it| it.text).collect();
-    assert_eq!(crate::support::mlir_opt(&texts.join("// -----\n")), Ok(()));
+    assert_eq!(mlir_opt(&texts.join("// -----\n")), Ok(()));
 }

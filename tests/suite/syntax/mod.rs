@@ -7,15 +7,12 @@ mod random;
 mod registry;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use lanecraft::diagnostic::{Result, Source};
 use lanecraft::ir::Module;
 use lanecraft::syntax::{self, Form};
 
-fn parse(text: &str) -> Result<Module> {
-    syntax::parse(Source::new("test.mlir", text))
-}
+use crate::support::{parse, project};
 
 fn format(text: &str) -> String {
     syntax::print(&parse(text).unwrap(), Form::Custom)
@@ -35,10 +32,6 @@ fn assert_round_trips(module: &Module) {
     }
 }
 
-fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
 /// The text of each `.mlir` file in `folder`, in order of name.
 fn files_in(folder: &Path) -> Vec<String> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -49,5 +42,5 @@ fn files_in(folder: &Path) -> Vec<String> {
 
 /// Files that between them use every op.
 fn samples() -> Vec<String> {
-    files_in(&repository("tests/syntax"))
+    files_in(&project("tests/syntax"))
 }

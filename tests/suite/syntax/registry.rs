@@ -7,7 +7,7 @@ use lanecraft::diagnostic::Source;
 use lanecraft::dialects::{self, transform};
 use lanecraft::syntax::{self, limits};
 
-use super::{assert_round_trips, repository, samples};
+use super::{assert_round_trips, project, samples};
 
 #[test]
 fn formats_compile() {
@@ -68,7 +68,7 @@ fn tables() -> String {
 /// With `LANECRAFT_BLESS` set, this rewrites the page from its "Limits" heading on.
 #[test]
 fn the_manual_lists_the_ops_and_limits() {
-    let path = repository("docs/input.md");
+    let path = project("docs/input.md");
     let page = std::fs::read_to_string(&path).unwrap();
     let expected = page[..page.find("## Limits").unwrap()].to_owned() + tables().as_str();
     if std::env::var_os("LANECRAFT_BLESS").is_some() {

@@ -261,7 +261,10 @@ fn indexed(
                 return Ok(None);
             }
             let mut rest = first.wrapping_add(integer::signed(distance.defined()?, width) as i64);
-            ensure!((rest as usize) < count => Clash::Outside { index: rest, size: count as i64 }, "goes out of bounds: lane {lane} asks for element {rest} of {count}");
+            ensure!(
+                (rest as usize) < count => Clash::Outside { index: rest, size: count as i64 },
+                "goes out of bounds: lane {lane} asks for element {rest} of {count}"
+            );
             let mut position = view.offset;
             for (size, stride) in view.sizes.iter().zip(&view.strides).rev() {
                 (position, rest) =

@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::expand::filled;
-use crate::dialects::interfaces::Destination;
+use crate::analysis::effects;
 use crate::dialects::linalg::{self, Structured};
-use crate::dialects::scf::Loop;
 use crate::dialects::shaped::Window;
 use crate::dialects::{arith, tensor, vector};
 use crate::ir::{Attr, Ir, Mixed, Op, Use, Value, ValueMap};
@@ -24,10 +23,6 @@ pub fn make_private(ir: &mut Ir) {
         empties.extend(shrink(ir, empty));
         split(ir, empty);
     }
-}
-
-fn is_destination(ir: &Ir, used: Use) -> bool {
-    Destination::result_for(ir, used).is_some() || ir.is::<Loop>(used.op)
 }
 
 /// Gives each op that updates a splat constant, or a filled empty tensor, a fill of its own.
@@ -57,7 +52,7 @@ fn refill(ir: &mut Ir, op: Op) -> Option<()> {
     (splat.is_some() || (empty.is_some() && !is_private)).then_some(())?;
     let mut remade: FxHashMap<Op, Value> = FxHashMap::default();
     for used in sorted_uses(ir, uniform) {
-        if is_destination(ir, used) {
+        if effects::may_update(ir, used) {
             let anchor = anchor(ir, used.op, op);
             let shared = remade.get(&anchor).copied().filter(|_| anchor != used.op);
             let own = shared.or_else(|| remake(ir, anchor))?;

@@ -3,12 +3,11 @@
 use crate::diagnostic::Result;
 use crate::dialects::bufferization::DeallocTensor;
 use crate::dialects::builtin::UnrealizedConversionCast;
-use crate::dialects::linalg::{self, Generic, IteratorType};
+use crate::dialects::linalg::{self};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, arith, scf, tensor, ub};
-use crate::ir::{
-    AffineMap, Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, Traits, Type, Value, ValueMap, Values,
-};
+use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, Traits, Type, Value, ValueMap, Values};
+use crate::transforms::tabulate::{from_elements, from_pad, from_region, pointwise, tabulate};
 
 pub fn expand_all(ir: &mut Ir) -> Result<()> {
     // Inner ops go first, so that the regions that get copied are final.
@@ -78,42 +77,12 @@ fn empty_of(
     tensor::Empty::build(b, &sizes, ty).result(b)
 }
 
-fn pointwise(
-    b: &mut Builder,
-    inputs: &[Value],
-    inits: &[Value],
-    body: impl FnOnce(&mut Builder, &[Value]) -> Values,
-) -> Values {
-    let rank = b.ty(inits[0]).rank();
-    let maps = vec![AffineMap::identity(rank); inputs.len() + inits.len()];
-    let op = Generic::create(b, inputs, inits, maps, vec![IteratorType::Parallel; rank], body);
-    b.results(op).into()
-}
-
-/// `dest` with each element computed from its indices.
-fn tabulate(
-    b: &mut Builder,
-    dest: Value,
-    element: impl FnOnce(&mut Builder, &[Value]) -> Value,
-) -> Value {
-    let rank = b.ty(dest).rank();
-    pointwise(b, &[], &[dest], |b, _| {
-        let indices: Values = (0..rank).map(|dim| linalg::Index::create(b, dim)).collect();
-        [element(b, &indices)][..].into()
-    })[0]
-}
-
 pub fn filled(b: &mut Builder, value: Value, dest: Value) -> Value {
     if !b.ty(value).is_scalar() {
         return tabulate(b, dest, |_, _| value);
     }
     let fill = linalg::fill(b, value, dest);
     b.result(fill)
-}
-
-fn from_region(b: &mut Builder, op: Op, dest: Value) -> Value {
-    let body = b.body(op);
-    tabulate(b, dest, |b, indices| b.clone_body(body, indices, &mut ValueMap::default())[0])
 }
 
 fn elementwise(b: &mut Builder, op: Op) -> Result<Values> {
@@ -154,20 +123,6 @@ fn bitcast(b: &mut Builder, value: Value, to: Type) -> Value {
     relabel(b, cast, to)
 }
 
-fn from_elements(b: &mut Builder, op: tensor::FromElements) -> Value {
-    let ty = b.ty(op.result(b));
-    let mut tensor = tensor::Empty::build(b, &[], ty).result(b);
-    for (element, mut position) in op.elements(b).into_iter().zip(0..) {
-        let mut indices = Values::new();
-        for size in ty.shape().iter().rev() {
-            indices.insert(0, arith::index(b, position % size));
-            position /= size;
-        }
-        tensor = tensor::Insert::build(b, element, tensor, &indices).result(b);
-    }
-    tensor
-}
-
 /// `dest` with all of `part` put in at `offsets`.
 fn place(b: &mut Builder, part: Value, dest: Value, offsets: &[Mixed]) -> Value {
     let sizes = Mixed::join(b.ty(part).shape(), &shaped::dynamic_sizes(b, part));
@@ -187,29 +142,9 @@ fn pad(b: &mut Builder, op: tensor::Pad) -> Value {
             filled(b, value, empty)
         }
         Some(value) => filled(b, value, empty),
-        None => border_from_region(b, op, empty),
+        None => from_pad(b, op, empty),
     };
     place(b, source, border, &low)
-}
-
-/// Runs the region only for the border: elsewhere it may read out of bounds.
-fn border_from_region(b: &mut Builder, op: tensor::Pad, dest: Value) -> Value {
-    let (source, low, body) = (op.source(b), op.mixed_low(b), b.body(op));
-    let (sizes, element) = (shaped::dims(b, source), b.ty(dest).element());
-    let (low, sizes) = (arith::values_of(b, &low), arith::values_of(b, &sizes));
-    tabulate(b, dest, |b, indices| {
-        let (mut inside, mut inner) = (arith::int(b, 1, Type::I1), Values::new());
-        for (dim, &index) in indices.iter().enumerate() {
-            inner.push(b.value(&arith::SUBI, &[index, low[dim]]));
-            let fits = arith::compare(b, inner[dim], arith::CmpIPredicate::Ult, sizes[dim]);
-            inside = b.value(&arith::ANDI, &[inside, fits]);
-        }
-        let kept = |b: &mut Builder| [shaped::read_element(b, source, &inner)][..].into();
-        let choice = scf::If::create(b, inside, &[element], kept, |b| {
-            b.clone_body(body, indices, &mut ValueMap::default())
-        });
-        b.result(choice)
-    })
 }
 
 fn concat(b: &mut Builder, op: tensor::Concat) -> Value {

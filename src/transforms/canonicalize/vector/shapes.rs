@@ -42,7 +42,8 @@ pub(super) fn rearrange_splat(b: &mut Builder, op: Op) -> Option<()> {
     splat_source(b, b.operands(op)[0]).map(|scalar| replace_by_broadcast(b, op, scalar))
 }
 
-/// Moves the constant positions of an extract or insert into its attribute, if they are valid there.
+/// Moves the constant positions of an extract or insert into its attribute, if they are valid
+/// there.
 pub(super) fn static_position(b: &mut Builder, op: Op) -> Option<()> {
     let (whole, written) = match b.cast::<Insert>(op) {
         Some(insert) => (insert.dest(b), insert.position(b)),

@@ -14,7 +14,8 @@ use crate::transforms::structured::glue::{
 /// Each dim that its tiles may not divide doubles the number of copies.
 const MOST_RAGGED_DIMS: usize = 8;
 
-/// The plain tensor with each tiled dim split in two, where it stands. A transpose away from packed.
+/// The plain tensor with each tiled dim split in two, where it stands. A transpose away from
+/// packed.
 struct Expansion {
     groups: Groups,
     /// The expanded dim behind each packed dim.

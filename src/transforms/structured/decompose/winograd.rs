@@ -79,8 +79,8 @@ impl Transform {
         Some(Self { op, stage, fmr, source, init })
     }
 
-    /// `out[i, j, ..] += left[i, k] * source[k, l, ..] * right[j, l]`. The loops are `i`, `j`, those
-    /// of the remaining dims, `k` and `l`.
+    /// `out[i, j, ..] += left[i, k] * source[k, l, ..] * right[j, l]`. The loops are `i`, `j`,
+    /// those of the remaining dims, `k` and `l`.
     pub fn decompose(&self, b: &mut Builder) -> Result<Pieces> {
         let element = b.ty(self.source).element();
         let Some(kind) = element.float_kind() else {
