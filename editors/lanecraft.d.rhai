@@ -588,10 +588,18 @@ fn bufferize(_: Handle) -> ?;
 /// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
 /// so that short and long cases can have schedules of their own.
 ///
-/// Each of `sizes` is the top of a range, and a further range has all above. The ops that
-/// compute tensors only for this one are copied with it. The handle then names all the copies,
-/// largest first.
+/// Each of `sizes` is the top of a range, and a further range has all above. With
+/// `producers: true`, the ops that compute tensors only for this one are copied with it. The
+/// handle then names all the copies, largest first.
 fn specialize_size(_: Handle, along: ?, sizes: ?) -> ?;
+
+/// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
+/// so that short and long cases can have schedules of their own.
+///
+/// Each of `sizes` is the top of a range, and a further range has all above. With
+/// `producers: true`, the ops that compute tensors only for this one are copied with it. The
+/// handle then names all the copies, largest first.
+fn specialize_size(_: Handle, along: ?, sizes: ?, producers: ?) -> ?;
 
 /// Makes one input of a signed integer product unsigned, and corrects the sums for that.
 ///
