@@ -11,6 +11,7 @@ mod loops;
 mod lower;
 mod random_case;
 mod scripts;
+mod sequences;
 mod structured;
 mod support;
 mod syntax;

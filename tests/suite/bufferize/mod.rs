@@ -1,6 +1,6 @@
 //! Bufferization keeps the meaning of random programs, and leaves no tensor and no leak.
 
-mod programs;
+pub mod programs;
 
 use lanecraft::diagnostic::{Result, Source};
 use lanecraft::dialects::verify;

@@ -1,6 +1,6 @@
 //! Running all ids of a distributed program equals running the original.
 
-mod random_program;
+pub mod random_program;
 
 use crate::random_case::check_many;
 

@@ -2,7 +2,7 @@
 
 mod checking;
 mod meanings;
-mod random;
+pub mod random;
 mod reports;
 mod runtime;
 mod scalars;

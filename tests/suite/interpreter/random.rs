@@ -240,7 +240,7 @@ impl Generator {
     }
 }
 
-fn function(seed: u64) -> String {
+pub fn function(seed: u64) -> String {
     let mut generator =
         Generator { rng: Rng::with_seed(seed), text: String::new(), values: vec![], count: 0 };
     let types = [0; 4].map(|_| generator.any_type());

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "llvm")]
 mod lowering;
-mod nests;
+pub mod nests;
 
 use std::collections::BTreeMap;
 

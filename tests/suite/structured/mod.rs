@@ -1,6 +1,6 @@
 //! Random structured verbs on random programs: each refuses and changes nothing, or keeps the results.
 
-mod programs;
+pub mod programs;
 mod schedules;
 mod verifier;
 

@@ -1,7 +1,7 @@
 //! Vectorized ops compute what the scalar ones do, and folds keep what vector ops compute.
 
-mod random_op;
-mod random_transfers;
+pub mod random_op;
+pub mod random_transfers;
 
 use crate::random_case::check_many;
 

@@ -1,0 +1,195 @@
+//! Random sequences of all verbs. Each step refuses and changes nothing, or gives valid IR with the
+//! same results; so do lowering and native code at the end.
+//!
+//! `LANECRAFT_CASES` sets the number of sequences and `LANECRAFT_SEED` the first. One in
+//! `LANECRAFT_LOWERED` is lowered and interpreted, and one in `LANECRAFT_NATIVE` is compiled.
+
+mod payloads;
+mod steps;
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use fastrand::Rng;
+use lanecraft::check::{Checker, Options};
+use lanecraft::dialects::{func, verify};
+use lanecraft::ir::{Module, OpRef, UnitId};
+use lanecraft::lower::lower;
+use lanecraft::script::Payload;
+use lanecraft::syntax::{self, Form};
+use lanecraft::{Error, Result, Script, Source, Target};
+
+use crate::support::mlir_opt;
+
+/// Sequences that share a payload, and so the search for its inputs.
+const PER_PAYLOAD: u64 = 10;
+const MOST_STEPS: usize = 7;
+const MOST_TRIES: usize = 60;
+/// A sequence stops once its module is this large.
+const MOST_OPS: usize = 500;
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+#[derive(Default)]
+struct Tally {
+    /// For each verb, how often it changed the module, found nothing to do, and refused.
+    verbs: BTreeMap<&'static str, [usize; 3]>,
+    sequences: usize,
+    lowered: usize,
+    compiled: usize,
+    /// Some of the final modules.
+    printed: Vec<String>,
+}
+
+/// A payload, and what its functions do.
+struct Start {
+    module: Module,
+    /// The functions for which inputs were found.
+    entries: Vec<UnitId>,
+    target: Arc<Target>,
+    interpreter: Checker,
+    native: Checker,
+}
+
+impl Start {
+    fn draw(rng: &mut Rng) -> Self {
+        let cpu = rng.choice([None, None, Some("haswell"), Some("x86-64")]).unwrap();
+        let target = Target::new(None, cpu, Some(rng.u32(1..=2))).ok();
+        let target = target.filter(|it| it.require_runnable().is_ok()).unwrap_or_else(Target::host);
+        let options = Options {
+            vscale: target.vscale.into(),
+            seed: rng.u64(..),
+            effort: 12_000,
+            max_steps: 100_000,
+            native: None,
+        };
+        loop {
+            let module = syntax::parse(Source::new("payload", payloads::random(rng))).unwrap();
+            let mut interpreter = Checker::new(options.clone());
+            let mut runs = |&unit: &UnitId| {
+                interpreter.compare(&module, &module, &[unit]).unwrap().untested.is_empty()
+            };
+            let public = func::definitions(&module).filter(|it| it.1.is_public(module.unit(it.0)));
+            let entries: Vec<UnitId> = public.map(|it| it.0).filter(&mut runs).collect();
+            if !entries.is_empty() {
+                let native = Checker::new(Options { native: Some(target.clone()), ..options });
+                return Self { module, entries, target: Arc::new(target), interpreter, native };
+            }
+        }
+    }
+
+    fn agrees(&mut self, module: &Module, is_native: bool) -> Result<()> {
+        let checker = if is_native { &mut self.native } else { &mut self.interpreter };
+        let report = checker.compare(&self.module, module, &self.entries)?;
+        report.untested.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// The payload after the automatic schedule.
+    fn scheduled(&self) -> Result<Module> {
+        let module = lanecraft::Module::parse(&syntax::print(&self.module, Form::Custom))?;
+        let module = module.with_target(Target::clone(&self.target));
+        module.run(&Script::load("auto")?)?;
+        syntax::parse(Source::new("scheduled", module.to_string()))
+    }
+
+    /// `story` gets the steps that were applied, and last the one at fault.
+    fn sequence(&mut self, seed: u64, tally: &mut Tally, story: &mut Vec<String>) -> Result<()> {
+        let rng = &mut Rng::with_seed(!seed);
+        let mut payload = Payload::new(self.module.clone(), self.target.clone());
+        if rng.u8(..40) == 0 {
+            story.push(r#"import "auto";"#.into());
+            payload.module = self.scheduled()?;
+            self.agrees(&payload.module, false)?;
+        }
+        let text = self.apply_steps(&mut payload, rng, tally, story)?;
+        syntax::parse(Source::new("transformed", &text))?;
+        if rng.u64(..setting("LANECRAFT_LOWERED", 2)) == 0 {
+            story.push("// lowered".into());
+            let mut lowered = payload.module.clone();
+            lower(&mut lowered, &self.target)?;
+            self.agrees(&lowered, false)?;
+            tally.lowered += 1;
+        }
+        if rng.u64(..setting("LANECRAFT_NATIVE", 6)) == 0 && cfg!(feature = "llvm") {
+            story.push("// compiled".into());
+            self.agrees(&payload.module, true)?;
+            tally.compiled += 1;
+        }
+        // MLIR 22 has no `extract_map`, and takes a mask around one op only.
+        if rng.u8(..8) == 0 && !text.contains("_map %") && !text.contains("vector.yield") {
+            tally.printed.push(format!("// seed {seed}\n{text}"));
+        }
+        Ok(())
+    }
+
+    /// Gives the text of the final module.
+    fn apply_steps(
+        &mut self,
+        payload: &mut Payload,
+        rng: &mut Rng,
+        tally: &mut Tally,
+        story: &mut Vec<String>,
+    ) -> Result<String> {
+        let all_ops = |module: &Module| module.descendants(module.root()).collect::<Vec<OpRef>>();
+        let (mut text, mut ops) = (syntax::print(&payload.module, Form::Custom), all_ops(&payload.module));
+        let length = rng.usize(2..=MOST_STEPS);
+        for _ in 0..MOST_TRIES {
+            if story.len() == length || ops.len() > MOST_OPS {
+                break;
+            }
+            let Some(step) = steps::random(rng, &payload.module, &ops) else { continue };
+            story.push(step.to_string());
+            let outcome = payload.apply(step.verb.name, &[step.op], step.args, None);
+            let before = std::mem::replace(&mut text, syntax::print(&payload.module, Form::Custom));
+            let counts = tally.verbs.entry(step.verb.name).or_default();
+            match outcome {
+                Err(error) if error.message().contains("the result is invalid") => return Err(error),
+                Err(error) if text != before => return Err(error.context("a refusal changed the module")),
+                Err(_) => counts[2] += 1,
+                Ok(_) if text == before => counts[1] += 1,
+                Ok(_) => {
+                    counts[0] += 1;
+                    verify::module(&payload.module)?;
+                    self.agrees(&payload.module, false).map_err(|error| error.help(format!("it became:\n{text}")))?;
+                }
+            }
+            ops = all_ops(&payload.module);
+            if text == before {
+                story.pop();
+            }
+        }
+        Ok(text)
+    }
+}
+
+#[test]
+fn each_step_refuses_or_keeps_the_results() {
+    let first = setting("LANECRAFT_SEED", 0);
+    let (mut tally, mut faults, mut start) = (Tally::default(), vec![], None);
+    for seed in first..first + setting("LANECRAFT_CASES", 120) {
+        start.take_if(|_| seed % PER_PAYLOAD == 0);
+        let start = start.get_or_insert_with(|| Start::draw(&mut Rng::with_seed(seed / PER_PAYLOAD)));
+        let mut story = vec![];
+        let outcome = catch_unwind(AssertUnwindSafe(|| start.sequence(seed, &mut tally, &mut story)));
+        tally.sequences += 1;
+        if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::new("it panicked"))) {
+            let Target { cpu, vscale, .. } = &*start.target;
+            let payload = syntax::print(&start.module, Form::Custom);
+            faults.push(format!("seed {seed}, {cpu}, vscale {vscale}: {}\n{}\n{payload}{error}", error.message(), story.join("\n")));
+        }
+    }
+    let Tally { verbs, sequences, lowered, compiled, printed } = tally;
+    let [applied, idle, refused] = [0, 1, 2].map(|at| verbs.values().map(|it| it[at]).sum::<usize>());
+    println!("{verbs:?}");
+    println!(
+        "{sequences} sequences: {applied} steps applied, {idle} idle, {refused} refused; \
+         {lowered} lowered, {compiled} compiled, {} read by MLIR",
+        printed.len()
+    );
+    faults.extend(mlir_opt(&printed.join("// -----\n")).err());
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+    assert!(sequences < 100 || applied > 2 * sequences, "too few steps were applied");
+}
