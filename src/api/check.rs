@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::check::{Checker, Options};
 use crate::diagnostic::{Error, Result, Source};
+use crate::ir::{Edit, UnitId};
 use crate::script::{Step, Watcher};
 
 /// The state of `--check` for one run of a script.
@@ -30,7 +31,14 @@ impl Checks {
             checkers.push((source.clone(), Checker::new(options)));
             checkers.len() - 1
         });
-        let report = checkers[position].1.compare(step.before, step.after, step.changed)?;
+        let checker = &mut checkers[position].1;
+        // No call fits both versions of a function whose arguments have moved. Its callers test it.
+        let (resigned, others): (Vec<UnitId>, Vec<UnitId>) = step.changed.iter().partition(|&&unit| has_new_arguments(step, unit));
+        resigned.iter().for_each(|&unit| checker.forget(unit));
+        let mut report = checker.compare(step.before, step.after, &others)?;
+        if !resigned.is_empty() && report.tested.is_empty() && report.untested.is_empty() {
+            report.untested.push(Error::new("the signature of a function changed, and nothing calls it"));
+        }
         let mut untested = self.untested.borrow_mut();
         for reason in report.untested {
             if untested.iter().all(|earlier| earlier.message() != reason.message()) {
@@ -48,6 +56,13 @@ impl Checks {
     pub fn verdict(&self) -> Result<()> {
         require_tested(self.untested.take())
     }
+}
+
+fn has_new_arguments(step: &Step, unit: UnitId) -> bool {
+    let ir = step.after.unit(unit);
+    let is_entry = |block| ir.block_owner(block) == Some(ir.root()) && ir.body(ir.root()) == block;
+    let marks = step.after.touched().into_iter().filter(|&(touched, _)| touched == unit && unit != UnitId::OUTER);
+    marks.flat_map(|(_, mark)| ir.edits_since(mark)).any(|edit| matches!(*edit, Edit::Arguments(block, _) if is_entry(block)))
 }
 
 pub fn require_tested(untested: Vec<Error>) -> Result<()> {

@@ -72,10 +72,8 @@ impl Checker {
         Self { options, references: FxHashMap::default() }
     }
 
-    /// Makes the next `before` the reference, after a step that is meant to change results.
-    pub fn forget(&mut self) {
-        self.references.clear();
-    }
+    /// Makes the next `before` the reference for a function, after a step that is meant to change it.
+    pub fn forget(&mut self, function: UnitId) { self.references.remove(&function); }
 
     /// Tests those of `functions` that have a body in both modules. An error is a difference, and
     /// shows a small input that brings it out.
@@ -86,7 +84,7 @@ impl Checker {
         functions: &[UnitId],
     ) -> Result<Report> {
         let _span = tracing::info_span!("check").entered();
-        let (old, new) = (Subject::new(before, &self.options), Subject::new(after, &self.options));
+        let (old, new) = (Subject::new(before, &self.options, true), Subject::new(after, &self.options, false));
         let mut report = Report::default();
         #[cfg(feature = "llvm")]
         let native = self.options.native.as_ref().map(|target| native::Native::new(after, target));

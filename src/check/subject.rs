@@ -18,13 +18,15 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(module: &'a Module, &Options { vscale, .. }: &Options) -> Self {
+    /// `is_original` is for the version whose runs decide which inputs have a meaning.
+    pub fn new(module: &'a Module, &Options { vscale, .. }: &Options, is_original: bool) -> Self {
         let output = Output::capture();
         let options = interpreter::Options {
             vscale,
             output: output.clone(),
             max_bytes: 1 << 30,
             stop_clock: true,
+ check_empty_ops: is_original,
             ..Default::default()
         };
         let defined = func::definitions(module).map(|(unit, _)| unit).collect();

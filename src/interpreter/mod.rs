@@ -42,6 +42,9 @@ pub struct Options {
     pub report_leaks: bool,
     /// Whether the time is always 0, so that a program that times itself can be compared.
     pub stop_clock: bool,
+    /// Whether a structured op with no iterations must still have room for its windows, as MLIR
+    /// demands of static sizes. Its tiles take slices of them.
+    pub check_empty_ops: bool,
 }
 
 impl Default for Options {
@@ -54,6 +57,7 @@ impl Default for Options {
             max_depth: 10_000,
             report_leaks: false,
             stop_clock: false,
+ check_empty_ops: false,
         }
     }
 }

@@ -2,10 +2,12 @@
 //! x86 has a byte dot product for: `a * b = (a + 128) * b - 128 * b`.
 
 use crate::diagnostic::Result;
+use crate::dialects::interfaces::Destination;
+use crate::dialects::scf::Loop;
 use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
 use crate::dialects::{arith, shaped, tensor};
 use crate::ir::{AffineMap, DYNAMIC, Ir, Mixeds, Op, Type, Value, Values};
-use crate::transforms::structured::generalize;
+use crate::transforms::structured::{generalize, glue};
 
 pub struct Unsigned {
     pub op: Op,
@@ -45,13 +47,12 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
     let b = &mut ir.before(op);
 
     let (rank, top_bit) = (b.ty(source).rank(), arith::splat(b, half, narrow));
-    let shift = Generic::create(
-        b,
-        &[],
-        &[source],
-        vec![AffineMap::identity(rank)],
-        parallel(rank),
-        |b, old| [b.value(&arith::XORI, &[old[0], top_bit])][..].into(),
+    // With an argument as its destination, the shift would overwrite the caller's buffer.
+    let shifted = if is_computed(b, source) { source } else {
+        let sizes = shaped::dims(b, source);
+        glue::empty(b, b.ty(source), &sizes)
+    };
+    let shift = Generic::create(b, &[source], &[shifted], vec![AffineMap::identity(rank); 2], parallel(rank), |b, old|  [b.value(&arith::XORI, &[old[0], top_bit])][..].into(),
     );
 
     let kept: Vec<usize> = (0..loops.len()).filter(|&dim| !is_summed(&loops[dim])).collect();
@@ -96,6 +97,13 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
     let unsigned = ir.before(extension).value_as(&arith::EXTUI, &[element], wide);
     ir.replace(extension, &[unsigned]);
     Ok(Unsigned { op: op.0, shift: shift.0, sums: [zeros.0, sums.0] })
+}
+
+/// Whether `tensor` is, or is a view of, what some op has written.
+fn is_computed(ir: &Ir, tensor: Value) -> bool {
+    let viewed = |&op: &Op| ir.defining_op(*ir.operands(op).first()?);
+    let writes = |op: Op| !Destination::operands(ir, op).is_empty() || ir.is::<Loop>(op);
+    std::iter::successors(ir.defining_op(tensor), viewed).take_while(|&op| ir.results(op).iter().any(|&result| ir.ty(result).is_tensor())).any(writes)
 }
 
 /// The extension of `input`, if the body is `out + extend(a) * extend(b)` and may wrap around.

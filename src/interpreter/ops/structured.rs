@@ -104,6 +104,8 @@ impl Nest {
                 m.set(argument, m.get(value).clone());
             }
             self.visit_points(m, &mut cursors, &sizes)?;
+        } else if m.program.options.check_empty_ops {
+            cursors.iter().try_for_each(|cursor| cursor.require_room(&sizes))?;
         }
         let inits = cursors.into_iter().filter(|cursor| cursor.indexed.yielded.is_some());
         Ok(inits.map(|cursor| Content::Shaped(cursor.view)).collect())
@@ -165,6 +167,16 @@ impl Nest {
 }
 
 impl Cursor<'_> {
+    /// Checks each dim by itself against the last index of its window, although some loop is empty.
+    fn require_room(&self, sizes: &[i64]) -> Run {
+        for ((constant, factors), &size) in self.indexed.linear.iter().flatten().zip(&self.view.sizes) {
+            let reach = factors.iter().zip(sizes).map(|(factor, size)| (*factor).max(0).saturating_mul(size - 1));
+            let index = reach.fold(*constant, i64::saturating_add);
+            ensure!(index < size => Clash::Outside { index, size }, "has a window up to {index} in a dim of size {size}");
+        }
+        Ok(())
+    }
+
     /// For a linear map, checks the corners of the box, and so all points, once.
     fn start(&mut self, sizes: &[i64]) -> Run {
         let Some(linear) = &self.indexed.linear else { return Ok(()) };
