@@ -1,7 +1,7 @@
 //! What ops do to memory, and which buffers may be the same.
 
 use crate::dialects::interfaces::Destination;
-use crate::dialects::{func, memref, scf, shaped};
+use crate::dialects::{bufferization, func, memref, scf, shaped};
 use crate::ir::{Access, Definition, Ir, Op, Traits, Use, Value, Values};
 
 /// One op's access to one buffer.
@@ -68,6 +68,11 @@ pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
 /// a loop carries it.
 pub fn may_update(ir: &Ir, used: Use) -> bool {
     Destination::result_for(ir, used).is_some() || ir.is::<scf::Loop>(used.op)
+}
+
+/// Whether each run of `op` gives a buffer of its own, so that no run can stand for another.
+pub fn gives_new_buffer(ir: &Ir, op: Op) -> bool {
+    ir.has(op, Traits::ALLOCATES) || ir.cast::<bufferization::ToBuffer>(op).is_some_and(|op| op.read_only(ir).is_none())
 }
 
 /// The buffer that `view` is a view of.

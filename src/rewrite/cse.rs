@@ -89,7 +89,7 @@ impl Merger {
                 continue;
             }
             if ir.results(op).is_empty()
-                || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
+                || ir.descendants(op).any(|inner| effects::gives_new_buffer(ir, inner))
             {
                 continue;
             }

@@ -17,4 +17,3 @@ mod support;
 mod syntax;
 mod upstream;
 mod vectorize;
-mod verbs;

@@ -8,15 +8,15 @@ use crate::dialects::scalar::Combiner;
 use crate::dialects::{arith, math, vector};
 use crate::ir::{Builder, Ir, Type, Value};
 
-/// A contraction with more products than this should be a loop.
-const MOST_PRODUCTS: i64 = 1 << 22;
+/// A contraction with more registers of products than this should be a loop: LLVM would take minutes.
+const MOST_PRODUCTS: i64 = 1 << 15;
 
 impl Splitter<'_> {
     pub(super) fn contract(&mut self, b: &mut Builder, op: vector::Contract) -> Result<Lanes> {
         let combine = Combine::of(b, op.0, op.combiner(b));
         let (space, [lhs_dims, rhs_dims, kept]) =
             (vector::type_of(&op.space(b), combine.element), op.operand_dims(b));
-        if space.element_count().is_none_or(|count| count > MOST_PRODUCTS) {
+        if space.element_count().is_none_or(|count| count / self.width(combine.element) as i64 > MOST_PRODUCTS) {
             return Err(b
                 .error(op, "this contraction is too large to unroll")
                 .help("tile it first"));

@@ -2,6 +2,7 @@
 
 use super::{Arg, Made, samples, verbs};
 use crate::diagnostic::{Error, Result};
+use crate::dialects::builtin;
 use crate::dialects::linalg::Structured;
 use crate::dialects::scf::Loop;
 use crate::ir::{Attr, DYNAMIC, Ir, Mixed, Module, Op, OpRef, intern};
@@ -75,6 +76,9 @@ verbs! {
     fn annotate(ir: &mut Ir, op: Op, name: &str, value: Option<&str>) -> Result<()> {
         if name.is_empty() || ir.def(op).attributes.iter().any(|spec| spec.name == name) {
             return Err(ir.error(op, format!("`{name}` cannot be a mark on `{}`", ir.name(op))));
+        }
+        if ir.is::<builtin::Module>(op) && !name.contains('.') {
+            return Err(ir.error(op, "a mark on a module needs a prefix").help(format!("use `my.{name}`")));
         }
         ir.set_attr(op, intern(name), value.map_or(Ok(Attr::Unit), syntax::parse_attr)?);
         Ok(())

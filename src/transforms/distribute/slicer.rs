@@ -110,7 +110,12 @@ impl Slicer<'_> {
         }
         let masking = wrapper.map(|wrapper| {
             let (mask, passthru) = (wrapper.mask(b), wrapper.passthru(b));
-            (self.part(b, mask, &needs.mask), passthru.map(|whole| self.part(b, whole, share)))
+            let mut small = self.part(b, mask, &needs.mask);
+            // Padding lanes may be poison, which no mask may be.
+            if let Some(real) = real_lanes(b, b.ty(mask), &needs.mask) {
+                small = masks::both(b, real, small);
+            }
+            (small, passthru.map(|whole| self.part(b, whole, share)))
         });
         let mut copy = b.op(spec);
         self.move_to_share(b, inner, copy, share);

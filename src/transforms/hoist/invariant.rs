@@ -3,7 +3,7 @@
 use crate::analysis::effects::{self, Effect};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::scf::Loop;
-use crate::ir::{Access, Ir, Op, Point, Traits, Value};
+use crate::ir::{Access, Ir, Op, Point, Value};
 use crate::transforms::loops::Range;
 
 /// Moves the ops whose result is the same on each trip to before the loop.
@@ -54,7 +54,7 @@ fn makes_buffer(ir: &Ir, op: Op) -> bool {
                 || ir.uses(result).iter().any(|&used| effects::may_update(ir, used)))
     };
     ir.results(op).iter().any(is_updated)
-        || ir.descendants(op).any(|inner| ir.has(inner, Traits::ALLOCATES))
+        || ir.descendants(op).any(|inner| effects::gives_new_buffer(ir, inner))
 }
 
 /// Whether the loop has at least one trip whenever it is reached.

@@ -135,8 +135,7 @@ fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
         let types = b.types(&results).repeat(trips.len());
         copy_branches(b, op, &operands, &types, |b, block| jam_block(b, block, trips))?
     } else {
-        let allocates = b.descendants(op).any(|op| b.has(op, Traits::ALLOCATES));
-
+        let allocates = b.descendants(op).any(|op| effects::gives_new_buffer(b, op));
         if !allocates && effects::is_removable(b, op) && shared(trips, &b.needs(op)).is_some() {
             let copy = b.clone_op(op, &mut trips[0]);
             trips.iter_mut().for_each(|trip| trip.insert_all(&results, b.results(copy)));

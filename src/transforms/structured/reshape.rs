@@ -78,13 +78,19 @@ pub fn drop_unit_dims(ir: &mut Ir, op: Op) -> Result<Op> {
     form.iterators = kept.iter().map(|&dim| form.iterators[dim]).collect();
     tidily(ir, |ir| {
         let (b, mut slices) = (&mut ir.before(op), vec![]);
+        let extents = op.loop_sizes(b);
         for (value, map) in form.operands_mut() {
-            let indexed =
-                map.after(&old_loops).results().to_vec().into_iter().zip(b.ty(*value).shape());
-            let (indices, shape): (Vec<AffineExpr>, Vec<i64>) =
-                indexed.filter(|it| *it != (Const(0), &1)).unzip();
-            let slice =
-                (shape.len() < map.results().len()).then(|| Slice::leading(&typed_dims(b, *value)));
+            let (new_map, mut lengths) = (map.after(&old_loops), typed_dims(b, *value));
+            let mut is_cut = false;
+            // A window may leave part of its dim unread, but a dim that one loop indexes sizes it.
+            for (dim, (old, new)) in map.results().iter().zip(new_map.results()).enumerate() {
+                if let (None, Some(along)) = (old.as_dim(), new.as_dim()) {
+                    (lengths[dim], is_cut) = (extents[kept[along]], true);
+                }
+            }
+            let indexed = new_map.results().iter().cloned().zip(lengths.iter().map(|length| length.as_static().unwrap_or(DYNAMIC)));
+            let (indices, shape): (Vec<AffineExpr>, Vec<i64>) = indexed.filter(|it| *it != (Const(0), 1)).unzip();
+            let slice = (is_cut || shape.len() < lengths.len()).then(|| Slice::leading(&lengths));
             *value = slice
                 .as_ref()
                 .map_or(*value, |slice| shaped::extract_slice_as(b, *value, slice, &shape));

@@ -60,7 +60,7 @@ impl Vectorizer {
         let is_in_bounds = |access: ElementAccess| access.place(b).1.results().is_empty();
         let is_safe = match scope.is_conditional && !b.cast(op).is_some_and(is_in_bounds) {
             true => effects::is_speculatable(b, op) || b.is::<shaped::Dim>(op),
-            false => effects::is_removable(b, op) && !b.has(op, Traits::ALLOCATES),
+            false => effects::is_removable(b, op) && !effects::gives_new_buffer(b, op),
         };
         let operands =
             self.uniform(b.operands(op)).filter(|_| is_safe && b.regions(op).is_empty())?;

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::func::{self, Call, Func, Return};
+use crate::dialects::{affine, linalg, memref, vector};
 use crate::ir::{
     Attr, Ir, Module, Op, OpRef, OpSpec, Point, Traits, Type, UnitId, Value, ValueMap, Values,
 };
@@ -13,6 +14,7 @@ pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]>
     if at.unit == UnitId::OUTER || at.op == ir.root() || is_bound {
         return Err(ir.error(at.op, "only an op inside a function, and no terminator, can move"));
     }
+    require_movable(ir, at.op)?;
     let symbols = module.symbols();
     let mut names = std::iter::once(name.to_owned()).chain((0..).map(|n| format!("{name}_{n}")));
     let name = names.find(|name| symbols.lookup(module, at, name).is_none()).unwrap_or_default();
@@ -46,6 +48,31 @@ pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]>
     let call = Call::build(&mut ir.before(at.op), &inputs, &name, &result_types);
     ir.replace_with(at.op, call);
     Ok([module.root_of(unit), OpRef { op: call.0, ..at }])
+}
+
+/// Refuses an op that owes part of its meaning to the place where it stands.
+fn require_movable(ir: &Ir, op: Op) -> Result<()> {
+    let is_bound = |outer: Op| {
+        let is_named = ir.is::<linalg::Structured>(outer) && !ir.is::<linalg::Generic>(outer);
+        is_named || ir.is::<vector::Mask>(outer) || ir.has(outer, Traits::TERMINATOR)
+    };
+    if let Some(outer) = ir.ancestry(op).skip(1).find(|&outer| is_bound(outer)) {
+        let error = ir.error(op, format!("this op is a part of `{}`", ir.name(outer)));
+        return Err(error.help("outline that as a whole"));
+    }
+    let asks_outside = |index: &linalg::Index| ir.enclosing::<linalg::Structured>(*index).is_some_and(|owner| !ir.contains(op, owner));
+    if let Some(index) = ir.find(op).into_iter().find(asks_outside) {
+        return Err(ir.error(index, "this needs the op around it"));
+    }
+    let gives_buffer = ir.types(ir.results(op)).iter().any(|ty| ty.is_memref());
+    if let Some(&stack) = ir.find::<memref::Alloca>(op).first().filter(|_| gives_buffer) {
+        return Err(ir.error(stack, "this stack buffer would end with the new function"));
+    }
+    let is_affine = |&result: &Value| ir.ty(result).is_index() && affine::is_dim(ir, result);
+    if ir.parent(op) != Some(ir.root()) && ir.results(op).iter().any(is_affine) {
+        return Err(ir.error(op, "affine ops could not use this index if a call gave it"));
+    }
+    Ok(())
 }
 
 /// The calls to the function `at`, which must have a body and no other use.

@@ -14,7 +14,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use lanecraft::check::{Checker, Options};
 use lanecraft::dialects::{func, verify};
-use lanecraft::ir::{Module, OpRef, UnitId};
+use lanecraft::ir::{Module, OpRef, UnitId, Use};
+use lanecraft::dialects::linalg::Structured;
 use lanecraft::lower::lower;
 use lanecraft::script::Payload;
 use lanecraft::syntax::{self, Form};
@@ -99,18 +100,18 @@ impl Start {
     fn sequence(&mut self, seed: u64, tally: &mut Tally, story: &mut Vec<String>) -> Result<()> {
         let rng = &mut Rng::with_seed(!seed);
         let mut payload = Payload::new(self.module.clone(), self.target.clone());
-        if rng.u8(..40) == 0 {
+        if rng.u8(..30) == 0 {
             story.push(r#"import "auto";"#.into());
             payload.module = self.scheduled()?;
             self.agrees(&payload.module, false)?;
         }
-        let text = self.apply_steps(&mut payload, rng, tally, story)?;
+        let Some(text) = self.apply_steps(&mut payload, rng, tally, story)? else { return Ok(()) };
         syntax::parse(Source::new("transformed", &text))?;
         if rng.u64(..setting("LANECRAFT_LOWERED", 2)) == 0 {
             story.push("// lowered".into());
             let mut lowered = payload.module.clone();
             lower(&mut lowered, &self.target)?;
-            self.agrees(&lowered, false)?;
+            self.agrees(&lowered, false).and_then(|()| self.keeps_inputs(&lowered))?;
             tally.lowered += 1;
         }
         if rng.u64(..setting("LANECRAFT_NATIVE", 6)) == 0 && cfg!(feature = "llvm") {
@@ -125,43 +126,60 @@ impl Start {
         Ok(())
     }
 
-    /// Gives the text of the final module.
-    fn apply_steps(
-        &mut self,
-        payload: &mut Payload,
-        rng: &mut Rng,
-        tally: &mut Tally,
-        story: &mut Vec<String>,
-    ) -> Result<String> {
-        let all_ops = |module: &Module| module.descendants(module.root()).collect::<Vec<OpRef>>();
-        let (mut text, mut ops) = (syntax::print(&payload.module, Form::Custom), all_ops(&payload.module));
-        let length = rng.usize(2..=MOST_STEPS);
+    /// Gives the text of the final module, unless that is too large to run.
+    fn apply_steps(&mut self, payload: &mut Payload, rng: &mut Rng, tally: &mut Tally, story: &mut Vec<String>) -> Result<Option<String>> {
+        let mut text = syntax::print(&payload.module, Form::Custom);
+        let (length, mut verb) = (rng.usize(2..=MOST_STEPS), steps::random_verb(rng, true));
         for _ in 0..MOST_TRIES {
+            let ops: Vec<OpRef> = payload.module.descendants(payload.module.root()).collect();
             if story.len() == length || ops.len() > MOST_OPS {
                 break;
             }
-            let Some(step) = steps::random(rng, &payload.module, &ops) else { continue };
+            let step = steps::random(rng, verb, &payload.module, &ops);
+            let other = steps::random_verb(rng, false);
+            let tried = std::mem::replace(&mut verb, other);
+            let Some(step) = step else { continue };
             story.push(step.to_string());
-            let outcome = payload.apply(step.verb.name, &[step.op], step.args, None);
+            let outcome = payload.apply(tried.name, &[step.op], step.args, None);
             let before = std::mem::replace(&mut text, syntax::print(&payload.module, Form::Custom));
-            let counts = tally.verbs.entry(step.verb.name).or_default();
+            let [applied, idle, refused] = tally.verbs.entry(tried.name).or_default();
             match outcome {
                 Err(error) if error.message().contains("the result is invalid") => return Err(error),
                 Err(error) if text != before => return Err(error.context("a refusal changed the module")),
-                Err(_) => counts[2] += 1,
-                Ok(_) if text == before => counts[1] += 1,
+                Err(_) => {
+                    *refused += 1;
+                    // Other arguments may do, and the choosy verbs would else be seldom applied.
+                    verb = if rng.bool() { tried } else { verb };
+                }
+                Ok(_) if text == before => *idle += 1,
                 Ok(_) => {
-                    counts[0] += 1;
+                    *applied += 1;
                     verify::module(&payload.module)?;
+                    if step.is_extreme {
+                        return Ok(None);
+                    }
                     self.agrees(&payload.module, false).map_err(|error| error.help(format!("it became:\n{text}")))?;
+                    continue;
                 }
             }
-            ops = all_ops(&payload.module);
-            if text == before {
-                story.pop();
+            story.pop();
+        }
+        Ok(Some(text))
+    }
+
+    /// An argument that the payload only reads must not be written by the lowered code.
+    fn keeps_inputs(&self, lowered: &Module) -> Result<()> {
+        for &unit in &self.entries {
+            let (old, new) = (self.module.unit(unit), lowered.unit(unit));
+            let is_input = |used: &Use| old.cast::<Structured>(used.op).is_some_and(|op| (used.index as usize) < op.input_count(old));
+            for (position, &argument) in old.arguments(old.body(old.root())).iter().enumerate() {
+                let is_written = func::Func(new.root()).argument_attr(new, position, "llvm.noalias").is_some();
+                if is_written && old.ty(argument).is_tensor() && old.uses(argument).iter().all(is_input) {
+                    return Err(Error::new(format!("the buffer of input {position} is written")));
+                }
             }
         }
-        Ok(text)
+        Ok(())
     }
 }
 

@@ -8,7 +8,9 @@ use lanecraft::Arg;
 use lanecraft::dialects::func::Func;
 use lanecraft::dialects::linalg::Structured;
 use lanecraft::dialects::scf::Loop;
-use lanecraft::ir::{Ir, Module, Op, OpRef};
+use lanecraft::ir::{Ir, Module, Op, OpRef, Value};
+use lanecraft::dialects::tensor::ExtractSlice;
+use lanecraft::dialects::interfaces::Destination;
 use lanecraft::script::verbs::{self, Action, Parameter, Verb};
 
 /// What real schedules are mostly made of, and what gives the other verbs something to work on.
@@ -19,8 +21,7 @@ const COMMON: &[&str] = &[
     "masked_vectorize",
     "masked_vectorize",
     "super_vectorize",
-    "fuse_into",
-    "hoist",
+    "fuse_into", "fuse_into", "fuse_producers", "promote", "pack", "split_reduction", "hoist",
     "canonicalize",
     "bufferize",
 ];
@@ -47,7 +48,9 @@ pub struct Step {
     pub verb: &'static Verb,
     pub op: OpRef,
     pub args: Vec<Arg>,
-    /// The op's name, and its place among the ops of that name.
+    /// Whether a size is so large that the result cannot be run.
+ pub is_extreme: bool,
+/// The op's name, and its place among the ops of that name.
     place: (&'static str, usize),
 }
 
@@ -71,24 +74,29 @@ fn spelt(arg: &Arg) -> String {
 }
 
 /// The ops of a module, from which steps are drawn.
-pub struct Choices<'a> {
+struct Choices<'a> {
     module: &'a Module,
     ops: &'a [OpRef],
-    rng: &'a mut Rng,
+    rng: &'a mut Rng, is_extreme: bool, }
+
+/// Many verbs need loops, so the first tends to make some.
+pub fn random_verb(rng: &mut Rng, is_first: bool) -> &'static Verb {
+    let name = match rng.u8(..6) {
+        0 | 1 => rng.choice(COMMON).unwrap(),
+        2 | 3 if is_first => rng.choice(["tile", "tile", "tile", "tile_parallel"]).unwrap(),
+        _ => return rng.choice(&*VERBS).unwrap(),
+    };
+    verbs::named(name).unwrap()
 }
 
-/// `None` if the module has no op for the verb that was drawn.
-pub fn random(rng: &mut Rng, module: &Module, ops: &[OpRef]) -> Option<Step> {
-    let verb = match rng.u8(..4) {
-        0 => verbs::named(rng.choice(COMMON)?).unwrap(),
-        _ => rng.choice(&*VERBS)?,
-    };
-    let mut choices = Choices { module, ops, rng };
+/// `None` if the module has no op for `verb`.
+pub fn random(rng: &mut Rng, verb: &'static Verb, module: &Module, ops: &[OpRef]) -> Option<Step> {
+    let mut choices = Choices { module, ops, rng, is_extreme: false };
     let op = choices.subject(verb)?;
     let args = verb.explicit().map(|parameter| choices.argument(parameter, op)).collect();
     let name = |at: &OpRef| module.unit(at.unit).name(at.op);
     let earlier = ops.iter().take_while(|&&at| at != op).filter(|at| name(at) == name(&op));
-    Some(Step { verb, op, args, place: (name(&op), earlier.count()) })
+    Some(Step { verb, op, args, is_extreme: choices.is_extreme, place: (name(&op), earlier.count()) })
 }
 
 fn gives_vector(ir: &Ir, op: Op) -> bool {
@@ -126,6 +134,11 @@ impl Choices<'_> {
             ("lower_pack" | "lower_unpack" | "into_destination_style" | "pin_empty", _) => {
                 self.op(names)
             }
+            ("fuse_into", _) if self.rng.bool() => self.op(|ir, op| {
+                let is_cut = |&result: &Value| ir.users(result).any(|user| ir.is::<Loop>(user) || ir.is::<ExtractSlice>(user));
+                ir.is::<Structured>(op) && ir.results(op).iter().any(is_cut)
+            }),
+            ("precompute", _) => self.op(|ir, op| ir.enclosing::<Loop>(op).is_some() && !Destination::operands(ir, op).is_empty()),
             ("prefetch", _) => self.op(|ir, op| ir.accesses(op).next().is_some()),
             _ => self.op(|ir, op| {
                 ir.is::<Structured>(op)
@@ -142,6 +155,7 @@ impl Choices<'_> {
         let rank = match (ir.cast::<Structured>(at.op), ir.results(at.op).first()) {
             _ if self.rng.u8(..16) == 0 => self.rng.usize(..4),
             (Some(op), _) => op.loop_count(ir),
+            _ if let Some(function) = ir.cast::<Func>(at.op) => match parameter.name { "results" => function.outputs(ir).len(), _ => function.inputs(ir).len() },
             (None, Some(&result)) if !ir.is::<Loop>(at.op) => ir.ty(result).shape().len(),
             _ => self.rng.usize(1..3),
         };
@@ -176,7 +190,7 @@ impl Choices<'_> {
                 return vec![other.unwrap_or(at)].into();
             }
             _ if kind.contains("scalable") && self.rng.u8(..24) == 0 => return Arg::from_iter([2]),
-            _ if self.rng.u8(..100) == 0 => [-1, i64::MIN, i64::MAX, 1 << 40].as_slice(),
+            _ if self.rng.u8(..150) == 0 => { self.is_extreme = true; [-1, i64::MIN, i64::MAX, 1 << 40].as_slice() }
             _ if rank > 2 => &[0, 0, 1, 1, 1, 2, 2, 3, 4],
             _ => &[0, 1, 1, 2, 2, 3, 4, 4, 5, 8, 16, 24],
         };
