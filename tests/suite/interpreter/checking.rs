@@ -131,3 +131,19 @@ fn a_function_that_cannot_be_exercised_is_no_pass() {
         );
     }
 }
+
+#[test]
+fn a_function_whose_arguments_move_is_tested_through_its_callers() {
+    let callee = "func.func private @less(%a: i32, %b: i32) -> i32 {
+      %r = arith.subi %a, %b : i32
+      return %r : i32
+    }";
+    let caller = "func.func @f(%x: i32, %y: i32) -> i32 {
+      %r = call @less(%x, %y) : (i32, i32) -> i32
+      return %r : i32
+    }";
+    let script = r#"payload.match_function("less").reorder_signature([1, 0], [0]);"#;
+    let run = |text: &str| lanecraft::Module::parse(text)?.run(&lanecraft::Script::new(script).check(true));
+    run(&format!("{callee}\n{caller}")).unwrap();
+    assert!(run(callee).unwrap_err().message().contains("nothing calls it"));
+}

@@ -92,6 +92,7 @@ fn line_ends_marks_tabs_and_comments_change_nothing() {
         let piece = file.split(syntax::SPLIT_MARKER).next().unwrap();
         let odd = piece.replace("  ", "\t").replace('\n', " // é > \" }\r\n");
         assert_eq!(format(&format!("\u{feff}{odd}")), format(piece));
+        assert_eq!(format(&piece.replace('\n', " // old Mac\r")), format(piece));
     }
 }
 
