@@ -72,7 +72,8 @@ pub fn may_update(ir: &Ir, used: Use) -> bool {
 
 /// Whether each run of `op` gives a buffer of its own, so that no run can stand for another.
 pub fn gives_new_buffer(ir: &Ir, op: Op) -> bool {
-    ir.has(op, Traits::ALLOCATES) || ir.cast::<bufferization::ToBuffer>(op).is_some_and(|op| op.read_only(ir).is_none())
+    ir.has(op, Traits::ALLOCATES)
+        || ir.cast::<bufferization::ToBuffer>(op).is_some_and(|op| op.read_only(ir).is_none())
 }
 
 /// The buffer that `view` is a view of.

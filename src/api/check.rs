@@ -33,11 +33,14 @@ impl Checks {
         });
         let checker = &mut checkers[position].1;
         // No call fits both versions of a function whose arguments have moved. Its callers test it.
-        let (resigned, others): (Vec<UnitId>, Vec<UnitId>) = step.changed.iter().partition(|&&unit| has_new_arguments(step, unit));
+        let (resigned, others): (Vec<UnitId>, Vec<UnitId>) =
+            step.changed.iter().partition(|&&unit| has_new_arguments(step, unit));
         resigned.iter().for_each(|&unit| checker.forget(unit));
         let mut report = checker.compare(step.before, step.after, &others)?;
         if !resigned.is_empty() && report.tested.is_empty() && report.untested.is_empty() {
-            report.untested.push(Error::new("the signature of a function changed, and nothing calls it"));
+            report
+                .untested
+                .push(Error::new("the signature of a function changed, and nothing calls it"));
         }
         let mut untested = self.untested.borrow_mut();
         for reason in report.untested {
@@ -61,8 +64,14 @@ impl Checks {
 fn has_new_arguments(step: &Step, unit: UnitId) -> bool {
     let ir = step.after.unit(unit);
     let is_entry = |block| ir.block_owner(block) == Some(ir.root()) && ir.body(ir.root()) == block;
-    let marks = step.after.touched().into_iter().filter(|&(touched, _)| touched == unit && unit != UnitId::OUTER);
-    marks.flat_map(|(_, mark)| ir.edits_since(mark)).any(|edit| matches!(*edit, Edit::Arguments(block, _) if is_entry(block)))
+    let marks = step
+        .after
+        .touched()
+        .into_iter()
+        .filter(|&(touched, _)| touched == unit && unit != UnitId::OUTER);
+    marks
+        .flat_map(|(_, mark)| ir.edits_since(mark))
+        .any(|edit| matches!(*edit, Edit::Arguments(block, _) if is_entry(block)))
 }
 
 pub fn require_tested(untested: Vec<Error>) -> Result<()> {

@@ -73,7 +73,9 @@ impl Checker {
     }
 
     /// Makes the next `before` the reference for a function, after a step that is meant to change it.
-    pub fn forget(&mut self, function: UnitId) { self.references.remove(&function); }
+    pub fn forget(&mut self, function: UnitId) {
+        self.references.remove(&function);
+    }
 
     /// Tests those of `functions` that have a body in both modules. An error is a difference, and
     /// shows a small input that brings it out.
@@ -84,7 +86,8 @@ impl Checker {
         functions: &[UnitId],
     ) -> Result<Report> {
         let _span = tracing::info_span!("check").entered();
-        let (old, new) = (Subject::new(before, &self.options, true), Subject::new(after, &self.options, false));
+        let (old, new) =
+            (Subject::new(before, &self.options, true), Subject::new(after, &self.options, false));
         let mut report = Report::default();
         #[cfg(feature = "llvm")]
         let native = self.options.native.as_ref().map(|target| native::Native::new(after, target));

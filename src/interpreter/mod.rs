@@ -57,7 +57,7 @@ impl Default for Options {
             max_depth: 10_000,
             report_leaks: false,
             stop_clock: false,
- check_empty_ops: false,
+            check_empty_ops: false,
         }
     }
 }

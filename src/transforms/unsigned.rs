@@ -3,8 +3,8 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
-use crate::dialects::scf::Loop;
 use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
+use crate::dialects::scf::Loop;
 use crate::dialects::{arith, shaped, tensor};
 use crate::ir::{AffineMap, DYNAMIC, Ir, Mixeds, Op, Type, Value, Values};
 use crate::transforms::structured::{generalize, glue};
@@ -48,11 +48,19 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
 
     let (rank, top_bit) = (b.ty(source).rank(), arith::splat(b, half, narrow));
     // With an argument as its destination, the shift would overwrite the caller's buffer.
-    let shifted = if is_computed(b, source) { source } else {
+    let shifted = if is_computed(b, source) {
+        source
+    } else {
         let sizes = shaped::dims(b, source);
         glue::empty(b, b.ty(source), &sizes)
     };
-    let shift = Generic::create(b, &[source], &[shifted], vec![AffineMap::identity(rank); 2], parallel(rank), |b, old|  [b.value(&arith::XORI, &[old[0], top_bit])][..].into(),
+    let shift = Generic::create(
+        b,
+        &[source],
+        &[shifted],
+        vec![AffineMap::identity(rank); 2],
+        parallel(rank),
+        |b, old| [b.value(&arith::XORI, &[old[0], top_bit])][..].into(),
     );
 
     let kept: Vec<usize> = (0..loops.len()).filter(|&dim| !is_summed(&loops[dim])).collect();
@@ -103,7 +111,9 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
 fn is_computed(ir: &Ir, tensor: Value) -> bool {
     let viewed = |&op: &Op| ir.defining_op(*ir.operands(op).first()?);
     let writes = |op: Op| !Destination::operands(ir, op).is_empty() || ir.is::<Loop>(op);
-    std::iter::successors(ir.defining_op(tensor), viewed).take_while(|&op| ir.results(op).iter().any(|&result| ir.ty(result).is_tensor())).any(writes)
+    std::iter::successors(ir.defining_op(tensor), viewed)
+        .take_while(|&op| ir.results(op).iter().any(|&result| ir.ty(result).is_tensor()))
+        .any(writes)
 }
 
 /// The extension of `input`, if the body is `out + extend(a) * extend(b)` and may wrap around.

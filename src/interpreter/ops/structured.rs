@@ -169,8 +169,13 @@ impl Nest {
 impl Cursor<'_> {
     /// Checks each dim by itself against the last index of its window, although some loop is empty.
     fn require_room(&self, sizes: &[i64]) -> Run {
-        for ((constant, factors), &size) in self.indexed.linear.iter().flatten().zip(&self.view.sizes) {
-            let reach = factors.iter().zip(sizes).map(|(factor, size)| (*factor).max(0).saturating_mul(size - 1));
+        for ((constant, factors), &size) in
+            self.indexed.linear.iter().flatten().zip(&self.view.sizes)
+        {
+            let reach = factors
+                .iter()
+                .zip(sizes)
+                .map(|(factor, size)| (*factor).max(0).saturating_mul(size - 1));
             let index = reach.fold(*constant, i64::saturating_add);
             ensure!(index < size => Clash::Outside { index, size }, "has a window up to {index} in a dim of size {size}");
         }

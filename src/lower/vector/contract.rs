@@ -16,7 +16,10 @@ impl Splitter<'_> {
         let combine = Combine::of(b, op.0, op.combiner(b));
         let (space, [lhs_dims, rhs_dims, kept]) =
             (vector::type_of(&op.space(b), combine.element), op.operand_dims(b));
-        if space.element_count().is_none_or(|count| count / self.width(combine.element) as i64 > MOST_PRODUCTS) {
+        if space
+            .element_count()
+            .is_none_or(|count| count / self.width(combine.element) as i64 > MOST_PRODUCTS)
+        {
             return Err(b
                 .error(op, "this contraction is too large to unroll")
                 .help("tile it first"));

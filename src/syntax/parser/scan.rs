@@ -11,7 +11,8 @@ pub fn skip_trivia(text: &[u8], mut at: usize) -> usize {
         match text.get(at) {
             Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
             Some(b'/') if text.get(at + 1) == Some(&b'/') => {
-                at = memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length);
+                at = memchr::memchr2(b'\n', b'\r', &text[at..])
+                    .map_or(text.len(), |length| at + length);
             }
             _ => return at,
         }

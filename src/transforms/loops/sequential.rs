@@ -3,8 +3,8 @@
 use super::{Range, legalize, to_scf};
 use crate::analysis::bounds::{self, Bounds};
 use crate::diagnostic::Result;
-use crate::dialects::shaped::{self, Slice};
 use crate::dialects::scf::{self, Loop};
+use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, tensor};
 use crate::ir::{Builder, Ir, Op, Value, Values};
 
@@ -82,11 +82,16 @@ fn read_others_from_inits(ir: &mut Ir, target: Loop, writes: &[tensor::ParallelI
         return;
     }
     for (shared, init) in target.iter_args(ir).into_iter().zip(target.inits(ir)) {
-        let own: Vec<Slice> = writes.iter().filter(|write| write.dest(ir) == shared).map(|&write| Slice::of(ir, write)).collect();
+        let own: Vec<Slice> = writes
+            .iter()
+            .filter(|write| write.dest(ir) == shared)
+            .map(|&write| Slice::of(ir, write))
+            .collect();
         ir.replace_uses_if(shared, init, |ir, used| {
             let is_within = |part: Slice| own.iter().any(|whole| holds(ir, used.op, whole, &part));
             let is_written = ir.is::<tensor::ParallelInsertSlice>(used.op) && used.index > 0;
-            let is_own = ir.is::<tensor::ExtractSlice>(used.op) && is_within(Slice::of(ir, used.op));
+            let is_own =
+                ir.is::<tensor::ExtractSlice>(used.op) && is_within(Slice::of(ir, used.op));
             !(is_written || is_own || ir.is::<shaped::Dim>(used.op))
         });
     }

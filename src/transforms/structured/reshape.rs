@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, IteratorType};
 use crate::dialects::shaped::{self, Slice};
 use crate::ir::AffineExpr::{self, Const, Dim};
-use crate::ir::{AffineMap, Ir, Mixed, Op, Strided, Value, Values};
+use crate::ir::{AffineMap, DYNAMIC, Ir, Mixed, Op, Strided, Value, Values};
 
 /// Makes an elementwise op run over one loop, on operands collapsed to one dim.
 pub fn flatten(ir: &mut Ir, op: Op) -> Result<Op> {
@@ -88,8 +88,13 @@ pub fn drop_unit_dims(ir: &mut Ir, op: Op) -> Result<Op> {
                     (lengths[dim], is_cut) = (extents[kept[along]], true);
                 }
             }
-            let indexed = new_map.results().iter().cloned().zip(lengths.iter().map(|length| length.as_static().unwrap_or(DYNAMIC)));
-            let (indices, shape): (Vec<AffineExpr>, Vec<i64>) = indexed.filter(|it| *it != (Const(0), 1)).unzip();
+            let indexed = new_map
+                .results()
+                .iter()
+                .cloned()
+                .zip(lengths.iter().map(|length| length.as_static().unwrap_or(DYNAMIC)));
+            let (indices, shape): (Vec<AffineExpr>, Vec<i64>) =
+                indexed.filter(|it| *it != (Const(0), 1)).unzip();
             let slice = (is_cut || shape.len() < lengths.len()).then(|| Slice::leading(&lengths));
             *value = slice
                 .as_ref()

@@ -60,7 +60,9 @@ fn require_movable(ir: &Ir, op: Op) -> Result<()> {
         let error = ir.error(op, format!("this op is a part of `{}`", ir.name(outer)));
         return Err(error.help("outline that as a whole"));
     }
-    let asks_outside = |index: &linalg::Index| ir.enclosing::<linalg::Structured>(*index).is_some_and(|owner| !ir.contains(op, owner));
+    let asks_outside = |index: &linalg::Index| {
+        ir.enclosing::<linalg::Structured>(*index).is_some_and(|owner| !ir.contains(op, owner))
+    };
     if let Some(index) = ir.find(op).into_iter().find(asks_outside) {
         return Err(ir.error(index, "this needs the op around it"));
     }

@@ -143,7 +143,9 @@ fn a_function_whose_arguments_move_is_tested_through_its_callers() {
       return %r : i32
     }";
     let script = r#"payload.match_function("less").reorder_signature([1, 0], [0]);"#;
-    let run = |text: &str| lanecraft::Module::parse(text)?.run(&lanecraft::Script::new(script).check(true));
+    let run = |text: &str| {
+        lanecraft::Module::parse(text)?.run(&lanecraft::Script::new(script).check(true))
+    };
     run(&format!("{callee}\n{caller}")).unwrap();
     assert!(run(callee).unwrap_err().message().contains("nothing calls it"));
 }

@@ -13,9 +13,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use lanecraft::check::{Checker, Options};
+use lanecraft::dialects::linalg::Structured;
 use lanecraft::dialects::{func, verify};
 use lanecraft::ir::{Module, OpRef, UnitId, Use};
-use lanecraft::dialects::linalg::Structured;
 use lanecraft::lower::lower;
 use lanecraft::script::Payload;
 use lanecraft::syntax::{self, Form};
@@ -127,7 +127,13 @@ impl Start {
     }
 
     /// Gives the text of the final module, unless that is too large to run.
-    fn apply_steps(&mut self, payload: &mut Payload, rng: &mut Rng, tally: &mut Tally, story: &mut Vec<String>) -> Result<Option<String>> {
+    fn apply_steps(
+        &mut self,
+        payload: &mut Payload,
+        rng: &mut Rng,
+        tally: &mut Tally,
+        story: &mut Vec<String>,
+    ) -> Result<Option<String>> {
         let mut text = syntax::print(&payload.module, Form::Custom);
         let (length, mut verb) = (rng.usize(2..=MOST_STEPS), steps::random_verb(rng, true));
         for _ in 0..MOST_TRIES {
@@ -144,8 +150,12 @@ impl Start {
             let before = std::mem::replace(&mut text, syntax::print(&payload.module, Form::Custom));
             let [applied, idle, refused] = tally.verbs.entry(tried.name).or_default();
             match outcome {
-                Err(error) if error.message().contains("the result is invalid") => return Err(error),
-                Err(error) if text != before => return Err(error.context("a refusal changed the module")),
+                Err(error) if error.message().contains("the result is invalid") => {
+                    return Err(error);
+                }
+                Err(error) if text != before => {
+                    return Err(error.context("a refusal changed the module"));
+                }
                 Err(_) => {
                     *refused += 1;
                     // Other arguments may do, and the choosy verbs would else be seldom applied.
@@ -158,7 +168,8 @@ impl Start {
                     if step.is_extreme {
                         return Ok(None);
                     }
-                    self.agrees(&payload.module, false).map_err(|error| error.help(format!("it became:\n{text}")))?;
+                    self.agrees(&payload.module, false)
+                        .map_err(|error| error.help(format!("it became:\n{text}")))?;
                     continue;
                 }
             }
@@ -171,10 +182,17 @@ impl Start {
     fn keeps_inputs(&self, lowered: &Module) -> Result<()> {
         for &unit in &self.entries {
             let (old, new) = (self.module.unit(unit), lowered.unit(unit));
-            let is_input = |used: &Use| old.cast::<Structured>(used.op).is_some_and(|op| (used.index as usize) < op.input_count(old));
+            let is_input = |used: &Use| {
+                old.cast::<Structured>(used.op)
+                    .is_some_and(|op| (used.index as usize) < op.input_count(old))
+            };
             for (position, &argument) in old.arguments(old.body(old.root())).iter().enumerate() {
-                let is_written = func::Func(new.root()).argument_attr(new, position, "llvm.noalias").is_some();
-                if is_written && old.ty(argument).is_tensor() && old.uses(argument).iter().all(is_input) {
+                let is_written =
+                    func::Func(new.root()).argument_attr(new, position, "llvm.noalias").is_some();
+                if is_written
+                    && old.ty(argument).is_tensor()
+                    && old.uses(argument).iter().all(is_input)
+                {
                     return Err(Error::new(format!("the buffer of input {position} is written")));
                 }
             }
@@ -189,18 +207,25 @@ fn each_step_refuses_or_keeps_the_results() {
     let (mut tally, mut faults, mut start) = (Tally::default(), vec![], None);
     for seed in first..first + setting("LANECRAFT_CASES", 120) {
         start.take_if(|_| seed % PER_PAYLOAD == 0);
-        let start = start.get_or_insert_with(|| Start::draw(&mut Rng::with_seed(seed / PER_PAYLOAD)));
+        let start =
+            start.get_or_insert_with(|| Start::draw(&mut Rng::with_seed(seed / PER_PAYLOAD)));
         let mut story = vec![];
-        let outcome = catch_unwind(AssertUnwindSafe(|| start.sequence(seed, &mut tally, &mut story)));
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| start.sequence(seed, &mut tally, &mut story)));
         tally.sequences += 1;
         if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::new("it panicked"))) {
             let Target { cpu, vscale, .. } = &*start.target;
             let payload = syntax::print(&start.module, Form::Custom);
-            faults.push(format!("seed {seed}, {cpu}, vscale {vscale}: {}\n{}\n{payload}{error}", error.message(), story.join("\n")));
+            faults.push(format!(
+                "seed {seed}, {cpu}, vscale {vscale}: {}\n{}\n{payload}{error}",
+                error.message(),
+                story.join("\n")
+            ));
         }
     }
     let Tally { verbs, sequences, lowered, compiled, printed } = tally;
-    let [applied, idle, refused] = [0, 1, 2].map(|at| verbs.values().map(|it| it[at]).sum::<usize>());
+    let [applied, idle, refused] =
+        [0, 1, 2].map(|at| verbs.values().map(|it| it[at]).sum::<usize>());
     println!("{verbs:?}");
     println!(
         "{sequences} sequences: {applied} steps applied, {idle} idle, {refused} refused; \

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use lanecraft::Arg;
 use lanecraft::dialects::func::Func;
+use lanecraft::dialects::interfaces::Destination;
 use lanecraft::dialects::linalg::Structured;
 use lanecraft::dialects::scf::Loop;
-use lanecraft::ir::{Ir, Module, Op, OpRef, Value};
 use lanecraft::dialects::tensor::ExtractSlice;
-use lanecraft::dialects::interfaces::Destination;
+use lanecraft::ir::{Ir, Module, Op, OpRef, Value};
 use lanecraft::script::verbs::{self, Action, Parameter, Verb};
 
 /// What real schedules are mostly made of, and what gives the other verbs something to work on.
@@ -21,7 +21,13 @@ const COMMON: &[&str] = &[
     "masked_vectorize",
     "masked_vectorize",
     "super_vectorize",
-    "fuse_into", "fuse_into", "fuse_producers", "promote", "pack", "split_reduction", "hoist",
+    "fuse_into",
+    "fuse_into",
+    "fuse_producers",
+    "promote",
+    "pack",
+    "split_reduction",
+    "hoist",
     "canonicalize",
     "bufferize",
 ];
@@ -49,8 +55,8 @@ pub struct Step {
     pub op: OpRef,
     pub args: Vec<Arg>,
     /// Whether a size is so large that the result cannot be run.
- pub is_extreme: bool,
-/// The op's name, and its place among the ops of that name.
+    pub is_extreme: bool,
+    /// The op's name, and its place among the ops of that name.
     place: (&'static str, usize),
 }
 
@@ -77,7 +83,9 @@ fn spelt(arg: &Arg) -> String {
 struct Choices<'a> {
     module: &'a Module,
     ops: &'a [OpRef],
-    rng: &'a mut Rng, is_extreme: bool, }
+    rng: &'a mut Rng,
+    is_extreme: bool,
+}
 
 /// Many verbs need loops, so the first tends to make some.
 pub fn random_verb(rng: &mut Rng, is_first: bool) -> &'static Verb {
@@ -96,7 +104,13 @@ pub fn random(rng: &mut Rng, verb: &'static Verb, module: &Module, ops: &[OpRef]
     let args = verb.explicit().map(|parameter| choices.argument(parameter, op)).collect();
     let name = |at: &OpRef| module.unit(at.unit).name(at.op);
     let earlier = ops.iter().take_while(|&&at| at != op).filter(|at| name(at) == name(&op));
-    Some(Step { verb, op, args, is_extreme: choices.is_extreme, place: (name(&op), earlier.count()) })
+    Some(Step {
+        verb,
+        op,
+        args,
+        is_extreme: choices.is_extreme,
+        place: (name(&op), earlier.count()),
+    })
 }
 
 fn gives_vector(ir: &Ir, op: Op) -> bool {
@@ -135,10 +149,14 @@ impl Choices<'_> {
                 self.op(names)
             }
             ("fuse_into", _) if self.rng.bool() => self.op(|ir, op| {
-                let is_cut = |&result: &Value| ir.users(result).any(|user| ir.is::<Loop>(user) || ir.is::<ExtractSlice>(user));
+                let is_cut = |&result: &Value| {
+                    ir.users(result).any(|user| ir.is::<Loop>(user) || ir.is::<ExtractSlice>(user))
+                };
                 ir.is::<Structured>(op) && ir.results(op).iter().any(is_cut)
             }),
-            ("precompute", _) => self.op(|ir, op| ir.enclosing::<Loop>(op).is_some() && !Destination::operands(ir, op).is_empty()),
+            ("precompute", _) => self.op(|ir, op| {
+                ir.enclosing::<Loop>(op).is_some() && !Destination::operands(ir, op).is_empty()
+            }),
             ("prefetch", _) => self.op(|ir, op| ir.accesses(op).next().is_some()),
             _ => self.op(|ir, op| {
                 ir.is::<Structured>(op)
@@ -155,7 +173,10 @@ impl Choices<'_> {
         let rank = match (ir.cast::<Structured>(at.op), ir.results(at.op).first()) {
             _ if self.rng.u8(..16) == 0 => self.rng.usize(..4),
             (Some(op), _) => op.loop_count(ir),
-            _ if let Some(function) = ir.cast::<Func>(at.op) => match parameter.name { "results" => function.outputs(ir).len(), _ => function.inputs(ir).len() },
+            _ if let Some(function) = ir.cast::<Func>(at.op) => match parameter.name {
+                "results" => function.outputs(ir).len(),
+                _ => function.inputs(ir).len(),
+            },
             (None, Some(&result)) if !ir.is::<Loop>(at.op) => ir.ty(result).shape().len(),
             _ => self.rng.usize(1..3),
         };
@@ -190,7 +211,10 @@ impl Choices<'_> {
                 return vec![other.unwrap_or(at)].into();
             }
             _ if kind.contains("scalable") && self.rng.u8(..24) == 0 => return Arg::from_iter([2]),
-            _ if self.rng.u8(..150) == 0 => { self.is_extreme = true; [-1, i64::MIN, i64::MAX, 1 << 40].as_slice() }
+            _ if self.rng.u8(..150) == 0 => {
+                self.is_extreme = true;
+                [-1, i64::MIN, i64::MAX, 1 << 40].as_slice()
+            }
             _ if rank > 2 => &[0, 0, 1, 1, 1, 2, 2, 3, 4],
             _ => &[0, 1, 1, 2, 2, 3, 4, 4, 5, 8, 16, 24],
         };
