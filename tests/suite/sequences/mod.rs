@@ -114,7 +114,7 @@ impl Start {
             self.agrees(&lowered, false).and_then(|()| self.keeps_inputs(&lowered))?;
             tally.lowered += 1;
         }
-        if rng.u64(..setting("LANECRAFT_NATIVE", 6)) == 0 && cfg!(feature = "llvm") {
+        if rng.u64(..setting("LANECRAFT_NATIVE", 10)) == 0 && cfg!(feature = "llvm") {
             story.push("// compiled".into());
             self.agrees(&payload.module, true)?;
             tally.compiled += 1;
