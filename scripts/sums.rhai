@@ -62,7 +62,8 @@ fn alone(op, block) {
 /// An op that follows reductions, as in a softmax. A block of rows must fit the first cache.
 fn pipeline(last, block) {
     let along = shape::contiguous_loop(shape::output_map(last));
-    let cached = target.l1 / (6 * block);
+    // Not a power of two, so that the rows of a temporary fall in different cache sets.
+    let cached = target.l1 / (6 * block) - shape::lanes(last);
     // A short row that goes through a temporary would be read back before its store is done.
     let rank = last.iterators.len();
     let is_staged = last.inputs.some(|input| input.type.rank == rank && input.definition?.is_structured == true);

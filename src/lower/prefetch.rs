@@ -15,8 +15,8 @@ use crate::target::CACHE_LINE_BYTES;
 const AHEAD_BYTES: i64 = 4096;
 /// With more lines than this in a trip, the prefetches would cost more than they hide.
 const MOST_LINES: usize = 8;
-/// Into the second level of the cache, as a block of rows may not fit the first.
-const LOCALITY: i64 = 2;
+/// Into every level of the cache.
+const LOCALITY: i64 = 3;
 
 /// The functions that take a dozen instructions or more.
 const SLOW: [&OpDef; 8] = [
@@ -34,7 +34,7 @@ pub fn prefetch_inputs(ir: &mut Ir) {
     for at in ir.find::<scf::For>(ir.root()) {
         let ops = ir.body_ops(at.body(ir));
         let is_slow = |&op: &Op| machine::streams(ir, op) || SLOW.contains(&ir.def(op));
-        if !ops.iter().any(is_slow) {
+        if !ops.iter().any(is_slow) && !is_second_pass(ir, at) {
             continue;
         }
         let reads =
@@ -49,6 +49,20 @@ pub fn prefetch_inputs(ir: &mut Ir) {
             lines.iter().for_each(|line| line.fetch(b));
         }
     }
+}
+
+/// Whether the loop sums an input that the loop before it has just brought into the cache.
+fn is_second_pass(ir: &Ir, at: scf::For) -> bool {
+    let inputs = |at: scf::For| {
+        let buffers = effects::effects(ir, at).filter_map(|effect| effect.buffer);
+        buffers.filter(|&buffer| effects::is_argument(ir, buffer)).collect::<Vec<_>>()
+    };
+    let mut before = std::iter::successors(ir.previous(at), |&op| ir.previous(op));
+    !ir.results(at).is_empty()
+        && before
+            .find_map(|op| ir.cast(op))
+            .map(inputs)
+            .is_some_and(|seen| inputs(at).iter().any(|input| seen.contains(input)))
 }
 
 /// The element of `base` at `indices` plus constant `offsets`.

@@ -117,14 +117,17 @@ impl Splitter<'_> {
                 .map(|lane| lane.source)
         };
         let rows: Vec<Value> = run.iter().map(row).collect::<Option<_>>()?;
-        let network = Network::new(ty).filter(|network| {
-            (FEWEST_TRANSPOSED..=network.width).contains(&rows.len()) && rows[0] != rows[1]
-        })?;
-        let known = self.transposed.get(&rows).filter(|columns| self.in_scope(b, columns[0]));
-        let columns = known.cloned().unwrap_or_else(|| network.transpose(b, &rows));
-        let source = columns[first.index];
-        self.transposed.insert(rows, columns);
-        Some((0..run.len()).map(|index| Some(Lane { source, index })).collect())
+        let are_rows = rows.len() >= FEWEST_TRANSPOSED && rows[0] != rows[1];
+        let network = Network::new(ty).filter(|_| are_rows)?;
+        let mut column = Run::new();
+        for square in rows.chunks(network.width) {
+            let known = self.transposed.get(square).filter(|columns| self.in_scope(b, columns[0]));
+            let columns = known.cloned().unwrap_or_else(|| network.transpose(b, square));
+            let source = columns[first.index];
+            self.transposed.insert(square.to_vec(), columns);
+            column.extend((0..square.len()).map(|index| Some(Lane { source, index })));
+        }
+        Some(column)
     }
 
     /// The general case: the scalars are gathered in one vector, and each other source is
