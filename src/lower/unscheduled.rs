@@ -1,8 +1,10 @@
-//! Vector code for the structured ops that no script has scheduled. No sum changes its order.
+//! Vector code for the structured ops that no script has scheduled. A float sum changes its
+//! order only under `reassoc`.
 
+use crate::analysis::reduction;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::vector::Extent;
-use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Ir};
+use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Ir, Value};
 use crate::target::Target;
 use crate::transforms::vectorize::masked_vectorize;
 
@@ -11,17 +13,34 @@ const FEWEST_LANES: i64 = 4;
 
 pub fn vectorize_rows(ir: &mut Ir, target: &Target) {
     for op in ir.find::<Structured>(ir.root()) {
-        if let Some(sizes) = row_sizes(ir, op, target) {
+        let mut rows = [output_row(ir, op), summed_row(ir, op)].into_iter().flatten();
+        if let Some(sizes) = rows.find_map(|row| row_sizes(ir, op, row, target)) {
             // What the vectorizer refuses becomes scalar loops later.
             _ = ir.transaction(|ir| masked_vectorize(ir, op.0, Some(&sizes), target.vector_bits));
         }
     }
 }
 
-/// One register along the rows of the output, if no operand is strided along that loop.
-fn row_sizes(ir: &Ir, op: Structured, target: &Target) -> Option<Vec<Extent>> {
+/// The parallel loop along the rows of the output.
+fn output_row(ir: &Ir, op: Structured) -> Option<usize> {
+    let row = op.indexing_maps(ir).get(op.input_count(ir))?.results().last()?.as_dim()?;
+    (op.iterators(ir)[row] == IteratorType::Parallel).then_some(row)
+}
+
+/// The innermost loop, if it is a reduction whose body allows any order.
+fn summed_row(ir: &Ir, op: Structured) -> Option<usize> {
+    let (row, body) = (op.loop_count(ir).checked_sub(1)?, op.body(ir));
+    let any_order = |(position, &running): (usize, &Value)| {
+        reduction::in_block(ir, running, body, position)
+            .is_some_and(|reduction| reduction.is_reorderable(ir, ir.ty(running)))
+    };
+    let mut outputs = ir.arguments(body).iter().skip(op.input_count(ir)).enumerate();
+    (op.iterators(ir)[row] == IteratorType::Reduction && outputs.all(any_order)).then_some(row)
+}
+
+/// One register along the loop `row`, if no operand is strided along it.
+fn row_sizes(ir: &Ir, op: Structured, row: usize, target: &Target) -> Option<Vec<Extent>> {
     let (maps, output) = (op.indexing_maps(ir), *op.inits(ir).first()?);
-    let row = maps[op.input_count(ir)].results().last()?.as_dim()?;
     let is_contiguous = |map: &AffineMap| {
         let Some((last, others)) = map.results().split_last() else { return true };
         let steps_by_one = !last.uses_dim(row) || last.linear().factor(&AffineExpr::Dim(row)) == 1;
@@ -30,9 +49,7 @@ fn row_sizes(ir: &Ir, op: Structured, target: &Target) -> Option<Vec<Extent>> {
     let bits = ir.ty(output).element().bits().filter(|bits| (8..=64).contains(bits))?;
     let lanes = i64::from(target.vector_bits / bits.next_power_of_two());
     let length = op.static_loop_sizes(ir)[row];
-    let suits = op.iterators(ir)[row] == IteratorType::Parallel
-        && (length == DYNAMIC || length >= FEWEST_LANES)
-        && maps.iter().all(is_contiguous);
+    let suits = (length == DYNAMIC || length >= FEWEST_LANES) && maps.iter().all(is_contiguous);
     let mut sizes = vec![Extent::UNIT; op.loop_count(ir)];
     sizes[row] = Extent::fixed(if length == DYNAMIC { lanes } else { lanes.min(length) });
     suits.then_some(sizes)

@@ -102,3 +102,31 @@ fn registers_have_the_width_of_the_target() {
         |cpu| lowered(Module::parse(text).unwrap(), "", cpu).matches("arith.mulf").count();
     assert_eq!([products("icelake-server"), products("haswell"), products("x86-64")], [3, 5, 10]);
 }
+
+#[test]
+fn an_unscheduled_sum_is_vectorized_only_if_it_may_be_reordered() {
+    let text = std::fs::read_to_string(project("benches/race/kernels/row_sum/payload.mlir"));
+    let lower = |text: &str| lowered(Module::parse(text).unwrap(), "", "icelake-server");
+    let (text, counts) = (text.unwrap(), |loads| [("arith.addf", 1), ("vector.load", loads)]);
+    assert_has_loop(&lower(&text), &counts(1));
+    assert_has_loop(&lower(&text.replace("reassoc", "nnan")), &counts(0));
+}
+
+#[test]
+fn loops_on_the_way_to_llvm_are_vectorized() {
+    let schedule = r#"module attributes {transform.with_named_sequence} {
+      transform.named_sequence @__transform_main(%root: !transform.any_op {transform.consumed}) {
+        %0 = transform.apply_registered_pass "convert-linalg-to-loops" to %root
+            : (!transform.any_op) -> !transform.any_op
+        %1 = transform.apply_registered_pass "convert-to-llvm" to %0
+            : (!transform.any_op) -> !transform.any_op
+        transform.yield
+      }
+    }"#;
+    let payload = project("benches/race/kernels/bias_relu/payload.mlir");
+    let mut command = std::process::Command::new(crate::support::LANECRAFT);
+    let file = tempfile::Builder::new().suffix(".mlir").tempfile().unwrap();
+    std::fs::write(&file, schedule).unwrap();
+    command.arg("run").args([file.path(), &payload]).args(["--emit", "lowered"]);
+    assert!(crate::support::run(&mut command, "").succeeds().contains("vector.load"));
+}

@@ -3,6 +3,7 @@
 use self::Set::{Canonicalize, Later, Partly, Patterns, Verb};
 use super::lookup;
 use super::plan::{Kind, Plan, Term, list};
+use super::step::Step;
 use crate::diagnostic::Result;
 use crate::ir::Attr;
 
@@ -18,6 +19,8 @@ pub enum Set {
     /// It only lowers ops whose names begin so toward LLVM, which code generation does.
     Later(&'static [&'static str]),
 }
+
+pub const TO_LOOPS: &str = "convert-linalg-to-loops";
 
 const VECTORS: Set = Later(&["vector."]);
 const TRANSFERS: Set = Later(&["vector.transfer_"]);
@@ -118,7 +121,7 @@ static PASSES: &[(&str, Set)] = &[
 
 /// The passes that try one verb on each op of a kind.
 static SWEEPS: &[(&str, (&Kind, &str))] = &[
-    ("convert-linalg-to-loops", (&Kind::Structured, "to_loops")),
+    (TO_LOOPS, (&Kind::Structured, "to_loops")),
     ("convert-linalg-to-affine-loops", (&Kind::Structured, "to_loops")),
     ("linalg-generalize-named-ops", (&Kind::Structured, "generalize")),
     ("linalg-specialize-generic-ops", (&Kind::Named("linalg.generic"), "to_named")),
@@ -174,7 +177,7 @@ pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
 
 pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
     let name = plan.step.text("pass_name").unwrap_or_default();
-    if let Some(set) = lookup(PASSES, name).or(name.ends_with("-to-llvm").then_some(ANYTHING)) {
+    if let Some(set) = lookup(PASSES, name).or(only_lowers(plan.step).then_some(ANYTHING)) {
         apply(plan, &[(name, set)]);
     } else if let Some((kind, verb)) = lookup(SWEEPS, name) {
         let sizes = matches!(kind, Kind::InnermostLoop).then(|| vector_size(plan)).transpose()?;
@@ -188,6 +191,15 @@ pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
             .suggest(name, known));
     }
     Ok(vec![plan.target()])
+}
+
+/// Whether a pass is a conversion to LLVM, or makes loops on the way to one. Such a schedule counts
+/// on LLVM to vectorize those loops, and here lowering does that, from the structured ops.
+fn only_lowers(step: Step) -> bool {
+    let name = |op| Step { op, ..step }.text("pass_name").unwrap_or_default();
+    let converts = |op| name(op).ends_with("-to-llvm");
+    let mut later = std::iter::successors(Some(step.op), |&op| step.ir.next(op));
+    converts(step.op) || name(step.op) == TO_LOOPS && later.any(converts)
 }
 
 fn vector_size(plan: &Plan) -> Result<Term> {

@@ -65,6 +65,8 @@ pub struct Machine<'a> {
     pub frame: Frame,
     /// Why a run that changes nothing has not done what was asked: a lowering was left for later.
     pub left_undone: Option<Error>,
+    /// Whether it goes from structured ops all the way to LLVM, and so asks only for native code.
+    pub is_pipeline: bool,
     pub steps: u64,
 }
 
@@ -199,6 +201,7 @@ impl<'a> Machine<'a> {
     }
 
     fn note_deferred(&mut self, plan: &Plan, targets: &[OpRef]) {
+        self.is_pipeline |= plan.deferred.iter().any(|it| it.name == super::cleanups::TO_LOOPS);
         if self.left_undone.is_some() {
             return;
         }

@@ -86,10 +86,19 @@ pub fn run(
 fn run_entry(payload: &mut Payload, schedule: &Schedule, print: &dyn Fn(&str)) -> Result<()> {
     let root = vec![vec![Item::Op(payload.module.root())]];
     let frame = Default::default();
-    let mut machine = Machine { payload, schedule, print, frame, left_undone: None, steps: 0 };
+    let mut machine = Machine {
+        payload,
+        schedule,
+        print,
+        frame,
+        left_undone: None,
+        is_pipeline: false,
+        steps: 0,
+    };
     machine.payload.module.begin();
     let outcome = machine.sequence(schedule.entry, root, schedule.entry.suppresses());
-    let undone = machine.left_undone.filter(|_| machine.payload.edited().is_empty());
+    let did_nothing = !machine.is_pipeline && machine.payload.edited().is_empty();
+    let undone = machine.left_undone.filter(|_| did_nothing);
     payload.close(true);
     outcome.map_err(|(Failure::Silenceable(error) | Failure::Definite(error))| error)?;
     undone.map_or(Ok(()), Err)
