@@ -15,7 +15,7 @@ use crate::measure::{
 use crate::versus::tuned_library;
 
 const CYCLES: usize = 10_000;
-const CALLS: usize = 10_000;
+const CALLS: usize = 500;
 const ROWS: usize = 4;
 const COLUMNS: usize = 16;
 

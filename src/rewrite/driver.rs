@@ -77,11 +77,28 @@ impl Scope {
     }
 }
 
+/// One bit for each op. On a large function, a hash set would miss the cache on each visit.
+#[derive(Default)]
+struct OpSet(Vec<u64>);
+
+impl OpSet {
+    /// Says whether `op` was in the set before.
+    fn set(&mut self, op: Op, is_in: bool) -> bool {
+        let (word, bit) = (op.index() / 64, 1u64 << (op.index() % 64));
+        if word >= self.0.len() {
+            self.0.resize(word + 1, 0);
+        }
+        let old = self.0[word];
+        self.0[word] = if is_in { old | bit } else { old & !bit };
+        old & bit != 0
+    }
+}
+
 struct Driver<'a, R: ?Sized> {
     set: &'a PatternSet<'a, R>,
     scope: Scope,
     worklist: Vec<Op>,
-    queued: rustc_hash::FxHashSet<Op>,
+    queued: OpSet,
     constants: ConstantPool,
     fired: usize,
     limit: usize,
@@ -94,12 +111,11 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
         if self.limit == 0 {
             self.limit = REWRITES_AT_LEAST + REWRITES_PER_OP * ops.len();
         }
-        self.queued.reserve(ops.len());
         self.worklist.reserve(ops.len());
         ops.into_iter().rev().for_each(|op| self.push(op));
         let mut changed = false;
         while let Some(op) = self.worklist.pop() {
-            self.queued.remove(&op);
+            self.queued.set(op, false);
             if ir.is_erased(op) || ir.block_of(op).is_none() {
                 continue;
             }
@@ -163,7 +179,7 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
     }
 
     fn push(&mut self, op: Op) {
-        if self.queued.insert(op) {
+        if !self.queued.set(op, true) {
             self.worklist.push(op);
         }
     }

@@ -30,6 +30,10 @@ impl Scope<'_> {
 
     /// Forgets the names defined since the scope had this size.
     pub fn truncate(&mut self, size: usize) {
+        if size == 0 {
+            self.values.clear();
+            return self.order.clear();
+        }
         self.order.drain(size..).for_each(|name| drop(self.values.remove(name)));
     }
 }
