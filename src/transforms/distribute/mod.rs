@@ -49,7 +49,8 @@ pub fn distribute(
     counts: &[i64],
     ids: Option<&[Value]>,
 ) -> Result<Distributed> {
-    if let Some(wrapper) = ir.enclosing::<Mask>(op) {
+    // Decomposing would erase the yield of the mask, which stands for the mask below.
+    if let Some(wrapper) = ir.enclosing::<Mask>(op).filter(|_| !ir.has(op, Traits::TERMINATOR)) {
         masks::decompose_mask(ir, wrapper.0)?;
     }
     let op = ir.follow(op).first().copied().unwrap_or(op);
