@@ -58,7 +58,12 @@ pub fn is_removable(ir: &Ir, op: Op) -> bool {
 /// Whether `op` may run where the program would not have run it.
 pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
     let cannot_fail = |op| {
-        ir.has(op, Traits::PURE)
+        // The dynamic sizes of an elementwise op's tensors need agree only where it runs.
+        let is_dynamic =
+            |&value: &Value| ir.ty(value).is_tensor() && !ir.ty(value).has_static_shape();
+        let may_disagree =
+            ir.has(op, Traits::ELEMENTWISE) && ir.operands(op).iter().any(is_dynamic);
+        ir.has(op, Traits::PURE) && !may_disagree
             || ir.cast::<shaped::Dim>(op).is_some_and(|size| size.constant_dim(ir).is_some())
     };
     ir.descendants(op).all(|op| cannot_fail(op) && own_effects(ir, op).next().is_none())

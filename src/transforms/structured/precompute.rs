@@ -12,7 +12,8 @@ use crate::dialects::scf::{self, For, Loop};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, arith, tensor};
 use crate::ir::AffineExpr::Dim;
-use crate::ir::{Builder, Ir, Mixed, Op, Traits, Value, ValueMap};
+use crate::ir::{Builder, Ir, Mixed, Op, Traits, Value, ValueMap, Values};
+use crate::transforms::loops::Range;
 use crate::transforms::motion::{Dependencies, has_effects, make_available, may_run_early};
 
 /// Where the panels are made, and what lies in them beside the data.
@@ -91,11 +92,21 @@ pub fn precompute(ir: &mut Ir, op: Op, staging: Staging) -> Result<Tiled> {
         let plan = Plan::of(ir, op, anchor)?;
         let room = plan.room(ir, op, anchor)?;
         let ty = ir.ty(ir.result(op));
+        let is_reached = plan.reach_test(ir, op, anchor)?;
         let b = &mut ir.before(anchor);
         let storage = tensor::empty(b, &room, ty.element());
         let mut made = Tiled { op, loops: vec![] };
         let margin = room.last().copied().filter(|_| staging.zero_margin && ty.rank() > 0);
-        let panels = plan.build(b, 0, storage, margin, &mut ValueMap::default(), &mut made);
+        let mut fill = |b: &mut Builder| -> Values {
+            [plan.build(b, 0, storage, margin, &mut ValueMap::default(), &mut made)][..].into()
+        };
+        let panels = match is_reached {
+            Some(test) => {
+                let skip = |_: &mut Builder| [storage][..].into();
+                scf::If::create(b, test, &[b.ty(storage)], fill, skip).results(b)[0]
+            }
+            None => fill(b)[0],
+        };
         made.loops.reverse();
 
         let b = &mut ir.before(op);
@@ -164,6 +175,36 @@ impl Plan {
         }
         axes.sort_by_key(|axis| (ir.ancestry(axis.level).count(), axis.induction));
         Ok(Self { chain, starts_empty, helpers, axes, sizes })
+    }
+
+    /// Builds a test that the loops which are not repeated have a trip, unless they surely do. With
+    /// none, the op's slices need not be in bounds.
+    fn reach_test(&self, ir: &mut Ir, op: Op, anchor: Op) -> Result<Option<Value>> {
+        let crossed = ir.ancestry(op).skip(1).take_while(|&it| ir.contains(anchor, it));
+        let axes = crossed.filter_map(|it| Some((it, ir.cast::<Loop>(it)?.axes(ir))));
+        let unsure = || {
+            Error::new(
+                "a loop that it would leave may have no trips, and that cannot be tested ahead",
+            )
+        };
+        let mut all = None;
+        for (level, axes) in axes.collect::<Vec<_>>() {
+            for axis in axes.ok_or_else(|| unsure().at(ir.span(level), "the loop"))? {
+                let is_repeated = self.axes.iter().any(|own| own.induction == axis.induction);
+                let bounds = [&axis.lower.operands[..], &axis.upper.operands].concat();
+                let range = Range::from(axis);
+                if is_repeated || range.is_at_least(ir, level, 1) {
+                    continue;
+                }
+                if !make_available(ir, &bounds, anchor) {
+                    return Err(unsure().at(ir.span(level), "the loop"));
+                }
+                let b = &mut ir.before(anchor);
+                let test = range.has_trips(b);
+                all = Some(all.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
+            }
+        }
+        Ok(all)
     }
 
     /// The sizes of the tensor of panels, available at `anchor`.
