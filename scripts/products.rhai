@@ -23,9 +23,11 @@ fn suits(op) {
     let map = shape::output_map(op);
     if op.inits.len() != 1 || map.len == 0 || !map.is_projected_permutation { return false; }
     let roles = roles_of(op);
-    let wide = op.indexing_maps[roles.wide];
-    let can_pack = roles.row != () && wide.is_projected_permutation;
-    shape::may_exceed(op, roles.column, 3) && wide.uses(roles.column) && (shape::suits(wide, roles.column) || can_pack)
+    for (map, operand) in op.indexing_maps {
+        let can_pack = operand == roles.wide && roles.row != () && map.is_projected_permutation;
+        if !can_pack && !shape::suits(map, roles.column) { return false; }
+    }
+    shape::may_exceed(op, roles.column, 3) && op.indexing_maps[roles.wide].uses(roles.column)
 }
 
 /// Tiles `op`, with the ops that start its output and the elementwise op that finishes it.

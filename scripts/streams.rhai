@@ -25,7 +25,7 @@ fn flat(op, vectors) {
     if op.iterators.len() <= 1 || attempt(|| op.flatten()) {
         rows(op, 1, vectors);
     } else {
-        any_rows(op, 1, 1, vectors);
+        any_rows(op, 1, 1, if op.find_ops("math.*").is_empty() { 1 } else { vectors });
     }
 }
 
@@ -71,7 +71,8 @@ fn schedule(op) {
     } else if is_stencil(op) {
         any_rows(op, target.registers / 8, target.registers / 5, 1);
     } else {
-        // A long chain of arithmetic needs a second one beside it to fill the pipelines.
-        flat(op, if op.find_ops("math.*").is_empty() { 1 } else { 2 });
+        // A long chain of arithmetic, or a look-up, needs a second one beside it to fill the pipelines.
+        let is_slow = !op.find_ops(["math.*", "tensor.extract", "memref.load"]).is_empty();
+        flat(op, if is_slow { 2 } else { 1 });
     }
 }
