@@ -629,13 +629,13 @@ fn hoist(_: Handle) -> ?;
 /// Marks an op with an attribute, by which it can be found again.
 ///
 /// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
-/// a name that means something to the op.
+/// a name that means something to the op or to lanecraft.
 fn annotate(_: Handle, name: ?) -> ?;
 
 /// Marks an op with an attribute, by which it can be found again.
 ///
 /// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
-/// a name that means something to the op.
+/// a name that means something to the op or to lanecraft.
 fn annotate(_: Handle, name: ?, value: ?) -> ?;
 
 /// Applies sets of rewrites that MLIR has too, and folds constants.

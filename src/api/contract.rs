@@ -5,7 +5,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
 use crate::dialects::{shaped, tensor};
-use crate::ir::{AffineExpr, Definition, Ir, Op, Traits, Value};
+use crate::ir::{AffineExpr, Definition, Ir, Op, Traits, Type, Value};
 use crate::runtime::Datum;
 
 /// The demands of the structured ops that every call of a function runs.
@@ -14,6 +14,8 @@ pub struct Contract {
     demands: Vec<Demand>,
     /// Whether a call that meets them can neither leave its buffers nor trap.
     pub is_complete: bool,
+    /// Whether a window must fit even if its op has no work. A schedule may copy it all the same.
+    pub is_strict: bool,
     /// For each result, the argument of which it is a new version, if any.
     pub destinations: Vec<Option<usize>>,
 }
@@ -48,7 +50,7 @@ impl Contract {
         let returned =
             ir.operands(ir.terminator(ir.body(ir.root()))).iter().filter(|_| is_straight);
         let destinations = returned.map(|&result| destination(ir, result)).collect();
-        let mut contract = Self { demands: vec![], is_complete: is_straight, destinations };
+        let mut contract = Self { is_complete: is_straight, destinations, ..Self::default() };
         for op in ir.ops(ir.body(ir.root())) {
             contract.is_complete &= match ir.cast::<Structured>(op) {
                 Some(op) => {
@@ -94,7 +96,7 @@ impl Contract {
                         sum.saturating_add((trips - 1).saturating_mul(factor))
                     };
                     let last = trips().fold(*offset, reach);
-                    if last < found || trips().any(|(trips, _)| trips == 0) {
+                    if last < found || !self.is_strict && trips().any(|(trips, _)| trips == 0) {
                         continue;
                     }
                     format!("to be at least {}", last.saturating_add(1))
@@ -121,10 +123,12 @@ fn destination(ir: &Ir, result: Value) -> Option<usize> {
 
 /// Whether `op` computes on scalars alone and cannot trap.
 fn is_harmless(ir: &Ir, op: Op) -> bool {
+    // A constant memref could be written, and an undefined one has no elements at all.
+    let is_plain = |ty: Type| ty.is_scalar() || ir.has(op, Traits::CONSTANT) && !ty.is_memref();
     let mut values = ir.operands(op).iter().chain(ir.results(op));
     (ir.has(op, Traits::PURE) || ir.has(op, Traits::TERMINATOR))
         && ir.regions(op).is_empty()
-        && (ir.has(op, Traits::CONSTANT) || values.all(|&value| ir.ty(value).is_scalar()))
+        && values.all(|&value| is_plain(ir.ty(value)))
 }
 
 /// Whether `op` only asks for a size, or makes a tensor of sizes that are known to be valid.

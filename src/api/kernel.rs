@@ -11,6 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::func;
 use crate::ir::{self, Type};
 use crate::runtime::{Datum, Output, check_arguments};
+use crate::script::verbs::Keeps;
 use crate::{interpreter, syntax};
 
 /// A function that can be called, from any number of threads at once. Clones share its code.
@@ -55,8 +56,8 @@ impl Module {
     ///
     /// If the payload's function is a sequence of structured ops, the sizes of the arguments are
     /// checked before each call and the code runs at full speed. In any other, such as one with a
-    /// data-dependent gather, each access is checked. One fault goes unseen: a payload that uses a
-    /// buffer after its own `memref.dealloc`. The interpreter reports that.
+    /// data-dependent gather, each access is checked to lie in a live buffer, and a call to C code
+    /// other than a math function is refused.
     pub fn compile(&self, name: &str) -> Result<Kernel> {
         self.kernel(name, Some(Checks::UnlessProved))
     }
@@ -65,7 +66,9 @@ impl Module {
     ///
     /// # Safety
     ///
-    /// With the arguments of every call made, the function must stay inside its buffers.
+    /// With the arguments of every call made, the function must stay inside its live buffers, free
+    /// only what it has allocated, and branch on nothing undefined. The C functions that it calls
+    /// must be declared truly, and be safe to call so.
     pub unsafe fn compile_unchecked(&self, name: &str) -> Result<Kernel> {
         self.kernel(name, Some(Checks::Never))
     }
@@ -97,18 +100,17 @@ impl Module {
         })
     }
 
-    /// Tiling and vectorizing bury a function's demands, so they are read from its original text.
+    /// Tiling and vectorizing bury a function's demands, so they are read from its original text,
+    /// as far as the steps since have kept what that shows.
     fn contract(&self, name: &str) -> Result<Contract> {
-        let root = self.root();
-        let payload = root.payload.borrow();
-        let original = self.origin().filter(|_| payload.history().next().is_some());
-        let original = original.cloned().map(syntax::parse).transpose()?;
-        let module = original.as_ref().unwrap_or(&payload.module);
+        let kept = self.root().payload.borrow().kept();
+        let original = self.origin().filter(|_| kept >= Some(Keeps::Signature));
+        let (original, current) = (original.cloned().map(syntax::parse).transpose()?, self.ir());
+        let module = original.as_ref().unwrap_or(&current);
         let Ok((unit, _)) = func::definition(module, name) else { return Ok(Contract::default()) };
         let mut contract = Contract::of(module.unit(unit));
-        // Nothing vouches for a user's patterns, nor for the ids that `distribute` is given.
-        contract.is_complete &=
-            payload.history().all(|step| !matches!(step, "rewrite" | "distribute"));
+        contract.is_complete &= original.is_none() || kept == Some(Keeps::Safety);
+        contract.is_strict = contract.is_complete && original.is_some();
         Ok(contract)
     }
 

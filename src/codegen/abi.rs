@@ -93,8 +93,7 @@ fn from_register(value: Val, ty: Type) -> Val {
 impl<'l> Emitter<'_, 'l> {
     /// The parts of a value that came from C as `fields`.
     fn adopt(&self, ty: Type, fields: &[Val<'l>]) -> Vals<'l> {
-        let is_checked = ty.is_memref() && self.part.mode.checks_bounds();
-        let buffer = is_checked.then(|| memref::extent(ty, fields));
+        let buffer = ty.is_memref().then(|| self.lasting_buffer(|| memref::extent(ty, fields)));
         fields.iter().copied().chain(buffer.into_iter().flatten()).collect()
     }
 

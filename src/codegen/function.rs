@@ -11,7 +11,7 @@ use super::plan::Symbol;
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Alloca;
-use crate::ir::{Block, Ir, Mixed, Op, Region, Type, Value};
+use crate::ir::{Block, Ir, Mixed, Op, Region, Traits, Type, Value};
 
 /// LLVM's schedulers take quadratic time in the accesses between barriers, so a block that has more
 /// ops than this gets some.
@@ -34,6 +34,8 @@ pub struct Emitter<'a, 'l> {
     pub bail: Option<Label<'l>>,
     pub results: Vec<Ty>,
     pub stack: Stack,
+    /// A slot whose address stands for the frame, once bounds checks need one.
+    pub frame: Option<Val<'l>>,
     /// Whether a store has passed by the cache since the last fence.
     pub streams: bool,
 }
@@ -71,6 +73,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             bail: None,
             results: function.signature.results.clone(),
             stack: Stack::default(),
+            frame: None,
             streams: false,
         };
         (emitter, parameters)
@@ -141,7 +144,26 @@ impl<'a, 'l> Emitter<'a, 'l> {
 
     pub fn op(&mut self, op: Op) -> Result<()> {
         let emit = ops::handler(self.ir, op).ok_or_else(|| ops::unknown(self.ir, op))?;
-        emit(self, op)
+        emit(self, op)?;
+        if self.part.mode.checks_bounds() {
+            self.freeze_results(op);
+        }
+        Ok(())
+    }
+
+    /// A branch on poison, or a test of it, would let LLVM drop any check. Floats reach neither but
+    /// through an integer, and freezing them would keep a multiply and an add from fusing.
+    fn freeze_results(&mut self, op: Op) {
+        let ir = self.ir;
+        if ir.has(op, Traits::CONSTANT) || !ir.regions(op).is_empty() {
+            return;
+        }
+        for result in ir.results(op) {
+            let is_integer = !ir.ty(*result).is_memref() && !ir.ty(*result).element().is_float();
+            if let Some((parts, _)) = self.values.get_mut(result).filter(|_| is_integer) {
+                parts[0] = parts[0].frozen();
+            }
+        }
     }
 
     /// A block that takes the parts of `values`.

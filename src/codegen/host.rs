@@ -6,8 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::function::Emitter;
 use super::llvm::{Label, Ty, Val, Vals};
-use super::memref::Memref;
-use super::types::{self, Record};
+use super::types::Record;
 use crate::diagnostic::Error;
 use crate::ir::{Op, Type};
 use crate::runtime::Builtin;
@@ -27,7 +26,8 @@ pub enum Request {
     Fail(Error),
     /// Fails unless the stack has room for an `i64` count of bytes, and for some more frames.
     NeedStack(Error),
-    /// Replaces a count of bytes by the address of as many, or by null.
+    /// Replaces a count of bytes by null, or by the address of as many. Their first word holds a
+    /// positive number that no other allocation of the call gets.
     Allocate,
     /// Fails unless a pointer is null, or was allocated and not yet released.
     Release(Error),
@@ -122,42 +122,8 @@ impl<'l> Emitter<'_, 'l> {
     /// Under the JIT, fails at `op` unless the stack has room for `bytes`.
     pub fn need_stack(&mut self, op: Op, bytes: Val<'l>) {
         if self.host.is_some() {
-            self.request(
-                Request::NeedStack(self.error(op, "overflows the stack")),
-                &[bytes.spill()],
-            );
-        }
-    }
-
-    /// Under bounds checks, fails unless `bytes` from each of `addresses` lie in `buffer`.
-    /// Lanes that `mask` turns off do not count.
-    fn check(&mut self, op: Op, buffer: &[Val<'l>], [start, bytes]: [Val<'l>; 2], mask: Val<'l>) {
-        let (offset, size) = (start - buffer[0].splat(start.ty), buffer[1] - buffer[0]);
-        let too_long = size.below_unsigned(bytes).splat(start.ty);
-        let outside = too_long | (size - bytes).splat(start.ty).below_unsigned(offset);
-        self.fail_if(outside.unless(!mask, 0), self.error(op, "goes outside its buffer"));
-    }
-
-    /// Under bounds checks, fails unless `bytes` from `address` on lie in the buffer of `memref`.
-    pub fn check_range(&mut self, op: Op, memref: &Memref<'l>, address: Val<'l>, bytes: Val<'l>) {
-        if self.part.mode.checks_bounds() {
-            self.check(op, &memref.buffer, [address.address_bits(), bytes], bytes.ne(0));
-        }
-    }
-
-    /// As [`check_range`](Self::check_range), for an element at each lane's address under `mask`.
-    pub fn check_lanes(&mut self, op: Op, memref: &Memref<'l>, addresses: Val<'l>, mask: Val<'l>) {
-        if self.part.mode.checks_bounds() {
-            let bytes = self.ll.index(memref.element_bytes());
-            self.check(op, &memref.buffer, [addresses.address_bits(), bytes], mask);
-        }
-    }
-
-    /// As [`check_range`](Self::check_range), for all of the memref that has these `parts`.
-    pub fn check_whole(&mut self, op: Op, ty: Type, parts: &[Val<'l>]) {
-        if self.part.mode.checks_bounds() && ty.is_memref() {
-            let [start, end] = super::memref::extent(ty, parts);
-            self.check(op, &parts[types::fields(ty).len()..], [start, end - start], start.ne(end));
+            let error = self.error(op, "overflows the stack");
+            self.request(Request::NeedStack(error), &[(bytes + self.part.frame_bytes).spill()]);
         }
     }
 }

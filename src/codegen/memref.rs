@@ -16,7 +16,7 @@ pub struct Memref<'l> {
     pub offset: Val<'l>,
     pub sizes: Vals<'l>,
     pub strides: Vals<'l>,
-    /// Under bounds checks, the first address of the buffer and the one after its last.
+    /// Under bounds checks, the parts of its [`Buffer`](super::checks::Buffer).
     pub buffer: Vals<'l>,
 }
 
@@ -99,7 +99,8 @@ impl<'l> Memref<'l> {
         steps.fold(self.data, |address, step| address.advance(step, self.element_bytes()))
     }
 
-    /// The lowest address of any element, and the one after the highest.
+    /// The lowest address of any element, and the one after the highest. If a size is negative, or
+    /// the sums could wrap round, the two are further apart than any buffer's ends.
     pub fn extent(&self) -> [Val<'l>; 2] {
         let dims = self.sizes.iter().zip(&self.strides);
         let span = dims.fold(Span::start(self.offset), |span, (&size, &by)| span.over(size, by));
@@ -113,24 +114,29 @@ impl<'l> Memref<'l> {
     }
 }
 
-/// The least and greatest element offsets of the dims seen so far, and their count of elements.
-struct Span<'l>([Val<'l>; 3]);
+/// Of the dims seen so far: the least and greatest element offsets, whether one is empty, and the
+/// sum of their lengths as a float, which cannot wrap round.
+struct Span<'l>([Val<'l>; 4]);
 
 impl<'l> Span<'l> {
     fn start(offset: Val<'l>) -> Self {
-        Self([offset, offset, offset.ll.index(1)])
+        Self([offset, offset, offset.ll.bool(false), offset.ll.float(Ty::F64, 0.0)])
     }
 
     fn over(self, size: Val<'l>, stride: Val<'l>) -> Self {
-        let (Self([low, high, count]), reach) = (self, (size - 1) * stride);
-        Self([low + reach.at_most(0), high + reach.at_least(0), count * size])
+        let (Self([low, high, is_empty, length]), reach) = (self, (size - 1) * stride);
+        // As an unsigned number, a negative size is huge.
+        let more = size.unsigned(Ty::F64) * stride.signed(Ty::F64).abs().at_least(1.0);
+        let (low, high) = (low + reach.at_most(0), high + reach.at_least(0));
+        Self([low, high, is_empty | size.eq(0), length + more])
     }
 
     fn addresses(self, data: Val<'l>, element_bytes: i64) -> [Val<'l>; 2] {
-        let Self([low, high, count]) = self;
+        let Self([low, high, is_empty, length]) = self;
         let [start, end] =
             [low, high + 1].map(|offset| data.address_bits() + offset * element_bytes);
-        [start, end.unless(count.eq(0), start)]
+        let is_absurd = length.gt(2f64.powi(56) / element_bytes as f64);
+        [start, end.unless(is_absurd, start - 1).unless(is_empty, start)]
     }
 }
 
@@ -181,7 +187,8 @@ impl<'l> Unranked<'l> {
 
     /// As [`Memref::extent`].
     pub fn extent(&self) -> [Val<'l>; 2] {
-        let (base, span) = (self.base(), |parts: &[Val<'l>]| Span([parts[0], parts[1], parts[2]]));
+        let (base, span) =
+            (self.base(), |parts: &[Val<'l>]| Span(std::array::from_fn(|at| parts[at])));
         let all = self.rank.ll.repeat(self.rank, &Span::start(base.offset).0, |dim, so_far| {
             span(so_far).over(self.size(dim), self.stride(dim)).0[..].into()
         });

@@ -5,6 +5,7 @@
 
 mod abi;
 mod address;
+mod checks;
 mod function;
 mod header;
 mod host;

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::checks::Buffer;
 use super::function::Emitter;
 use super::host::Request;
 use super::llvm::{self, Format, Function, Linkage, Llvm, Signature, Ty, Val};
@@ -13,7 +14,7 @@ use super::{abi, ops, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Global;
-use crate::ir::{Ir, Op, Type};
+use crate::ir::{Ir, Op, Traits, Type, Value};
 use crate::target::Target;
 
 /// LLVM's time grows faster than a function does, so larger ones than this are not optimized.
@@ -38,12 +39,12 @@ impl Mode {
         self == Self::Jit { check_bounds: true }
     }
 
-    /// What generated code keeps for a value: its C fields, and under bounds checks the two ends
-    /// of a memref's buffer.
+    /// What generated code keeps for a value: its C fields, and under bounds checks a memref's
+    /// [`Buffer`].
     pub fn parts(self, ty: Type) -> Vec<Ty> {
         let mut parts = types::fields(ty);
         if ty.is_memref() && self.checks_bounds() {
-            parts.extend([Ty::I64; 2]);
+            parts.extend(Buffer::PARTS);
         }
         parts
     }
@@ -62,12 +63,16 @@ pub struct Compiled {
     /// What its code may ask of the host, by number.
     pub requests: Vec<Request>,
     pub uses_threads: bool,
+    /// As in [`Part`].
+    pub frame_bytes: i64,
 }
 
 pub struct Part<'a, 'l> {
     pub ll: &'l Llvm<'l>,
     pub plan: &'a Plan<'a>,
     pub mode: Mode,
+    /// Under the JIT, about the most that the fixed frames of all its functions take together.
+    pub frame_bytes: i64,
     /// Both by position in the plan.
     pub functions: FxHashMap<usize, Function<'l>>,
     pub globals: FxHashMap<usize, Val<'l>>,
@@ -99,9 +104,12 @@ pub fn compile(
         symbol.is_used && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
     };
     let has_calls = members.iter().any(|&member| is_called(&plan.symbols[member]));
+    let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| plan.symbols[member].at);
+    let frame_bytes = measured.map(|at| frame_bytes(plan.module.unit(at.unit), at.op)).sum();
     let (code, (requests, uses_threads)) = llvm::compile(target, format, has_calls, |ll| {
         let (functions, globals, requests, uses_threads) = Default::default();
-        let mut part = Part { ll, plan, mode, functions, globals, requests, uses_threads };
+        let mut part =
+            Part { ll, plan, mode, frame_bytes, functions, globals, requests, uses_threads };
         members.iter().try_for_each(|&member| part.declare(member))?;
         members.iter().try_for_each(|&member| part.define(member))?;
         Ok((part.requests.take(), part.uses_threads.get()))
@@ -114,7 +122,20 @@ pub fn compile(
         }
         _ => error,
     })?;
-    Ok(Compiled { code, requests, uses_threads })
+    Ok(Compiled { code, requests, uses_threads, frame_bytes })
+}
+
+/// The frame of `function` if each value is spilled, and one wider than a register for each use.
+fn frame_bytes(ir: &Ir, function: Op) -> i64 {
+    const WIDEST_REGISTER: i64 = 64;
+    let bytes = |&value: &Value| types::spill_bytes(ir.ty(value));
+    let (mut values, mut buffers) = (0, 0);
+    for op in ir.descendants(function) {
+        let wide = ir.operands(op).iter().map(bytes).filter(|&bytes| bytes > WIDEST_REGISTER);
+        values += ir.results(op).iter().map(bytes).chain(wide).sum::<i64>();
+        buffers = if ir.has(op, Traits::ALLOCATES) { ops::MAX_UNCHECKED_FRAME } else { buffers };
+    }
+    values + buffers
 }
 
 impl Part<'_, '_> {
@@ -151,9 +172,11 @@ impl Part<'_, '_> {
         } else if !symbol.is_used {
             function.mark("alwaysinline");
         }
+        // The host makes sure of what it passes, but a call in the payload may break the promise.
+        let is_trusted = !(symbol.is_used && self.mode.checks_bounds());
         let mut parameter = usize::from(self.mode.is_jit());
         for (index, &ty) in func.inputs(ir).iter().enumerate() {
-            if ty.is_memref() && ty.is_ranked() && abi::is_noalias(ir, func, index) {
+            if is_trusted && ty.is_memref() && ty.is_ranked() && abi::is_noalias(ir, func, index) {
                 function.mark_noalias(parameter + 1);
             }
             parameter += self.mode.parts(ty).len();

@@ -41,6 +41,12 @@ pub fn element_bytes(memref: Type) -> i64 {
     i64::from(element.lane_bytes() * element.count())
 }
 
+/// The stack that a value takes, but for a memref's descriptor. `ty` need not be supported.
+pub fn spill_bytes(ty: Type) -> i64 {
+    let lanes = ty.element_count().filter(|_| ty.is_vector()).unwrap_or(1).min(MAX_LANES);
+    (lanes * i64::from(ty.element().bits().unwrap_or(0).div_ceil(8))).max(8)
+}
+
 /// Refuses, at `op`, a type that native code cannot hold.
 pub fn require_supported(ir: &Ir, op: Op, ty: Type, target: &Target) -> Result<()> {
     obstacle(ty, target).map_or(Ok(()), |reason| {

@@ -101,9 +101,10 @@ pub fn check_arguments(
 
 fn mismatch(ty: Type, datum: &Datum, vscale: i64) -> Option<String> {
     let array = match datum {
-        Datum::Scalar(_, found) if *found == ty => return None,
+        Datum::Scalar(_, found) if *found == ty && !ty.is_shaped() => return None,
         Datum::Vector(array) if ty.is_vector() => array,
         Datum::Array(array) if ty.is_tensor() || ty.is_memref() => array,
+        Datum::Scalar(_, found) if *found == ty => return Some("got a number".into()),
         _ => return Some(format!("got {}", datum.ty())),
     };
     if array.element() != ty.element() {

@@ -13,13 +13,19 @@ pub fn scalar_bytes(scalar: Type) -> usize {
 }
 
 /// A Rust type with the layout of an MLIR scalar.
-pub trait Native: bytemuck::Pod {
+///
+/// # Safety
+///
+/// `TYPE` must be a scalar with the size of `Self`, and no greater alignment.
+pub unsafe trait Native: bytemuck::Pod {
+    /// That scalar.
     const TYPE: Type;
 }
 
 macro_rules! natives {
     ($($rust:ty: $mlir:ident),*) => {$(
-        impl Native for $rust {
+        // SAFETY: each pair below has one size, to which both are aligned.
+        unsafe impl Native for $rust {
             const TYPE: Type = Type::$mlir;
         }
     )*};
@@ -121,6 +127,16 @@ impl Array {
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         self.storage.bytes_mut()
+    }
+
+    /// The address of the elements. Unlike [`bytes_mut`](Self::bytes_mut), it does not claim that
+    /// nothing else reads lent ones.
+    #[cfg(feature = "llvm")]
+    pub(crate) fn as_mut_ptr(&mut self) -> *mut u8 {
+        match self.storage {
+            Storage::Raw { data, .. } => data.as_ptr(),
+            Storage::Heap { .. } => self.bytes_mut().as_mut_ptr(),
+        }
     }
 
     /// The elements, if they are `T`s.

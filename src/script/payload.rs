@@ -1,4 +1,5 @@
-//! A module that is being scheduled. Every change to it is a [`Payload::step`].
+//! A module that is being scheduled. Every change to it is a step: one transaction, which is
+//! verified and shown to the watchers, and on any error changes nothing.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -6,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::verbs::{self, Arg};
+use super::verbs::{self, Arg, Keeps};
 use crate::diagnostic::{Error, Result, Span};
 use crate::ir::{Edit, Mark, Module, Op, OpRef, UnitId};
 use crate::target::Target;
@@ -45,6 +46,8 @@ pub struct Payload {
     pub(crate) veto: Option<Error>,
     in_step: bool,
     removals: Vec<Removal>,
+    /// The least that any step has kept, undone ones too. `None` until one changes something.
+    kept: Option<Keeps>,
 }
 
 impl Payload {
@@ -58,6 +61,7 @@ impl Payload {
             veto: None,
             in_step: false,
             removals: vec![],
+            kept: None,
         }
     }
 
@@ -65,13 +69,15 @@ impl Payload {
     pub fn fork(&self) -> Self {
         Self {
             removals: self.removals.clone(),
+            kept: self.kept(),
             ..Self::new(self.module.clone(), self.target.clone())
         }
     }
 
-    /// The name of each step so far, undone ones too.
-    pub fn history(&self) -> impl Iterator<Item = &str> {
-        self.removals.iter().map(|removal| removal.verb.as_str())
+    /// What all the steps so far have kept of the module as it was parsed, if any has changed it.
+    pub fn kept(&self) -> Option<Keeps> {
+        // Only a pattern's callback can ask in the middle of a step.
+        self.kept.into_iter().chain(self.in_step.then_some(Keeps::Signature)).min()
     }
 
     /// Applies the built-in verb `name` to `ops`, which may have been rewritten since they were
@@ -90,25 +96,13 @@ impl Payload {
             Ok((verbs::named(name)?, self.live(ops)?))
         };
         let (verb, ops) = prepare().map_err(|error| blame(error, line))?;
-        let open = OpenStep { is_verified: verb.verifies_itself(), ..self.open_step(name, line)? };
+        let (is_verified, keeps) = (verb.verifies_itself(), verb.keeps_with(&args));
+        let open = OpenStep { is_verified, keeps, ..self.open_step(name, line)? };
         let outcome = verb.apply(&mut self.module, &ops, args, &self.target);
         self.close_step(open, outcome)
     }
 
-    /// Runs `change` as one transaction: what it touched is verified and shown to the watchers,
-    /// and on any error nothing has changed.
-    pub fn step<T>(
-        &mut self,
-        name: &str,
-        line: Option<&Span>,
-        change: impl FnOnce(&mut Module) -> Result<T>,
-    ) -> Result<T> {
-        let open = self.open_step(name, line)?;
-        let outcome = change(&mut self.module);
-        self.close_step(open, outcome)
-    }
-
-    /// The first half of [`step`](Self::step), for a change that calls back into the script.
+    /// Starts a step that nothing vouches for. It may call back into the script.
     pub(super) fn open_step<'a>(
         &mut self,
         name: &'a str,
@@ -126,6 +120,7 @@ impl Payload {
             line,
             before,
             is_verified: false,
+            keeps: Keeps::Signature,
             start: Instant::now(),
             _span: span.entered(),
         })
@@ -177,6 +172,7 @@ impl Payload {
                 return Err(error);
             }
         }
+        self.kept = self.kept.into_iter().chain((!touched.is_empty()).then_some(open.keeps)).min();
         self.removals.push(Removal { verb: open.name.into(), line: open.line.cloned(), ops });
         Ok(())
     }
@@ -242,6 +238,7 @@ pub(super) struct OpenStep<'a> {
     line: Option<&'a Span>,
     before: Option<Module>,
     is_verified: bool,
+    keeps: Keeps,
     start: Instant,
     _span: tracing::span::EnteredSpan,
 }

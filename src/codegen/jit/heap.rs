@@ -1,7 +1,7 @@
 //! The heap of one call under bounds checks.
 //!
-//! A freed block is used again but stays with the call to its end. So code that uses a buffer after
-//! freeing it reads and writes only the call's own memory.
+//! A freed block is used again but stays with the call to its end. So checks can read the header
+//! of a freed buffer, and a thread that races with the freeing touches only the call's own memory.
 
 use std::ffi::c_void;
 
@@ -13,17 +13,22 @@ pub struct Heap {
     blocks: FxHashMap<usize, (usize, bool)>,
     /// The addresses of the free blocks of each size.
     free: FxHashMap<usize, Vec<usize>>,
+    allocations: i64,
 }
 
 impl Heap {
-    /// The address of a block from `malloc`; zero if there is no memory.
+    /// The address of a block from `malloc` that starts with a new serial number; zero if there is
+    /// no memory.
     pub fn allocate(&mut self, bytes: usize) -> usize {
-        let size = bytes.next_power_of_two();
+        let size = bytes.max(size_of::<i64>()).next_power_of_two();
         let used_before = self.free.get_mut(&size).and_then(Vec::pop);
         // SAFETY: `malloc` takes any size.
         let address = used_before.unwrap_or_else(|| unsafe { libc::malloc(size) } as usize);
         if address != 0 {
             self.blocks.insert(address, (size, true));
+            self.allocations += 1;
+            // SAFETY: the block is ours, and has the size and alignment of a word at least.
+            unsafe { (address as *mut i64).write(self.allocations) };
         }
         address
     }

@@ -107,27 +107,32 @@ pub fn built_in(ir: &Ir, func: Func) -> Result<Option<Builtin>> {
     Ok(builtin)
 }
 
+/// The functions of C's math library that take and give only numbers, by their `double` names.
+const MATH_FUNCTIONS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh \
+    erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot j0 j1 lgamma log log10 \
+    log1p log2 logb nearbyint nextafter pow remainder rint round roundeven sin sinh sqrt tan tanh \
+    tgamma trunc y0 y1";
+
+fn is_math_function(ir: &Ir, func: Func, name: &str) -> bool {
+    let mut types = func.inputs(ir).iter().chain(func.outputs(ir));
+    func.outputs(ir).len() == 1
+        && types.all(|ty| [Type::F32, Type::F64].contains(ty))
+        && MATH_FUNCTIONS.split(' ').any(|known| matches!(name.strip_prefix(known), Some("" | "f")))
+}
+
 /// The address of the C function `name`, which `func` declares.
 pub fn address_of(ir: &Ir, func: Func, name: &str, mode: Mode) -> Result<usize> {
-    let find = |library| {
-        let name = CString::new(name).ok()?;
-        // SAFETY: the handle is the default one or came from `dlopen`.
-        let address = unsafe { libc::dlsym(library, name.as_ptr()) };
-        (!address.is_null()).then_some(address as usize)
+    open("libm.so.6");
+    // SAFETY: a look-up by a C string, which runs none of the code that it finds.
+    let find = |name: CString| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
+    let Some(address) = CString::new(name).ok().map(find).filter(|found| !found.is_null()) else {
+        let error =
+            ir.error(func, format!("nothing defines the function `{}`", name.escape_debug()));
+        return Err(error.help("give it a body, or use `--emit obj` and link with its definition"));
     };
-    let math = open("libm.so.6");
-    let address = find(libc::RTLD_DEFAULT).ok_or_else(|| {
-        ir.error(func, format!("nothing defines the function `{}`", name.escape_debug()))
-            .help("give it a body, or use `--emit obj` and link with its definition")
-    })?;
-    let mut types = func.inputs(ir).iter().chain(func.outputs(ir));
-    let is_function_of_floats =
-        func.outputs(ir).len() == 1 && types.all(|ty| [Type::F32, Type::F64].contains(ty));
-    // A look-up in the math library also finds all of the C library.
-    let is_math = || math.and_then(find).is_some() && open("libc.so.6").and_then(find).is_none();
-    if mode.checks_bounds() && !(is_function_of_floats && is_math()) {
+    if mode.checks_bounds() && !is_math_function(ir, func, name) {
         let error = ir.error(func, format!("`{name}` is C code, whose accesses cannot be checked"));
-        return Err(error.help("run without bounds checks to call it"));
+        return Err(error.help("to call it, use `--unchecked`, or `compile_unchecked` in a host"));
     }
-    Ok(address)
+    Ok(address as usize)
 }

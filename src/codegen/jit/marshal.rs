@@ -91,7 +91,7 @@ impl Slot {
         let (layout, elements) = layout_for(ty, &shape)
             .ok_or_else(|| Error::new(format!("no buffer can be laid out as {ty}")))?;
         let data = if layout == Strided::row_major(&shape) {
-            array.bytes_mut().as_mut_ptr()
+            array.as_mut_ptr()
         } else {
             let mut copy = Array::zeroed(&[elements], array.element())?;
             for_runs(&shape, &layout, |offset, position, length| {

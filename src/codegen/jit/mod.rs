@@ -16,7 +16,7 @@ pub(super) use self::loader::{address_of, built_in};
 use self::marshal::Slot;
 use super::abi;
 use super::host::Request;
-use super::part::{self, Mode};
+use super::part::{self, Compiled, Mode};
 use super::plan::{Plan, public_functions};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::func::{self, Func};
@@ -29,8 +29,8 @@ use crate::target::Target;
 pub struct JitOptions {
     /// The one function to compile, with what it calls. By default, all public ones.
     pub entry: Option<String>,
-    /// Whether to test every access against its buffer, and every `memref.dealloc`. The only C
-    /// functions that the code may then call are those of the math library.
+    /// Whether to test that every access lies in a live buffer, and every `memref.dealloc`. The
+    /// only C functions that the code may then call are the math library's functions of numbers.
     pub check_bounds: bool,
 }
 
@@ -48,8 +48,8 @@ pub struct Function {
     written: Arc<[bool]>,
     entry: Entry,
     requests: Arc<[Request]>,
-    /// Whether it recurses, or may put much on the stack.
-    is_deep: bool,
+    /// The stack that it needs, if that may be more than any thread has to spare.
+    stack_bytes: Option<usize>,
     _code: Arc<Loader>,
 }
 
@@ -74,8 +74,7 @@ impl Jit {
             part::compile_all(&plan, target, Mode::Jit { check_bounds: options.check_bounds })?;
         let (code, mut functions) = (Arc::new(Loader::new(&parts)?), FxHashMap::default());
         for (members, part) in plan.parts().into_iter().zip(parts) {
-            let requests: Arc<[Request]> = part.requests.into();
-            let is_deep = requests.iter().any(|request| matches!(request, Request::NeedStack(_)));
+            let (stack_bytes, requests) = (stack_bytes(&part), Arc::<[_]>::from(part.requests));
             for position in members.into_iter().filter(|&it| plan.symbols[it].is_exported) {
                 let symbol = &plan.symbols[position];
                 let (ir, func, name) =
@@ -87,7 +86,7 @@ impl Jit {
                     written: abi::written_arguments(ir, func).into(),
                     entry: code.entry(&abi::entry_name(position))?,
                     requests: requests.clone(),
-                    is_deep,
+                    stack_bytes,
                     _code: code.clone(),
                 };
                 functions.entry(name.into()).or_insert(function);
@@ -103,6 +102,16 @@ impl Jit {
                 .suggest(name, self.functions.keys().map(AsRef::as_ref))
         })
     }
+}
+
+fn stack_bytes(part: &Compiled) -> Option<usize> {
+    /// What any Rust function might take.
+    const MODEST: usize = 128 << 10;
+    /// For recursion, and for allocas whose size is not known.
+    const DEEP: usize = 128 << 20;
+    let is_deep = part.requests.iter().any(|request| matches!(request, Request::NeedStack(_)));
+    let frames = part.frame_bytes as usize;
+    (is_deep || frames > MODEST).then_some(frames + if is_deep { DEEP } else { MODEST })
 }
 
 impl Function {
@@ -126,9 +135,8 @@ impl Function {
     ///
     /// # Safety
     ///
-    /// The function must not use a `memref.alloca` after the end of its scope. Without
-    /// [`check_bounds`](JitOptions::check_bounds), it must also stay inside its live buffers, and
-    /// free and call only what C could.
+    /// Without [`check_bounds`](JitOptions::check_bounds), the function must stay inside its live
+    /// buffers, branch on nothing undefined, and free and call only what C could.
     pub unsafe fn run(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Datum>> {
         // SAFETY: the caller's promise.
         let results = unsafe { self.run_in_place(arguments, output)? };
@@ -182,10 +190,11 @@ impl Function {
     /// agree with its type and describe live memory.
     #[inline]
     pub unsafe fn call_raw(&self, slots: &[*mut c_void], output: &Output) -> Result<()> {
-        /// What a deep function gets, unless the caller's stack has room to spare.
-        const STACK_BYTES: usize = 256 << 20;
         // SAFETY: the caller's promises, and `_code` keeps the entry alive.
         let call = || unsafe { Call::make(self.entry, slots, &self.requests, output) };
-        if self.is_deep { stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, call) } else { call() }
+        match self.stack_bytes {
+            Some(bytes) => stacker::maybe_grow(bytes, 2 * bytes, call),
+            None => call(),
+        }
     }
 }

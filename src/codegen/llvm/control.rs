@@ -11,6 +11,15 @@ use super::{Llvm, Ty, Val, Vals, built};
 /// A basic block.
 pub type Label<'l> = BasicBlock<'l>;
 
+/// How a loop's counter is compared with its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counter {
+    Unsigned,
+    Signed,
+    /// Signed, and no step takes it past the end of its type.
+    Bounded,
+}
+
 /// A block with arguments.
 pub struct Join<'l> {
     ll: &'l Llvm<'l>,
@@ -168,11 +177,11 @@ impl<'l> Llvm<'l> {
     pub fn counted_loop<E>(
         &'l self,
         [start, end, step]: [Val<'l>; 3],
-        signed: bool,
+        counter: Counter,
         initial: &[Val<'l>],
         body: impl FnOnce(Val<'l>, &[Val<'l>]) -> Result<Vals<'l>, E>,
     ) -> Result<Vals<'l>, E> {
-        let less = if signed { IntPredicate::SLT } else { IntPredicate::ULT };
+        let less = if counter == Counter::Unsigned { IntPredicate::ULT } else { IntPredicate::SLT };
         let with = |index, carried: &[Val<'l>]| -> Vals { [&[index], carried].concat().into() };
         self.try_when(start.compare_ints(less, end), initial, || {
             let first = with(start, initial);
@@ -182,8 +191,7 @@ impl<'l> Llvm<'l> {
             let index = arguments[0];
             let carried = body(index, &arguments[1..])?;
             let next = index + step;
-            // No loop gets near the end of 64 bits, but a narrower counter may step over its own.
-            let again = if signed && index.ty.bits() >= 64 {
+            let again = if counter == Counter::Bounded {
                 next.no_signed_wrap().lt(end)
             } else {
                 step.below_unsigned(end - index)
@@ -204,7 +212,7 @@ impl<'l> Llvm<'l> {
     ) -> Vals<'l> {
         let range = [self.index(0), count, self.index(1)];
         let body = |index, carried: &[Val<'l>]| Ok::<_, Infallible>(body(index, carried));
-        let Ok(carried) = self.counted_loop(range, true, initial, body);
+        let Ok(carried) = self.counted_loop(range, Counter::Bounded, initial, body);
         carried
     }
 }

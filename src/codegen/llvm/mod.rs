@@ -17,7 +17,7 @@ use inkwell::types::VectorType;
 use inkwell::values::{BasicValue, BasicValueEnum};
 
 pub use calls::{Function, Linkage, Signature};
-pub use control::{Join, Label};
+pub use control::{Counter, Join, Label};
 pub use machine::{Format, compile};
 pub use types::{Lanes, Ty};
 pub use value::{Val, Vals};

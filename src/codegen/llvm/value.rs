@@ -235,7 +235,8 @@ impl<'l> Val<'l> {
 
     /// Turns poison into some fixed value, so that a branch may depend on it.
     pub fn frozen(self) -> Self {
-        if self.is_constant() {
+        // Any other constant may be poison that LLVM has folded.
+        if self.as_constant().is_some() {
             return self;
         }
         // SAFETY: inkwell lacks `freeze`; the builder and the value are alive and of one context.

@@ -62,15 +62,16 @@ fn update_atomically<'a, 'l>(
     if ty.is_vector() || ty.bits() > 64 {
         return Err(e.error(op, "is atomic only on numbers of up to 64 bits"));
     }
+    e.check_alignment(op, address, e.result_type(op));
     let word = ty.stored().as_int();
     let (attempt, done) = (ll.join([word]), ll.label());
-    attempt.arrive(&[address.load_atomic(word)]);
+    attempt.arrive(&[address.load_atomic(word).frozen()]);
     let expected = attempt.enter()[0];
     let old = expected.unsigned(ty.as_int()).bitcast(ty);
     let new = update(e, old)?.to_bits().unsigned(word);
     let (found, succeeded) = address.compare_exchange(expected, new);
     attempt.expect(&[found]);
-    ll.branch(succeeded, done, attempt.label);
+    ll.branch(succeeded.frozen(), done, attempt.label);
     ll.enter(done);
     e.finish(op, &[old])
 }

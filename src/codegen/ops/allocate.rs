@@ -2,6 +2,7 @@
 
 use super::views::base;
 use super::{Emitter, handlers};
+use crate::codegen::checks::HEADER_BYTES;
 use crate::codegen::host::Request;
 use crate::codegen::llvm::{Ty, Val, Vals};
 use crate::codegen::memref::{Memref, NOT_ALLOCATED, row_major};
@@ -11,7 +12,7 @@ use crate::dialects::memref::{ALIGNMENT, Alloc, Alloca, Dealloc, Realloc};
 use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Ir, Mixed, Op, Type, Value};
 
 /// Under the JIT, allocas beyond this are checked against the stack that is left.
-const MAX_UNCHECKED_FRAME: i64 = 64 << 10;
+pub const MAX_UNCHECKED_FRAME: i64 = 64 << 10;
 /// The bytes up to which a temporary from `memref.alloc` may lie on the stack.
 const SMALL_TEMPORARY: i64 = 16 << 10;
 const MAX_ALIGNMENT: i64 = 1 << 21;
@@ -39,8 +40,7 @@ pub fn whole_buffer<'l>(
     sizes: Vals<'l>,
     bytes: Val<'l>,
 ) -> Memref<'l> {
-    let ends = || [data.address_bits(), data.address_bits() + bytes];
-    let buffer = e.part.mode.checks_bounds().then(ends).into_iter().flatten().collect();
+    let buffer = e.lasting_buffer(|| [data.address_bits(), data.address_bits() + bytes]);
     let (offset, strides) = (e.ll.index(0), row_major(&sizes, e.ll.index(1)));
     Memref { ty, allocated, data, offset, sizes, strides, buffer }
 }
@@ -148,15 +148,20 @@ fn on_heap<'l>(
     if let Some(slot) = small_temporary_slot(e, op, spare + 1) {
         return Ok(in_slot_if_it_fits(e, op, layout, slot, spare));
     }
+    let header = if e.part.mode.checks_bounds() { HEADER_BYTES } else { 0 };
+    let bytes = layout.bytes + (header + spare);
     let allocated = if e.part.mode.checks_bounds() {
-        let slot = (layout.bytes + spare).spill();
+        let slot = bytes.spill();
         e.request(Request::Allocate, &[slot]);
         slot.load(Ty::POINTER)
     } else {
-        e.ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0]
+        e.ll.call_c("malloc", &[bytes], &[Ty::POINTER])[0]
     };
     e.fail_if(allocated.address_bits().eq(0), e.error(op, "is out of memory"));
-    Ok(layout.at(e, op, [allocated, aligned(allocated, spare)]))
+    let data = aligned(allocated.advance(e.ll.index(header), 1), spare);
+    let mut memref = layout.at(e, op, [allocated, data]);
+    e.live_on_heap(&mut memref);
+    Ok(memref)
 }
 
 /// A place on the stack for the result of `op`, if its own block frees it. For a small kernel,
@@ -192,12 +197,14 @@ fn aligned(address: Val, spare: i64) -> Val {
     address.advance(-address.address_bits() & spare, 1)
 }
 
-fn free<'l>(e: &mut Emitter<'_, 'l>, op: Op, allocated: Val<'l>) {
+fn free<'l>(e: &mut Emitter<'_, 'l>, op: Op, memref: &Memref<'l>) {
     if e.part.mode.checks_bounds() {
-        let error = e.error(op, "frees a buffer that is not on the heap, or is freed already");
-        e.request(Request::Release(error), &[allocated.spill()]);
+        e.end_life(op, memref);
+        // Another thread may have freed it meanwhile.
+        let error = e.error(op, "frees a buffer that is freed already");
+        e.request(Request::Release(error), &[memref.allocated.spill()]);
     } else {
-        e.ll.call_c("free", &[allocated], &[]);
+        e.ll.call_c("free", &[memref.allocated], &[]);
     }
 }
 
@@ -224,7 +231,9 @@ fn alloca(e: &mut Emitter, op: Alloca) -> Result<()> {
         }
     };
     let allocated = e.ll.index(NOT_ALLOCATED).to_pointer();
-    e.finish(op, &layout.at(e, op.0, [allocated, data]).parts())
+    let mut memref = layout.at(e, op.0, [allocated, data]);
+    e.live_in_frame(&mut memref);
+    e.finish(op, &memref.parts())
 }
 
 fn realloc(e: &mut Emitter, op: Realloc) -> Result<()> {
@@ -233,12 +242,12 @@ fn realloc(e: &mut Emitter, op: Realloc) -> Result<()> {
     let kept = old.count().at_most(new.count()) * old.element_bytes();
     e.check_range(op.0, &old, old.data, kept);
     e.ll.copy_bytes(new.data, old.data, kept);
-    free(e, op.0, old.allocated);
+    free(e, op.0, &old);
     e.finish(op, &new.parts())
 }
 
 fn dealloc(e: &mut Emitter, op: Dealloc) -> Result<()> {
-    let allocated = base(e, op.memref(e.ir)).allocated;
-    free(e, op.0, allocated);
+    let memref = base(e, op.memref(e.ir));
+    free(e, op.0, &memref);
     Ok(())
 }

@@ -53,6 +53,9 @@ pub fn emit_return(e: &mut Emitter, op: Op) -> Result<()> {
         return Err(super::unknown(e.ir, op));
     }
     let (ll, returned) = (e.ll, e.ir.operands(op));
+    for &value in returned {
+        e.check_returned(op, e.ir.ty(value), &e.parts(&[value]));
+    }
     let parts = e.move_descriptors(&e.ir.types(returned), &e.parts(returned), |_, old, bytes| {
         let on_heap = ll.call_c("malloc", &[bytes], &[Ty::POINTER])[0];
         ll.copy_bytes(on_heap, old, bytes);

@@ -3,7 +3,7 @@
 use super::{Emitter, handlers, vector_memory};
 use crate::analysis::effects;
 use crate::codegen::address::Loop;
-use crate::codegen::llvm::{Label, Val};
+use crate::codegen::llvm::{Counter, Label, Val};
 use crate::diagnostic::Result;
 use crate::dialects::{cf, memref, scf, ub};
 use crate::ir::{Access, Attr, Op};
@@ -22,6 +22,10 @@ handlers! {
     ub::Unreachable => unreachable,
 }
 
+fn gives_buffers(e: &Emitter, op: Op) -> bool {
+    e.ir.results(op).iter().any(|&result| e.ir.ty(result).is_memref())
+}
+
 fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
     let (ir, signed) = (e.ir, op.unsigned_cmp(e.ir).is_none());
     let range = [op.lower_bound(ir), op.upper_bound(ir), op.step(ir)].map(|bound| e.get(bound));
@@ -33,8 +37,15 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
         };
         e.guard(op.0, is_stuck, "has a step that is not positive");
     }
+    // No real loop gets near the end of 64 bits, but a narrower counter may step over its own.
+    let is_bounded = step.ty.bits() >= 64 && (step.is_always(1) || !e.part.mode.checks_bounds());
+    let counter = match (signed, is_bounded) {
+        (false, _) => Counter::Unsigned,
+        (true, false) => Counter::Signed,
+        (true, true) => Counter::Bounded,
+    };
     // An alloca lasts for one trip, unless the loop could pass it on.
-    let carries_buffers = ir.results(op).iter().any(|&result| ir.ty(result).is_memref());
+    let carries_buffers = gives_buffers(e, op.0);
     let initial = e.parts(&op.init_args(ir));
     let (ll, before, induction) = (e.ll, e.ll.here(), op.induction(ir));
     let is_innermost = !ir.descendants(op).skip(1).any(|inner| ir.is::<scf::For>(inner));
@@ -58,7 +69,7 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
         e.loops.pop().iter().filter(|_| next.is_ok()).for_each(Loop::advance);
         next
     };
-    let results = ll.counted_loop(range, signed, &initial, trip)?;
+    let results = ll.counted_loop(range, counter, &initial, trip)?;
     vector_memory::finish_streams(e);
     e.finish(op, &results)
 }
@@ -115,7 +126,12 @@ fn execute_region(e: &mut Emitter, op: scf::ExecuteRegion) -> Result<()> {
 }
 
 fn alloca_scope(e: &mut Emitter, op: memref::AllocaScope) -> Result<()> {
-    let results = e.scoped(|e| e.yielded(e.ir.body(op), &[]))?;
+    let body = e.ir.body(op);
+    // Under bounds checks, an alloca that could leave its scope lasts as long as those around it.
+    let results = match e.part.mode.checks_bounds() && gives_buffers(e, op.0) {
+        true => e.yielded(body, &[])?,
+        false => e.scoped(|e| e.yielded(body, &[]))?,
+    };
     e.finish(op, &results)
 }
 

@@ -48,7 +48,9 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let (mask, rest) = (e.get(op.mask(ir)), e.get(op.pass_thru(ir)));
     let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
     let is_slow = !e.ll.target.fast_gather && !rest.ty.is_scalable() && mask.is_always(-1);
-    let Some(keys) = is_slow.then(|| unchanged_indices(e, op)).flatten() else {
+    // Indices that are read again may not be those that were checked.
+    let may_reload = is_slow && !e.part.mode.checks_bounds();
+    let Some(keys) = may_reload.then(|| unchanged_indices(e, op)).flatten() else {
         return e.finish(op, &[read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest)]);
     };
     // Where gathers are slow, loads are the limit, so each load takes two indices.

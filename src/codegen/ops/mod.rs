@@ -26,6 +26,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::allocate::MAX_UNCHECKED_FRAME;
 use super::function::Emitter;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::{index, memref};

@@ -5,7 +5,7 @@
 //! its partial reductions in a slot, and the caller combines those in thread order.
 
 use super::{Emitter, handlers, work};
-use crate::codegen::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
+use crate::codegen::llvm::{Counter, Function, Linkage, Signature, Ty, Val, Vals};
 use crate::codegen::types::Record;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scf::Parallel;
@@ -13,6 +13,10 @@ use crate::ir::Value;
 
 /// The ops that repay waking one more thread: about ten microseconds of them.
 const OPS_PER_THREAD: f64 = 80_000.0;
+/// What the frames may take of a thread's stack, which has at least twice as much by default.
+const THREAD_FRAME_BYTES: i64 = 1 << 20;
+/// Partial results up to this size need no test that the stack holds one for each thread.
+const SMALL_PARTIAL_BYTES: i64 = 256;
 
 handlers! {
     Parallel => parallel,
@@ -82,6 +86,9 @@ struct Shared<'l> {
 
 fn parallel(e: &mut Emitter, op: Parallel) -> Result<()> {
     let (ll, grid) = (e.ll, Grid::of(e, op));
+    if e.part.mode.checks_bounds() && e.ir.types(e.ir.results(op)).iter().any(|ty| ty.is_memref()) {
+        return Err(e.error(op.0, "cannot pass memrefs between threads under bounds checks"));
+    }
     e.part.uses_threads.set(true);
     for &step in &grid.steps {
         e.guard(op.0, || step.le(0), "has a step that is not positive");
@@ -89,6 +96,7 @@ fn parallel(e: &mut Emitter, op: Parallel) -> Result<()> {
     let (count, initial) = (grid.count(), e.parts(&op.init_vals(e.ir)));
     let results = ll.try_when(count.gt(0), &initial, || {
         let allowed = match ll.target.threads {
+            _ if e.part.frame_bytes > THREAD_FRAME_BYTES => ll.index(1),
             Some(threads) => ll.index(threads.into()),
             None => ll.call_c("omp_get_max_threads", &[], &[Ty::I32])[0].signed(Ty::I64),
         };
@@ -111,8 +119,11 @@ fn run<'l>(
     initial: &[Val<'l>],
 ) -> Result<Vals<'l>> {
     let (ll, ir, partial) = (e.ll, e.ir, Record::of(initial));
-    let saved = ll.save_stack();
-    let partials = ll.push_stack(threads * slot_bytes(&partial), 64);
+    let (saved, bytes) = (ll.save_stack(), threads * slot_bytes(&partial));
+    if slot_bytes(&partial) > SMALL_PARTIAL_BYTES {
+        e.need_stack(op.0, bytes);
+    }
+    let partials = ll.push_stack(bytes, 64);
     let shared = Shared { team: threads.spill(), is_alone: threads.eq(1), partials };
     let mut captured = ir.captures(op);
     captured.extend([op.lower_bound(ir), op.upper_bound(ir), op.step(ir)].into_iter().flatten());
@@ -127,7 +138,7 @@ fn run<'l>(
     });
     e.return_if_failed();
     let range = [ll.index(0), shared.team.load(Ty::I64), ll.index(1)];
-    let results = ll.counted_loop(range, true, initial, |thread, so_far| {
+    let results = ll.counted_loop(range, Counter::Bounded, initial, |thread, so_far| {
         combine(e, op, so_far, &partial.load(partials.advance(thread, slot_bytes(&partial))))
     })?;
     ll.restore_stack(saved);
@@ -190,13 +201,14 @@ fn run_share<'l>(
     // There are no more threads than iterations, so each has a first value to start from.
     let (rank, mut state) = (grid.trips.len(), grid.counters(first));
     state.extend(partial.types().map(|ty| ll.zero(ty)));
-    let state = ll.counted_loop([first, end, ll.index(1)], true, &state, |position, state| {
-        let (counters, so_far) = state.split_at(rank);
-        let values = e.scoped(|e| e.yielded(e.ir.body(op), &grid.point(counters)))?;
-        let so_far =
-            ll.try_when(position.gt(first), &values, || combine(e, op, so_far, &values))?;
-        Ok::<_, Error>(grid.advance(counters).into_iter().chain(so_far).collect())
-    })?;
+    let state =
+        ll.counted_loop([first, end, ll.index(1)], Counter::Bounded, &state, |position, state| {
+            let (counters, so_far) = state.split_at(rank);
+            let values = e.scoped(|e| e.yielded(e.ir.body(op), &grid.point(counters)))?;
+            let so_far =
+                ll.try_when(position.gt(first), &values, || combine(e, op, so_far, &values))?;
+            Ok::<_, Error>(grid.advance(counters).into_iter().chain(so_far).collect())
+        })?;
     partial.store(shared.partials.advance(thread, slot_bytes(partial)), &state[rank..]);
     ll.ret(&[]);
     Ok(())

@@ -4,10 +4,11 @@ use inkwell::{FloatPredicate, IntPredicate};
 
 use super::{Emitter, floats, globals, handlers};
 use crate::codegen::llvm::{Val, Vals};
+use crate::codegen::memref::Memref;
 use crate::codegen::{narrow, types};
 use crate::diagnostic::Result;
 use crate::dialects::{arith, builtin, index, memref, ub, vector};
-use crate::ir::{Attr, Op};
+use crate::ir::{Attr, Op, Type};
 use crate::syntax::expand_sparse;
 
 handlers! {
@@ -50,8 +51,16 @@ fn constant(e: &mut Emitter, op: Op) -> Result<()> {
 
 /// Zero costs no more than LLVM's poison, which would let one stray lane undo a check.
 fn poison(e: &mut Emitter, op: ub::Poison) -> Result<()> {
-    let parts = e.part.mode.parts(e.result_type(op)).into_iter().map(|ty| e.ll.zero(ty));
-    e.finish(op, &parts.collect::<Vals>())
+    let ty = e.result_type(op);
+    let zeros = |ty| Vals::from_iter(e.part.mode.parts(ty).into_iter().map(|ty| e.ll.zero(ty)));
+    let parts = if ty.is_memref() && !ty.is_ranked() {
+        // Its descriptor is read before anything is checked.
+        let scalar = Type::memref(&[], ty.element());
+        Memref::from_parts(scalar, &zeros(scalar)).unranked()
+    } else {
+        zeros(ty)
+    };
+    e.finish(op, &parts)
 }
 
 /// `arith` and `index` number their predicates alike.
@@ -85,12 +94,10 @@ fn select<'l>(e: &mut Emitter<'_, 'l>, op: arith::Select) -> Result<()> {
 
 /// It is real only between types that native code holds alike, such as `ui32` and `i32`.
 fn unrealized_cast(e: &mut Emitter, op: builtin::UnrealizedConversionCast) -> Result<()> {
-    let held = |values| {
-        let types = e.ir.types(values).into_iter();
-        Vec::from_iter(
-            types.map(|ty| (types::fields(ty), types::of(ty.element()), ty.element().float_kind())),
-        )
+    let form = |ty: Type| {
+        (types::fields(ty), types::of(ty.element()), ty.element().float_kind(), ty.signature())
     };
+    let held = |values| Vec::from_iter(e.ir.types(values).into_iter().map(form));
     if held(e.ir.operands(op)) != held(e.ir.results(op)) {
         return Err(e.error(op.0, "stands for a conversion that was never made real"));
     }

@@ -114,6 +114,10 @@ fn finish_dense<'l>(
 fn view(e: &mut Emitter, op: memref::View) -> Result<()> {
     let source = e.memref(op.source(e.ir));
     let data = source.address(&[e.get(op.byte_shift(e.ir))]);
+    // Only lanes wider than a word have plain loads and stores that fault when out of line.
+    if types::of(e.result_type(op).element()).lane_bytes() > 8 {
+        e.check_alignment(op.0, data, e.result_type(op));
+    }
     finish_dense(e, op.0, source, data, allocate::sizes(e, e.result_type(op), &op.sizes(e.ir)))
 }
 
@@ -127,7 +131,8 @@ fn reshape(e: &mut Emitter, op: memref::Reshape) -> Result<()> {
     let (ll, ty, source) = (e.ll, e.result_type(op), base(e, op.source(e.ir)));
     let (data, shape) = (source.address(&[]), e.memref(op.shape(e.ir)));
     e.check_whole(op.0, shape.ty, &shape.parts());
-    let size = |dim| shape.address(&[dim]).load(types::of(shape.ty.element())).signed(Ty::I64);
+    let held = types::of(shape.ty.element());
+    let size = |dim| shape.address(&[dim]).load(held).frozen().signed(Ty::I64);
     if ty.is_ranked() {
         let known =
             |(dim, &known)| if known == DYNAMIC { size(ll.index(dim)) } else { ll.index(known) };

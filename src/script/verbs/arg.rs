@@ -56,6 +56,14 @@ impl Arg {
         if let Self::Ops(ops) = self { ops } else { &[] }
     }
 
+    /// Whether a payload value is in here.
+    pub(super) fn has_value(&self) -> bool {
+        match self {
+            Self::Map(fields) => fields.values().any(Self::has_value),
+            _ => matches!(self, Self::Value(..)) || self.items().iter().any(Self::has_value),
+        }
+    }
+
     /// Calls `visit` on each handle in here.
     pub(crate) fn visit_handles<E>(
         &mut self,

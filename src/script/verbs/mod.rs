@@ -16,7 +16,7 @@ mod vector;
 
 pub use arg::{Arg, Made};
 pub use param::{Param, Site, VectorSize};
-pub use table::{Action, Example, Parameter, Verb};
+pub use table::{Action, Example, Keeps, Parameter, Verb};
 pub(super) use table::{roots, verify_edits};
 
 /// The built-in verbs under their headings, in the order of the manual.
@@ -55,11 +55,12 @@ pub fn named(name: &str) -> crate::diagnostic::Result<&'static Verb> {
 ///
 /// `each_op`, `each_root` and `whole_module` are the cases of [`Action`]; the last takes
 /// `module: &mut Module, ops: &[OpRef]` first. Further parameters are any [`Param`]. The result is
-/// anything that converts into [`Made`], or for `whole_module` into [`Arg`].
+/// anything that converts into [`Made`], or for `whole_module` into [`Arg`]. A verb that
+/// [`Keeps`] less than all says so before its example, as in `keeps = Signature`.
 macro_rules! verbs {
     ($(
         $(#[doc = $doc:literal])+
-        #[verb($action:ident, example($payload:expr, $script:expr $(,)?) $(,)?)]
+        #[verb($action:ident, $(keeps = $keeps:ident,)? example($payload:expr, $script:expr $(,)?) $(,)?)]
         fn $name:ident(
             $ir:ident: $ir_type:ty, $on:ident: $on_type:ty $(, $param:ident: $param_type:ty)* $(,)?
         ) -> $result:ty $body:block
@@ -72,8 +73,11 @@ macro_rules! verbs {
             parameters: &[$($crate::script::verbs::Parameter::of::<$param_type>(stringify!($param))),*],
             example: $crate::script::verbs::Example { payload: $payload, script: $script },
             action: $crate::script::verbs::verbs!(@$action $name $($param)*),
+            keeps: $crate::script::verbs::verbs!(@keeps $($keeps)?),
         }),*];
     };
+    (@keeps) => { $crate::script::verbs::Keeps::Safety };
+    (@keeps $keeps:ident) => { $crate::script::verbs::Keeps::$keeps };
     (@each_op $($call:tt)*) => {
         $crate::script::verbs::Action::EachOp($crate::script::verbs::verbs!(@on_op $($call)*))
     };

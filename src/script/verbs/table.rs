@@ -15,6 +15,19 @@ pub struct Verb {
     pub parameters: &'static [Parameter],
     pub example: Example,
     pub action: Action,
+    pub keeps: Keeps,
+}
+
+/// How much of what was known of a function still holds after a step, from least to most. Native
+/// code goes without bounds checks only on the strength of this.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keeps {
+    /// Its arguments or results may have moved.
+    Nothing,
+    /// It is called as before, but nothing vouches for what it then does.
+    Signature,
+    /// A call that stayed inside live buffers still does.
+    Safety,
 }
 
 /// A script that shows a verb at work. The manual prints the payload before and after it.
@@ -89,6 +102,11 @@ impl Verb {
             }
         };
         self.parameters.iter().map(bind_one).collect()
+    }
+
+    /// What it keeps with these `args`. Payload values are sizes or ids that no verb can test.
+    pub(in crate::script) fn keeps_with(&self, args: &[Arg]) -> Keeps {
+        if args.iter().any(Arg::has_value) { self.keeps.min(Keeps::Signature) } else { self.keeps }
     }
 
     /// Whether [`apply`](Self::apply) checks its own work with [`verify_edits`].

@@ -71,10 +71,11 @@ verbs! {
     /// Marks an op with an attribute, by which it can be found again.
     ///
     /// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
-    /// a name that means something to the op.
+    /// a name that means something to the op or to lanecraft.
     #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").annotate("lanes", "8");"#))]
     fn annotate(ir: &mut Ir, op: Op, name: &str, value: Option<&str>) -> Result<()> {
-        if name.is_empty() || ir.def(op).attributes.iter().any(|spec| spec.name == name) {
+        let is_declared = ir.def(op).attributes.iter().any(|spec| spec.name == name);
+        if name.is_empty() || is_declared || name.starts_with("lanecraft.") {
             return Err(ir.error(op, format!("`{name}` cannot be a mark on `{}`", ir.name(op))));
         }
         if ir.is::<builtin::Module>(op) && !name.contains('.') {
@@ -187,13 +188,13 @@ loops[0].fuse_sibling(loops[2]);"#))]
     /// Reorders the arguments and results of a function, and of the calls to it.
     ///
     /// New argument `i` is old argument `arguments[i]`, and so too for `results`.
-    #[verb(whole_module, example(CALLED, r#"payload.match_function("scale").reorder_signature([2, 0, 1], [0]);"#))]
+    #[verb(whole_module, keeps = Nothing, example(CALLED, r#"payload.match_function("scale").reorder_signature([2, 0, 1], [0]);"#))]
     fn reorder_signature(module: &mut Module, ops: &[OpRef], arguments: Vec<usize>, results: Vec<usize>) -> Result<()> {
         ops.iter().try_for_each(|&at| upstream::reorder_signature(module, at, &arguments, &results))
     }
 
     /// Drops each argument of a private function that all calls pass twice.
-    #[verb(whole_module, example(CALLED, r#"payload.match_function("scale").merge_arguments();"#))]
+    #[verb(whole_module, keeps = Nothing, example(CALLED, r#"payload.match_function("scale").merge_arguments();"#))]
     fn merge_arguments(module: &mut Module, ops: &[OpRef]) -> Result<bool> {
         ops.iter().try_fold(false, |changed, &at| Ok(upstream::merge_arguments(module, at)? | changed))
     }

@@ -122,17 +122,92 @@ fn bounds_checks_catch_every_kind_of_access() {
 }
 
 #[test]
-fn a_freed_buffer_stays_with_the_call() {
-    let module = parse(
-        "func.func @f() -> memref<1000000xi64> {
-           %m = memref.alloc() : memref<1000000xi64>
-           memref.dealloc %m : memref<1000000xi64>
-           memref.copy %m, %m : memref<1000000xi64> to memref<1000000xi64>
-           return %m : memref<1000000xi64>
-         }",
+fn a_buffer_is_used_only_while_it_lives() {
+    let freed = "%m = memref.alloc() : memref<8xi32>
+                 %v = memref.cast %m : memref<8xi32> to memref<?xi32>
+                 memref.dealloc %m : memref<8xi32>
+                 %same_block = memref.alloc() : memref<8xi32>";
+    let load = "%x = memref.load %v[%n] : memref<?xi32>";
+    fails("", &format!("{freed}\n{load}"), 0, load, "after it is freed");
+    let free = "memref.dealloc %v : memref<?xi32>";
+    fails("", &format!("{freed}\n{free}"), 0, free, "freed already");
+    let on_stack = "%v = memref.alloca(%n) : memref<?xi32>";
+    fails("", &format!("{on_stack}\n{free}"), 1, free, "not from `memref.alloc`");
+    let escape = format!(
+        "func.func private @same(%v: memref<?xi32>) -> memref<?xi32> {{
+           %other = memref.alloca() : memref<i32>
+           return %v : memref<?xi32>
+         }}
+         func.func private @local(%n: index) -> memref<?xi32> {{
+           {on_stack}
+           %own = call @same(%v) : (memref<?xi32>) -> memref<?xi32>
+           return %own : memref<?xi32>
+         }}"
     );
-    let code = jit(&module.unwrap(), &Target::host(), true).unwrap();
-    assert!(call(&code, "f", &mut []).unwrap_err().message().contains("returns a freed buffer"));
+    let call = "%v = call @local(%n) : (index) -> memref<?xi32>";
+    fails(&escape, call, 1, "return %own", "its own stack frame");
+}
+
+#[test]
+fn no_overflow_gets_an_access_past_its_check() {
+    let buffer = "%m = memref.alloc() : memref<8xi32>\n";
+    let strided = "memref<?x?xi32, strided<[?, ?]>>";
+    let wrapping = format!(
+        "{buffer}%rows = arith.addi %n, %c1 : index
+         %w = memref.reinterpret_cast %m to offset: [0], sizes: [%rows, %c1], strides: [%n, %c1]
+            : memref<8xi32> to {strided}
+         memref.copy %w, %w : {strided} to {strided}"
+    );
+    for n in [1 << 32, -2] {
+        fails("", &wrapping, n, "memref.copy", "goes outside its buffer");
+    }
+    // LLVM could take the promise to mean that `%next` is 1 to 7.
+    let promised = format!(
+        "{buffer}%c7 = arith.constant 7 : index
+         %low = arith.maxsi %n, %c0 : index
+         %next = arith.addi %low, %c1 overflow<nsw> : index
+         %at = arith.minsi %next, %c7 : index
+         %far = arith.shrsi %at, %c7 : index
+         %x = memref.load %m[%far] : memref<8xi32>
+         vector.print %x : i32"
+    );
+    fails("", &promised, i64::MAX, "memref.load", "goes outside its buffer");
+    let poison = "%c99 = arith.constant 99 : index
+                  %poison = arith.shli %c1, %c99 : index
+                  %either = arith.cmpi eq, %poison, %n : index
+                  scf.if %either { vector.print %n : index }
+                  %u = ub.poison : memref<*xi32>
+                  %r = memref.cast %u : memref<*xi32> to memref<i32>
+                  %x = memref.load %r[] : memref<i32>";
+    fails("", poison, 0, "memref.load", "goes outside its buffer");
+    let skewed = "%m = memref.alloc() : memref<64xi8>
+                  %v = memref.view %m[%n][] : memref<64xi8> to memref<f128>";
+    fails("", skewed, 1, "memref.view", "aligned");
+}
+
+#[test]
+fn large_frames_get_a_stack_of_their_own() {
+    let link = |level: usize| {
+        format!(
+            "func.func private @f{level}(%n: index) -> index attributes {{no_inline}} {{
+               %m = memref.alloca() : memref<8000xindex>
+               memref.store %n, %m[%n] : memref<8000xindex>
+               %deeper = call @f{}(%n) : (index) -> index
+               %kept = memref.load %m[%deeper] : memref<8000xindex>
+               return %kept : index
+             }}",
+            level + 1
+        )
+    };
+    let ends = "func.func private @f60(%n: index) -> index { return %n : index }
+                func.func @main(%n: index) -> index {
+                  %r = call @f0(%n) : (index) -> index
+                  return %r : index
+                }";
+    let module = parse(&((0..60).map(link).collect::<String>() + ends)).unwrap();
+    let code = jit(&module, &Target::host(), true).unwrap();
+    let (results, _) = call(&code, "main", &mut [Datum::index(5)]).unwrap();
+    assert_eq!(results[0].number(), Some(5usize));
 }
 
 #[test]
@@ -151,6 +226,11 @@ fn what_has_no_native_code_is_refused() {
         "getpid",
         "C code",
     );
+    let untrue = "func.func private @sincos(f64) -> f64";
+    fails(untrue, "%f = func.constant @sincos : (f64) -> f64", 0, "compile_unchecked", "C code");
+    let recast = "%f = func.constant @main : (index) -> ()
+                  %g = builtin.unrealized_conversion_cast %f : (index) -> () to () -> index";
+    fails("", recast, 0, "%g =", "never made real");
     let global = "%g = memref.get_global @g : memref<f32>";
     fails("memref.global @g : memref<f32>", global, 0, "memref.global", "nothing defines");
 }

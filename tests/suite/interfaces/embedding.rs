@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use lanecraft::ndarray::{Array2, array, s};
 use lanecraft::{
-    Argument, Error, FileAccess, Kernel, Limits, Module, Output, Returned, Script, Type,
+    Argument, Datum, Error, FileAccess, Kernel, Limits, Module, Output, Returned, Script, Type,
 };
 
 use super::{AXPY, MATMUL, Scratch};
@@ -103,6 +103,27 @@ fn a_window_must_fit_its_input() {
         |input: &str| conv.run(&mut conv.arguments(&[input, "2x3x8xf32", "1x4x8xf32"], 0).unwrap());
     assert!(call("1x8x3xf32").is_ok());
     assert_refused(call("1x7x3xf32"), "dim 1 of argument 1 (7) to be at least 8");
+}
+
+#[test]
+fn a_window_that_a_schedule_copies_must_fit_even_if_nothing_is_computed() {
+    let ty = "tensor<?xf32>";
+    let module = Module::parse(&format!(
+        "func.func @f(%x: {ty}, %taps: {ty}, %out: {ty}) -> {ty} {{
+           %r = linalg.conv_1d ins(%x, %taps : {ty}, {ty}) outs(%out : {ty}) -> {ty}
+           return %r : {ty}
+         }}"
+    ))
+    .unwrap();
+    let call = || {
+        let conv = module.compile("f")?;
+        conv.run(&mut conv.arguments(&["2xf32", "0xf32", "40xf32"], 0)?)
+    };
+    assert!(call().is_ok());
+    module
+        .run(&Script::new(r#"payload.match_op("linalg.conv_1d").tile([4]).op.promote(0);"#))
+        .unwrap();
+    assert_refused(call(), "to be at least 39");
 }
 
 #[test]
@@ -209,4 +230,68 @@ fn a_verb_on_many_functions_does_to_each_what_it_does_to_one() {
     });
     assert_eq!(together.matches("scf.for").count(), 20);
     assert_eq!(together, apart);
+}
+
+#[test]
+fn a_payload_cannot_free_or_outlive_the_memory_of_its_host() {
+    let module = Module::parse(
+        "func.func @free(%m: memref<2xi32>) { memref.dealloc %m : memref<2xi32> return }
+         func.func @local() -> memref<2xi32> {
+           %m = memref.alloca() : memref<2xi32>
+           return %m : memref<2xi32>
+         }
+         func.func @freed() -> memref<2xi32> {
+           %m = memref.alloc() : memref<2xi32>
+           memref.dealloc %m : memref<2xi32>
+           return %m : memref<2xi32>
+         }",
+    )
+    .unwrap();
+    for free in on_both_engines(&module, "free") {
+        assert_refused(free.call([(&mut [0i32; 2][..]).into()]), "not from `memref.alloc`");
+        let forged = Datum::Scalar(0x1000, free.inputs()[0]);
+        assert_refused(free.call([forged.into()]), "got a number");
+    }
+    assert_refused(module.compile("local").unwrap().call([]), "its own stack frame");
+    assert_refused(module.compile("freed").unwrap().call([]), "after it is freed");
+}
+
+#[test]
+fn only_steps_that_keep_calls_safe_go_without_checks() {
+    let call = |script: Script| {
+        let module = Module::parse(
+            "func.func @f(%x: tensor<?xf32>, %y: tensor<?xf32>, %other: tensor<?xf32>) -> tensor<?xf32> {
+               %r = linalg.abs ins(%x : tensor<?xf32>) outs(%y : tensor<?xf32>) -> tensor<?xf32>
+               return %r : tensor<?xf32>
+             }",
+        )?;
+        module.run(&script)?;
+        let (long, short) = (|| [1.0f32; 64].as_slice().into(), [1.0f32].as_slice().into());
+        module.compile("f")?.call([long(), long(), short])
+    };
+    assert!(call(Script::new(r#"payload.match_op("linalg.abs").tile([4]);"#)).is_ok());
+    let reorder = "payload.functions.reorder_signature([2, 1, 0], [0]);";
+    assert_refused(call(Script::new(reorder)), "sizes disagree");
+    let past_the_end = r#"
+        payload.match_op("linalg.abs").tile([5]);
+        payload.rewrite("affine.min", |size, b| b.create("arith.constant", [], ["index"], #{value: "5 : index"}));"#;
+    assert_refused(call(Script::new(past_the_end)), "outside its buffer");
+}
+
+#[test]
+fn a_worker_id_from_the_payload_is_not_trusted() {
+    let module = Module::parse(
+        "func.func @f(%x: memref<64xf32>, %one: f32, %id: index) {
+           linalg.fill ins(%one : f32) outs(%x : memref<64xf32>)
+           return
+         }",
+    )
+    .unwrap();
+    let script = r#"payload.match_op("linalg.fill").masked_vectorize([64]);
+        payload.match_op("vector.broadcast").distribute([4], [payload.functions.arguments[2]]);"#;
+    module.run(&Script::new(script)).unwrap();
+    let (fill, mut x) = (module.compile("f").unwrap(), [0.0f32; 64]);
+    let mut call = |id: usize| fill.call([(&mut x[..]).into(), 1.0f32.into(), id.into()]);
+    assert!(call(3).is_ok());
+    assert_refused(call(4), "outside its buffer");
 }
