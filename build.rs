@@ -27,6 +27,12 @@ const ALLOCATOR: [&str; 10] = [
     "valloc",
 ];
 
+/// Leaves LLVM's static constructors for `codegen::llvm::start` to run. They take half of the
+/// command's start-up time and most of its memory, and many jobs need no LLVM.
+const LATE_CONSTRUCTORS: &str = "SECTIONS {
+    llvm_constructors : { KEEP(*(llvm_constructors)) KEEP(*libLLVM*.a:*(.init_array)) }
+} INSERT AFTER .data;";
+
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 
 /// What `program` prints, if it succeeds.
@@ -78,6 +84,9 @@ fn tune_command() {
     println!("cargo::rustc-link-arg-bins=-no-pie");
     // Keeps LLVM's static constructors together, so that starting touches fewer pages.
     println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
+    let script = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("late_llvm.ld");
+    std::fs::write(&script, LATE_CONSTRUCTORS).expect("the build folder can be written");
+    println!("cargo::rustc-link-arg-bins=-T{}", script.display());
     // LLVM then shares the command's mimalloc.
     for name in ALLOCATOR {
         println!("cargo::rustc-link-arg-bins=-Wl,--defsym={name}=mi_{name}");

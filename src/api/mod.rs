@@ -35,6 +35,18 @@ fn without_llvm() -> Error {
         .help("build it with the `llvm` feature, or use the interpreter")
 }
 
+/// Starts LLVM and pages in its code, which the first native compile would do otherwise. That takes
+/// a few milliseconds, so a host may have another thread do it early.
+pub fn warm_up() {
+    const SAMPLE: &str = "func.func @sample(%x: memref<?xf32>) {
+      linalg.square ins(%x : memref<?xf32>) outs(%x : memref<?xf32>)
+      return
+    }";
+    let _silence = tracing::subscriber::set_default(tracing::subscriber::NoSubscriber::new());
+    // What fails here fails again where it matters.
+    drop(Module::parse(SAMPLE).and_then(|module| module.emit(Emit::Obj)));
+}
+
 /// The changed lines of two texts, with three lines around each, as `diff -u` shows them.
 pub fn diff(before: &str, after: &str) -> String {
     let mut config = similar::TextDiff::configure();

@@ -108,6 +108,15 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
+/// Runs `job`, which will need LLVM, while another thread starts that.
+fn warming_up(job: impl FnOnce() -> Outcome) -> Outcome {
+    std::thread::scope(|scope| {
+        // Without the thread, `job` starts LLVM itself.
+        drop(std::thread::Builder::new().spawn_scoped(scope, lanecraft::warm_up));
+        job()
+    })
+}
+
 fn trace(verbose: u8) {
     tracing_subscriber::fmt()
         .with_max_level(if verbose > 1 { tracing::Level::TRACE } else { tracing::Level::DEBUG })

@@ -33,6 +33,13 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Outcome {
+        match self.emit {
+            Emit::Llvm | Emit::Asm | Emit::Obj | Emit::So => super::warming_up(|| self.apply()),
+            _ => self.apply(),
+        }
+    }
+
+    fn apply(self) -> Outcome {
         if io::is_standard(&self.script) && self.payload.as_deref().is_some_and(io::is_standard) {
             return Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into()));
         }

@@ -3,6 +3,8 @@
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Atom, DYNAMIC, Linear, Shape, Strided};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -140,7 +142,34 @@ impl AffineExpr {
 
     /// Like terms gathered, and exact multiples taken out of divisions.
     pub fn simplified(&self) -> Self {
-        if let Self::Binary(..) = self { (&self.linear()).into() } else { self.clone() }
+        if self.is_plain_sum() { self.clone() } else { (&self.linear()).into() }
+    }
+
+    /// Whether it is linear, and just as [`simplified`](Self::simplified) would write it.
+    pub fn is_plain_sum(&self) -> bool {
+        match self {
+            Self::Const(_) => true,
+            Self::Binary(AffineOp::Add, both) if let Self::Const(constant) = both.1 => {
+                constant != 0 && both.0.last_of_sorted_terms().is_some()
+            }
+            _ => self.last_of_sorted_terms().is_some(),
+        }
+    }
+
+    /// For a sum of multiples of ascending dims and symbols, the last of those.
+    fn last_of_sorted_terms(&self) -> Option<&Self> {
+        fn leaf_of(term: &AffineExpr) -> Option<&AffineExpr> {
+            let leaf = match term {
+                AffineExpr::Binary(AffineOp::Mul, both) => {
+                    both.1.as_const().filter(|factor| !matches!(factor, 0 | 1)).map(|_| &both.0)?
+                }
+                _ => term,
+            };
+            matches!(leaf, AffineExpr::Dim(_) | AffineExpr::Symbol(_)).then_some(leaf)
+        }
+        let Self::Binary(AffineOp::Add, both) = self else { return leaf_of(self) };
+        let last = leaf_of(&both.1)?;
+        (both.0.last_of_sorted_terms()? < last).then_some(last)
     }
 }
 
@@ -195,7 +224,31 @@ impl Neg for AffineExpr {
 pub struct AffineMap {
     dims: u32,
     symbols: u32,
-    results: Arc<[AffineExpr]>,
+    results: Results,
+}
+
+/// The results of a map. Most are a run of [`COMMON_RESULTS`], and need no memory of their own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Results {
+    Common { start: u8, end: u8 },
+    Other(Arc<[AffineExpr]>),
+}
+
+static COMMON_RESULTS: [AffineExpr; 8] = {
+    use AffineExpr::{Const, Dim};
+    [Const(0), Dim(0), Dim(1), Dim(2), Dim(3), Dim(4), Dim(5), Dim(6)]
+};
+
+impl FromIterator<AffineExpr> for Results {
+    fn from_iter<I: IntoIterator<Item = AffineExpr>>(results: I) -> Self {
+        let mut all = SmallVec::<[AffineExpr; 4]>::new();
+        results.into_iter().for_each(|result| all.push(result));
+        let start = all.first().and_then(AffineExpr::as_dim).map_or(0, |dim| dim + 1);
+        match COMMON_RESULTS.get(start..start + all.len()) == Some(&all) {
+            true => Self::Common { start: start as u8, end: (start + all.len()) as u8 },
+            false => Self::Other(all[..].into()),
+        }
+    }
 }
 
 impl AffineMap {
@@ -231,48 +284,51 @@ impl AffineMap {
     }
 
     pub fn results(&self) -> &[AffineExpr] {
-        &self.results
+        match &self.results {
+            Results::Common { start, end } => &COMMON_RESULTS[(*start).into()..(*end).into()],
+            Results::Other(results) => results,
+        }
     }
 
     pub fn is_minor_identity(&self) -> bool {
-        let Some(skipped) = self.dims().checked_sub(self.results.len()) else { return false };
-        self.results.iter().zip(skipped..).all(|(result, dim)| result.as_dim() == Some(dim))
+        let Some(skipped) = self.dims().checked_sub(self.results().len()) else { return false };
+        self.results().iter().zip(skipped..).all(|(result, dim)| result.as_dim() == Some(dim))
     }
 
     pub fn is_identity(&self) -> bool {
-        self.dims() == self.results.len() && self.is_minor_identity()
+        self.dims() == self.results().len() && self.is_minor_identity()
     }
 
     /// The dim of each result, if all are plain dims and none repeats.
     pub fn projected_permutation(&self) -> Option<Vec<usize>> {
         let dims: Vec<usize> =
-            self.results.iter().map(AffineExpr::as_dim).collect::<Option<_>>()?;
+            self.results().iter().map(AffineExpr::as_dim).collect::<Option<_>>()?;
         (0..dims.len()).all(|at| !dims[..at].contains(&dims[at])).then_some(dims)
     }
 
     pub fn is_permutation(&self) -> bool {
-        self.dims() == self.results.len() && self.projected_permutation().is_some()
+        self.dims() == self.results().len() && self.projected_permutation().is_some()
     }
 
     pub fn uses_dim(&self, dim: usize) -> bool {
-        self.results.iter().any(|result| result.uses_dim(dim))
+        self.results().iter().any(|result| result.uses_dim(dim))
     }
 
     /// The first result that is exactly `dim`.
     pub fn position_of(&self, dim: usize) -> Option<usize> {
-        self.results.iter().position(|result| result.as_dim() == Some(dim))
+        self.results().iter().position(|result| result.as_dim() == Some(dim))
     }
 
     /// This map applied to the results of `inner`. The two share their symbols.
     pub fn after(&self, inner: &AffineMap) -> Self {
-        let results = self.results.iter().map(|result| result.with_dims(&inner.results));
+        let results = self.results().iter().map(|result| result.with_dims(inner.results()));
         Self::new(inner.dims(), self.symbols().max(inner.symbols()), results)
     }
 
     /// The results for `inputs`: the dims, then the symbols.
     pub fn evaluate(&self, inputs: &[i64]) -> Option<Shape> {
         let (dims, symbols) = inputs.split_at_checked(self.dims())?;
-        self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
+        self.results().iter().map(|result| result.evaluate(dims, symbols)).collect()
     }
 
     /// A layout map such as `(i, j)[s] -> (i * s + j + 4)` as strides.

@@ -77,6 +77,8 @@ pub(super) struct OpData {
     pub order: u64,
     pub location: u32,
     pub erased: bool,
+    /// The op that it is forwarded to, if there is exactly one.
+    pub heir: Option<Op>,
 }
 
 #[derive(Clone)]
@@ -118,7 +120,8 @@ pub struct Ir {
     pub(super) memo: Memo,
     pub(super) log: Vec<Edit>,
     pub(super) open_transactions: u32,
-    pub(super) forwards: FxHashMap<Op, SmallVec<[Op; 2]>>,
+    /// Of the few ops that are forwarded to several.
+    pub(super) forwards: FxHashMap<Op, Box<[Op]>>,
     source: Arc<Source>,
 }
 
@@ -128,10 +131,13 @@ impl Ir {
         Self { source, ..Self::default() }
     }
 
-    /// Makes room for about `ops` more ops.
-    pub fn reserve(&mut self, ops: usize) {
+    /// Makes room for about `ops` more ops, and as many values as `values`.
+    pub fn reserve(&mut self, ops: usize, values: usize) {
         self.ops.reserve(ops);
-        self.values.reserve(ops);
+        self.values.reserve(values);
+        self.results.reserve(ops);
+        self.operands.reserve(2 * ops);
+        self.use_slots.reserve(2 * ops);
     }
 
     pub fn root(&self) -> Op {
@@ -186,6 +192,7 @@ impl Ir {
         self.data(op).erased
     }
 
+    #[inline]
     pub fn operands(&self, op: impl Into<Op>) -> &[Value] {
         &self.operands[self.data(op).operands]
     }
@@ -201,11 +208,13 @@ impl Ir {
     }
 
     /// The positions of the operands in declared group `group`.
+    #[inline]
     pub fn operand_range(&self, op: impl Into<Op>, group: usize) -> Range<usize> {
         let data = self.data(op);
         data.grouping.range(data.def, &self.segments[data.segments], data.operands.len(), group)
     }
 
+    #[inline]
     pub fn operand_group(&self, op: Op, group: usize) -> &[Value] {
         &self.operands(op)[self.operand_range(op, group)]
     }
@@ -220,8 +229,10 @@ impl Ir {
     }
 
     pub fn result_group(&self, op: Op, group: usize) -> &[Value] {
-        let results = self.results(op);
-        &results[even_range(self.def(op).results, results.len(), group)]
+        match (self.def(op).results, self.results(op)) {
+            ([_], all) => all,
+            (groups, all) => &all[even_range(groups, all.len(), group)],
+        }
     }
 
     pub fn attrs(&self, op: impl Into<Op>) -> &Attrs {
@@ -237,6 +248,9 @@ impl Ir {
     }
 
     pub fn successors(&self, op: impl Into<Op>) -> &[Block] {
+        if self.successors.is_empty() {
+            return &[];
+        }
         self.successors.get(&op.into()).map_or(&[], |blocks| blocks)
     }
 
@@ -281,7 +295,9 @@ impl Ir {
     }
 
     pub fn types(&self, values: &[Value]) -> Types {
-        values.iter().map(|&value| self.ty(value)).collect()
+        let mut types = Types::new();
+        values.iter().for_each(|&value| types.push(self.ty(value)));
+        types
     }
 
     pub fn definition(&self, value: Value) -> Definition {

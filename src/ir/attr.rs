@@ -27,7 +27,7 @@ pub enum Attr {
     /// `dense_resource<name>`. The data is in [`Module::resources`](super::Module::resources).
     Resource(Arc<str>, Type),
     Map(AffineMap),
-    Set(IntegerSet),
+    Set(Arc<IntegerSet>),
     Strided(Arc<Strided>),
     /// A case, or a set of flags, of a dialect's enum: `#vector.kind<add>`.
     Enum(&'static EnumDef, u32),
@@ -141,6 +141,17 @@ fn low_bits(width: u32) -> u128 {
 pub struct Attrs(Vec<(&'static str, Attr)>);
 
 impl Attrs {
+    pub fn with_capacity(entries: usize) -> Self {
+        Self(Vec::with_capacity(entries))
+    }
+
+    /// Becomes equal to `other`, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clear();
+        self.0.reserve_exact(other.0.len());
+        self.0.extend_from_slice(&other.0);
+    }
+
     pub fn get(&self, name: &str) -> Option<&Attr> {
         self.0.iter().find(|(key, _)| *key == name).map(|(_, attr)| attr)
     }

@@ -20,6 +20,10 @@ pub trait AttrKind {
     /// `None` if `attr` is not of this kind.
     fn read(attr: &Attr) -> Option<Self::Read>;
     fn write(value: Self::Write<'_>) -> Attr;
+
+    fn accepts(attr: &Attr) -> bool {
+        Self::read(attr).is_some()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +49,7 @@ impl AttrSpec {
             name,
             presence,
             summary: K::SUMMARY,
-            accepts: |attr| K::read(attr).is_some(),
+            accepts: K::accepts,
             keywords: K::KEYWORDS,
             implied_type: K::IMPLIED_TYPE,
             dense_array: K::DENSE_ARRAY,
@@ -116,8 +120,8 @@ pub mod kind {
             |attr| -> Type { if let Attr::Type(ty) = attr { Some(*ty) } else { None } } |ty: Type| Attr::Type(ty);
         Map "an affine map" |attr| -> AffineMap { attr.as_map().cloned() } |map: AffineMap| Attr::Map(map);
         Set "an integer set"
-            |attr| -> IntegerSet { if let Attr::Set(set) = attr { Some(set.clone()) } else { None } }
-            |set: IntegerSet| Attr::Set(set);
+            |attr| -> IntegerSet { if let Attr::Set(set) = attr { Some(IntegerSet::clone(set)) } else { None } }
+            |set: IntegerSet| Attr::Set(set.into());
     }
 
     /// Holds `[a, b, ...]` with every item of kind `K`.
@@ -134,6 +138,10 @@ pub mod kind {
 
         fn write(items: Self::Write<'_>) -> Attr {
             Attr::array(items.into_iter().map(K::write))
+        }
+
+        fn accepts(attr: &Attr) -> bool {
+            attr.as_array().is_some_and(|items| items.iter().all(K::accepts))
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::descriptor::Grouping;
-use super::{Attr, Attrs, Block, Ir, Op, OpDef, Type, Value, Values};
+use super::{Attr, Attrs, Block, Ir, Op, OpDef, Presence, Type, Value, Values};
 
 pub type Types = SmallVec<[Type; 4]>;
 
@@ -30,6 +30,7 @@ pub struct OpSpec {
 }
 
 impl OpSpec {
+    #[inline]
     pub fn new(def: &'static OpDef) -> Self {
         Self {
             def,
@@ -43,19 +44,27 @@ impl OpSpec {
     }
 
     /// Appends the next operand group; for an op without segments, any operands.
+    #[inline]
     pub fn operands(mut self, values: &[Value]) -> Self {
-        self.operands.extend_from_slice(values);
+        values.iter().for_each(|&value| self.operands.push(value));
         self.segments.push(values.len() as u32);
         self
     }
 
+    #[inline]
     pub fn attr(mut self, name: &'static str, attr: impl Into<Option<Attr>>) -> Self {
+        if self.attrs.is_empty() {
+            let required =
+                self.def.attributes.iter().filter(|it| it.presence == Presence::Required);
+            self.attrs = Attrs::with_capacity(required.count());
+        }
         self.attrs.set(name, attr);
         self
     }
 
+    #[inline]
     pub fn results(mut self, types: &[Type]) -> Self {
-        self.results = types.into();
+        self.results = Types::from_slice(types);
         self
     }
 
@@ -80,15 +89,26 @@ impl Ir {
     /// What would make another op like `op`, but for the contents of its regions.
     pub fn spec(&self, op: impl Into<Op>) -> OpSpec {
         let op = op.into();
-        OpSpec {
-            def: self.def(op),
-            operands: self.operands(op).into(),
-            segments: self.segments(op).into(),
-            attrs: self.attrs(op).clone(),
-            results: self.types(self.results(op)),
-            regions: self.regions(op).len(),
-            successors: self.successors(op).to_vec(),
+        let mut spec = OpSpec::new(self.def(op));
+        self.describe(op, &mut spec);
+        spec
+    }
+
+    /// Makes `spec` the [`spec`](Self::spec) of `op`.
+    pub fn describe(&self, op: Op, spec: &mut OpSpec) {
+        fn refill<A: smallvec::Array>(
+            list: &mut SmallVec<A>,
+            items: impl Iterator<Item = A::Item>,
+        ) {
+            list.clear();
+            items.for_each(|item| list.push(item));
         }
+        (spec.def, spec.regions) = (self.def(op), self.regions(op).len());
+        refill(&mut spec.operands, self.operands(op).iter().copied());
+        refill(&mut spec.segments, self.segments(op).iter().copied());
+        refill(&mut spec.results, self.results(op).iter().map(|&result| self.ty(result)));
+        spec.attrs.copy_from(self.attrs(op));
+        self.successors(op).clone_into(&mut spec.successors);
     }
 
     pub fn before(&mut self, op: impl Into<Op>) -> Builder<'_> {

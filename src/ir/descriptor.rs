@@ -22,7 +22,7 @@ bitflags::bitflags! {
         /// The first result is another view of the first operand's elements.
         const VIEW = 1 << 3;
         /// Has no operands, and its `fold` always gives a constant: if its one declared attribute
-/// is an integer called `value`, that one.
+        /// is an integer called `value`, that one.
         const CONSTANT = 1 << 4 | Self::PURE.bits();
         /// Works lane by lane on scalars, vectors and tensors alike.
         const ELEMENTWISE = 1 << 5;
@@ -265,7 +265,7 @@ impl Grouping {
     }
 
     /// Where group `index` lies among `count` operands.
-    #[inline]
+    #[inline(always)]
     pub fn range(self, def: &OpDef, segments: &[u32], count: usize, index: usize) -> Range<usize> {
         match self {
             Self::Fixed => index..index + 1,
@@ -275,7 +275,7 @@ impl Grouping {
                 start(index)..start(index + 1)
             }
             Self::Segments if !segments.is_empty() => {
-                let start = segments[..index].iter().sum::<u32>() as usize;
+                let start = segments[..index].iter().fold(0, |sum, &length| sum + length as usize);
                 start..start + segments[index] as usize
             }
             Self::Segments | Self::Even => even_range(def.operands, count, index),

@@ -41,6 +41,9 @@ const ORDER_STRIDE: u64 = 1 << 32;
 
 impl Ir {
     pub fn begin(&mut self) -> Mark {
+        if self.open_transactions == 0 {
+            self.log.reserve(SHORT_LOG);
+        }
         self.open_transactions += 1;
         Mark(self.log.len())
     }
@@ -110,7 +113,7 @@ impl Ir {
                 self.regions[region.index()].blocks.pop();
             }
             Edit::Blocks(region, blocks) => self.set_blocks(region, &blocks),
-            Edit::Forwarded(op) => drop(self.forwards.remove(&op)),
+            Edit::Forwarded(op) => self.forward(op, &[]),
         }
     }
 
@@ -142,6 +145,7 @@ impl Ir {
             order: 0,
             location,
             erased: false,
+            heir: None,
         });
         self.link_operands(op);
         self.record(Edit::Created(op));
@@ -210,7 +214,7 @@ impl Ir {
     /// Where any other op stands has no bearing on what its results are.
     fn doubt_if_terminator(&mut self, op: Op) {
         if self.has(op, Traits::TERMINATOR) {
-            self.doubt(op);
+            self.doubt_sizes(op);
         }
     }
 
@@ -290,23 +294,28 @@ impl Ir {
     /// Says that once `op` is erased, handles to it name `heirs`.
     pub fn forward(&mut self, op: impl Into<Op>, heirs: &[Op]) {
         let op = op.into();
-        self.forwards.insert(op, heirs.into());
+        self.ops[op.index()].heir = if let [only] = *heirs { Some(only) } else { None };
+        if heirs.len() > 1 {
+            self.forwards.insert(op, heirs.into());
+        } else if !self.forwards.is_empty() {
+            self.forwards.remove(&op);
+        }
         self.record(Edit::Forwarded(op));
     }
 
     /// The ops that `op` was forwarded to, which may be gone in their turn.
     pub fn heirs(&self, op: Op) -> &[Op] {
-        self.forwards.get(&op).map_or(&[], |heirs| heirs)
+        self.forwards.get(&op).map_or(self.ops[op.index()].heir.as_slice(), |heirs| heirs)
     }
 
     /// The live ops that stand for `op`: itself, or its heirs. Empty if it is gone.
     pub fn follow(&self, op: Op) -> Vec<Op> {
-        let (mut pending, mut live) = (vec![op], vec![]);
+        let (mut pending, mut live) = (SmallVec::<[Op; 4]>::from_elem(op, 1), vec![]);
         while let Some(op) = pending.pop() {
             if !self.is_erased(op) {
                 live.push(op);
             } else {
-                pending.extend(self.heirs(op).iter().rev());
+                pending.extend(self.heirs(op).iter().rev().copied());
             }
         }
         live
@@ -322,7 +331,9 @@ impl Ir {
             && !(is_mere_data(self.ty(old)) && is_mere_data(self.ty(value)))
             && self.constant_int(old).is_none_or(|known| self.constant_int(value) != Some(known))
         {
-            self.doubt(op);
+            // What a loop carries has no bearing on its bounds.
+            let is_carried = self.ty(old).is_shaped() && self.has(op, Traits::LOOP);
+            if is_carried { self.doubt_sizes(op) } else { self.doubt(op) }
         }
         self.record(Edit::Operand(used, old));
     }
@@ -403,7 +414,7 @@ impl Ir {
     pub fn append_block(&mut self, region: Region, block: Block) {
         self.blocks[block.index()].region = Some(region);
         self.regions[region.index()].blocks.push(block);
-        self.doubt(self.region_owner(region));
+        self.doubt_sizes(self.region_owner(region));
         self.record(Edit::BlockAdded(region));
     }
 
@@ -463,7 +474,7 @@ impl Ir {
 
     /// The live ops that the edits since `mark` made or changed, each once.
     pub fn touched_since(&self, mark: Mark) -> Vec<Op> {
-        let mut touched = vec![];
+        let mut touched = Vec::with_capacity(self.edits_since(mark).len());
         for edit in self.edits_since(mark) {
             match *edit {
                 Edit::Inserted(op)

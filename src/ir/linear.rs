@@ -50,6 +50,35 @@ impl<A: Atom> Linear<A> {
         self
     }
 
+    /// `left * left_factor + right * right_factor`, in one pass.
+    pub fn combination(left: &Self, left_factor: i64, right: &Self, right_factor: i64) -> Self {
+        let scaled = |one: i64, other: i64| {
+            one.wrapping_mul(left_factor).wrapping_add(other.wrapping_mul(right_factor))
+        };
+        let mut sum = Self::constant(scaled(left.constant, right.constant));
+        let (mut left, mut right) = (left.terms(), right.terms());
+        loop {
+            let (atom, factor);
+            (atom, factor, left, right) = match (left, right) {
+                ([], []) => return sum,
+                ([l, ls @ ..], [r, rs @ ..]) if l.0 == r.0 => (&l.0, scaled(l.1, r.1), ls, rs),
+                ([l, ..], [r, rs @ ..]) if r.0 < l.0 => (&r.0, scaled(0, r.1), left, rs),
+                ([l, ls @ ..], _) => (&l.0, scaled(l.1, 0), ls, right),
+                ([], [r, rs @ ..]) => (&r.0, scaled(0, r.1), left, rs),
+            };
+            if factor != 0 {
+                sum.terms.push((atom.clone(), factor));
+            }
+        }
+    }
+
+    /// `self - other - margin`.
+    pub fn above(&self, other: &Self, margin: i64) -> Self {
+        let mut gap = Self::combination(self, 1, other, -1);
+        gap.constant = gap.constant.wrapping_sub(margin);
+        gap
+    }
+
     /// Adds `factor * atom`.
     pub fn add_term(&mut self, atom: &A, factor: i64) {
         match self.terms.binary_search_by(|term| term.0.cmp(atom)) {
@@ -94,8 +123,13 @@ impl<A: Atom> Linear<A> {
 
     /// Takes the exact multiples of `divisor` out of a division or remainder.
     fn divided(self, op: AffineOp, divisor: i64) -> Self {
-        let (exact, terms): (SmallVec<_>, SmallVec<_>) =
-            self.terms.into_iter().partition(|term| term.1 % divisor == 0);
+        let (mut exact, mut terms) = (SmallVec::new(), SmallVec::new());
+        for (atom, factor) in self.terms {
+            match factor % divisor {
+                0 => exact.push((atom, factor / divisor)),
+                _ => terms.push((atom, factor)),
+            }
+        }
         let whole = if self.constant % divisor == 0 { self.constant } else { 0 };
         let rest = Self { terms, constant: self.constant - whole };
         let rest = match rest.as_const().and_then(|value| op.apply(value, divisor)) {
@@ -105,8 +139,7 @@ impl<A: Atom> Linear<A> {
         if op == AffineOp::Mod {
             return rest;
         }
-        let terms = exact.into_iter().map(|(atom, factor)| (atom, factor / divisor)).collect();
-        rest + Self { terms, constant: whole / divisor }
+        rest + Self { terms: exact, constant: whole / divisor }
     }
 
     /// The sum as a tree, with `leaf` giving the tree of each atom.

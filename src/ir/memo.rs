@@ -23,6 +23,8 @@ impl Clone for Memo {
 #[derive(Default)]
 struct Known {
     indices: Option<Box<dyn Any + Send>>,
+    /// Whether `indices` may rest on the size of anything but an argument of the function.
+    rests_on_sizes: bool,
     /// For a dim, an equal one far back along its chain of updates.
     shortcuts: FxHashMap<Dim, Dim>,
     /// The keys of `shortcuts`. Each rests only on the op that defines it, and on earlier ones.
@@ -32,6 +34,10 @@ struct Known {
 }
 
 impl Known {
+    fn forget_indices(&mut self) {
+        (self.indices, self.rests_on_sizes) = (None, false);
+    }
+
     fn truncate(&mut self, keep: usize) {
         for (op, dim) in self.trail.drain(keep..) {
             self.shortcuts.remove(&dim);
@@ -64,6 +70,13 @@ impl Ir {
         read(table.downcast_mut().expect("only one analysis keeps a table"))
     }
 
+    /// Notes that the bounds analysis has traced a size of `shaped`.
+    pub fn note_traced_size(&self, shaped: Value) {
+        if self.defining_op(shaped).is_some() || self.op_around(shaped) != Some(self.root()) {
+            self.known().rests_on_sizes = true;
+        }
+    }
+
     pub fn size_shortcut(&self, from: Dim) -> Option<Dim> {
         self.known().shortcuts.get(&from).copied()
     }
@@ -84,21 +97,33 @@ impl Ir {
         known.indices.is_some() || !known.trail.is_empty()
     }
 
-    /// Forgets what may rest on `op`, which is changing.
+    /// Forgets what may rest on `op`, whose operands or attributes are changing.
     pub(super) fn doubt(&mut self, op: Op) {
-        let is_inert = |ir: &Self| {
-            ir.regions(op).is_empty()
-                && !ir.has(op, Traits::TERMINATOR)
-                && ir.results(op).iter().all(|&result| is_mere_data(ir.ty(result)))
-        };
-        if !self.has_memo() || is_inert(self) {
+        if !self.has_memo() {
+            return;
+        }
+        let gives = |test: fn(Type) -> bool| self.results(op).iter().all(|&it| test(self.ty(it)));
+        let is_leaf = self.regions(op).is_empty();
+        if is_leaf && !self.has(op, Traits::TERMINATOR) && gives(is_mere_data) {
+            return;
+        }
+        if !is_leaf || !gives(|ty| ty.is_shaped()) {
+            self.known_mut().forget_indices();
+        }
+        self.doubt_sizes(op);
+    }
+
+    /// Forgets what may rest on `op`, after a change that can reach an index only through a size.
+    pub(super) fn doubt_sizes(&mut self, op: Op) {
+        let known = self.known_mut();
+        if known.rests_on_sizes {
+            known.forget_indices();
+        }
+        if known.trail.is_empty() {
             return;
         }
         let mut known = self.known();
-        known.indices = None;
-        if !known.trail.is_empty()
-            && let Some(&first) = self.ancestry(op).filter_map(|op| known.first.get(&op)).min()
-        {
+        if let Some(&first) = self.ancestry(op).filter_map(|op| known.first.get(&op)).min() {
             known.truncate(first);
         }
     }

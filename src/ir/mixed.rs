@@ -26,18 +26,22 @@ impl Mixed {
 
     /// Reads MLIR's encoding of a list: each [`DYNAMIC`] in `statics` is the next of `values`.
     pub fn join(statics: &[i64], values: &[Value]) -> Mixeds {
-        let mut values = values.iter();
-        let entry = |&known| match known {
-            DYNAMIC => values.next().map_or(Self::Static(DYNAMIC), |&value| value.into()),
-            _ => Self::Static(known),
-        };
-        statics.iter().map(entry).collect()
+        let (mut values, mut list) = (values.iter(), Mixeds::new());
+        for &known in statics {
+            let value = if known == DYNAMIC { values.next() } else { None };
+            list.push(value.map_or(Self::Static(known), |&value| value.into()));
+        }
+        list
     }
 
     /// The inverse of [`join`](Self::join).
     pub fn split(list: &[Mixed]) -> (Shape, Values) {
-        let statics = list.iter().map(|entry| entry.as_static().unwrap_or(DYNAMIC)).collect();
-        (statics, list.iter().filter_map(|entry| entry.as_value()).collect())
+        let (mut statics, mut values) = (Shape::new(), Values::new());
+        for entry in list {
+            statics.push(entry.as_static().unwrap_or(DYNAMIC));
+            entry.as_value().inspect(|&value| values.push(value));
+        }
+        (statics, values)
     }
 }
 

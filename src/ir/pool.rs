@@ -29,6 +29,11 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
+    pub fn reserve(&mut self, items: usize) {
+        self.0.reserve(items);
+    }
+
+    #[inline]
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List {
         let start = self.0.len();
         self.0.extend(items);

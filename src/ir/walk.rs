@@ -2,11 +2,13 @@
 
 use super::{Access, Block, Definition, Ir, Op, Value, View};
 
+type Pending = smallvec::SmallVec<[Op; 8]>;
+
 impl Ir {
     /// `root` and all ops in it, in source order, outer ops first. Lazy, and without recursion.
     pub fn descendants(&self, root: impl Into<Op>) -> impl Iterator<Item = Op> {
         let root = root.into();
-        let (mut upcoming, mut pending) = (Some(root), vec![]);
+        let (mut upcoming, mut pending) = (Some(root), Pending::new());
         std::iter::from_fn(move || {
             let op = upcoming?;
             upcoming = self.next(op).filter(|_| op != root);
@@ -20,10 +22,10 @@ impl Ir {
 
     /// The first op in `op`, or else `next`. What is left for later goes on `pending`.
     #[inline(never)]
-    fn enter(&self, op: Op, mut next: Option<Op>, pending: &mut Vec<Op>) -> Option<Op> {
+    fn enter(&self, op: Op, mut next: Option<Op>, pending: &mut Pending) -> Option<Op> {
         let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
         for first in blocks.rev().filter_map(|&block| self.first_op(block)) {
-            pending.extend(next.replace(first));
+            next.replace(first).inspect(|&later| pending.push(later));
         }
         next
     }
@@ -31,7 +33,10 @@ impl Ir {
     /// [`descendants`](Self::descendants) as a list that survives edits. Reversed, it has inner
     /// ops before outer ones and users before definitions.
     pub fn walk(&self, root: impl Into<Op>) -> Vec<Op> {
-        self.descendants(root).collect()
+        let (root, mut ops) = (root.into(), vec![]);
+        ops.reserve(if root == self.root() { self.op_count() } else { 0 });
+        ops.extend(self.descendants(root));
+        ops
     }
 
     /// The `V`s among `root` and the ops in it.

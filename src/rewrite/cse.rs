@@ -28,13 +28,22 @@ pub fn cse(ir: &mut Ir, root: Op) -> bool {
     erase_dead(ir, root) | merger.changed
 }
 
+/// A function starts with room for up to this many ops in the table.
+const RESERVED: usize = 112;
+
 /// An op's hash and, if it reads memory, its stretch.
 type Key = (u64, Option<u64>);
+
+struct Seen {
+    op: Op,
+    /// The hash of what is in its regions, once another op has had the same key.
+    inside: Option<u64>,
+}
 
 #[derive(Default)]
 struct Merger {
     /// The ops that dominate the current one, by hash.
-    seen: FxHashMap<Key, SmallVec<[Op; 1]>>,
+    seen: FxHashMap<Key, SmallVec<[Seen; 1]>>,
     /// The hashes in `seen`, in the order that they went in.
     trail: Vec<Key>,
     /// Counts the stretches of code in which no memory changes. Loads merge only within one.
@@ -49,6 +58,9 @@ impl Merger {
             || ir.has(op, Traits::FOREIGN)
             || ir.is::<vector::Mask>(op);
         let outer = sealed.then(|| std::mem::take(&mut self.seen));
+        if op == ir.root() {
+            self.seen.reserve(ir.op_count().min(RESERVED));
+        }
         for region in ir.regions(op).to_vec() {
             let start = self.trail.len();
             // The entry block dominates the others, which are not compared among themselves.
@@ -74,45 +86,57 @@ impl Merger {
 
     fn block(&mut self, ir: &mut Ir, block: Block) {
         self.stretch += 1;
-        for op in ir.ops(block).collect::<Vec<_>>() {
-            let has_regions = !ir.regions(op).is_empty();
-            if has_regions {
+        let mut upcoming = ir.first_op(block);
+        while let Some(op) = upcoming {
+            upcoming = ir.next(op);
+            let access = if ir.regions(op).is_empty() {
+                effects::summary(ir, op)
+            } else {
                 self.regions(ir, op);
                 self.stretch += 1;
-                if ir.results(op).is_empty() {
-                    continue;
-                }
-            }
-            let access = effects::summary(ir, op);
+                // Whether it has effects is asked only if there is another like it.
+                Access::empty()
+            };
             if access.intersects(Access::WRITE | Access::FREE) {
                 self.stretch += 1;
-                continue;
-            }
-            if ir.results(op).is_empty()
-                || ir.descendants(op).any(|inner| effects::gives_new_buffer(ir, inner))
-            {
-                continue;
-            }
-            let mut hasher = FxHasher::default();
-            (ir.def(op), ir.operands(op), ir.attrs(op), ir.ty(ir.result(op))).hash(&mut hasher);
-            if has_regions {
-                ir.descendants(op).for_each(|inner| ir.def(inner).hash(&mut hasher));
-                ir.captures(op).hash(&mut hasher);
-            }
-            let hash = (hasher.finish(), (!access.is_empty()).then_some(self.stretch));
-            let same_hash = self.seen.entry(hash).or_default();
-            let equal = same_hash
-                .iter()
-                .find(|&&earlier| equivalent(ir, earlier, op, &mut ValueMap::default()));
-            if let Some(&earlier) = equal {
-                ir.replace_with(op, earlier);
-                self.changed = true;
-            } else {
-                same_hash.push(op);
-                self.trail.push(hash);
+            } else if !ir.results(op).is_empty() && !effects::gives_new_buffer(ir, op) {
+                self.merge(ir, op, (!access.is_empty()).then_some(self.stretch));
             }
         }
     }
+
+    fn merge(&mut self, ir: &mut Ir, op: Op, stretch: Option<u64>) {
+        let mut hasher = FxHasher::default();
+        (ir.def(op), ir.operands(op), ir.attrs(op), ir.ty(ir.result(op))).hash(&mut hasher);
+        let key = (hasher.finish(), stretch);
+        let alike = self.seen.entry(key).or_default();
+        let mut inside = None;
+        if !alike.is_empty() && !ir.regions(op).is_empty() {
+            let allocates = ir.descendants(op).any(|inner| effects::gives_new_buffer(ir, inner));
+            if allocates || !effects::summary(ir, op).is_empty() {
+                return;
+            }
+            alike[0].inside = alike[0].inside.or_else(|| Some(hash_inside(ir, alike[0].op)));
+            inside = Some(hash_inside(ir, op));
+        }
+        let is_equal = |earlier: &&Seen| {
+            earlier.inside == inside && equivalent(ir, earlier.op, op, &mut ValueMap::default())
+        };
+        if let Some(earlier) = alike.iter().find(is_equal) {
+            ir.replace_with(op, earlier.op);
+            self.changed = true;
+        } else {
+            alike.push(Seen { op, inside });
+            self.trail.push(key);
+        }
+    }
+}
+
+fn hash_inside(ir: &Ir, op: Op) -> u64 {
+    let mut hasher = FxHasher::default();
+    ir.descendants(op).for_each(|inner| ir.def(inner).hash(&mut hasher));
+    ir.captures(op).hash(&mut hasher);
+    hasher.finish()
 }
 
 /// Whether `right` does what `left` does, with `map` pairing the values defined inside them.

@@ -22,6 +22,7 @@ pub fn apply<R: Rewrite + ?Sized>(ir: &mut Ir, root: Op, set: &PatternSet<R>) ->
         scope: Scope::new(ir, root),
         worklist: vec![],
         queued: Default::default(),
+        found: vec![],
         constants: ConstantPool::default(),
         fired: 0,
         limit: 0,
@@ -72,6 +73,9 @@ impl Scope {
     }
 
     fn ops(&self, ir: &Ir) -> Vec<Op> {
+        if self.root == ir.root() {
+            return ir.walk(self.root);
+        }
         let tops = self.beside.iter().copied().chain([self.root]).filter(|&op| !ir.is_erased(op));
         tops.flat_map(|top| ir.descendants(top)).collect()
     }
@@ -99,6 +103,8 @@ struct Driver<'a, R: ?Sized> {
     scope: Scope,
     worklist: Vec<Op>,
     queued: OpSet,
+    /// Only for its memory.
+    found: Vec<Op>,
     constants: ConstantPool,
     fired: usize,
     limit: usize,
@@ -186,7 +192,7 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
 
     /// Queues the ops for which the edits since `mark` may have opened a rewrite.
     fn requeue(&mut self, ir: &Ir, mark: Mark) {
-        let mut found = vec![];
+        let mut found = std::mem::take(&mut self.found);
         let mut lost_use = |value: Value| {
             // Patterns ask whether a value has no use or one; more than that changes nothing.
             if ir.uses(value).len() <= 1 {
@@ -215,10 +221,11 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
             }
             found.push(op);
         }
-        for op in found {
+        for op in found.drain(..) {
             if !ir.is_erased(op) && self.scope.holds(ir, op) {
                 self.push(op);
             }
         }
+        self.found = found;
     }
 }

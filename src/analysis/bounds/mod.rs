@@ -14,9 +14,10 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use crate::ir::{Ir, Mixed, Op, Value};
-use facts::Knowledge;
+use crate::ir::{Block, Ir, Mixed, Op, Value};
+use facts::{Facts, Knowledge};
 pub use multiple::is_multiple;
 pub use slices::{is_whole, is_whole_dim, same_slice};
 pub use term::{Sum, Term, dim, lane_count, of_map, sum};
@@ -31,6 +32,8 @@ const LARGEST_CONSTANT: u64 = 1 << 40;
 #[derive(Default)]
 struct Memo {
     knowledge: FxHashMap<Value, Option<Arc<Knowledge>>>,
+    /// What its owner says whenever a block runs.
+    inside: FxHashMap<Block, Facts>,
     at_most: FxHashMap<(Mixed, Mixed), bool>,
 }
 
@@ -53,7 +56,7 @@ pub struct Bounds<'a> {
     ir: &'a Ir,
     place: Option<Op>,
     /// Sums that are not negative at `place`.
-    facts: OnceCell<Vec<Sum>>,
+    facts: OnceCell<SmallVec<[Facts; 4]>>,
     fuel: Cell<u32>,
 }
 
@@ -70,7 +73,7 @@ impl<'a> Bounds<'a> {
 
     /// Takes `fact` not to be negative.
     pub fn assuming(self, fact: Sum) -> Self {
-        let facts = [self.facts(), &[fact]].concat();
+        let facts: SmallVec<_> = self.facts().iter().cloned().chain([[fact].into()]).collect();
         Self { facts: facts.into(), ..self }
     }
 
@@ -89,22 +92,27 @@ impl<'a> Bounds<'a> {
     }
 
     pub fn is_nonnegative(&self, sum: &Sum) -> bool {
+        self.reaches_zero(sum.clone())
+    }
+
+    fn reaches_zero(&self, sum: Sum) -> bool {
         self.fuel.set(FUEL);
-        self.search(sum.clone(), 0).is_some_and(|least| least >= 0)
+        self.search(sum, 0).is_some_and(|least| least >= 0)
     }
 
     pub fn at_most(&self, small: &Sum, large: &Sum) -> bool {
-        let mut gap = large.clone().plus_multiple(small, -1);
+        let mut gap = Sum::combination(large, 1, small, -1);
         gap.constant = large.constant.saturating_sub(small.constant);
-        self.is_nonnegative(&gap)
+        self.reaches_zero(gap)
     }
 
     pub fn equal(&self, left: &Sum, right: &Sum) -> bool {
         left == right || self.at_most(left, right) && self.at_most(right, left)
     }
 
-    fn facts(&self) -> &[Sum] {
-        self.facts.get_or_init(|| self.place.map_or(vec![], |op| facts::around(self.ir, op)))
+    fn facts(&self) -> &[Facts] {
+        self.facts
+            .get_or_init(|| self.place.map(|op| facts::around(self.ir, op)).unwrap_or_default())
     }
 
     /// A lower bound of `sum`. It stops looking for a better one on reaching `enough`.
@@ -120,17 +128,27 @@ impl<'a> Bounds<'a> {
 
     fn eliminate(&self, sum: &Sum, enough: i64) -> Option<i64> {
         let (term, factor) = term::latest(self.ir, sum).filter(|_| is_small(sum))?;
-        static NOTHING: Knowledge = Knowledge { nonnegative: vec![], one_of: vec![] };
-        let knowledge = facts::about(self, term);
-        let Knowledge { nonnegative, one_of } = knowledge.as_deref().unwrap_or(&NOTHING);
-        let here = self.facts().iter().filter(|fact| {
-            fact.factor(term) != 0 && term::latest(self.ir, fact).is_some_and(|last| last.0 == term)
-        });
+        facts::about(self, term, |known| self.substitute(sum, (term, factor), known, enough))
+    }
+
+    /// Tries each fact about `term` in its place.
+    fn substitute(
+        &self,
+        sum: &Sum,
+        (term, factor): (&Term, i64),
+        Knowledge { nonnegative, one_of }: &Knowledge,
+        enough: i64,
+    ) -> Option<i64> {
         let mut best = None;
-        for fact in here.chain(nonnegative).filter(|fact| is_small(fact)) {
-            let scale = fact.factor(term) * factor.signum();
-            if scale > 0 {
-                let rest = (sum.clone() * scale).plus_multiple(fact, -factor.abs());
+        let here = self.facts().iter().map(|facts| (&**facts, true));
+        for (facts, is_about_any) in here.chain([(&nonnegative[..], false)]) {
+            for fact in facts {
+                let scale = fact.factor(term).wrapping_mul(factor.signum());
+                let is_latest = || term::latest(self.ir, fact).is_some_and(|last| last.0 == term);
+                if scale <= 0 || !is_small(fact) || is_about_any && !is_latest() {
+                    continue;
+                }
+                let rest = Sum::combination(sum, scale, fact, -factor.abs());
                 let least = self.search(rest, enough.saturating_mul(scale));
                 best = best.max(least.map(|least| ceil_div(least, scale)));
                 if best >= Some(enough) {
@@ -145,7 +163,7 @@ impl<'a> Bounds<'a> {
         others.add_term(term, -factor);
         let mut worst = None;
         for case in one_of {
-            let replaced = is_small(case).then(|| others.clone().plus_multiple(case, factor));
+            let replaced = is_small(case).then(|| Sum::combination(&others, 1, case, factor));
             match replaced.and_then(|replaced| self.search(replaced, enough)) {
                 Some(least) if Some(least) > best => {
                     worst = Some(least.min(worst.unwrap_or(least)))
@@ -211,11 +229,13 @@ pub fn at_most(ir: &Ir, small: impl IntoSum, large: impl IntoSum) -> bool {
     let key = small.as_mixed().zip(large.as_mixed());
     let prove = || Bounds::new(ir).at_most(&small.into_sum(ir), &large.into_sum(ir));
     match key {
+        Some((Mixed::Static(small), Mixed::Static(large))) => small <= large,
         Some(key) => remembered(ir, |memo| &mut memo.at_most, key, prove),
         None => prove(),
     }
 }
 
 pub fn equal(ir: &Ir, left: impl IntoSum, right: impl IntoSum) -> bool {
-    Bounds::new(ir).equal(&left.into_sum(ir), &right.into_sum(ir))
+    left.as_mixed().is_some_and(|left| Some(left) == right.as_mixed())
+        || Bounds::new(ir).equal(&left.into_sum(ir), &right.into_sum(ir))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{arith, shaped, vector};
-use crate::ir::{AffineExpr, AffineOp, Atom, Definition, Ir, Linear, Mixed, Value};
+use crate::ir::{AffineExpr, AffineOp, Atom, Block, Definition, Ir, Linear, Mixed, Value};
 
 /// How many ops one sum looks through.
 const EXPANDED_OPS: u32 = 48;
@@ -46,7 +46,9 @@ pub fn lane_count(extent: vector::Extent) -> Sum {
 /// Each result of `applied`.
 pub fn of_map(ir: &Ir, applied: &AppliedMap) -> Vec<Sum> {
     let mut reader = Reader { ir, fuel: EXPANDED_OPS };
-    applied.results().iter().map(|result| reader.expr(applied, result)).collect()
+    let mut sums = Vec::with_capacity(applied.results().len());
+    applied.results().iter().for_each(|result| sums.push(reader.expr(applied, result)));
+    sums
 }
 
 pub(super) fn binary(op: AffineOp, left: Sum, right: Sum) -> Sum {
@@ -100,6 +102,7 @@ impl Reader<'_> {
     }
 
     fn dim(&mut self, shaped: Value, dim: usize) -> Sum {
+        self.ir.note_traced_size(shaped);
         match Size::of(self.ir, shaped, dim) {
             Size::Is(size) => self.mixed(size),
             Size::SameAs(origin, dim) => Sum::atom(Term::Dim(origin, dim)),
@@ -116,6 +119,9 @@ impl Reader<'_> {
 /// The term of `sum` that is defined last, with its factor. What is known about a term mentions
 /// only earlier ones, so eliminating in this order loses no cancellation.
 pub(super) fn latest<'a>(ir: &Ir, sum: &'a Sum) -> Option<(&'a Term, i64)> {
+    if let [(only, factor)] = sum.terms() {
+        return Some((only, *factor));
+    }
     let last = sum.terms().iter().max_by(|left, right| {
         let ((left, left_height), (right, right_height)) = (age(ir, &left.0), age(ir, &right.0));
         compare(ir, left, right).then(left_height.cmp(&right_height))
@@ -139,7 +145,14 @@ fn age(ir: &Ir, term: &Term) -> (Option<Value>, u32) {
 /// Orders two values that are both defined at some place.
 fn compare(ir: &Ir, left: Option<Value>, right: Option<Value>) -> Ordering {
     let (Some(left), Some(right)) = (left, right) else { return left.cmp(&right) };
-    if ir.home(left) != ir.home(right) {
+    let (left_home, right_home) = (ir.home(left), ir.home(right));
+    if left_home != right_home {
+        // Most sizes come from the top of the function.
+        let is_top =
+            |home: Option<Block>| home.and_then(|it| ir.block_owner(it)) == Some(ir.root());
+        if left_home.and(right_home).is_some() && is_top(left_home) != is_top(right_home) {
+            return is_top(right_home).cmp(&is_top(left_home));
+        }
         let depth = |value| {
             let owner = ir.op_around(value);
             owner.map_or(0, |owner| ir.ancestry(owner).count())

@@ -60,6 +60,7 @@ fn open(library: &str) -> Option<*mut c_void> {
 impl Loader {
     pub fn new(parts: &[Compiled]) -> Result<Self> {
         let _span = tracing::info_span!("load").entered();
+        crate::codegen::llvm::start();
         if parts.iter().any(|part| part.uses_threads) && open(OPENMP).is_none() {
             return Err(Error::new(format!("threads need the OpenMP runtime, {OPENMP}"))
                 .help("on Debian it is in the package `libgomp1`"));

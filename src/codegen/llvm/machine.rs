@@ -5,7 +5,6 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::null_mut;
-use std::sync::Once;
 
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
@@ -21,7 +20,7 @@ use inkwell::llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRe
 use inkwell::llvm_sys::transforms::pass_builder::LLVMPassBuilderOptionsRef;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::passes::PassBuilderOptions;
-use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode};
+use inkwell::targets::{self, CodeModel, RelocMode};
 use inkwell::targets::{TargetMachine, TargetTriple};
 
 use super::Llvm;
@@ -95,14 +94,13 @@ fn failure(message: impl std::fmt::Display) -> Error {
     Error::new(format!("LLVM cannot compile this for the target: {message}"))
 }
 
+pub(super) fn catch_fatal_errors() {
+    // SAFETY: the handler is a plain function, valid for the life of the process.
+    unsafe { LLVMInstallFatalErrorHandler(on_fatal_error) };
+}
+
 fn target_machine(target: &Target) -> Result<TargetMachine> {
-    static INITIALIZE: Once = Once::new();
-    INITIALIZE.call_once(|| {
-        targets::Target::initialize_x86(&InitializationConfig::default());
-        targets::Target::initialize_aarch64(&InitializationConfig::default());
-        // SAFETY: the handler is a plain function, valid for the life of the process.
-        unsafe { LLVMInstallFatalErrorHandler(on_fatal_error) };
-    });
+    super::start();
     let (cpu, features) = if target.cpu == Target::NATIVE {
         let features = TargetMachine::get_host_cpu_features();
         (TargetMachine::get_host_cpu_name().to_string(), features.to_string())

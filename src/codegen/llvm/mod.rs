@@ -5,6 +5,7 @@ mod control;
 mod lanes;
 mod machine;
 mod memory;
+mod start;
 mod types;
 mod value;
 
@@ -19,6 +20,7 @@ use inkwell::values::{BasicValue, BasicValueEnum};
 pub use calls::{Function, Linkage, Signature};
 pub use control::{Counter, Join, Label};
 pub use machine::{Format, compile};
+pub use start::start;
 pub use types::{Lanes, Ty};
 pub use value::{Val, Vals};
 

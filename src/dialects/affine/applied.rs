@@ -6,7 +6,8 @@ use super::scope::is_only_dim;
 use super::{Apply, Max, Min, expand, is_dim, is_symbol};
 use crate::dialects::arith;
 use crate::ir::{
-    AffineExpr, AffineMap, AffineOp, Builder, Ir, Mixed, Mixeds, Value, Values, Verdict, require,
+    AffineExpr, AffineMap, AffineOp, Builder, Ir, Linear, Mixed, Mixeds, Value, Values, Verdict,
+    require,
 };
 
 /// How many `affine.apply`s one normalization looks through.
@@ -39,7 +40,7 @@ impl From<Mixed> for AppliedMap {
 
 impl AppliedMap {
     pub fn new(map: AffineMap, operands: &[Value]) -> Self {
-        Self { map, operands: operands.into() }
+        Self { map, operands: Values::from_slice(operands) }
     }
 
     /// `results`, in which dim `i` stands for `operands[i]`.
@@ -101,6 +102,9 @@ impl AppliedMap {
     /// With constants and `affine.apply`s taken in, the results simplified, and each operand there
     /// once if it is used, as a symbol if it can or must be one.
     pub fn normalized(&self, ir: &Ir) -> Self {
+        if self.is_plainly_normal(ir) {
+            return self.clone();
+        }
         let composed = self.composed(ir, COMPOSED_APPLIES);
         let mut parts = 0;
         let mut too_large = |_: &AffineExpr| {
@@ -111,6 +115,22 @@ impl AppliedMap {
             return self.composed(ir, 0).with_symbols(ir);
         }
         composed.with_symbols(ir)
+    }
+
+    /// A quick test that most maps pass once they have been [`normalized`](Self::normalized).
+    fn is_plainly_normal(&self, ir: &Ir) -> bool {
+        let (dims, symbols) = self.operands.split_at(self.map.dims());
+        let is_final = |&value: &Value| {
+            let mut names_it = |part: &AffineExpr| self.operand(part) == Some(value);
+            ir.constant_int(value).is_none()
+                && ir.defined_by::<Apply>(value).is_none()
+                && self.results().iter().any(|result| result.any(&mut names_it))
+        };
+        self.results().iter().all(AffineExpr::is_plain_sum)
+            && [dims, symbols].iter().all(|list| list.is_sorted_by(|a, b| a < b))
+            && self.operands.iter().all(is_final)
+            && !dims.iter().any(|&dim| is_symbol(ir, dim))
+            && symbols.iter().all(|&symbol| is_symbol(ir, symbol))
     }
 
     fn composed(&self, ir: &Ir, mut fuel: usize) -> Self {
@@ -215,24 +235,30 @@ impl AppliedMap {
         self.build(b).into_iter().map(|index| arith::value_of(b, index)).collect()
     }
 
+    /// Whether it is like `(4, n - i)`, as the size of a tile is.
+    fn is_plain_sum_and_constant(&self) -> bool {
+        matches!(self.results(), [one, other] if one.is_plain_sum() && other.is_plain_sum()
+            && one.as_const().is_some() != other.as_const().is_some())
+    }
+
     /// Without the results that are a constant distance behind another.
     pub fn pruned(&self, extremum: Extremum) -> Self {
-        if self.results().len() == 1 {
+        if self.results().len() == 1 || self.is_plain_sum_and_constant() {
             return self.clone();
         }
-        let mut kept: Vec<AffineExpr> = vec![];
+        let mut kept: SmallVec<[(&AffineExpr, Linear<AffineExpr>); 2]> = SmallVec::new();
         for result in self.results() {
             let sum = result.linear();
-            match kept.iter_mut().find(|other| other.linear().terms() == sum.terms()) {
-                None => kept.push(result.clone()),
+            match kept.iter_mut().find(|other| other.1.terms() == sum.terms()) {
+                None => kept.push((result, sum)),
                 Some(other) => {
-                    if (sum.constant < other.linear().constant) == (extremum == Extremum::Min) {
-                        *other = result.clone();
+                    if (sum.constant < other.1.constant) == (extremum == Extremum::Min) {
+                        *other = (result, sum);
                     }
                 }
             }
         }
-        self.with_results(kept)
+        self.with_results(kept.iter().map(|kept| kept.0.clone()))
     }
 
     /// Builds the smallest or largest of the results, of which there is at least one.

@@ -79,6 +79,11 @@ pub fn max(b: &mut Builder, exprs: &[AffineExpr], operands: &[Mixed]) -> Mixed {
 }
 
 pub fn add(b: &mut Builder, left: Mixed, right: Mixed) -> Mixed {
+    if b.constant_int(right) == Some(0)
+        && left.as_value().is_none_or(|it| b.defined_by::<Apply>(it).is_none())
+    {
+        return b.mixed(left);
+    }
     apply(b, AffineExpr::Dim(0) + AffineExpr::Dim(1), &[left, right])
 }
 

@@ -149,7 +149,7 @@ impl If {
 
     /// Replaces the constraints by as many others.
     pub fn set_constraints(self, ir: &mut Ir, AppliedMap { map, operands }: AppliedMap) {
-        ir.set_attr(self, "condition", Attr::Set(IntegerSet { map, ..self.condition(ir) }));
+        ir.set_attr(self, "condition", Attr::Set(IntegerSet { map, ..self.condition(ir) }.into()));
         ir.set_operands(self, &operands);
     }
 }

@@ -7,8 +7,8 @@ use super::{same_element, with_shape};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{arith, memref, tensor};
 use crate::ir::{
-    Attr, AttrKind, Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, OpDef, OpSpec, Shape, Type, Value,
-    Verdict, View, kind, require,
+    Attr, Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, OpDef, OpSpec, Shape, Type, Value, Verdict,
+    View, require,
 };
 
 /// Marks an op whose last three operand groups, with their static attributes, make a [`Slice`].
@@ -41,7 +41,7 @@ impl Slice {
     pub fn of(ir: &Ir, op: impl Into<Op>) -> Self {
         let op = op.into();
         let [offsets, sizes, strides] =
-            [0, 1, 2].map(|list| Mixed::join(&statics(ir, op, list), dynamics(ir, op, list)));
+            [0, 1, 2].map(|list| Mixed::join(statics(ir, op, list), dynamics(ir, op, list)));
         Self { offsets, sizes, strides }
     }
 
@@ -119,8 +119,8 @@ impl Slice {
     }
 }
 
-fn statics(ir: &Ir, op: Op, list: usize) -> std::sync::Arc<[i64]> {
-    ir.attr(op, STATICS[list]).and_then(kind::I64s::read).unwrap_or_default()
+fn statics(ir: &Ir, op: Op, list: usize) -> &[i64] {
+    if let Some(Attr::DenseArray(entries, _)) = ir.attr(op, STATICS[list]) { entries } else { &[] }
 }
 
 fn dynamics(ir: &Ir, op: Op, list: usize) -> &[Value] {
@@ -196,6 +196,9 @@ pub fn insert_slice(b: &mut Builder, part: Value, dest: Value, slice: &Slice) ->
 }
 
 pub fn slice_size(ir: &Ir, op: Op, part: Value, dim: usize) -> Option<Size> {
+    if ir.ty(part).rank() == statics(ir, op, 1).len() {
+        return Some(Size::Is(Mixed::join(statics(ir, op, 1), dynamics(ir, op, 1))[dim]));
+    }
     let slice = Slice::of(ir, op);
     Some(Size::Is(slice.sizes[slice.kept_dims(ir.ty(part).shape())?[dim]]))
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::dialects::arith;
-use crate::ir::{Builder, Constraint, Ir, Mixed, Type, Value, Verdict, is, op, require};
+use crate::ir::{Builder, Constraint, Ir, Mixed, Type, TypeKind, Value, Verdict, is, op, require};
 
 /// One dim of a vector: `size` lanes, times `vscale` if it is scalable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,15 +33,23 @@ impl Extent {
 
 /// The dims of a vector type; none for a scalar.
 pub fn extents(ty: Type) -> Extents {
+    each_extent(ty).collect()
+}
+
+/// The same, one by one.
+pub fn each_extent(ty: Type) -> impl Iterator<Item = Extent> {
     let dims = ty.shape().iter().zip(ty.scalable_dims());
-    dims.map(|(&size, &scalable)| Extent { size, scalable }).collect()
+    dims.map(|(&size, &scalable)| Extent { size, scalable })
 }
 
 /// The vector type with these dims; 0-D if there are none.
 pub fn type_of(extents: &[Extent], element: Type) -> Type {
-    let (shape, scalable): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
-        extents.iter().map(|extent| (extent.size, extent.scalable)).unzip();
-    Type::scalable_vector(&shape, &scalable, element)
+    let (mut shape, mut scalable) = (SmallVec::new(), SmallVec::new());
+    for extent in extents {
+        shape.push(extent.size);
+        scalable.push(extent.scalable);
+    }
+    Type::new(TypeKind::Vector { shape, scalable, element })
 }
 
 /// Like [`type_of`], but with no dims it is the scalar itself.

@@ -132,11 +132,11 @@ fn verify(ir: &Ir, op: Op) -> Verdict {
     require!(ir.arguments(body).is_empty(), "takes no block arguments");
     require!(ir.last_op(body).is_some_and(|end| ir.is::<Yield>(end)), "must end in `vector.yield`");
     require!(
-        ir.types(&wrapper.yielded(ir)) == ir.types(ir.results(op)),
+        ir.types(ir.operands(ir.terminator(body))) == ir.types(ir.results(op)),
         "must yield values of its result types"
     );
-    let (mask, inner_ops) = (ir.ty(wrapper.mask(ir)), ir.body_ops(body));
-    for &inner in &inner_ops {
+    let mask = ir.ty(wrapper.mask(ir));
+    for inner in ir.ops(body) {
         // The op's mask type can be asked for only once the op is known to be well formed.
         let expected = match Maskable::of(ir, inner) {
             Some(_) if ir.def(inner).verify.is_some_and(|own| own(ir, inner).is_err()) => continue,

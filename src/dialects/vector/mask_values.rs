@@ -1,6 +1,6 @@
 //! Masks that are a box: on below a bound in every dim.
 
-use super::extent::{Extent, extents};
+use super::extent::{Extent, each_extent};
 use crate::dialects::arith;
 use crate::ir::{
     Builder, Ir, Mixed, Mixeds, Op, Type, Value, Values, Verdict, is, kind, op, require,
@@ -31,7 +31,7 @@ op! {
 
 /// The dims that a mask of type `ty` has bounds for: a 0-D mask has one.
 fn bounded_dims(ty: Type) -> impl Iterator<Item = Extent> {
-    extents(ty).into_iter().chain((ty.rank() == 0).then_some(Extent::UNIT))
+    each_extent(ty).chain((ty.rank() == 0).then_some(Extent::UNIT))
 }
 
 /// The mask of type `ty` with these bounds, which may be [`WHOLE`].
@@ -53,7 +53,9 @@ pub fn mask_bounds(ir: &Ir, mask: Value) -> Option<Mixeds> {
             _ if extent.scalable && scaled_size(ir, bound) >= Some(extent.size) => WHOLE,
             other => other,
         };
-        return Some(ir.operands(created).iter().zip(dims).map(bound).collect());
+        let mut bounds = Mixeds::new();
+        ir.operands(created).iter().zip(dims).for_each(|pair| bounds.push(bound(pair)));
+        return Some(bounds);
     }
     if let Some(constant) = ir.defined_by::<ConstantMask>(mask) {
         let bound =

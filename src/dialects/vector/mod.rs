@@ -16,7 +16,7 @@ mod transfer;
 
 pub use contract::{Contract, Fma, IteratorType, OuterProduct};
 pub use elements::{Extract, FromElements, Insert, POISON_INDEX, ToElements, extract, insert};
-pub use extent::{Extent, Extents, Step, Vscale, extents, type_of};
+pub use extent::{Extent, Extents, Step, Vscale, each_extent, extents, type_of};
 pub use id_maps::{ExtractMap, InsertMap, distributed_dims};
 pub use mask::{Mask, Maskable, Yield, masked, masking, own_mask_group, with_its_mask};
 pub use mask_values::{ConstantMask, CreateMask, WHOLE, create_mask, mask_bounds};

@@ -1,16 +1,37 @@
 //! Transfers: reads and writes of n-D vectors through a permutation map, with bounds and masks.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::extent::{Extent, Extents, MASK_WITH_DIMS, expect_type, extents, type_of};
 use super::mask::Maskable;
 use super::memory::{verify_index_count, verify_new_version};
 use crate::dialects::interfaces::Destination;
 use crate::ir::{
-    AffineMap, Builder, Ir, Op, Type, Types, Value, Values, Verdict, View, is, kind, op, require,
+    AffineMap, Attr, AttrKind, Builder, Ir, Op, Type, Types, Value, Values, Verdict, View, is,
+    kind, op, require,
 };
 
-type Flags = kind::ArrayOf<kind::Bool>;
+/// One flag for each dim of a vector.
+pub type InBounds = SmallVec<[bool; 8]>;
+
+/// Holds `[true, false]`.
+pub struct Flags;
+
+impl AttrKind for Flags {
+    type Read = InBounds;
+    type Write<'a> = &'a [bool];
+    const SUMMARY: &str = "an array of true and false";
+
+    fn read(attr: &Attr) -> Option<InBounds> {
+        let mut flags = InBounds::new();
+        attr.as_array()?.iter().try_for_each(|item| item.as_bool().map(|flag| flags.push(flag)))?;
+        Some(flags)
+    }
+
+    fn write(flags: &[bool]) -> Attr {
+        Attr::array(flags.iter().copied().map(Attr::bool))
+    }
+}
 
 const MASKABLE: Maskable = Maskable::new(|ir, op| {
     let transfer = Transfer(op);
@@ -48,7 +69,8 @@ op! {
         interfaces: [MASKABLE, Destination { group: "base" }],
         format: "@transfer_write",
         infer: |ir, spec| {
-            Some(ir.types(spec.group("base")).into_iter().filter(|ty| ty.is_tensor()).collect::<Types>())
+            let base = spec.group("base").first().map(|&base| ir.ty(base));
+            Some(Types::from_slice(base.filter(|ty| ty.is_tensor()).as_slice()))
         },
         verify: verify_write,
     }
@@ -84,7 +106,7 @@ impl Transfer {
         base -> Value;
         indices -> Values;
         permutation_map -> AffineMap;
-        in_bounds -> Vec<bool>;
+        in_bounds -> InBounds;
         /// Its own mask. A `vector.mask` around it applies as well.
         mask -> Option<Value>;
     }
@@ -131,6 +153,9 @@ impl Transfer {
 
     /// The type of a mask. It has one lane if the transfer touches only one element.
     pub fn mask_type(vector: Type, map: &AffineMap) -> Type {
+        if map.is_minor_identity() && vector.rank() > 0 && map.results().len() == vector.rank() {
+            return vector.with_element(Type::I1);
+        }
         let dims = extents(vector);
         let shape: Extents =
             Self::mask_dims(map).iter().filter_map(|&at| dims.get(at).copied()).collect();
@@ -152,7 +177,7 @@ pub struct Window {
     /// From the base's dims to the vector's; a result of 0 is a broadcast dim.
     pub map: AffineMap,
     /// For each result of the map, whether every lane that is on is known to lie in the base.
-    pub in_bounds: Vec<bool>,
+    pub in_bounds: InBounds,
     pub mask: Option<Value>,
     /// The vector's type.
     pub ty: Type,
@@ -166,20 +191,20 @@ impl Window {
             base,
             indices: indices.into(),
             map,
-            in_bounds: vec![true; ty.rank()],
+            in_bounds: smallvec![true; ty.rank()],
             mask: None,
             ty,
         }
     }
 
     pub fn read(&self, b: &mut Builder, padding: Value) -> TransferRead {
-        let Self { base, indices, map, in_bounds, mask, ty } = self.clone();
-        TransferRead::build(b, base, &indices, padding, mask, map, in_bounds, ty)
+        let Self { base, ref indices, ref map, ref in_bounds, mask, ty } = *self;
+        TransferRead::build(b, base, indices, padding, mask, map.clone(), in_bounds, ty)
     }
 
     pub fn write(&self, b: &mut Builder, vector: Value) -> TransferWrite {
-        let Self { base, indices, map, in_bounds, mask, .. } = self.clone();
-        TransferWrite::build(b, vector, base, &indices, mask, map, in_bounds)
+        let Self { base, ref indices, ref map, ref in_bounds, mask, .. } = *self;
+        TransferWrite::build(b, vector, base, indices, mask, map.clone(), in_bounds)
     }
 
     pub fn mask_type(&self) -> Type {

@@ -1,13 +1,14 @@
 //! Checks an op against its descriptor's declarations.
 
-use crate::ir::{Arity, Block, Group, Ir, Op, Presence, Traits, Value, Verdict, require};
+use crate::ir::{Arity, Block, Group, Ir, Op, OpSpec, Presence, Traits, Value, Verdict, require};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
     let def = ir.def(op);
-    if !ir.successors(op).is_empty() || def.has(Traits::TERMINATOR) {
+    let successors = ir.successors(op);
+    if !successors.is_empty() || def.has(Traits::TERMINATOR) {
         require!(ir.next(op).is_none(), "must be the last op of its block");
     }
-    for &target in ir.successors(op) {
+    for &target in successors {
         let region = ir.block_of(op).and_then(|block| ir.region_of(block));
         require!(ir.region_of(target) == region, "branches to a block of another region");
         require!(region.and_then(|r| ir.entry(r)) != Some(target), "branches to the entry block");
@@ -17,8 +18,9 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
     }
     operand_counts(ir, op)?;
     group_counts("result", def.results, ir.results(op).len(), false)?;
+    let operands = ir.operands(op);
     for (index, group) in def.operands.iter().enumerate() {
-        types(ir, "operand", group, ir.operand_group(op, index))?;
+        types(ir, "operand", group, &operands[ir.operand_range(op, index)])?;
     }
     for (index, group) in def.results.iter().enumerate() {
         types(ir, "result", group, ir.result_group(op, index))?;
@@ -39,12 +41,7 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
         Ok(())
     };
     counted("region", ir.regions(op).len(), def.regions.len(), Traits::VARIADIC_REGIONS)?;
-    counted(
-        "successor",
-        ir.successors(op).len(),
-        def.successors.len(),
-        Traits::VARIADIC_SUCCESSORS,
-    )?;
+    counted("successor", successors.len(), def.successors.len(), Traits::VARIADIC_SUCCESSORS)?;
     let parent = || ir.parent(op).map_or("", |parent| ir.name(parent));
     require!(
         def.parents.is_empty() || def.parents.contains(&parent()),
@@ -59,18 +56,19 @@ pub(super) fn check(ir: &Ir, op: Op) -> Verdict {
     Ok(())
 }
 
-pub(super) fn check_inferred(ir: &Ir, op: Op) -> Verdict {
-    let Some(inferred) = ir.def(op).infer.and_then(|infer| infer(ir, &ir.spec(op))) else {
-        return Ok(());
-    };
-    let actual = ir.types(ir.results(op));
+/// `spec` is only for its memory.
+pub(super) fn check_inferred(ir: &Ir, op: Op, spec: &mut OpSpec) -> Verdict {
+    let Some(infer) = ir.def(op).infer else { return Ok(()) };
+    ir.describe(op, spec);
+    let Some(inferred) = infer(ir, spec) else { return Ok(()) };
+    let actual = &spec.results;
     require!(
         inferred.len() == actual.len(),
         "has {} result(s), not {}",
         inferred.len(),
         actual.len()
     );
-    for (inferred, actual) in inferred.into_iter().zip(actual) {
+    for (inferred, actual) in inferred.iter().zip(actual) {
         require!(inferred == actual, "gives `{inferred}` here, not `{actual}`");
     }
     Ok(())
@@ -116,6 +114,9 @@ fn operand_counts(ir: &Ir, op: Op) -> Verdict {
 }
 
 fn group_counts(what: &str, groups: &[Group], count: usize, evenly: bool) -> Verdict {
+    if groups.len() == count && groups.iter().all(|group| group.arity == Arity::One) {
+        return Ok(());
+    }
     let mut counts = [0; 3];
     groups.iter().for_each(|group| counts[group.arity as usize] += 1);
     let [least, optional, many] =

@@ -10,8 +10,15 @@ pub(super) struct Dominance(FxHashMap<Region, Tree>);
 
 impl Dominance {
     pub fn check_operands(&mut self, ir: &Ir, op: Op) -> Verdict {
+        let block = ir.block_of(op);
         for (index, &value) in ir.operands(op).iter().enumerate() {
-            require!(self.reaches(ir, value, op), "uses operand {index} where it is not defined");
+            let is_just_before = ir.defining_op(value).is_some_and(|definer| {
+                block.is_some() && ir.block_of(definer) == block && ir.is_before(definer, op)
+            });
+            require!(
+                is_just_before || self.reaches(ir, value, op),
+                "uses operand {index} where it is not defined"
+            );
         }
         Ok(())
     }

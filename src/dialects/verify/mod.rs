@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::interfaces::SymbolUser;
 use crate::diagnostic::Result;
-use crate::ir::{Edit, Ir, Mark, Module, Op, OpRef, Traits, UnitId, Verdict};
+use crate::ir::{Edit, Ir, Mark, Module, Op, OpRef, OpSpec, Traits, UnitId, Verdict};
 use dominance::Dominance;
 pub use dominance::post_order;
 
@@ -44,18 +44,26 @@ pub fn all(ir: &Ir) -> Result<()> {
 /// Checks the ops that the edits since `mark` may have broken.
 pub fn touched(ir: &Ir, mark: Mark) -> Result<()> {
     let mut suspects = ir.touched_since(mark);
-    let ends = suspects.iter().filter(|&&op| ir.has(op, Traits::TERMINATOR));
-    suspects.extend(ends.filter_map(|&op| ir.parent(op)).collect::<Vec<_>>());
+    for at in 0..suspects.len() {
+        suspects
+            .extend(ir.parent(suspects[at]).filter(|_| ir.has(suspects[at], Traits::TERMINATOR)));
+    }
+    // A constant that has moved means the same, but may no longer come before its users.
+    let mut users = vec![];
     for edit in ir.edits_since(mark) {
         if let Edit::Detached(moved, _) = *edit
             && !ir.is_erased(moved)
         {
-            suspects.extend(ir.results(moved).iter().flat_map(|&result| ir.users(result)));
+            let list = if ir.has(moved, Traits::CONSTANT) { &mut users } else { &mut suspects };
+            ir.results(moved).iter().for_each(|&result| list.extend(ir.users(result)));
         }
     }
     suspects.sort_unstable();
     suspects.dedup();
-    ops(ir, &suspects)
+    ops(ir, &suspects)?;
+    let mut dominance = Dominance::default();
+    users.retain(|user| suspects.binary_search(user).is_err());
+    users.iter().try_for_each(|&op| blame(ir, op, dominance.check_operands(ir, op)))
 }
 
 /// Accessors trust what descriptors declare, so that is checked for all ops before any op's own
@@ -64,12 +72,14 @@ fn ops(ir: &Ir, ops: &[Op]) -> Result<()> {
     ops.iter().try_for_each(|&op| blame(ir, op, declared::check(ir, op)))?;
     let mut dominance = Dominance::default();
     ops.iter().try_for_each(|&op| blame(ir, op, dominance.check_operands(ir, op)))?;
+    let mut spec = OpSpec::new(ir.def(ir.root()));
     ops.iter().try_for_each(|&op| {
         blame(ir, op, ir.def(op).verify.map_or(Ok(()), |verify| verify(ir, op)))?;
-        blame(ir, op, declared::check_inferred(ir, op))
+        blame(ir, op, declared::check_inferred(ir, op, &mut spec))
     })
 }
 
+#[inline]
 fn blame(ir: &Ir, op: Op, verdict: Verdict) -> Result<()> {
     verdict.map_err(|fault| ir.error(op, format!("`{}` {fault}", ir.name(op))))
 }

@@ -57,13 +57,16 @@ fn print_operands(p: &mut OpPrinter) {
 
 /// `{indexing_maps = [..], iterator_types = ["parallel"]} ins(..) outs(..) attrs = {..} {..} -> t`
 fn parse_generic(p: &mut OpParser) -> Result<()> {
-    let Attr::Dictionary(traits) = p.attr()? else {
+    p.attrs = if p.at("{") {
+        p.dictionary()?
+    } else if let Attr::Dictionary(traits) = p.attr()? {
+        Attrs::clone(&traits)
+    } else {
         return Err(p.error("expected a dictionary with `indexing_maps` and `iterator_types`"));
     };
-    p.attrs = Attrs::clone(&traits);
     let iterator =
         |item: &Attr| Some(IteratorType::DEF.attr(IteratorType::DEF.value(item.as_str()?)?));
-    let spelt = traits.get("iterator_types").and_then(Attr::as_array);
+    let spelt = p.attrs.get("iterator_types").and_then(Attr::as_array);
     let Some(iterators) = spelt.and_then(|items| items.iter().map(iterator).collect()) else {
         return Err(p.error(r#"`iterator_types` must be a list of "parallel" and "reduction""#));
     };

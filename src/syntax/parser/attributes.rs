@@ -129,7 +129,7 @@ impl<'s> Parser<'s> {
                 Attr::Symbol(names.collect::<Result<_>>()?)
             }
             Rule::affine_map => Attr::Map(self.affine_map(pair)?),
-            Rule::affine_set => Attr::Set(self.affine_set(pair)?),
+            Rule::affine_set => Attr::Set(self.affine_set(pair)?.into()),
             Rule::strided => self.strided(pair)?.into(),
             Rule::dense_array => self.dense_array(pair)?,
             Rule::dense | Rule::sparse | Rule::resource => self.elements(pair, ty)?,

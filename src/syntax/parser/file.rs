@@ -12,12 +12,13 @@ use super::{Parser, literals};
 use crate::diagnostic::Result;
 use crate::dialects::{builtin, func};
 use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Traits, UnitId};
-use crate::syntax::with_stack;
+use crate::syntax::{batch_size, with_stack};
 
 /// With less text than this, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
 
 const MOST_RESERVED_OPS: usize = 1 << 20;
+const SPARE_VALUES: usize = 16;
 
 type Resources = BTreeMap<Arc<str>, Arc<[u8]>>;
 
@@ -25,6 +26,8 @@ type Resources = BTreeMap<Arc<str>, Arc<[u8]>>;
 pub struct Functions {
     /// Whether the cursor is in one, so that any other stays in its arena.
     pub inside: bool,
+    /// About how many values the one whose body comes next has.
+    pub likely_values: usize,
     /// Each function read, with the op that holds its place in the outer arena.
     read: Vec<(Ir, Op)>,
     /// What other threads have read, by where it starts, with where it ends.
@@ -142,20 +145,28 @@ impl<'s> Parser<'s> {
             return FxHashMap::default();
         }
         let ends = starts.par_iter().copied().skip(1).chain([text.len()]);
+        let batch = batch_size(starts.len());
         let parser = || Parser { aliases: aliases.clone(), ..Parser::new(source, 0..0) };
-        let functions = starts.par_iter().zip(ends).map_init(parser, |parser, (&start, end)| {
-            // It may not run into the next, which keeps the work linear.
-            (parser.text, parser.position) = (&text[..end], start);
-            let header = parser.header().ok().filter(|header| header.def.has(Traits::FUNCTION))?;
-            let function = with_stack(|| parser.function(&header)).ok()?;
-            Some((start, (function, parser.position)))
-        });
+        let functions = starts.par_iter().zip(ends).with_min_len(batch).map_init(
+            parser,
+            |parser, (&start, end)| {
+                // It may not run into the next, which keeps the work linear.
+                (parser.text, parser.position) = (&text[..end], start);
+                let header =
+                    parser.header().ok().filter(|header| header.def.has(Traits::FUNCTION))?;
+                let function = with_stack(|| parser.function(&header)).ok()?;
+                Some((start, (function, parser.position)))
+            },
+        );
         functions.flatten_iter().collect()
     }
 
     fn function(&mut self, header: &Header<'s>) -> Result<Ir> {
         let mut ir = Ir::new(self.source.clone());
-        ir.reserve(self.likely_ops(header));
+        let ops = self.likely_ops(header);
+        // Regions have arguments, and take a line to end.
+        self.functions.likely_values = ops + ops.min(SPARE_VALUES);
+        ir.reserve(ops, self.functions.likely_values);
         let root = ir.create(OpSpec::new(header.def), self.location_of(header));
         let outer = (std::mem::replace(&mut self.ir, ir), std::mem::take(&mut self.nest));
         self.functions.inside = true;

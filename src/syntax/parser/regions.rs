@@ -69,7 +69,10 @@ impl<'s> Parser<'s> {
         let outer = std::mem::replace(&mut self.nest, inner);
         let blocks = with_stack(|| {
             if owner.has(Traits::ISOLATED) {
-                return self.isolated(|parser| parser.region_body(arguments));
+                return self.isolated(|parser| {
+                    parser.scope.reserve(std::mem::take(&mut parser.functions.likely_values));
+                    parser.region_body(arguments)
+                });
             }
             let (size, uses) = (self.scope.size(), std::mem::take(&mut self.scope.uses));
             let blocks = self.region_body(arguments);

@@ -1,20 +1,20 @@
 //! Value names: their scopes, uses before definitions, and lists of operands.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Parser;
 use super::grammar::{Pair, Rule};
 use crate::diagnostic::Result;
-use crate::ir::{DYNAMIC, Mixed, Mixeds, Type, Value, Values};
+use crate::ir::{DYNAMIC, Definition, Mixed, Mixeds, Type, Value, Values};
 
 /// The names that can be seen from one place.
 #[derive(Default)]
 pub struct Scope<'s> {
-    /// Each key is the slice of the source that defines the name.
-    values: FxHashMap<&'s str, SmallVec<[Value; 2]>>,
-    /// The keys of `values` in order, so that a region can take its own away.
-    order: Vec<&'s str>,
+    /// The first value and the number of values of each name, in order, so that a region can take
+    /// its own away. Each key is the slice of the source that defines the name.
+    values: IndexMap<&'s str, (Value, u32), FxBuildHasher>,
     /// Stand-ins for the results used before their definition, by name and position.
     forward: FxHashMap<(&'s str, usize), Value>,
     /// The stand-ins whose type no use has written yet.
@@ -25,16 +25,18 @@ pub struct Scope<'s> {
 
 impl Scope<'_> {
     pub fn size(&self) -> usize {
-        self.order.len()
+        self.values.len()
+    }
+
+    pub fn reserve(&mut self, names: usize) {
+        self.values.reserve(names);
     }
 
     /// Forgets the names defined since the scope had this size.
     pub fn truncate(&mut self, size: usize) {
-        if size == 0 {
-            self.values.clear();
-            return self.order.clear();
+        while self.values.len() > size {
+            self.values.pop();
         }
-        self.order.drain(size..).for_each(|name| drop(self.values.remove(name)));
     }
 }
 
@@ -122,9 +124,13 @@ impl<'s> Parser<'s> {
             None => (text, 0),
         };
         let value = match self.scope.values.get(name) {
-            Some(values) => *values.get(index).ok_or_else(|| {
-                self.error_at(text, format!("`{name}` has only {} results", values.len()))
-            })?,
+            Some(&(first, _)) if index == 0 => first,
+            Some(&(first, count)) => match self.ir.definition(first) {
+                Definition::Result(op, start) if index < count as usize => {
+                    self.ir.results(op)[start as usize + index]
+                }
+                _ => return Err(self.error_at(text, format!("`{name}` has only {count} results"))),
+            },
             None => *self.scope.forward.entry((name, index)).or_insert_with(|| {
                 let block = self.ir.new_block(&[Type::NONE]);
                 self.scope.untyped.insert(self.ir.arguments(block)[0]);
@@ -168,13 +174,16 @@ impl<'s> Parser<'s> {
         used.map_or(&self.rest()[..0], |used| used.1)
     }
 
+    /// Names one argument, or one or more adjacent results of an op.
     pub(super) fn define(&mut self, name: &'s str, values: &[Value]) -> Result<()> {
-        if let Some((first, _)) = self.scope.values.get_key_value(name) {
-            let error = self.error_at(name, format!("`{name}` is defined twice"));
-            return Err(error.at(self.span_of(first), "first here"));
+        match self.scope.values.entry(name) {
+            Entry::Vacant(place) => _ = place.insert((values[0], values.len() as u32)),
+            Entry::Occupied(earlier) => {
+                let first = *earlier.key();
+                let error = self.error_at(name, format!("`{name}` is defined twice"));
+                return Err(error.at(self.span_of(first), "first here"));
+            }
         }
-        self.scope.values.insert(name, values.into());
-        self.scope.order.push(name);
         if self.scope.forward.is_empty() {
             return Ok(());
         }

@@ -54,7 +54,9 @@ pub fn write_attr<W: Sink>(out: &mut W, attr: &Attr, suffix: Suffix) -> fmt::Res
     let mut is_default = false;
     match attr {
         Attr::Unit => out.write_str("unit")?,
-        Attr::Int(value, ty) if *ty == Type::I1 => return write!(out, "{}", *value != 0),
+        Attr::Int(value, ty) if *ty == Type::I1 => {
+            return out.write_str(if *value != 0 { "true" } else { "false" });
+        }
         Attr::Int(value, ty) => {
             is_default = *ty == Type::I64;
             write_integer(out, *value, *ty)?;

@@ -73,7 +73,8 @@ fn texts(module: &Module, root: OpRef, form: Form) -> (Text, FxHashMap<Op, Text>
     let links: Vec<_> = text.links().collect();
     let ops: usize = links.iter().map(|link| function(link.0).op_count()).sum();
     let functions = if links.len() > 1 && ops >= PARALLEL_OPS {
-        links.into_par_iter().map_init(TypeTexts::default, print).collect()
+        let batch = super::batch_size(links.len());
+        links.into_par_iter().with_min_len(batch).map_init(TypeTexts::default, print).collect()
     } else {
         links.into_iter().map(|link| print(&mut types, link)).collect()
     };

@@ -126,7 +126,9 @@ impl Names {
             numbered(out, ":", results.len() as u32);
         } else {
             for &result in results {
-                out.push_str(if result == first { "" } else { ", " });
+                if result != first {
+                    out.push_str(", ");
+                }
                 self.write_value(out, result);
             }
         }
@@ -138,9 +140,11 @@ impl Names {
     }
 }
 
+#[inline]
 fn numbered(out: &mut String, prefix: &str, number: u32) {
     out.push_str(prefix);
-    out.push_str(itoa::Buffer::new().format(number));
+    // A few single bytes cost less than a copy of unknown length.
+    itoa::Buffer::new().format(number).bytes().for_each(|digit| out.push((digit & 0x7f).into()));
 }
 
 fn stem(constant: &Attr) -> String {

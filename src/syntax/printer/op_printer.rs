@@ -25,6 +25,7 @@ pub struct OpPrinter<'a> {
 }
 
 impl<'a> OpPrinter<'a> {
+    #[inline]
     pub(super) fn push(&mut self, text: &str) -> &mut Self {
         self.text.string.push_str(text);
         self
@@ -36,9 +37,11 @@ impl<'a> OpPrinter<'a> {
     }
 
     pub fn newline(&mut self) -> &mut Self {
+        const SPACES: &str = "                                ";
+        let width = 2 * self.indent;
         self.push("\n");
-        self.text.string.extend(std::iter::repeat_n("  ", self.indent));
-        self
+        (0..width / SPACES.len()).for_each(|_| _ = self.push(SPACES));
+        self.push(&SPACES[..width % SPACES.len()])
     }
 
     /// Keywords and punctuation.
@@ -65,7 +68,7 @@ impl<'a> OpPrinter<'a> {
         mut item: impl FnMut(&mut Self, T),
     ) -> &mut Self {
         for (index, each) in items.into_iter().enumerate() {
-            item(self.push(if index == 0 { "" } else { ", " }), each);
+            item(if index == 0 { self } else { self.push(", ") }, each);
         }
         self
     }

@@ -8,6 +8,9 @@ use crate::dialects::{builtin, func};
 use crate::ir::{Attr, Block, Ir, LINK, Op, Region, Traits, Type};
 use crate::syntax::{PROPERTIES, SEGMENT_SIZES, format, with_stack};
 
+/// Room for the text of a small function.
+const LIKELY_BYTES: usize = 4096;
+
 /// What the text of a region leaves out.
 #[derive(Clone, Copy, PartialEq)]
 enum Omit {
@@ -26,6 +29,7 @@ impl<'a> OpPrinter<'a> {
     ) -> Text {
         let (text, names) = (Text::default(), Names::new(ir));
         let mut printer = Self { ir, op, form, text, names, types, indent, gave_up: false };
+        printer.text.string.reserve(LIKELY_BYTES);
         printer.names.name_results(ir, op);
         printer.operation(op);
         printer.text.string.shrink_to_fit();

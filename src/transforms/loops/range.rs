@@ -25,8 +25,9 @@ impl Range {
     /// Each upper bound less each lower one. The smallest of these is the length.
     fn lengths(&self, ir: &Ir) -> Vec<Sum> {
         let (starts, ends) = (bounds::of_map(ir, &self.lower), bounds::of_map(ir, &self.upper));
-        let less_each = |end: &Sum| starts.iter().map(|start| gap(start, end)).collect::<Vec<_>>();
-        ends.iter().flat_map(less_each).collect()
+        let mut lengths = Vec::with_capacity(starts.len() * ends.len());
+        ends.iter().for_each(|end| lengths.extend(starts.iter().map(|start| gap(start, end))));
+        lengths
     }
 
     /// Whether the length is surely at least `least` when `place` runs.
@@ -138,7 +139,7 @@ impl Range {
 
 /// `end - start`, which saturates where both are far from zero.
 fn gap(start: &Sum, end: &Sum) -> Sum {
-    let mut gap = end.clone() - start.clone();
+    let mut gap = end.above(start, 0);
     gap.constant = end.constant.saturating_sub(start.constant);
     gap
 }
@@ -153,7 +154,7 @@ pub fn without_redundant(
 ) -> AppliedMap {
     let normal = results.normalized(ir).pruned(extremum);
     let (bounds, sums) = (Bounds::at(ir, place), bounds::of_map(ir, &normal));
-    let mut kept: Vec<usize> = (0..sums.len()).collect();
+    let mut kept: smallvec::SmallVec<[usize; 4]> = (0..sums.len()).collect();
     let mut order = kept.clone();
     order.sort_by_key(|&at| sums[at].as_const().is_some());
     for at in order {
@@ -163,7 +164,7 @@ pub fn without_redundant(
             Extremum::Max => bounds.at_most(&sums[at], &sums[other]),
         };
         if kept.iter().any(beats) {
-            kept.retain(|&other| other != at);
+            kept.retain(|other| *other != at);
         }
     }
     if kept.len() == sums.len() {

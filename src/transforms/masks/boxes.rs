@@ -2,23 +2,31 @@
 
 use crate::analysis::bounds::{self, lane_count};
 use crate::dialects::arith;
-use crate::dialects::vector::{Extent, WHOLE, extents, mask_bounds};
+use crate::dialects::vector::{Extent, WHOLE, each_extent, mask_bounds};
 use crate::ir::{Builder, Ir, Mixed, Value};
 
 /// Whether `bound` leaves every lane of its dim on.
 pub fn covers(ir: &Ir, bound: Mixed, extent: Extent) -> bool {
-    bound == WHOLE || bounds::at_most(ir, &lane_count(extent), bound)
+    match extent {
+        _ if bound == WHOLE => true,
+        Extent { size, scalable: false } => bounds::at_most(ir, size, bound),
+        _ => bounds::at_most(ir, &lane_count(extent), bound),
+    }
 }
 
 pub fn is_full(ir: &Ir, mask: Value) -> bool {
-    let dims = extents(ir.ty(mask)).into_iter().chain([Extent::UNIT]);
+    let dims = each_extent(ir.ty(mask)).chain([Extent::UNIT]);
     mask_bounds(ir, mask)
         .is_some_and(|all| all.into_iter().zip(dims).all(|(bound, dim)| covers(ir, bound, dim)))
 }
 
+/// Whether `bound` turns every lane off.
+pub fn leaves_none(ir: &Ir, bound: Mixed) -> bool {
+    bounds::at_most(ir, bound, 0)
+}
+
 pub fn is_empty(ir: &Ir, mask: Value) -> bool {
-    let none_on = |bound| bound != WHOLE && bounds::at_most(ir, bound, 0);
-    mask_bounds(ir, mask).is_some_and(|all| all.into_iter().any(none_on))
+    mask_bounds(ir, mask).is_some_and(|all| all.iter().any(|&bound| leaves_none(ir, bound)))
 }
 
 /// Whether two masks have the same lanes on.

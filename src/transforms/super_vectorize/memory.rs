@@ -83,7 +83,7 @@ fn block(
     };
     let (map, ty) =
         (AffineMap::new(subscripts.len(), 0, results), scope.type_of(b.ty(base).element()));
-    Some(Window { base, indices, map, in_bounds: vec![true; rank], mask, ty })
+    Some(Window { base, indices, map, in_bounds: smallvec::smallvec![true; rank], mask, ty })
 }
 
 /// Base indices, and each lane's distance from them in the row-major order of `base`.

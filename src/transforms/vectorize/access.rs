@@ -76,7 +76,14 @@ impl Body<'_> {
     fn window_at(&self, b: &Builder, base: Value, rows: &Rows, indices: Values) -> Window {
         let map = AffineMap::of_dims(indices.len(), rows.runs.iter().map(|&(at, _)| at));
         let ty = vector::type_of(&self.tile.shape(&rows.dims()), b.ty(base).element());
-        Window { base, indices, map, in_bounds: vec![true; ty.rank()], mask: None, ty }
+        Window {
+            base,
+            indices,
+            map,
+            in_bounds: smallvec::smallvec![true; ty.rank()],
+            mask: None,
+            ty,
+        }
     }
 
     fn starts_at(&self, b: &mut Builder, rows: &Rows, position: impl Fn(usize) -> i64) -> Values {

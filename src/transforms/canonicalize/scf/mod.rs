@@ -11,8 +11,7 @@ use crate::rewrite::Pattern;
 use crate::transforms::loops::{Range, inline_point};
 
 pub static PATTERNS: &[Pattern] = &[
-    Pattern::on_any(is_loop, "erase a loop with no trips", erase_empty_loop),
-    Pattern::on_any(is_loop, "inline a loop with one trip", inline_single_trip),
+    Pattern::on_any(is_loop, "dissolve a loop of at most one trip", dissolve_short_loop),
     Pattern::on_any(is_for, "forward invariant iter_args", carried::forward_invariant),
     Pattern::on_any(is_for, "drop dead iter_args", carried::drop_dead),
     Pattern::on_any(is_for, "carry the source of a cast", carried::carry_uncast),
@@ -63,16 +62,18 @@ pub(super) fn keep_branch(b: &mut Builder, op: Op, region: Region) {
     b.replace(op, &results.unwrap_or_default());
 }
 
-fn erase_empty_loop(b: &mut Builder, op: Op) -> Option<()> {
-    Loop(op).axes(b)?.into_iter().find(|axis| Range::from(axis.clone()).has_at_most(b, op, 0))?;
-    let inits = Loop(op).inits(b);
-    b.replace(op, &inits);
-    Some(())
-}
-
-fn inline_single_trip(b: &mut Builder, op: Op) -> Option<()> {
+fn dissolve_short_loop(b: &mut Builder, op: Op) -> Option<()> {
     let target = Loop(op);
     let ranges: Vec<Range> = target.axes(b)?.into_iter().map(Range::from).collect();
+    let may_be_long = !ranges.is_empty() && !ranges.iter().any(|range| range.has_at_most(b, op, 1));
+    if may_be_long && ranges.iter().all(|range| range.step.as_static().is_some()) {
+        return None;
+    }
+    if ranges.iter().any(|range| range.has_at_most(b, op, 0)) {
+        let inits = target.inits(b);
+        b.replace(op, &inits);
+        return Some(());
+    }
     // The largest of several lower bounds could not stand for a dim of the affine ops inside.
     let has_one = |range: &Range| {
         range.lower.results().len() == 1

@@ -1,6 +1,6 @@
 //! Reads of what was just written to a tensor, and writes that nothing sees.
 
-use super::site::Site;
+use super::site::{Site, transfer_at};
 use crate::dialects::arith::{self, Select};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
@@ -12,9 +12,9 @@ use crate::transforms::masks::same_mask;
 const LOOKBACK: usize = 32;
 
 pub(super) fn forward_write(b: &mut Builder, op: Op) -> Option<()> {
+    let last = Site::writer_of(b, transfer_at(b, op)?.base(b))?;
     let read = Site::read(b, op)?;
-    let earlier = |write: &Site| Site::writer_of(b, write.window.base);
-    let writes = std::iter::successors(Site::writer_of(b, read.window.base), earlier);
+    let writes = std::iter::successors(Some(last), |write| Site::writer_of(b, write.window.base));
     let write = writes.take(LOOKBACK).find(|write| !write.is_disjoint(b, &read))?;
     write.includes(b, &read).then_some(())?;
     let written = write.data(b);
@@ -22,8 +22,8 @@ pub(super) fn forward_write(b: &mut Builder, op: Op) -> Option<()> {
 }
 
 pub(super) fn read_splat(b: &mut Builder, op: Op) -> Option<()> {
+    let element = every_element(b, transfer_at(b, op)?.base(b))?;
     let read = Site::read(b, op)?;
-    let element = every_element(b, read.window.base)?;
     let splat = vector::broadcast(b, element, read.window.ty);
     replace_read(b, &read, splat)
 }
@@ -72,9 +72,9 @@ fn overwriting_op(ir: &Ir, tensor: Value) -> Option<(Structured, usize)> {
 
 /// A write that hides all that the op before it wrote goes to that op's own destination.
 pub(super) fn skip_dead_write(b: &mut Builder, op: Op) -> Option<()> {
+    let base = transfer_at(b, op)?.base(b);
+    b.single_user(base).and(b.defining_op(base))?;
     let write = Site::write(b, op)?;
-    let base = write.window.base;
-    b.single_user(base)?;
     let older = match Site::writer_of(b, base) {
         Some(dead) => {
             (write.includes(b, &dead) || write.covers_base(b)).then_some(dead.window.base)?
@@ -91,8 +91,8 @@ pub(super) fn skip_dead_write(b: &mut Builder, op: Op) -> Option<()> {
 
 /// Writing back what was read from the same elements of the same tensor changes nothing.
 pub(super) fn drop_write_back(b: &mut Builder, op: Op) -> Option<()> {
+    let read = Site::read(b, b.defining_op(transfer_at(b, op)?.vector(b))?)?;
     let write = Site::write(b, op)?;
-    let read = Site::read(b, b.defining_op(write.data(b))?)?;
     let base = write.window.base;
     (b.ty(base).is_tensor() && read.window.base == base && read.includes(b, &write))
         .then(|| b.replace(op, &[base]))
@@ -100,8 +100,8 @@ pub(super) fn drop_write_back(b: &mut Builder, op: Op) -> Option<()> {
 
 /// The lanes that a select takes from its other side are not written.
 pub(super) fn write_of_select(b: &mut Builder, op: Op) -> Option<()> {
+    let select = b.defined_by::<Select>(transfer_at(b, op)?.vector(b))?;
     let write = Site::write(b, op).filter(|write| write.window.lines_up_with_mask())?;
-    let select = b.defined_by::<Select>(write.data(b))?;
     let chosen = select.true_value(b);
     same_mask(b, select.condition(b), write.window.mask?)
         .then(|| write.replace(b, write.window.clone(), chosen))

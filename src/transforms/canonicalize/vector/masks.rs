@@ -5,11 +5,11 @@ use crate::dialects::arith;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::vector::{
     self, CompressStore, CreateMask, ExpandLoad, Extent, Extract, Load, Mask, MaskedLoad,
-    MaskedStore, POISON_INDEX, ShapeCast, Store, Transfer, TransferRead, Transpose, WHOLE, extents,
-    mask_bounds,
+    MaskedStore, POISON_INDEX, ShapeCast, Store, Transfer, TransferRead, Transpose, WHOLE,
+    each_extent, extents, mask_bounds,
 };
 use crate::ir::{Arity, Builder, Mixed, Mixeds, Op, OpDef, Point, Type, Value, Values};
-use crate::transforms::masks::{covers, is_empty, is_full, lower_mask};
+use crate::transforms::masks::{covers, is_empty, is_full, leaves_none, lower_mask};
 
 fn replace_by_constant(b: &mut Builder, op: Op, on: bool) {
     let ty = b.ty(b.result(op));
@@ -26,16 +26,23 @@ fn replace_by_box(b: &mut Builder, op: Op, bounds: &[Mixed]) {
 /// A full or empty mask is a constant, and a bound that covers its dim is that dim's size.
 pub(super) fn settle(b: &mut Builder, op: Op) -> Option<()> {
     let mask = b.result(op);
-    let empty = is_empty(b, mask);
-    if empty || is_full(b, mask) {
-        replace_by_constant(b, op, !empty);
+    let written = mask_bounds(b, mask)?;
+    let mut proven = written.clone();
+    let dims = each_extent(b.ty(mask)).chain([Extent::UNIT]);
+    for (bound, dim) in proven.iter_mut().zip(dims) {
+        if leaves_none(b, *bound) {
+            replace_by_constant(b, op, false);
+            return Some(());
+        }
+        if covers(b, *bound, dim) {
+            *bound = WHOLE;
+        }
+    }
+    if proven.iter().all(|&bound| bound == WHOLE) {
+        replace_by_constant(b, op, true);
         return Some(());
     }
-    let written = b.is::<CreateMask>(op).then(|| mask_bounds(b, mask))??;
-    let proven =
-        |(&bound, dim): (&Mixed, Extent)| if covers(b, bound, dim) { WHOLE } else { bound };
-    let proven: Mixeds = written.iter().zip(extents(b.ty(mask))).map(proven).collect();
-    (!proven.is_empty() && proven != written).then(|| replace_by_box(b, op, &proven))
+    (proven != written && b.is::<CreateMask>(op)).then(|| replace_by_box(b, op, &proven))
 }
 
 /// A row of a box is a box if the row is surely on, and empty if it is surely off.

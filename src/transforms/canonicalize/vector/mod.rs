@@ -6,7 +6,7 @@ mod shapes;
 mod site;
 mod transfers;
 
-use self::site::may_transfer;
+use self::site::{may_read, may_transfer, may_write};
 use crate::dialects::vector::{
     Broadcast, ConstantMask, CreateMask, Extract, ExtractMap, FromElements, Insert, Mask,
     ShapeCast, ToElements, Transpose,
@@ -25,11 +25,11 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(&arith::ANDI, "intersect-masks", masks::intersect),
     Pattern::on(Mask::DEF, "settle-masked-region", masks::settle_region),
     Pattern::on_any(masks::has_own_mask, "settle-own-mask", masks::settle_own),
-    Pattern::on_any(may_transfer, "forward-written-vector", forwarding::forward_write),
-    Pattern::on_any(may_transfer, "read-of-splat", forwarding::read_splat),
-    Pattern::on_any(may_transfer, "skip-dead-write", forwarding::skip_dead_write),
-    Pattern::on_any(may_transfer, "drop-write-back", forwarding::drop_write_back),
-    Pattern::on_any(may_transfer, "write-of-select", forwarding::write_of_select),
+    Pattern::on_any(may_read, "forward-written-vector", forwarding::forward_write),
+    Pattern::on_any(may_read, "read-of-splat", forwarding::read_splat),
+    Pattern::on_any(may_write, "skip-dead-write", forwarding::skip_dead_write),
+    Pattern::on_any(may_write, "drop-write-back", forwarding::drop_write_back),
+    Pattern::on_any(may_write, "write-of-select", forwarding::write_of_select),
     Pattern::on_any(may_transfer, "prove-in-bounds", transfers::prove_in_bounds),
     Pattern::on_any(may_transfer, "transfer-through-cast", transfers::through_cast),
     Pattern::on_any(may_transfer, "transfer-through-slice", transfers::through_slice),

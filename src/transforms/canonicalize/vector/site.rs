@@ -12,6 +12,20 @@ pub(super) fn may_transfer(def: &OpDef) -> bool {
     [TransferRead::DEF, TransferWrite::DEF, Mask::DEF].contains(&def)
 }
 
+pub(super) fn may_read(def: &OpDef) -> bool {
+    may_transfer(def) && def != TransferWrite::DEF
+}
+
+pub(super) fn may_write(def: &OpDef) -> bool {
+    may_transfer(def) && def != TransferRead::DEF
+}
+
+/// The transfer that `anchor` is or wraps. Most patterns can tell from this alone that they do not
+/// match, before they make a [`Site`].
+pub(super) fn transfer_at(ir: &Ir, anchor: Op) -> Option<Transfer> {
+    ir.cast(ir.cast::<Mask>(anchor).map_or(Some(anchor), |mask| mask.only_op(ir))?)
+}
+
 pub(super) struct Site {
     /// The op that has the results: the transfer, or the `vector.mask` around it.
     pub anchor: Op,
@@ -23,8 +37,7 @@ pub(super) struct Site {
 impl Site {
     /// `None` also where two masks or a passthru apply.
     pub fn at(ir: &Ir, anchor: Op) -> Option<Self> {
-        let wrapper = ir.cast::<Mask>(anchor);
-        let transfer: Transfer = ir.cast(wrapper.map_or(Some(anchor), |mask| mask.only_op(ir))?)?;
+        let (wrapper, transfer) = (ir.cast::<Mask>(anchor), transfer_at(ir, anchor)?);
         let mut window = transfer.window(ir);
         if let Some(wrapper) = wrapper {
             let own = window.mask.replace(wrapper.mask(ir));
@@ -35,11 +48,11 @@ impl Site {
     }
 
     pub fn read(ir: &Ir, anchor: Op) -> Option<Self> {
-        Self::at(ir, anchor).filter(|site| site.transfer.is_read(ir))
+        transfer_at(ir, anchor)?.is_read(ir).then(|| Self::at(ir, anchor))?
     }
 
     pub fn write(ir: &Ir, anchor: Op) -> Option<Self> {
-        Self::at(ir, anchor).filter(|site| !site.transfer.is_read(ir))
+        (!transfer_at(ir, anchor)?.is_read(ir)).then(|| Self::at(ir, anchor))?
     }
 
     /// The write that made `tensor`.

@@ -1,6 +1,6 @@
 //! Transfers that need less: no bounds check, and no view or slice under them.
 
-use super::site::Site;
+use super::site::{Site, transfer_at};
 use crate::analysis::bounds::{self, Bounds, same_slice};
 use crate::analysis::effects;
 use crate::dialects::shaped::{self, Slice};
@@ -13,7 +13,7 @@ use crate::transforms::canonicalize::tensor::shared::cast_source;
 const MOST_USES: usize = 64;
 
 pub(super) fn prove_in_bounds(b: &mut Builder, op: Op) -> Option<()> {
-    let site = Site::at(b, op).filter(|site| site.window.in_bounds.contains(&false))?;
+    let site = transfer_at(b, op)?.in_bounds(b).contains(&false).then(|| Site::at(b, op))??;
     let (mut window, facts) = (site.window.clone(), Bounds::at(b, op));
     let fits = |dim: usize| {
         let start = bounds::sum(b, site.window.indices[dim]);
@@ -36,8 +36,9 @@ fn takes_any_base(b: &Builder, site: &Site) -> bool {
 }
 
 pub(super) fn through_cast(b: &mut Builder, op: Op) -> Option<()> {
+    let base = transfer_at(b, op)?.base(b);
+    let (source, seen) = (cast_source(b, base)?, b.ty(base));
     let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
-    let (source, seen) = (cast_source(b, site.window.base)?, b.ty(site.window.base));
     // A cast that adds static knowledge is worth keeping.
     let unknowns = |ty: Type| {
         let strides = ty.strided().map(|layout| layout.strides).unwrap_or_default();
@@ -50,8 +51,8 @@ pub(super) fn through_cast(b: &mut Builder, op: Op) -> Option<()> {
 }
 
 pub(super) fn through_slice(b: &mut Builder, op: Op) -> Option<()> {
+    let view = b.defined_by::<shaped::Window>(transfer_at(b, op)?.base(b))?;
     let site = Site::at(b, op).filter(|site| takes_any_base(b, site))?;
-    let view = b.defined_by::<shaped::Window>(site.window.base)?;
     // A tile that is also updated stays one tensor, so that its reads and writes can be paired.
     let is_updated = |&used| effects::may_update(b, used);
     let tile = site.window.base;
@@ -68,8 +69,9 @@ pub(super) fn through_slice(b: &mut Builder, op: Op) -> Option<()> {
 /// other elements came from the same place, or if there are none.
 pub(super) fn insert_of_write(b: &mut Builder, op: Op) -> Option<()> {
     let insert = tensor::InsertSlice(op);
-    let (part, whole, slice) = (insert.source(b), insert.dest(b), Slice::of(b, op));
+    let (part, whole) = (insert.source(b), insert.dest(b));
     let site = Site::writer_of(b, part).filter(|_| b.single_user(part).is_some())?;
+    let slice = Slice::of(b, op);
     let kept = slice.kept_dims(b.ty(part).shape())?;
     let put_back = b
         .defined_by::<shaped::Window>(site.window.base)

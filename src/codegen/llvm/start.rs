@@ -1,0 +1,38 @@
+//! Starts LLVM, the first time that it is needed.
+
+use std::sync::Once;
+
+use inkwell::targets::{InitializationConfig, Target};
+
+type Constructor = Option<unsafe extern "C" fn()>;
+
+/// Makes the section exist. In the command, `build.rs` has the linker add LLVM's constructors.
+#[used]
+#[unsafe(link_section = "llvm_constructors")]
+static mut NO_CONSTRUCTOR: Constructor = None;
+
+// The linker marks the ends of each section whose name could be a C name.
+unsafe extern "C" {
+    static __start_llvm_constructors: Constructor;
+    static __stop_llvm_constructors: Constructor;
+}
+
+/// Must come before any other use of LLVM.
+pub fn start() {
+    static START: Once = Once::new();
+    START.call_once(|| {
+        // Without a use, the linker may leave out the object that holds the section.
+        std::hint::black_box(&raw const NO_CONSTRUCTOR);
+        let mut next = &raw const __start_llvm_constructors;
+        while next < &raw const __stop_llvm_constructors {
+            // SAFETY: the section holds only constructors, none of which has run yet.
+            unsafe {
+                next.read_volatile().inspect(|construct| construct());
+                next = next.wrapping_add(1);
+            }
+        }
+        Target::initialize_x86(&InitializationConfig::default());
+        Target::initialize_aarch64(&InitializationConfig::default());
+        super::machine::catch_fatal_errors();
+    });
+}
