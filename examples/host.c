@@ -41,6 +41,13 @@ int main(void) {
   printf("%g %g %g%s\n", sum[0], sum[1], sum[2], sum == y ? ", in place" : "");
   lanecraft_results_free(results);
 
+  // Checked once, for many runs.
+  LanecraftCall *again = lanecraft_bind(axpy, arguments, 3);
+  require(again);
+  for (x[0] = 0; x[0] < 3; x[0]++) require(lanecraft_call_run(again));
+  printf("%g %g %g\n", y[0], y[1], y[2]);
+  lanecraft_call_free(again);
+
   // Bad calls are errors, and never reach native code.
   arguments[1].data = y;
   require(!lanecraft_call(axpy, arguments, 3));

@@ -38,6 +38,9 @@ typedef uint32_t LanecraftElement;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A kernel with arguments that have been checked.
+typedef struct LanecraftCall LanecraftCall;
+
 // A function that can be called, from any number of threads at once.
 typedef struct LanecraftKernel LanecraftKernel;
 
@@ -132,6 +135,18 @@ struct LanecraftKernel *lanecraft_interpret(const struct LanecraftModule *module
 struct LanecraftResults *lanecraft_call(const struct LanecraftKernel *kernel,
                                         const struct LanecraftTensor *arguments,
                                         size_t count);
+
+// Makes the checks of `lanecraft_call` once, for any number of runs on the same buffers. Those and
+// the kernel must outlive the call. Numbers are read now.
+struct LanecraftCall *lanecraft_bind(const struct LanecraftKernel *kernel,
+                                     const struct LanecraftTensor *arguments,
+                                     size_t count);
+
+// Runs the kernel on what the buffers hold now. Each result must go to a writable destination.
+bool lanecraft_call_run(struct LanecraftCall *call);
+
+// Frees a call.
+void lanecraft_call_free(struct LanecraftCall *call);
 
 // The number of results.
 size_t lanecraft_results_count(const struct LanecraftResults *results);

@@ -41,7 +41,7 @@ pub fn warm() {
     println!("| Text to callable | {ours} | MLIR's tools: {theirs} | {ratio:.3} |");
 
     let (x, bias) = (Array2::<f32>::ones((ROWS, COLUMNS)), Array1::<f32>::ones(COLUMNS));
-    let (mut out, mut raw_out) = (x.clone(), x.clone());
+    let (mut out, mut bound_out, mut raw_out) = (x.clone(), x.clone(), x.clone());
     let (safe, raw) = (compile(), load(&scheduled(&payload, &script)));
     let mut call_safely = || {
         let arguments = [x.view().into(), bias.view().into(), out.view_mut().into()];
@@ -53,14 +53,20 @@ pub fn warm() {
         // SAFETY: the sizes agree, and only `raw_out` is written.
         unsafe { raw(&mut result, &matrix(x.as_ptr()), &bias, &matrix(raw_out.as_mut_ptr())) };
     };
-    let [safe, raw] = closures([&mut || (0..CALLS).for_each(|_| call_safely()), &mut || {
-        (0..CALLS).for_each(|_| call_raw())
-    }]);
-    assert_eq!(out, raw_out);
-    let (ratio, safe, raw) = (safe / raw, Time(safe / CALLS as f64), Time(raw / CALLS as f64));
-    println!(
-        "| A checked call, {ROWS}x{COLUMNS} | {safe} | from C, unchecked: {raw} | {ratio:.1} |"
-    );
+    let arguments = [x.view().into(), bias.view().into(), bound_out.view_mut().into()];
+    let mut bound = safe.bind(arguments).expect("the sizes agree");
+    let [safe_time, bound_time, raw_time] = closures([
+        &mut || (0..CALLS).for_each(|_| call_safely()),
+        &mut || (0..CALLS).for_each(|_| _ = black_box(bound.run().expect("it runs"))),
+        &mut || (0..CALLS).for_each(|_| call_raw()),
+    ]);
+    drop(bound);
+    assert!(out == raw_out && bound_out == raw_out);
+    for (what, time) in [("`Kernel::call`", safe_time), ("`Call::run`", bound_time)] {
+        let (ratio, [time, raw]) =
+            (time / raw_time, [time, raw_time].map(|it| Time(it / CALLS as f64)));
+        println!("| {what}, {ROWS}x{COLUMNS} | {time} | from C, unchecked: {raw} | {ratio:.1} |");
+    }
 }
 
 /// Whether a host's memory stays flat.

@@ -23,6 +23,8 @@ pub struct Argument<'a> {
 #[derive(Default)]
 pub(super) struct Loan<'a> {
     pub is_mutable: bool,
+    /// Whether the datum is a row-major copy of the caller's view.
+    pub is_copy: bool,
     /// The addresses of the caller's memory, if the datum uses that.
     addresses: Option<Range<usize>>,
     /// Takes a copy's new contents to the view that it was made from.
@@ -56,6 +58,7 @@ impl Argument<'_> {
     ///
     /// `data` must point to all elements of `shape`, initialised and aligned, for as long as the
     /// argument lives. Nothing else may write them meanwhile, nor read them if `is_mutable`.
+    #[inline]
     pub unsafe fn from_raw(element: Type, shape: &[i64], data: *mut u8, is_mutable: bool) -> Self {
         let array = match NonNull::new(data) {
             // SAFETY: the caller's promise. `Kernel::call` writes to nothing that is not mutable.
@@ -76,8 +79,11 @@ impl Argument<'_> {
     }
 }
 
+#[inline]
 fn shape_of(sizes: &[usize]) -> Shape {
-    sizes.iter().map(|&size| size as i64).collect()
+    let mut shape = Shape::new();
+    sizes.iter().for_each(|&size| shape.push(size as i64));
+    shape
 }
 
 fn gathered<T: Native, D: Dimension>(view: ArrayView<T, D>) -> Result<Datum> {
@@ -88,7 +94,7 @@ fn gathered<T: Native, D: Dimension>(view: ArrayView<T, D>) -> Result<Datum> {
 impl<'a, T: Native, D: Dimension> From<ArrayView<'a, T, D>> for Argument<'a> {
     fn from(view: ArrayView<'a, T, D>) -> Self {
         if !view.is_standard_layout() {
-            return Self::owned(gathered(view), false);
+            return Self { datum: gathered(view), loan: Loan { is_copy: true, ..Loan::default() } };
         }
         // SAFETY: the view is dense, and shared for `'a`.
         unsafe {
@@ -115,6 +121,7 @@ impl<'a, T: Native, D: Dimension + 'a> From<ArrayViewMut<'a, T, D>> for Argument
             datum,
             loan: Loan {
                 is_mutable: true,
+                is_copy: true,
                 write_back: Some(Box::new(write_back)),
                 ..Loan::default()
             },

@@ -1,6 +1,7 @@
 //! The embedding API. Errors are values: nothing here prints, exits or panics on bad input.
 
 mod argument;
+mod call;
 mod check;
 mod contract;
 pub mod golden;
@@ -13,7 +14,8 @@ mod report;
 mod script;
 
 pub use argument::Argument;
-pub use kernel::{Kernel, Returned};
+pub use call::Call;
+pub use kernel::Kernel;
 pub use module::{Emit, Module};
 pub use report::Report;
 pub use script::{Script, Session};
@@ -23,7 +25,7 @@ pub use ndarray;
 pub use crate::check::agree;
 pub use crate::diagnostic::{Error, Result, Source, Span};
 pub use crate::ir::{AffineMap, Attr, Type};
-pub use crate::runtime::{Array, Datum, Native, Output, read_npy, write_npy};
+pub use crate::runtime::{Array, Datum, Native, Output, Returned, read_npy, write_npy};
 pub use crate::script::engine::{FileAccess, Knob, Limits};
 pub use crate::script::verbs::Arg;
 pub use crate::script::{Handle, OpBuilder, Outcome, Pattern, ValueHandle, read_from, read_source};

@@ -1,7 +1,6 @@
 //! The native engine behind a kernel.
 
-use super::Returned;
-use crate::codegen::{self, Function, Jit, JitOptions};
+use crate::codegen::{Function, Jit, JitOptions};
 use crate::diagnostic::Result;
 use crate::ir::{Module, Type};
 use crate::runtime::{Datum, Output};
@@ -36,13 +35,7 @@ impl Native {
         results
     }
 
-    pub fn run_in_place(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Returned>> {
-        // SAFETY: see the type's comment.
-        let results = unsafe { self.0.run_in_place(arguments, output)? };
-        let public = |result| match result {
-            codegen::Returned::Argument(position) => Returned::InArgument(position),
-            codegen::Returned::New(datum) => Returned::New(datum),
-        };
-        Ok(results.into_iter().map(public).collect())
+    pub fn function(&self) -> &Function {
+        &self.0
     }
 }

@@ -2,12 +2,15 @@
 
 use std::ffi::{c_char, c_void};
 
-use super::{LanecraftModule, boxed, guarded, present, release, text};
+use super::{LanecraftModule, boxed, guarded, present, release, succeeds, text};
 use crate::runtime::scalar_bytes;
-use crate::{Argument, Array, Datum, Error, Kernel, Result, Returned, Type};
+use crate::{Argument, Array, Call, Datum, Error, Kernel, Result, Returned, Type};
 
 /// A function that can be called, from any number of threads at once.
 pub struct LanecraftKernel(Kernel);
+
+/// A kernel with arguments that have been checked.
+pub struct LanecraftCall(Call<'static>);
 
 /// The results of one call.
 pub struct LanecraftResults {
@@ -106,6 +109,14 @@ unsafe fn items<'a, T>(first: *const T, count: usize, name: &str) -> Result<&'a 
     Ok(unsafe { std::slice::from_raw_parts(first, count) })
 }
 
+/// The pointers are as the header says, for as long as the arguments live.
+unsafe fn lent<'a>(tensors: &[LanecraftTensor]) -> impl Iterator<Item = Argument<'a>> {
+    tensors.iter().map(|tensor| {
+        // SAFETY: the caller's promise.
+        unsafe { tensor.argument() }.unwrap_or_else(|error| Argument::owned(Err(error), false))
+    })
+}
+
 unsafe fn kernel(
     module: Option<&LanecraftModule>,
     name: *const c_char,
@@ -159,11 +170,8 @@ pub unsafe extern "C" fn lanecraft_call(
         let kernel = &present(kernel, "kernel")?.0;
         // SAFETY: there are `count` of them.
         let given = unsafe { items(arguments, count, "arguments")? };
-        let lent = given.iter().map(|tensor| {
-            // SAFETY: each describes live memory.
-            unsafe { tensor.argument() }.unwrap_or_else(|error| Argument::owned(Err(error), false))
-        });
-        let results = kernel.call(lent)?;
+        // SAFETY: each describes live memory.
+        let results = kernel.call(unsafe { lent(given) })?;
         // A tensor points into its array, so `owned` must never grow.
         let (mut tensors, mut owned) = (vec![], Vec::with_capacity(results.len()));
         for result in results {
@@ -179,6 +187,42 @@ pub unsafe extern "C" fn lanecraft_call(
         }
         Ok(LanecraftResults { tensors, _owned: owned })
     })
+}
+
+/// Makes the checks of `lanecraft_call` once, for any number of runs on the same buffers. Those and
+/// the kernel must outlive the call. Numbers are read now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lanecraft_bind(
+    kernel: Option<&'static LanecraftKernel>,
+    arguments: *const LanecraftTensor,
+    count: usize,
+) -> *mut LanecraftCall {
+    boxed(|| {
+        // SAFETY: there are `count` of them, and each describes memory that outlives the call.
+        let arguments = unsafe { lent(items(arguments, count, "arguments")?) };
+        present(kernel, "kernel")?.0.bind(arguments).map(LanecraftCall)
+    })
+}
+
+/// Runs the kernel on what the buffers hold now. Each result must go to a writable destination.
+#[unsafe(no_mangle)]
+pub extern "C" fn lanecraft_call_run(call: Option<&mut LanecraftCall>) -> bool {
+    let run = || {
+        let results = present(call, "call")?.0.run()?;
+        match results.iter().position(|result| matches!(result, Returned::New(_))) {
+            Some(lost) => Err(Error::new(format!("result {lost} has no writable destination"))
+                .help("use `lanecraft_call`, which returns it")),
+            None => Ok(()),
+        }
+    };
+    succeeds(run)
+}
+
+/// Frees a call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lanecraft_call_free(call: *mut LanecraftCall) {
+    // SAFETY: the caller gives it up.
+    unsafe { release(call) }
 }
 
 /// The number of results.

@@ -20,7 +20,7 @@ mod part;
 mod plan;
 mod types;
 
-pub use jit::{Function, Jit, JitOptions, Returned};
+pub use jit::{Frame, Function, Jit, JitOptions};
 
 use self::llvm::Format;
 use self::part::Mode;

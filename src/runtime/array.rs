@@ -64,8 +64,9 @@ impl Array {
         Ok(Self::over(Storage::Raw { data, length, owner }, shape, element))
     }
 
+    #[inline]
     fn over(storage: Storage, shape: &[i64], element: Type) -> Self {
-        Self { element, shape: shape.into(), storage, origin: None }
+        Self { element, shape: Shape::from_slice(shape), storage, origin: None }
     }
 
     /// An array of the first bit patterns in `scalars`, and zeros if they run out.
@@ -100,6 +101,7 @@ impl Array {
     ///
     /// `data` must point to all the elements, initialised and aligned, and outlive the array.
     /// Nothing else may write them meanwhile, nor read them while they are written through it.
+    #[inline]
     pub unsafe fn lent(shape: &[i64], element: Type, data: NonNull<u8>) -> Result<Self> {
         let storage =
             Storage::Raw { data, length: byte_count(shape, element)?, owner: Owner::Host };

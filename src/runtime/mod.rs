@@ -29,6 +29,15 @@ pub enum Datum {
     Array(Array),
 }
 
+/// One result of a call on the caller's own memory.
+#[derive(Clone)]
+pub enum Returned {
+    /// The result is in the mutable argument at this position.
+    InArgument(usize),
+    /// A number, or an array of its own.
+    New(Datum),
+}
+
 impl Datum {
     pub fn index(value: i64) -> Self {
         Self::Scalar((value as u64).into(), Type::INDEX)

@@ -4,22 +4,40 @@ use std::ffi::c_void;
 use std::ptr::NonNull;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::Returned;
 use crate::codegen::memref::NOT_ALLOCATED;
 use crate::codegen::types::{self, Record};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{DYNAMIC, Shape, Strided, Type};
-use crate::runtime::{Array, Datum};
+use crate::runtime::{Array, Datum, Returned};
 
 /// The memory that one argument or result passes through.
+#[derive(Default)]
 pub struct Slot {
     /// The value itself: a number, lanes or a descriptor.
-    words: Vec<u128>,
+    words: SmallVec<[u128; 5]>,
     /// What an unranked memref points to.
-    _descriptor: Vec<i64>,
+    _descriptor: Box<[i64]>,
     /// A copy of the array, if the type asks for another layout than the array has.
-    staged: Option<(Array, Strided)>,
+    staged: Option<Box<(Array, Strided)>>,
+}
+
+/// How many of a [`Slot`]'s words a `ty` takes.
+pub fn word_count(ty: Type) -> usize {
+    Record::new(types::fields(ty)).size.div_ceil(16) as usize
+}
+
+/// The strides of dense elements, innermost first.
+fn dense_strides(shape: &[i64]) -> impl Iterator<Item = i64> {
+    shape
+        .iter()
+        .rev()
+        .scan(1i64, |span, &size| Some(std::mem::replace(span, span.wrapping_mul(size))))
+}
+
+fn is_dense(shape: &[i64], strides: &[i64]) -> bool {
+    dense_strides(shape).eq(strides.iter().rev().copied())
 }
 
 /// Calls `visit` with the offset in `layout`, the row-major position and the length of each run of
@@ -45,7 +63,7 @@ fn for_runs(shape: &[i64], layout: &Strided, mut visit: impl FnMut(isize, usize,
 /// A layout of `shape` that `ty` allows, and the elements that it spans. Each free stride steps
 /// over all that the others reach.
 fn layout_for(ty: Type, shape: &[i64]) -> Option<(Strided, i64)> {
-    let mut layout = ty.layout().and(ty.strided()).unwrap_or_else(|| Strided::row_major(shape));
+    let mut layout = ty.strided().unwrap_or_else(|| Strided::row_major(shape));
     let reach = |size: i64, stride: i64| (size - 1).max(0).checked_mul(stride);
     let (mut below, mut span) = (0i64, 1i64);
     for (&size, &stride) in shape.iter().zip(&layout.strides).filter(|(_, it)| **it != DYNAMIC) {
@@ -66,58 +84,82 @@ fn layout_for(ty: Type, shape: &[i64]) -> Option<(Strided, i64)> {
 }
 
 impl Slot {
-    pub fn empty(ty: Type) -> Self {
-        let words = vec![0; Record::new(types::fields(ty)).size.div_ceil(16) as usize];
-        Self { words, _descriptor: vec![], staged: None }
+    #[inline]
+    pub fn resize(&mut self, words: usize) {
+        (0..words).for_each(|_| self.words.push(0));
     }
 
-    /// `datum`, which has been checked against `ty`, and must outlive the call.
-    pub fn holding(ty: Type, datum: &mut Datum) -> Result<Self> {
-        let mut slot = Self::empty(ty);
+    /// Takes `datum`, which has been checked against `ty`, and must outlive the call.
+    pub fn hold(&mut self, ty: Type, datum: &mut Datum) -> Result<()> {
         match datum {
-            Datum::Scalar(bits, _) => slot.words[0] = *bits,
-            Datum::Vector(lanes) => slot.fill(lanes.bytes()),
-            Datum::Array(array) => slot.describe(ty, array)?,
-        }
-        Ok(slot)
-    }
-
-    fn fill(&mut self, bytes: &[u8]) {
-        bytemuck::cast_slice_mut(&mut self.words)[..bytes.len()].copy_from_slice(bytes);
-    }
-
-    fn describe(&mut self, ty: Type, array: &mut Array) -> Result<()> {
-        let (shape, size) = (Shape::from(array.shape()), types::element_bytes(ty) as usize);
-        let (layout, elements) = layout_for(ty, &shape)
-            .ok_or_else(|| Error::new(format!("no buffer can be laid out as {ty}")))?;
-        let data = if layout == Strided::row_major(&shape) {
-            array.as_mut_ptr()
-        } else {
-            let mut copy = Array::zeroed(&[elements], array.element())?;
-            for_runs(&shape, &layout, |offset, position, length| {
-                let run = &array.bytes()[position * size..][..length * size];
-                copy.bytes_mut()[offset as usize * size..][..run.len()].copy_from_slice(run);
-            });
-            self.staged.insert((copy, layout.clone())).0.bytes_mut().as_mut_ptr()
-        };
-        // With no `allocated` pointer, a function that frees its argument does no harm.
-        let descriptor = [&[0, data as i64, layout.offset], &shape[..], &layout.strides].concat();
-        if ty.is_ranked() {
-            self.fill(bytemuck::cast_slice(&descriptor));
-        } else {
-            self.fill(bytemuck::cast_slice(&[shape.len() as i64, descriptor.as_ptr() as i64]));
-            self._descriptor = descriptor;
+            Datum::Scalar(bits, _) => self.words[0] = *bits,
+            Datum::Vector(lanes) => {
+                self.bytes()[..lanes.bytes().len()].copy_from_slice(lanes.bytes())
+            }
+            Datum::Array(array) => self.describe(ty, array)?,
         }
         Ok(())
     }
 
+    fn bytes(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.words)
+    }
+
+    fn describe(&mut self, ty: Type, array: &mut Array) -> Result<()> {
+        let rank = array.shape().len();
+        let layout = ty.layout().map(|_| self.stage(ty, array)).transpose()?;
+        let data = self.staged.as_mut().map_or(&mut *array, |staged| &mut staged.0).as_mut_ptr();
+        let mut descriptor: &mut [i64] = bytemuck::cast_slice_mut(&mut self.words);
+        if !ty.is_ranked() {
+            self._descriptor = vec![0; 3 + 2 * rank].into();
+            [descriptor[0], descriptor[1]] = [rank as i64, self._descriptor.as_ptr() as i64];
+            descriptor = &mut self._descriptor;
+        }
+        // With no `allocated` pointer, a function that frees its argument does no harm.
+        descriptor[1] = data as i64;
+        for (dim, stride) in (0..rank).rev().zip(dense_strides(array.shape())) {
+            descriptor[3 + dim] = array.shape()[dim];
+            descriptor[3 + rank + dim] = layout.as_ref().map_or(stride, |it| it.strides[dim]);
+        }
+        descriptor[2] = layout.map_or(0, |layout| layout.offset);
+        Ok(())
+    }
+
+    /// Chooses a layout that `ty` allows, and copies `array` into it unless it is dense.
+    fn stage(&mut self, ty: Type, array: &Array) -> Result<Strided> {
+        let (shape, size) = (array.shape(), types::element_bytes(ty) as usize);
+        let (layout, elements) = layout_for(ty, shape)
+            .ok_or_else(|| Error::new(format!("no buffer can be laid out as {ty}")))?;
+        if layout.offset != 0 || !is_dense(shape, &layout.strides) {
+            let mut copy = Array::zeroed(&[elements], array.element())?;
+            for_runs(shape, &layout, |offset, position, length| {
+                let run = &array.bytes()[position * size..][..length * size];
+                copy.bytes_mut()[offset as usize * size..][..run.len()].copy_from_slice(run);
+            });
+            self.staged = Some(Box::new((copy, layout.clone())));
+        }
+        Ok(layout)
+    }
+
+    pub fn is_staged(&self) -> bool {
+        self.staged.is_some()
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u128] {
+        &self.words
+    }
+
+    #[inline]
     pub fn pointer(&mut self) -> *mut c_void {
         self.words.as_mut_ptr().cast()
     }
 
     /// Gives `datum` what the call wrote to its staged copy.
     pub fn write_back(&self, datum: &mut Datum) {
-        let (Some((copy, layout)), Datum::Array(array)) = (&self.staged, datum) else { return };
+        let (Some((copy, layout)), Datum::Array(array)) = (self.staged.as_deref(), datum) else {
+            return;
+        };
         let size = copy.bytes().len() / copy.shape()[0] as usize;
         for_runs(&Shape::from(array.shape()), layout, |offset, position, length| {
             let run = &copy.bytes()[offset as usize * size..][..length * size];
@@ -186,7 +228,7 @@ unsafe fn same_argument(ty: Type, slot: *const c_void, arguments: &[Datum]) -> O
         matches!(datum, Datum::Array(array) if array.bytes().as_ptr() as i64 == start
             && (array.element(), array.shape()) == (ty.element(), shape))
     };
-    arguments.iter().position(is_same).filter(|_| Strided::row_major(shape).strides[..] == *strides)
+    arguments.iter().position(is_same).filter(|_| is_dense(shape, strides))
 }
 
 /// The memref at `slot` as an array that owns its block, if that is dense, aligned and on the heap.
@@ -200,7 +242,7 @@ unsafe fn adopt(ty: Type, slot: *const c_void) -> Option<Array> {
     let layout = Strided { offset: words[2], strides: strides.into() };
     let is_on_heap = ![0, NOT_ALLOCATED].contains(&words[0]);
     let is_aligned = words[1] % types::element_bytes(ty).max(1) == 0;
-    (is_on_heap && is_aligned && layout == Strided::row_major(shape)).then_some(())?;
+    (is_on_heap && is_aligned && layout.offset == 0 && is_dense(shape, strides)).then_some(())?;
     let (data, block) = (NonNull::new(words[1] as *mut u8)?, words[0] as *mut c_void);
     let mut array = unsafe { Array::adopted(shape, ty.element(), data, block) }.ok()?;
     array.origin = Some(layout);
@@ -220,14 +262,14 @@ pub unsafe fn take_results(
         let mut users = FxHashMap::<i64, usize>::default();
         for (ty, slot) in slots.clone().filter(|(ty, _)| ty.is_memref()) {
             let words = descriptor(ty, slot);
-            let owned = [words[0]].into_iter().filter(|&block| block != NOT_ALLOCATED);
+            let owned = [words[0]].into_iter().filter(|block| ![0, NOT_ALLOCATED].contains(block));
             for block in owned.chain((!ty.is_ranked()).then_some(words.as_ptr() as i64)) {
                 *users.entry(block).or_default() += 1;
             }
         }
         let take = |(ty, slot): (Type, *mut c_void)| {
             if let Some(position) = same_argument(ty, slot, arguments) {
-                return Ok(Returned::Argument(position));
+                return Ok(Returned::InArgument(position));
             }
             if let Some(block) = ty.is_memref().then(|| descriptor(ty, slot)[0])
                 && users.get(&block) == Some(&1)

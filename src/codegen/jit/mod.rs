@@ -1,6 +1,7 @@
 //! Native code in this process: the same objects as go into a library, loaded by LLVM's ORC.
 
 mod call;
+mod frame;
 mod heap;
 mod loader;
 mod marshal;
@@ -11,9 +12,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::call::{Call, Entry};
+pub use self::frame::Frame;
 use self::loader::Loader;
 pub(super) use self::loader::{address_of, built_in};
-use self::marshal::Slot;
 use super::abi;
 use super::host::Request;
 use super::part::{self, Compiled, Mode};
@@ -21,7 +22,7 @@ use super::plan::{Plan, public_functions};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::func::{self, Func};
 use crate::ir::{Module, Type};
-use crate::runtime::{Datum, Output, check_arguments};
+use crate::runtime::{Datum, Output, Returned, check_arguments};
 use crate::target::Target;
 
 /// What a [`Jit`] compiles, and how.
@@ -46,18 +47,13 @@ pub struct Function {
     inputs: &'static [Type],
     results: &'static [Type],
     written: Arc<[bool]>,
+    /// The size of the slot of each argument, and then of each result.
+    slot_words: Arc<[usize]>,
     entry: Entry,
     requests: Arc<[Request]>,
     /// The stack that it needs, if that may be more than any thread has to spare.
     stack_bytes: Option<usize>,
     _code: Arc<Loader>,
-}
-
-/// A result of [`Function::run_in_place`].
-pub enum Returned {
-    /// The very array that is the argument at this position.
-    Argument(usize),
-    New(Datum),
 }
 
 impl Jit {
@@ -84,6 +80,13 @@ impl Jit {
                     inputs: func.inputs(ir),
                     results: func.outputs(ir),
                     written: abi::written_arguments(ir, func).into(),
+                    slot_words: func
+                        .inputs(ir)
+                        .iter()
+                        .chain(func.outputs(ir))
+                        .copied()
+                        .map(marshal::word_count)
+                        .collect(),
                     entry: code.entry(&abi::entry_name(position))?,
                     requests: requests.clone(),
                     stack_bytes,
@@ -138,44 +141,16 @@ impl Function {
     /// Without [`check_bounds`](JitOptions::check_bounds), the function must stay inside its live
     /// buffers, branch on nothing undefined, and free and call only what C could.
     pub unsafe fn run(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Datum>> {
-        // SAFETY: the caller's promise.
-        let results = unsafe { self.run_in_place(arguments, output)? };
+        check_arguments(&self.name, self.inputs, arguments, 1)?;
+        let mut frame = Frame::default();
+        frame.fill(self, arguments)?;
+        // SAFETY: the arguments are checked, and the caller vouches for the rest.
+        let results = unsafe { frame.run(self, arguments, output, false)? };
         let own = |result| match result {
-            Returned::Argument(position) => arguments[position].clone(),
+            Returned::InArgument(position) => arguments[position].clone(),
             Returned::New(datum) => datum,
         };
-        Ok(results.into_iter().map(own).collect())
-    }
-
-    /// As [`run`](Self::run), but a result that is an argument is not copied.
-    ///
-    /// # Safety
-    ///
-    /// As for [`run`](Self::run).
-    pub unsafe fn run_in_place(
-        &self,
-        arguments: &mut [Datum],
-        output: &Output,
-    ) -> Result<Vec<Returned>> {
-        check_arguments(&self.name, self.inputs, arguments, 1)?;
-        let inputs =
-            arguments.iter_mut().zip(self.inputs).map(|(datum, &ty)| Slot::holding(ty, datum));
-        let results = self.results.iter().map(|&ty| Ok(Slot::empty(ty)));
-        let mut slots = inputs.chain(results).collect::<Result<Vec<_>>>()?;
-        let pointers: Vec<_> = slots.iter_mut().map(Slot::pointer).collect();
-        let results =
-            self.results.iter().copied().zip(pointers[self.inputs.len()..].iter().copied());
-        // SAFETY: the slots were made for the function's types, and the caller vouches for the
-        // rest.
-        let results = unsafe {
-            self.call_raw(&pointers, output)?;
-            marshal::take_results(results, arguments)
-        };
-        for ((slot, datum), _) in slots.iter().zip(arguments).zip(&*self.written).filter(|it| *it.1)
-        {
-            slot.write_back(datum);
-        }
-        results
+        Ok(results.into_iter().flatten().map(own).collect())
     }
 
     /// Calls it with a pointer for each argument and then one for each result. Each points to a

@@ -73,6 +73,30 @@ fn a_shared_view_is_never_written() {
 }
 
 #[test]
+fn a_bound_call_runs_again_on_what_its_buffers_hold() {
+    for matmul in on_both_engines(&load(MATMUL), "matmul") {
+        let (mut a, b) = (array![[1.0f32, 2.0]], array![[3.0f32], [4.0]]);
+        let mut c = Array2::<f32>::zeros((1, 1));
+        let mut call =
+            matmul.bind([a.view_mut().into(), b.view().into(), c.view_mut().into()]).unwrap();
+        for (first, total) in [(1.0, 11.0), (2.0, 25.0), (0.0, 33.0)] {
+            call.elements_mut::<f32>(0).unwrap()[0] = first;
+            assert!(matches!(call.run().unwrap(), [Returned::InArgument(2)]));
+            assert_eq!(call.elements::<f32>(2), Some(&[total][..]));
+        }
+        assert!(call.elements_mut::<f32>(1).is_none());
+        drop(call);
+        assert_eq!(c, array![[33.0]]);
+
+        let (square, mut out) = (Array2::<f32>::eye(2), Array2::<f32>::eye(2));
+        let turned = [square.t().into(), square.view().into(), out.view_mut().into()];
+        assert_refused(matmul.bind(turned), "it is not row-major");
+        let ragged = [b.view().into(), square.view().into(), out.view_mut().into()];
+        assert_refused(matmul.bind(ragged), "the sizes disagree");
+    }
+}
+
+#[test]
 fn bad_calls_are_errors() {
     for axpy in on_both_engines(&load(AXPY), "axpy") {
         let (x, mut y) = ([0.0f32; 3], [0.0f32; 4]);

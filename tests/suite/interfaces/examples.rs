@@ -74,7 +74,7 @@ fn c_host_as_c_and_as_cpp() {
         let printed =
             run(host.current_dir(project("")).env("LD_LIBRARY_PATH", &libraries), "").succeeds();
         assert!(
-            printed.starts_with("12 24 36, in place\n") && printed.contains("overlaps"),
+            printed.starts_with("12 24 36, in place\n18 36 54\n") && printed.contains("overlaps"),
             "{printed}"
         );
     }
