@@ -156,7 +156,7 @@ impl Module {
         let schedule = (!is_inside).then(|| syntax::parse(script.source.clone())).transpose()?;
         let root = self.root();
         let mut payload = root.payload.borrow_mut();
-        upstream::run(&mut payload, schedule.as_ref(), &script.libraries, &*script.settings.print)?;
+        upstream::run(&mut payload, schedule.as_ref(), &script.libraries, &script.settings)?;
         payload.veto.take().map_or(Ok(()), Err)
     }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::measure::{Runner, Timing, duration, spell};
 use super::options::{CallOptions, ScriptOptions, TargetOptions};
-use super::{Failure, Outcome, io};
+use super::runner::{Runner, duration, require, spell};
+use super::{Outcome, io};
 
 /// Time a function as it is and under each script, and check that the results agree
 #[derive(Args)]
@@ -57,12 +57,4 @@ impl Bench {
         }
         outcome
     }
-}
-
-/// Passes on what a child said, if it failed.
-pub fn require(timing: Timing) -> Outcome<f64> {
-    timing.map_err(|why| {
-        io::note(why);
-        Failure::Reported
-    })
 }

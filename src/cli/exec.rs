@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use lanecraft::{Datum, Error, Output, Script};
 
 use super::options::{CallOptions, ReportOption, ScriptOptions, TargetOptions};
-use super::{Failure, Outcome, io};
+use super::{Outcome, io};
 
 /// Run a function of a payload, and print its results
 ///
@@ -48,10 +48,10 @@ enum Engine {
 impl Exec {
     pub fn run(self) -> Outcome {
         let script = match &self.script {
-            Some(path) if io::is_standard(path) && io::is_standard(&self.call.payload) => {
-                return Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into()));
+            Some(path) => {
+                io::require_one_standard(path, Some(&self.call.payload))?;
+                Some(self.options.load(path)?)
             }
-            Some(path) => Some(self.options.load(path)?),
             None if self.options.definitions.is_empty() && self.report.report.is_none() => None,
             None => Some(self.options.configure(Script::new(""))?),
         };

@@ -15,6 +15,13 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+pub fn require_one_standard(script: &Path, payload: Option<&Path>) -> Outcome {
+    match is_standard(script) && payload.is_some_and(is_standard) {
+        true => Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into())),
+        false => Ok(()),
+    }
+}
+
 pub fn read(path: &Path) -> Result<Arc<Source>> {
     match is_standard(path) {
         true => lanecraft::read_from("<stdin>", std::io::stdin().lock(), 0),

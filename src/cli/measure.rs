@@ -1,23 +1,19 @@
-//! Timing one schedule in a child process, so that one which crashes or hangs costs only itself.
+//! `measure`, the hidden command in which `bench` and `tune` check and time one schedule.
 
-use std::fs::File;
-use std::io::Seek;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use lanecraft::{Array, Datum, Error, Kernel, Knob, Result};
-use tempfile::TempDir;
-use wait_timeout::ChildExt;
+use lanecraft::{Array, Datum, Error, Kernel, Result};
 
 use super::options::{CallOptions, ScriptOptions, TargetOptions};
+use super::runner::duration;
 use super::{Outcome, io};
 
 /// Calls are timed in batches at least this long, so that reading the clock does not count.
 const BATCH: Duration = Duration::from_micros(200);
 
-/// The child's side: checks and times one schedule, and prints the time and the knobs.
+/// Check and time one schedule, and print its knobs and then its seconds per call
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Measure {
@@ -28,8 +24,8 @@ pub struct Measure {
     /// Where the unscheduled function's results are kept. Without a script, they are written.
     #[arg(long)]
     results: PathBuf,
-    #[arg(long)]
-    seconds: f64,
+    #[arg(long, value_parser = duration)]
+    seconds: Duration,
     #[command(flatten)]
     options: ScriptOptions,
     #[command(flatten)]
@@ -67,7 +63,7 @@ impl Measure {
             }
         };
         let mut arguments = kernel.arguments(&self.call.arguments, self.call.seed)?;
-        io::say(least_time(&kernel, &mut arguments, Duration::from_secs_f64(self.seconds))?)
+        io::say(least_time(&kernel, &mut arguments, self.seconds)?)
     }
 
     fn file(&self, position: usize) -> PathBuf {
@@ -89,7 +85,12 @@ impl Measure {
             let bytes = std::fs::read(self.file(position))?;
             let filled = |like: &Array| Array::from_bytes(like.shape(), like.element(), &bytes);
             Ok(match like {
-                Datum::Scalar(_, ty) => Datum::Scalar(bytemuck::pod_read_unaligned(&bytes), *ty),
+                Datum::Scalar(_, ty) => {
+                    let bits = bytes[..]
+                        .try_into()
+                        .or(Err(Error::new("wrong result: a number in place of an array")))?;
+                    Datum::Scalar(u128::from_le_bytes(bits), *ty)
+                }
                 Datum::Vector(like) => Datum::Vector(filled(like)?),
                 Datum::Array(like) => Datum::Array(filled(like)?),
             })
@@ -114,113 +115,4 @@ fn least_time(kernel: &Kernel, arguments: &mut [Datum], budget: Duration) -> Res
         }
         calls *= if time < BATCH { 2 } else { 1 };
     }
-}
-
-/// Seconds per call, or else what the child said or how it ended.
-pub type Timing = Result<f64, String>;
-
-/// The parent's side: all that the children of one command have in common.
-pub struct Runner {
-    directory: TempDir,
-    shared: Vec<std::ffi::OsString>,
-}
-
-impl Runner {
-    pub fn new(
-        call: &CallOptions,
-        options: &ScriptOptions,
-        target: &TargetOptions,
-    ) -> Outcome<Self> {
-        let directory = tempfile::tempdir()?;
-        let mut payload = call.payload.clone();
-        if io::is_standard(&payload) {
-            payload = directory.path().join("payload.mlir");
-            std::fs::write(&payload, &io::read(&call.payload)?.text)?;
-        }
-        let mut shared = vec![];
-        let mut pass = |flag: &str, value: &dyn AsRef<std::ffi::OsStr>| {
-            shared.extend([flag.into(), value.into()])
-        };
-        pass("--results", &directory.path());
-        pass("--seed", &call.seed.to_string());
-        options.import_paths.iter().for_each(|path| pass("--import-path", path));
-        options.libraries.iter().for_each(|path| pass("--library", path));
-        let numbers =
-            [target.vscale, target.threads].map(|number| number.map(|number| number.to_string()));
-        let flags = ["--entry", "--target", "--cpu", "--vscale", "--threads"];
-        for (flag, value) in
-            flags.iter().zip([&call.entry, &target.target, &target.cpu, &numbers[0], &numbers[1]])
-        {
-            value.iter().for_each(|value| pass(flag, value));
-        }
-        pass("--", &payload);
-        shared.splice(..0, options.check.then(|| "--check".into()));
-        shared.extend(call.arguments.iter().map(Into::into));
-        Ok(Self { directory, shared })
-    }
-
-    /// Times the payload under `script`, or as it is; that must be done first. The knobs that the
-    /// script read come back even if it failed.
-    pub fn time(
-        &self,
-        script: Option<&Path>,
-        definitions: &[(String, String)],
-        budget: Duration,
-        patience: Duration,
-    ) -> Outcome<(Vec<Knob>, Timing)> {
-        let file = || tempfile::tempfile_in(&self.directory);
-        let (mut stdout, mut stderr) = (file()?, file()?);
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args(["measure", "--seconds", &budget.as_secs_f64().to_string()]);
-        command.args(script.into_iter().flat_map(|path| [Path::new("--script"), path]));
-        command.args(definitions.iter().map(|(name, value)| format!("--define={name}={value}")));
-        command
-            .args(&self.shared)
-            .stdin(Stdio::null())
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?);
-        let mut child =
-            command.spawn().map_err(|error| Error::new(format!("cannot start a run: {error}")))?;
-        let status = child.wait_timeout(patience)?;
-        if status.is_none() {
-            child.kill().and_then(|()| child.wait())?;
-        }
-        let (printed, complaint) = (contents(&mut stdout)?, contents(&mut stderr)?);
-        let seconds = printed.lines().next_back().and_then(|line| line.parse().ok());
-        let timing = match status {
-            None => Err(format!("error: stopped after {:.1} s", patience.as_secs_f64())),
-            Some(status) if status.code().is_none() => Err(format!("error: it crashed ({status})")),
-            Some(status) => seconds.filter(|_| status.success()).ok_or(complaint),
-        };
-        Ok((printed.lines().filter_map(knob).collect(), timing))
-    }
-}
-
-fn contents(file: &mut File) -> std::io::Result<String> {
-    file.rewind()?;
-    Ok(std::io::read_to_string(file)?.trim_end().into())
-}
-
-fn knob(line: &str) -> Option<Knob> {
-    let mut fields = line.split('\t').map(String::from);
-    let knob = Knob { name: fields.next()?, value: fields.next()?, choices: fields.collect() };
-    (!knob.choices.is_empty()).then_some(knob)
-}
-
-/// Three or four digits, and a unit.
-pub fn spell(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "us")];
-    let (scale, unit) =
-        units.into_iter().find(|(scale, _)| seconds >= *scale).unwrap_or((1e-9, "ns"));
-    let number = seconds / scale;
-    format!("{number:.*} {unit}", if number < 10.0 { 2 } else { 1 })
-}
-
-pub fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .trim_end_matches('s')
-        .parse::<f64>()
-        .ok()
-        .filter(|seconds| (1e-3..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 1000000".into())
 }

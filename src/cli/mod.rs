@@ -8,6 +8,7 @@ mod measure;
 mod options;
 mod repl;
 mod run;
+mod runner;
 mod test;
 mod tune;
 

@@ -40,15 +40,11 @@ impl Run {
     }
 
     fn apply(self) -> Outcome {
-        if io::is_standard(&self.script) && self.payload.as_deref().is_some_and(io::is_standard) {
-            return Err(Failure::Usage("only one of SCRIPT and PAYLOAD can be `-`".into()));
-        }
+        io::require_one_standard(&self.script, self.payload.as_deref())?;
         let mut script = self.options.load(&self.script)?;
-        if self
-            .output
-            .as_deref()
-            .is_some_and(|path| !io::is_standard(path) && !path.starts_with("/dev"))
-        {
+        // With the output in a file, standard output is free for what the script prints.
+        let is_file = |path: &Path| !io::is_standard(path) && !path.starts_with("/dev");
+        if self.output.as_deref().is_some_and(is_file) {
             script = script.on_print(|line| drop(io::say(line)));
         }
         let payload = if self.payload.is_none() && script.is_upstream() {

@@ -8,9 +8,8 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use lanecraft::{Error, Knob};
 
-use super::bench::require;
-use super::measure::{Runner, duration, spell};
 use super::options::{CallOptions, ScriptOptions, TargetOptions};
+use super::runner::{Runner, duration, require, spell};
 use super::{Outcome, io};
 
 /// How long each candidate is timed, and how long the best few are timed again at the end.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Error, Result, Source};
 
-/// Stops the reading of an endless stream. The parser has its own, lower limit.
-const MAX_BYTES: u64 = 1 << 30;
+/// The parser's limit, which also stops the reading of an endless stream.
+const MAX_BYTES: u64 = crate::syntax::limits::INPUT_BYTES as u64;
 
 pub fn read_source(path: &Path) -> Result<Arc<Source>> {
     let name = path.display().to_string();
@@ -18,13 +18,13 @@ pub fn read_source(path: &Path) -> Result<Arc<Source>> {
 
 /// Reads `input` to its end. `size` is only a hint.
 pub fn read_from(name: &str, input: impl Read, size: u64) -> Result<Arc<Source>> {
-    let too_large = || Error::new(format!("`{name}` is larger than {} MiB", MAX_BYTES >> 20));
+    let too_large = || Error::new(format!("`{name}` is larger than {} GiB", MAX_BYTES >> 30));
     if size > MAX_BYTES {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize);
-    input.take(MAX_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
-    if bytes.len() as u64 == MAX_BYTES {
+    input.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() as u64 > MAX_BYTES {
         return Err(too_large());
     }
     if bytes.starts_with(b"ML\xefR") {

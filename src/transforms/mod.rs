@@ -5,6 +5,7 @@ pub mod bufferize;
 pub mod canonicalize;
 pub mod distribute;
 pub mod hoist;
+mod joined;
 pub mod loops;
 pub mod masks;
 mod motion;

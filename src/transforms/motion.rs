@@ -19,6 +19,16 @@ pub struct Dependencies {
 impl Dependencies {
     /// What keeps `values` from being available at `anchor`.
     pub fn of(ir: &Ir, values: &[Value], anchor: Op) -> Self {
+        Self::search(ir, values, anchor, |_| true).unwrap_or_default()
+    }
+
+    /// As [`of`](Self::of), but gives up at the first op that `accept` does not.
+    fn search(
+        ir: &Ir,
+        values: &[Value],
+        anchor: Op,
+        mut accept: impl FnMut(Op) -> bool,
+    ) -> Option<Self> {
         let (mut found, mut seen) = (Self::default(), FxHashSet::default());
         let mut pending: Vec<(Value, bool)> = values.iter().map(|&value| (value, false)).collect();
         while let Some((value, is_ready)) = pending.pop() {
@@ -27,14 +37,26 @@ impl Dependencies {
                 _ if ir.is_available(value, anchor) => {}
                 None if !found.arguments.contains(&value) => found.arguments.push(value),
                 Some(op) if seen.insert(op) => {
+                    accept(op).then_some(())?;
                     pending.push((value, true));
                     pending.extend(ir.needs(op).into_iter().map(|need| (need, false)));
                 }
                 _ => {}
             }
         }
-        found
+        Some(found)
     }
+}
+
+/// The ops to move before `anchor`, in order, so that it can use `values`; if `may_move` allows each.
+pub fn moves_for(
+    ir: &Ir,
+    values: &[Value],
+    anchor: Op,
+    mut may_move: impl FnMut(Op) -> bool,
+) -> Option<Vec<Op>> {
+    let found = Dependencies::search(ir, values, anchor, |op| op != anchor && may_move(op))?;
+    found.arguments.is_empty().then_some(found.ops)
 }
 
 /// Whether running `op` early is harmless. A slice only counts as out of bounds once it is used.
@@ -45,14 +67,10 @@ pub fn may_run_early(ir: &Ir, op: Op) -> bool {
 /// Moves what `values` need to before `anchor`. If that cannot be done, changes nothing and says
 /// so.
 pub fn make_available(ir: &mut Ir, values: &[Value], anchor: Op) -> bool {
-    let Dependencies { ops, arguments } = Dependencies::of(ir, values, anchor);
     let runs_anyway = |op| ir.block_of(op) == ir.block_of(anchor) && !has_effects(ir, op);
-    let movable = |&op: &Op| op != anchor && (may_run_early(ir, op) || runs_anyway(op));
-    let possible = arguments.is_empty() && ops.iter().all(movable);
-    if possible {
-        ops.into_iter().for_each(|op| ir.insert(op, Point::Before(anchor)));
-    }
-    possible
+    let moves = moves_for(ir, values, anchor, |op| may_run_early(ir, op) || runs_anyway(op));
+    moves.iter().flatten().for_each(|&op| ir.insert(op, Point::Before(anchor)));
+    moves.is_some()
 }
 
 /// Whether `op` reads or changes memory, or does anything else but compute its results.

@@ -3,6 +3,7 @@
 mod bufferize;
 mod codegen;
 mod distribute;
+mod generate;
 mod golden;
 mod interfaces;
 mod interpreter;

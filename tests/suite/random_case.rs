@@ -1,7 +1,5 @@
 //! Runs random programs before and after a script, on both engines.
 
-use std::fmt::Display;
-
 use fastrand::Rng;
 use lanecraft::{Array, Datum, Emit, Kernel, Module, Script, Target, Type};
 
@@ -15,17 +13,6 @@ pub struct Case {
     pub script: String,
     /// The shape of each argument.
     pub shapes: Vec<Vec<usize>>,
-}
-
-pub fn joined(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// The text of a type such as `tensor<?x4xf32>`.
-pub fn shaped(container: &str, sizes: &[usize], dynamic: &[bool], element: &str) -> String {
-    let dim =
-        |(size, &dynamic): (&usize, &bool)| if dynamic { "?x".into() } else { format!("{size}x") };
-    format!("{container}<{}{element}>", sizes.iter().zip(dynamic).map(dim).collect::<String>())
 }
 
 pub fn check_many(cases: u64, draw: impl Fn(&mut Rng) -> Case) {

@@ -67,7 +67,7 @@ op! {
         }
         traits: KNOWN_EFFECTS,
         interfaces: [Subscripted { memref: 0 }],
-        format: "$memref @subscripts @affine_prefetch attr-dict `:` type($memref)",
+        format: "$memref @subscripts `,` @prefetch_hints attr-dict `:` type($memref)",
         verify: |ir, op| {
             require!(
                 (0..=3).contains(&Prefetch(op).locality_hint(ir)),

@@ -93,7 +93,7 @@ op! {
         results { results: Many(is::ANY) }
         regions { body_region }
         traits: KNOWN_EFFECTS | SINGLE_BLOCK,
-        format: "@scope_results $body_region attr-dict",
+        format: "@arrow_results $body_region attr-dict",
         verify: |ir, op| {
             let body = ir.entry(AllocaScope(op).body_region(ir)).ok_or("needs a body")?;
             require!(ir.arguments(body).is_empty(), "needs a body with no arguments");

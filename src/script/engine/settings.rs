@@ -13,7 +13,7 @@ use crate::script::verbs::Arg;
 /// Bounds on a script. Passing one is an error that the script cannot catch.
 #[derive(Clone, Debug)]
 pub struct Limits {
-    /// Rhai operations in one run.
+    /// Rhai operations, or steps of an upstream schedule, in one run.
     pub steps: u64,
     /// Nested function calls.
     pub depth: usize,

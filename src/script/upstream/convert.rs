@@ -10,9 +10,13 @@ use super::{Meaning, meaning};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Type, Value};
 
+/// A sequence is written out at each `include` that ignores failures, which can double its steps
+/// at each level.
+const MOST_STEPS: usize = 1_000_000;
+
 pub fn script(schedule: &Schedule) -> Result<String> {
     let (text, names, values, functions) = Default::default();
-    let mut writer = Writer { schedule, text, indent: 0, names, values, functions };
+    let mut writer = Writer { schedule, text, indent: 0, written: 0, names, values, functions };
     let (mut function_names, mut definitions) = (Names::default(), vec![]);
     for &sequence in &schedule.needed {
         let name = sequence.text("sym_name").unwrap_or_default();
@@ -39,6 +43,8 @@ struct Writer<'a> {
     schedule: &'a Schedule<'a>,
     text: String,
     indent: usize,
+    /// The steps so far.
+    written: usize,
     names: Names,
     values: FxHashMap<Value, Expr>,
     functions: FxHashMap<&'a str, String>,
@@ -116,6 +122,10 @@ impl<'a> Writer<'a> {
             (value, Expr { is_size: expr.is_size || owner.is_param(value), ..expr })
         }));
         for step in owner.steps_in(block) {
+            self.written += 1;
+            if self.written > MOST_STEPS {
+                return Err(unconvertible(step, &format!(" in {MOST_STEPS} steps")));
+            }
             let results = match meaning(step)? {
                 Meaning::End => {
                     return Ok(step.operands().iter().map(|&value| self.value(value)).collect());
@@ -193,7 +203,7 @@ impl<'a> Writer<'a> {
             made.push(name.unwrap_or_default());
         }
         for deferred in &plan.deferred {
-            self.line(&format!("// Left to code generation: {}", deferred.name));
+            self.line(&format!("// Left to code generation: {}", deferred.name.escape_debug()));
         }
         let spell = |term: &Term| spell(term, &made, &|value| self.value(value));
         let expr = |term: &Term| {

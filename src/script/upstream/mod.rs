@@ -7,6 +7,7 @@ mod calls;
 mod cleanups;
 mod control;
 mod convert;
+mod follow;
 mod machine;
 mod navigate;
 mod plan;
@@ -20,6 +21,7 @@ use self::plan::Plan;
 use self::schedule::Schedule;
 use self::step::Step;
 use super::Payload;
+use super::engine::Settings;
 use crate::diagnostic::Result;
 use crate::ir::{Module, Traits};
 
@@ -70,7 +72,7 @@ pub fn run(
     payload: &mut Payload,
     schedule: Option<&Module>,
     libraries: &[Module],
-    print: &dyn Fn(&str),
+    settings: &Settings,
 ) -> Result<()> {
     let own = schedule.unwrap_or(&payload.module).outer().clone();
     let sequences = Schedule::new(&own, libraries)?;
@@ -78,22 +80,23 @@ pub fn run(
     if schedule.is_none() {
         schedule::remove_from(&mut payload.module);
     }
-    let outcome = run_entry(payload, &sequences, print);
+    let outcome = run_entry(payload, &sequences, settings);
     payload.close(outcome.is_ok());
     outcome
 }
 
-fn run_entry(payload: &mut Payload, schedule: &Schedule, print: &dyn Fn(&str)) -> Result<()> {
+fn run_entry(payload: &mut Payload, schedule: &Schedule, settings: &Settings) -> Result<()> {
     let root = vec![vec![Item::Op(payload.module.root())]];
     let frame = Default::default();
     let mut machine = Machine {
         payload,
         schedule,
-        print,
+        print: &*settings.print,
         frame,
         left_undone: None,
         is_pipeline: false,
         steps: 0,
+        step_limit: settings.limits.steps,
     };
     machine.payload.module.begin();
     let outcome = machine.sequence(schedule.entry, root, schedule.entry.suppresses());

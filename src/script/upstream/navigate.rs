@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::machine::{Item, Items, Machine, Outcome, fail};
+use super::machine::{Item, Items, Machine, Outcome, fail, require_length};
 use super::step::Step;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::scf::Loop;
@@ -254,6 +254,7 @@ fn split(machine: &Machine, step: Step) -> Outcome {
 
 fn replicate(machine: &Machine, step: Step) -> Outcome {
     let lists = machine.all_items(step, step.operands())?;
+    lists[1..].iter().try_for_each(|list| require_length(step, list.len() * lists[0].len()))?;
     Ok(lists[1..].iter().map(|list| vec![list.clone(); lists[0].len()].concat()).collect())
 }
 

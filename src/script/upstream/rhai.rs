@@ -8,6 +8,7 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::transform::Interface;
 use crate::dialects::{self, linalg};
 use crate::ir::{Attr, Traits, Value};
+use crate::script::verbs::Arg;
 
 /// Words that Rhai reserves, and those that a script already has a use for.
 const TAKEN: &str = "as async attempt await break call case catch const continue curry debug default do else eval \
@@ -79,14 +80,22 @@ pub fn written_name(step: Step<'_>) -> Option<&str> {
     }
 }
 
+/// A string literal. Rust's own escapes are not all Rhai's.
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+    let escaped = |c: char| match c {
+        '\\' | '"' => format!("\\{c}"),
+        '\n' => "\\n".into(),
+        _ if c.is_control() => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
 
 /// Spells `term`. `made` has an expression for each call so far.
 pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> String {
     let inner = |term: &Term| spell(term, made, value);
     match term {
+        Term::Literal(Arg::Text(text)) => quoted(text),
         Term::Literal(arg) => arg.describe(),
         Term::Handle(handle) => value(*handle).text,
         Term::Size(size) | Term::Sizes(size) if value(*size).is_size => value(*size).text,

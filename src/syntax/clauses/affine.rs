@@ -3,9 +3,7 @@
 use super::scf::{parse_carried, parse_inductions, print_carried, print_inductions, print_results};
 use super::{Argument, Clause, OpParser, OpPrinter};
 use crate::diagnostic::Result;
-use crate::dialects::affine::{
-    AppliedMap, DmaStart, DmaWait, For, Groups, If, MemoryOp, Parallel, Prefetch,
-};
+use crate::dialects::affine::{AppliedMap, DmaStart, DmaWait, For, Groups, If, MemoryOp, Parallel};
 use crate::dialects::arith::AtomicKind;
 use crate::ir::{AffineExpr, AffineMap, Attr, AttrKind, Mixed, Type, Value, Values};
 use crate::syntax::parser::SsaMap;
@@ -39,11 +37,6 @@ pub static CLAUSES: &[Clause] = &[
         "upperBoundsGroups",
         "steps",
         "reductions",
-    ]),
-    Clause::new("affine_prefetch", parse_hints, print_hints).covering(&[
-        "isWrite",
-        "localityHint",
-        "isDataCache",
     ]),
     Clause::new("applied_map", parse_applied_map, print_applied_map).covering(&["map"]),
     Clause::new("applied_set", parse_applied_set, print_applied_set).covering(&["condition"]),
@@ -103,36 +96,6 @@ fn parse_subscripts(p: &mut OpParser) -> Result<()> {
 fn print_subscripts(p: &mut OpPrinter) {
     let subscripts = MemoryOp(p.op).subscripts(p.ir);
     p.affine_subscripts(&subscripts.map, &subscripts.operands);
-}
-
-/// Whether the next word is `yes` rather than `no`.
-fn parse_choice(p: &mut OpParser, yes: &str, no: &str) -> Result<Attr> {
-    let chosen = p.eat(yes);
-    if !chosen && !p.eat(no) {
-        return Err(p.expected(&format!("`{yes}` or `{no}`")));
-    }
-    Ok(Attr::bool(chosen))
-}
-
-/// `, read, locality<3>, data`
-fn parse_hints(p: &mut OpParser) -> Result<()> {
-    p.expect(",")?;
-    let is_write = parse_choice(p, "write", "read")?;
-    p.expect(", locality<")?;
-    let locality = p.attr_typed(Type::I32)?;
-    p.expect(">,")?;
-    let is_data = parse_choice(p, "data", "instr")?;
-    p.set_attr("isWrite", is_write);
-    p.set_attr("localityHint", locality);
-    p.set_attr("isDataCache", is_data);
-    Ok(())
-}
-
-fn print_hints(p: &mut OpPrinter) {
-    let (ir, view) = (p.ir, Prefetch(p.op));
-    let access = if view.is_write(ir) { "write" } else { "read" };
-    let cache = if view.is_data_cache(ir) { "data" } else { "instr" };
-    p.token(",").display(format_args!("{access}, locality<{}>, {cache}", view.locality_hint(ir)));
 }
 
 /// `%from[%i], %to[%j], %tag[0], %count : memref<..>, memref<..>, memref<..>`

@@ -2,11 +2,10 @@
 
 use super::{Clause, OpParser, OpPrinter};
 use crate::diagnostic::Result;
-use crate::dialects::memref::{DmaStart, Global, Prefetch, Transpose};
+use crate::dialects::memref::{DmaStart, Global, Transpose};
 use crate::ir::{AffineMap, Attr, Type, Value, Values};
 
 pub static CLAUSES: &[Clause] = &[
-    Clause::new("scope_results", parse_scope_results, print_scope_results),
     Clause::new("prefetch_hints", parse_hints, print_hints).covering(&[
         "isWrite",
         "localityHint",
@@ -21,17 +20,6 @@ pub static CLAUSES: &[Clause] = &[
     Clause::new("dma_start", parse_dma_start, print_dma_start),
 ];
 
-fn parse_scope_results(p: &mut OpParser) -> Result<()> {
-    let types = p.arrow_types()?;
-    p.set_results(&types);
-    Ok(())
-}
-
-fn print_scope_results(p: &mut OpPrinter) {
-    let types = p.ir.types(p.ir.results(p.op));
-    p.arrow_types(&types);
-}
-
 /// Reads one of two keywords, and says whether it was the first.
 fn either(p: &mut OpParser, yes: &str, no: &str) -> Result<Attr> {
     match [yes, no].into_iter().find(|word| p.eat(word)) {
@@ -40,24 +28,26 @@ fn either(p: &mut OpParser, yes: &str, no: &str) -> Result<Attr> {
     }
 }
 
-/// `read, locality<3>, data`
+/// `read, locality<3>, data`, also of `affine.prefetch`.
 fn parse_hints(p: &mut OpParser) -> Result<()> {
     let is_write = either(p, "write", "read")?;
     p.expect(", locality<")?;
-    let locality = i32::try_from(p.integer()?).map_err(|_| p.error("the locality is too large"))?;
+    let locality = p.attr_typed(Type::I32)?;
     p.expect(">,")?;
     let is_data = either(p, "data", "instr")?;
     p.set_attr("isWrite", is_write);
-    p.set_attr("localityHint", Attr::int(locality, Type::I32));
+    p.set_attr("localityHint", locality);
     p.set_attr("isDataCache", is_data);
     Ok(())
 }
 
 fn print_hints(p: &mut OpPrinter) {
-    let (ir, op) = (p.ir, Prefetch(p.op));
-    let access = if op.is_write(ir) { "write" } else { "read" };
-    let cache = if op.is_data_cache(ir) { "data" } else { "instr" };
-    p.display(format!("{access}, locality<{}>, {cache}", op.locality_hint(ir)));
+    let (ir, op) = (p.ir, p.op);
+    let is_set = |name| ir.attr(op, name).and_then(Attr::as_bool) == Some(true);
+    let access = if is_set("isWrite") { "write" } else { "read" };
+    let cache = if is_set("isDataCache") { "data" } else { "instr" };
+    let locality = ir.attr(op, "localityHint").and_then(Attr::as_int).unwrap_or_default();
+    p.display(format_args!("{access}, locality<{locality}>, {cache}"));
 }
 
 /// `(i, j) -> (j, i)`

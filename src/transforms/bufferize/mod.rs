@@ -8,7 +8,7 @@
 mod analysis;
 mod constants;
 mod conventions;
-mod motion;
+mod insertion;
 mod places;
 mod plan;
 mod prepare;

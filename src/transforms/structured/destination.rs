@@ -1,13 +1,12 @@
 //! Rewriting tensor ops that make a fresh tensor as ops that write to a destination.
 
-use super::glue::{tidily, typed_dims};
-use super::tileable::empty_for;
+use super::glue::tidily;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
-use crate::dialects::shaped::{self, Slice};
-use crate::dialects::{arith, linalg, tensor};
+use crate::dialects::{linalg, tensor};
 use crate::ir::{Builder, Ir, Op, Value, Values};
+use crate::transforms::joined::{border, padded_empty, place};
 use crate::transforms::tabulate::{from_elements, from_region};
 
 /// Rewrites a `tensor.pad`, `tensor.generate` or `tensor.from_elements`, and gives the op that
@@ -36,10 +35,9 @@ pub fn into_destination_style(ir: &mut Ir, op: Op) -> Result<Op> {
 }
 
 fn padded(b: &mut Builder, pad: tensor::Pad) -> Result<Value> {
-    let init = empty_for(b, pad);
-    let border = match pad.padding_value(b) {
+    let init = padded_empty(b, pad);
+    let padded = match border(b, pad) {
         Some(value) => {
-            let value = b.constant(value).map_or(value, |constant| arith::constant(b, constant));
             let fill = linalg::fill(b, value, init);
             b.result(fill)
         }
@@ -51,7 +49,5 @@ fn padded(b: &mut Builder, pad: tensor::Pad) -> Result<Value> {
             return Err(b.error(pad, "its region must not run for elements that are not padding"));
         }
     };
-    let source = pad.source(b);
-    let inside = Slice::new(&pad.mixed_low(b), &typed_dims(b, source));
-    Ok(shaped::insert_slice(b, source, border, &inside))
+    Ok(place(b, pad.source(b), padded, &pad.mixed_low(b)))
 }

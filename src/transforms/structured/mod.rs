@@ -39,5 +39,4 @@ pub use sizes::{MultitileSizes, continuous_tile_sizes, multitile_sizes};
 pub use specialize::specialize;
 pub use split_reduction::{Partials, SplitReduction, split_reduction};
 pub use tile::{Schedule, SplitPoint, TileSize, Tiled, split, tile, tile_with};
-pub(super) use tileable::empty_for;
 pub use to_loops::to_loops;

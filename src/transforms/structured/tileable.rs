@@ -1,7 +1,7 @@
 //! One description of every op that can be computed tile by tile, and the building of a tile.
 
 use super::form::{copy_with, gather_inputs};
-use super::glue::{self, is_multiple, part_of, typed_dim};
+use super::glue::{self, is_multiple, part_of};
 use super::order::{self, Step};
 use super::reach::{Cut, Cuts, Reach, clamped};
 use crate::diagnostic::Result;
@@ -15,6 +15,7 @@ use crate::dialects::{affine, arith, tensor};
 use crate::ir::{
     Access, AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Value, ValueMap, Values,
 };
+use crate::transforms::joined::padded_empty;
 use crate::transforms::overlap;
 
 #[derive(Clone)]
@@ -70,7 +71,7 @@ impl Tileable {
         }
         let (input, init, uncuttable) = reaches(ir, op)?;
         let destination = match ir.cast::<tensor::Pad>(op) {
-            Some(pad) => empty_for(&mut ir.before(op), pad),
+            Some(pad) => padded_empty(&mut ir.before(op), pad),
             None => ir.operands(op)[Destination::operands(ir, op).start],
         };
         let loops =
@@ -306,22 +307,6 @@ fn reaches(ir: &Ir, op: Op) -> Option<(Vec<Reach>, Vec<Reach>, Vec<usize>)> {
 fn with_whole_tiles(mut outer: Vec<Reach>, packing: &Packing) -> Vec<Reach> {
     outer.resize(outer.len() + packing.inner.len(), Reach::Whole);
     outer
-}
-
-/// A `tensor.empty` with the type and sizes of the result of `pad`.
-pub fn empty_for(b: &mut Builder, pad: tensor::Pad) -> Value {
-    let (ty, low, high) = (b.ty(pad.result(b)), pad.mixed_low(b), pad.mixed_high(b));
-    let size = |(dim, &known): (usize, &i64)| {
-        if known != DYNAMIC {
-            return known.into();
-        }
-        let inner = typed_dim(b, pad.source(b), dim);
-        let sum = AffineExpr::Dim(0) + AffineExpr::Dim(1) + AffineExpr::Dim(2);
-        let size = affine::apply(b, sum, &[low[dim], inner, high[dim]]);
-        arith::value_of(b, size).into()
-    };
-    let sizes: Vec<Mixed> = ty.shape().iter().enumerate().map(size).collect();
-    glue::empty(b, ty, &sizes)
 }
 
 fn build_pad(b: &mut Builder, pad: tensor::Pad, cuts: &Cuts, source: Value, model: Value) -> Op {

@@ -10,8 +10,8 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Op, Traits, Type, TypeKind, Use, Value, Values};
+use crate::transforms::joined::{border, padded_empty};
 use crate::transforms::motion::make_available;
-use crate::transforms::structured::empty_for;
 use crate::transforms::structured::glue::typed_dims;
 
 /// What kind of buffer to make.
@@ -34,7 +34,7 @@ pub fn allocate(ir: &mut Ir, op: Op, placement: &Placement) -> Result<Vec<Op>> {
     let new_buffer = |b: &mut Builder, sizes: &[Value]| buffer_for(b, op, sizes, placement, stays);
     let buffer = if let Some(pad) = ir.cast::<tensor::Pad>(op) {
         let b = &mut ir.before(op);
-        let model = empty_for(b, pad);
+        let model = padded_empty(b, pad);
         let sizes = shaped::dynamic_sizes(b, model);
         b.defining_op(model).into_iter().for_each(|empty| b.erase(empty));
         let buffer = new_buffer(b, &sizes);
@@ -158,14 +158,10 @@ fn as_tensor(b: &mut Builder, buffer: Value, ty: Type) -> Value {
 }
 
 fn pad_into(b: &mut Builder, pad: tensor::Pad, buffer: Value) -> Result<()> {
-    let Some(mut fill) = pad.padding_value(b) else {
+    let Some(fill) = border(b, pad) else {
         let error = b.error(pad, "the padding is not the same everywhere");
         return Err(error.help("use `into_destination_style` first"));
     };
-    if let Some(inside) = b.defining_op(fill).filter(|&op| b.contains(pad, op)) {
-        let copy = b.clone_op(inside, &mut Default::default());
-        fill = b.result(copy);
-    }
     linalg::fill(b, fill, buffer);
     let (source, ty) = (pad.source(b), b.ty(pad.result(b)));
     let middle = Slice::new(&pad.mixed_low(b), &typed_dims(b, source));

@@ -7,7 +7,7 @@ use crate::dialects::scf::{self, Axis, Loop};
 use crate::dialects::{arith, tensor};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{Builder, Ir, Mixed, Op, Point, ValueMap, Values};
-use crate::transforms::loops::{Counted, Range, build_bounds, legalize, to_scf_parallel};
+use crate::transforms::loops::{Counted, Range, legalize, make_sequential, to_scf_parallel};
 use crate::transforms::motion::make_available;
 use crate::transforms::structured::glue::tidily;
 
@@ -68,7 +68,6 @@ fn counted_axis(b: &mut Builder, level: Counted) -> [Mixed; 3] {
 fn perfectly_nested(ir: &mut Ir, nest: &[Counted]) -> Option<Counted> {
     let outer = *nest.last()?;
     let inner = outer.only_inner(ir).ok()?;
-
     let may_repeat = |op: Op| op == inner.into() || effects::is_speculatable(ir, op);
     if !outer.only_passes_to(ir, inner) || !ir.body_ops(outer.body(ir)).into_iter().all(may_repeat)
     {
@@ -192,19 +191,12 @@ pub fn to_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
 /// Replaces a parallel loop by a nest of `scf.for`, and returns those, outermost first.
 pub fn to_sequential(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
     let old = plain_parallel(ir, op)?;
-    let [lower, upper, steps] = build_bounds(&mut ir.before(op), old);
-    let (mut anchor, mut loops, mut inductions) = (op, vec![], vec![]);
-    for ((&lower, &upper), &step) in lower.iter().zip(&upper).zip(&steps) {
-        let b = &mut ir.before(anchor);
-        let new = scf::For::create(b, lower.into(), upper.into(), step.into(), &[], |_, _, _| {
-            Values::new()
-        });
-        anchor = ir.terminator(new.body(ir));
-        loops.push(new.0);
-        inductions.push(new.induction(ir));
+    let (rank, outermost) = (old.rank(ir), make_sequential(ir, old)?);
+    let inner = |outer: &Loop| ir.cast(ir.previous(ir.terminator(outer.body(ir)))?);
+    let loops: Vec<Op> = std::iter::successors(outermost, inner).take(rank).map(Op::from).collect();
+    // With all bounds ahead of it, the nest is perfect.
+    for &level in &loops {
+        make_available(ir, &Values::from_slice(ir.operands(level)), loops[0]);
     }
-    ir.inline_block(old.body(ir), &inductions, Point::Before(anchor));
-    ir.forward(op, &loops[..loops.len().min(1)]);
-    ir.erase(op);
     Ok(loops)
 }

@@ -3,14 +3,11 @@
 use crate::analysis::effects;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::{Pack, Structure, Unpack};
-use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{self, CollapseShape, Concat, Empty, ExpandShape, ExtractSlice};
-use crate::dialects::{affine, arith};
-use crate::ir::{
-    AffineExpr, Attr, Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, OpDef, Type, Value,
-};
+use crate::dialects::{affine, arith, shaped};
+use crate::ir::{AffineExpr, Attr, Builder, Dense, Ir, Mixeds, Op, OpDef, Value};
 use crate::rewrite::{self, Pattern, PatternSet};
-use crate::transforms::structured::glue::{self, typed_dims};
+use crate::transforms::joined::{concat_empty, concat_offsets, empty_of, from_concat};
 use crate::transforms::{canonicalize, structured};
 
 /// A constant with more elements than this is not made out of a smaller one.
@@ -73,12 +70,8 @@ pub fn apply_patterns(ir: &mut Ir, root: Op, names: &[&str]) -> Result<bool> {
             || Error::new(format!("there is no set `{name}`")).suggest(name, pattern_sets());
         wanted.extend(SETS.iter().find(|set| set.0 == *name).ok_or_else(unknown)?.1);
     }
-    let all = all_patterns();
-    rewrite::apply(
-        ir,
-        root,
-        &PatternSet::new(all.filter(|pattern| wanted.contains(&&pattern.name))),
-    )
+    let patterns = all_patterns().filter(|pattern| wanted.contains(&&pattern.name));
+    rewrite::apply(ir, root, &PatternSet::new(patterns))
 }
 
 fn is_empty(ir: &Ir, value: Value) -> bool {
@@ -97,62 +90,28 @@ fn rearranges(def: &OpDef) -> bool {
     [ExtractSlice::DEF, ExpandShape::DEF, CollapseShape::DEF, Concat::DEF].contains(&def)
 }
 
-/// `sizes`, static exactly where those of `ty` are.
-fn as_typed(b: &mut Builder, sizes: &[Mixed], ty: Type) -> Mixeds {
-    let size = |(&size, &known): (&Mixed, &i64)| match known {
-        DYNAMIC => arith::value_of(b, size).into(),
-        _ => Mixed::Static(known),
-    };
-    sizes.iter().zip(ty.shape()).map(size).collect()
-}
-
-/// A `tensor.empty` like the result of a concat, and where each input starts in it.
-fn joined_empty(b: &mut Builder, concat: Concat) -> Option<(Value, Mixeds)> {
-    let (inputs, along, ty) = (concat.inputs(b), concat.dim(b) as usize, b.ty(concat.result(b)));
-    let (mut sizes, mut starts) = (shaped::dims(b, *inputs.first()?), Mixeds::new());
-    sizes[along] = 0.into();
-    for input in inputs {
-        let length = shaped::dim(b, input, along);
-        starts.push(sizes[along]);
-        sizes[along] = affine::add(b, sizes[along], length);
-    }
-    let sizes = as_typed(b, &sizes, ty);
-    Some((glue::empty(b, ty, &sizes), starts))
-}
-
 fn rearranged_empty(b: &mut Builder, op: Op) -> Option<()> {
     b.operands(op).iter().all(|&it| !b.ty(it).is_tensor() || is_empty(b, it)).then_some(())?;
     let result = b.result(op);
     let empty = if let Some(concat) = b.cast(op) {
-        joined_empty(b, concat)?.0
+        let offsets = concat_offsets(b, concat);
+        concat_empty(b, concat, &offsets)
+    } else if let Some(collapse) = b.cast::<CollapseShape>(op) {
+        let (parts, groups) = (shaped::dims(b, collapse.src(b)), collapse.reassociation(b));
+        empty_of(b, b.ty(result), |b, dim| {
+            let product = (0..groups[dim].len()).map(AffineExpr::Dim);
+            let product = product.fold(AffineExpr::Const(1), |all, size| all * size);
+            affine::apply(b, product, &parts[groups[dim].clone()])
+        })
     } else {
-        let sizes = match b.cast::<CollapseShape>(op) {
-            Some(collapse) => {
-                let (parts, groups) = (shaped::dims(b, collapse.src(b)), collapse.reassociation(b));
-                let product = |count| {
-                    (0..count).fold(AffineExpr::Const(1), |all, at| all * AffineExpr::Dim(at))
-                };
-                groups
-                    .into_iter()
-                    .map(|group| affine::apply(b, product(group.len()), &parts[group]))
-                    .collect()
-            }
-            None => shaped::dims(b, result),
-        };
-        let sizes = as_typed(b, &sizes, b.ty(result));
-        glue::empty(b, b.ty(result), &sizes)
+        tensor::empty_like(b, result)
     };
     b.replace(op, &[empty]);
     Some(())
 }
 
 fn decompose_concat(b: &mut Builder, op: Op) -> Option<()> {
-    let ((mut whole, starts), along) = (joined_empty(b, Concat(op))?, Concat(op).dim(b) as usize);
-    for (input, start) in Concat(op).inputs(b).into_iter().zip(starts) {
-        let mut slice = Slice::leading(&typed_dims(b, input));
-        slice.offsets[along] = start;
-        whole = shaped::insert_slice(b, input, whole, &slice);
-    }
+    let whole = from_concat(b, Concat(op));
     b.replace(op, &[whole]);
     Some(())
 }

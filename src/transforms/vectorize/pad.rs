@@ -8,31 +8,27 @@ use crate::dialects::arith::{self};
 use crate::dialects::tensor::{self, Pad};
 use crate::dialects::vector::{self, Window};
 use crate::dialects::{affine, shaped};
-use crate::ir::{AffineExpr, Builder, DYNAMIC, Ir, Mixed, Mixeds, Value, Values};
-use crate::transforms::tabulate;
+use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Mixeds, Value, Values};
+use crate::transforms::{joined, tabulate};
 
 pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
     let b = &mut ir.before(pad);
     let (source, ty) = (pad.source(b), b.ty(pad.result(b)));
-    let (low, high, inner) = (pad.mixed_low(b), pad.mixed_high(b), shaped::dims(b, source));
+    let (low, inner) = (pad.mixed_low(b), shaped::dims(b, source));
     let size = |dim: usize| match ty.shape()[dim] {
-        DYNAMIC => {
-            let [x, y, z] = [0, 1, 2].map(AffineExpr::Dim);
-            affine::apply(b, x + y + z, &[low[dim], inner[dim], high[dim]])
-        }
+        DYNAMIC => joined::padded_size(b, pad, dim),
         known => known.into(),
     };
     let sizes: Mixeds = (0..ty.rank()).map(size).collect();
     let empty = tensor::empty(b, &sizes, ty.element());
 
-    let Some(border) = pad.padding_value(b).filter(|_| ty.element().is_scalar()) else {
+    let Some(border) = joined::border(b, pad).filter(|_| ty.element().is_scalar()) else {
         let result = tabulate::from_pad(b, pad, empty);
         let generic = b.defined_by(result).expect("a pad is tabulated by a structured op");
         let result = shaped::cast(b, result, ty);
         b.replace(pad, &[result]);
         return super::vectorize_structured(ir, generic, request).map(drop);
     };
-    let border = b.constant(border).map_or(border, |known| arith::constant(b, known));
     let extents = request.extents(b, pad.0, &sizes, ty.rank().saturating_sub(1))?;
     let space = |sizes| Space { sizes, extents: &extents, needs_work: false };
     let origin = Mixeds::from_elem(0.into(), ty.rank());

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use crate::random_case::{Case, joined, shaped};
+use crate::generate::{Code, joined, shaped};
+use crate::random_case::Case;
 
 /// The size of each dim of a buffer that every access fits.
 const ROOMY: usize = 10;
@@ -14,8 +15,7 @@ struct Writer<'a> {
     container: &'static str,
     /// The shape of each buffer. The first is the output.
     buffers: Vec<Vec<usize>>,
-    body: String,
-    names: usize,
+    code: Code,
 }
 
 fn vector(shape: &[usize], element: &str) -> String {
@@ -40,7 +40,7 @@ pub fn case(rng: &mut Rng, with_ids: bool) -> Case {
         (0..rng.usize(1..4)).map(|_| [1, 2, 3, 4, 6, 8][rng.usize(..6)]).collect();
     let counts: Vec<usize> = shape.iter().map(|_| [1, 2, 2, 3, 4][rng.usize(..5)]).collect();
     let container = if !with_ids && rng.bool() { "tensor" } else { "memref" };
-    let mut writer = Writer { rng, container, buffers: vec![], body: String::new(), names: 0 };
+    let mut writer = Writer { rng, container, buffers: vec![], code: Code::default() };
     writer.program(&shape);
 
     let types: Vec<String> = (0..writer.buffers.len()).map(|at| writer.buffer_type(at)).collect();
@@ -71,7 +71,7 @@ func.func @f({buffers}) -> ({result}) {{
   return {returned}
 }}",
             joined((0..shape.len()).map(|dim| format!("%id{dim}: index"))),
-            writer.body,
+            writer.code.text,
         )
     };
     let (payload, reference, shapes) = (text(&counts), text(&vec![1; shape.len()]), writer.buffers);
@@ -97,14 +97,8 @@ func.func @f({buffers}) -> ({result}) {{
 }
 
 impl Writer<'_> {
-    fn emit(&mut self, op: String) -> String {
-        self.names += 1;
-        writeln!(self.body, "  %v{} = {op}", self.names).unwrap();
-        format!("%v{}", self.names)
-    }
-
     fn index(&mut self, value: impl std::fmt::Display) -> String {
-        self.emit(format!("arith.constant {value} : index"))
+        self.code.emit(format!("arith.constant {value} : index"))
     }
 
     fn buffer_type(&self, at: usize) -> String {
@@ -154,12 +148,12 @@ impl Writer<'_> {
     fn mask(&mut self, shape: &[usize]) -> String {
         if self.rng.usize(..3) == 0 {
             let (x, y) = (self.value(shape, 0), self.value(shape, 0));
-            return self.emit(format!("arith.cmpi slt, {x}, {y} : {}", vector(shape, "i32")));
+            return self.code.emit(format!("arith.cmpi slt, {x}, {y} : {}", vector(shape, "i32")));
         }
         let bounds: Vec<i64> =
             shape.iter().map(|&size| self.rng.i64(-1..size as i64 + 4)).collect();
         let bounds = joined(bounds.into_iter().map(|bound| self.index(bound)));
-        self.emit(format!("vector.create_mask {bounds} : {}", vector(shape, "i1")))
+        self.code.emit(format!("vector.create_mask {bounds} : {}", vector(shape, "i1")))
     }
 
     fn program(&mut self, shape: &[usize]) {
@@ -167,18 +161,18 @@ impl Writer<'_> {
         let written = picked(shape, &order);
         let (place, attributes, base, masked) = self.place(&written, false);
         let (x, y) = (self.value(shape, 3), self.value(shape, 1));
-        let target = self.emit(format!("arith.xori {x}, {y} : {}", vector(shape, "i32")));
+        let target = self.code.emit(format!("arith.xori {x}, {y} : {}", vector(shape, "i32")));
         let ty = vector(&written, "i32");
-        let mut value = self.emit(format!(
+        let mut value = self.code.emit(format!(
             "vector.transpose {target}, {order:?} : {} to {ty}",
             vector(shape, "i32")
         ));
         if self.rng.bool() {
-            let padding = self.emit("arith.constant 3 : i32".into());
-            let old = self.emit(format!(
+            let padding = self.code.emit("arith.constant 3 : i32".into());
+            let old = self.code.emit(format!(
                 "vector.transfer_read {place}, {padding} {attributes} : {base}, {ty}"
             ));
-            value = self.emit(format!("arith.addi {value}, {old} : {ty}"));
+            value = self.code.emit(format!("arith.addi {value}, {old} : {ty}"));
         }
         let write = |mask: &str| {
             format!("vector.transfer_write {value}, {place}{mask} {attributes} : {ty}, {base}")
@@ -195,12 +189,12 @@ impl Writer<'_> {
                 vector(&masked, "i1")
             ),
         };
-        writeln!(self.body, "  {assign}{op}").unwrap();
+        self.code.line(format!("  {assign}{op}"));
     }
 
     fn read(&mut self, shape: &[usize], may_mask: bool) -> String {
         let (place, attributes, base, masked) = self.place(shape, true);
-        let (ty, padding) = (vector(shape, "i32"), self.emit("arith.constant 0 : i32".into()));
+        let (ty, padding) = (vector(shape, "i32"), self.code.emit("arith.constant 0 : i32".into()));
         let read = |mask: &str| {
             format!("vector.transfer_read {place}, {padding}{mask} {attributes} : {base}, {ty}")
         };
@@ -216,16 +210,16 @@ impl Writer<'_> {
                 )
             }
         };
-        self.emit(op)
+        self.code.emit(op)
     }
 
     /// `op`, which combines over `space` and gives a `ty`, perhaps under a mask.
     fn perhaps_masked(&mut self, op: String, space: &[usize], ty: &str) -> String {
         if self.rng.bool() {
-            return self.emit(op);
+            return self.code.emit(op);
         }
         let mask = self.mask(space);
-        self.emit(format!("vector.mask {mask} {{ {op} }} : {} -> {ty}", vector(space, "i1")))
+        self.code.emit(format!("vector.mask {mask} {{ {op} }} : {} -> {ty}", vector(space, "i1")))
     }
 
     fn value(&mut self, shape: &[usize], depth: usize) -> String {
@@ -246,9 +240,9 @@ impl Writer<'_> {
             3 => {
                 // The divisor is zero only where the mask is off.
                 let (x, y) = (self.value(shape, depth), self.value(shape, depth));
-                let zero = self.emit(format!("arith.constant dense<0> : {ty}"));
-                let mask = self.emit(format!("arith.cmpi ne, {y}, {zero} : {ty}"));
-                let (n, lanes) = (self.names, vector(shape, "i1"));
+                let zero = self.code.emit(format!("arith.constant dense<0> : {ty}"));
+                let mask = self.code.emit(format!("arith.cmpi ne, {y}, {zero} : {ty}"));
+                let (n, lanes) = (self.code.names, vector(shape, "i1"));
                 format!(
                     "vector.mask {mask}, {x} {{ %q{n} = arith.divui {x}, {y} : {ty} \
                      %s{n} = arith.subi %q{n}, {y} : {ty} vector.yield %s{n} : {ty} }} : {lanes} -> {ty}"
@@ -287,8 +281,8 @@ impl Writer<'_> {
             7 if rank < 3 => return self.contraction(shape, depth),
             8 => {
                 let (last, lanes) = (&shape[rank - 1..], vector(shape, "index"));
-                let step = self.emit(format!("vector.step : {}", vector(last, "index")));
-                let steps = self.emit(format!(
+                let step = self.code.emit(format!("vector.step : {}", vector(last, "index")));
+                let steps = self.code.emit(format!(
                     "vector.broadcast {step} : {} to {lanes}",
                     vector(last, "index")
                 ));
@@ -297,8 +291,8 @@ impl Writer<'_> {
             9 => {
                 let (keys, other, mask) =
                     (self.value(shape, depth), self.value(shape, 0), self.mask(shape));
-                let low_bits = self.emit(format!("arith.constant dense<7> : {ty}"));
-                let keys = self.emit(format!("arith.andi {keys}, {low_bits} : {ty}"));
+                let low_bits = self.code.emit(format!("arith.constant dense<7> : {ty}"));
+                let keys = self.code.emit(format!("arith.andi {keys}, {low_bits} : {ty}"));
                 self.buffers.push(vec![ROOMY]);
                 let (at, start, lanes) =
                     (self.buffers.len() - 1, self.index(1), vector(shape, "i1"));
@@ -309,11 +303,11 @@ impl Writer<'_> {
             }
             _ => {
                 let (x, narrow) = (self.value(shape, depth), vector(shape, "i8"));
-                let x = self.emit(format!("arith.trunci {x} : {ty} to {narrow}"));
+                let x = self.code.emit(format!("arith.trunci {x} : {ty} to {narrow}"));
                 format!("arith.extsi {x} : {narrow} to {ty}")
             }
         };
-        self.emit(op)
+        self.code.emit(op)
     }
 
     fn contraction(&mut self, shape: &[usize], depth: usize) -> String {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use lanecraft::ndarray::{Array2, array, s};
 use lanecraft::{
-    Argument, Datum, Error, FileAccess, Kernel, Limits, Module, Output, Returned, Script, Type,
+    Argument, Datum, Error, FileAccess, Kernel, Limits, Module, Output, Returned, Script, Source,
+    Type,
 };
 
 use super::{AXPY, MATMUL, Scratch};
@@ -318,4 +319,43 @@ fn a_worker_id_from_the_payload_is_not_trusted() {
     let mut call = |id: usize| fill.call([(&mut x[..]).into(), 1.0f32.into(), id.into()]);
     assert!(call(3).is_ok());
     assert_refused(call(4), "outside its buffer");
+}
+
+fn upstream(steps: &str) -> Script {
+    let text = format!(
+        "module attributes {{transform.with_named_sequence}} {{
+           transform.named_sequence @__transform_main(%h0: !transform.any_op) {{
+             {steps}
+             transform.yield
+           }}
+         }}"
+    );
+    Script::from_source(Source::new("schedule.mlir", text))
+}
+
+#[test]
+fn limits_hold_against_an_upstream_schedule() {
+    let double = |at: usize| {
+        format!("%h{} = transform.merge_handles %h{at}, %h{at} : !transform.any_op\n", at + 1)
+    };
+    let doubling: String = (0..13).map(double).collect();
+    let few = Limits { steps: 10, ..Limits::default() };
+    assert_refused(load(MATMUL).run(&upstream(&doubling).limits(few)), "limit of 10 steps");
+    let square = "%all = transform.replicate num(%h13) %h13 : !transform.any_op, !transform.any_op";
+    assert_refused(load(MATMUL).run(&upstream(&(doubling + square))), "a handle of more than");
+}
+
+#[test]
+fn the_text_of_a_schedule_stays_text_in_its_script() {
+    let schedule = upstream(
+        r#"%h1 = transform.apply_registered_pass "a\0Athrow 1; //-to-llvm" to %h0
+             : (!transform.any_op) -> !transform.any_op
+           %op = transform.structured.match ops{["linalg.matmul"]} in %h1
+             : (!transform.any_op) -> !transform.any_op
+           %f, %call = transform.loop.outline %op {func_name = "\01\22`"}
+             : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"#,
+    );
+    let module = load(MATMUL);
+    module.run(&Script::new(&schedule.to_rhai().unwrap())).unwrap();
+    assert!(module.root().match_function("\x01\"`").is_ok());
 }

@@ -10,8 +10,9 @@ use fastrand::Rng;
 use lanecraft::runtime::Datum;
 use lanecraft::{Kernel, Module, Script};
 
+use crate::generate::pick;
 use crate::support::{mlir_opt, seeds};
-use nests::{pick, random_module};
+use nests::random_module;
 
 const VERBS: &[&str] = &[
     "super_vectorize",

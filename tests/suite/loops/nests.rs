@@ -1,8 +1,8 @@
 //! Random loop nests, as text. All their arithmetic is exact, so any order gives the same bits.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
+
+use crate::generate::{Code, joined, pick};
 
 /// Induction variables stay below this, and subscripts below twice it.
 const LIMIT: i64 = 14;
@@ -17,8 +17,7 @@ pub fn random_module(rng: &mut Rng) -> String {
     let is_perfect = is_stencil || rng.u8(..3) == 0;
     let mut nest = Nest {
         rng,
-        text: String::new(),
-        names: 0,
+        code: Code::default(),
         element,
         buffers: [
             ("%a", row.clone()),
@@ -38,9 +37,9 @@ pub fn random_module(rng: &mut Rng) -> String {
     let mut result = "%seed".to_string();
     for total in totals {
         let value = nest.as_element(&total);
-        result = nest.emit(format!("arith.xori {result}, {value} : {element}"));
+        result = nest.code.emit(format!("arith.xori {result}, {value} : {element}"));
     }
-    let body = nest.text;
+    let body = nest.code.text;
     let signature = format!("({row}, {row}, {grid}, {grid}, {element}, index, index) -> {element}");
     let caller = |name: &str, buffers: &str| {
         format!(
@@ -66,10 +65,6 @@ pub fn random_module(rng: &mut Rng) -> String {
     )
 }
 
-pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())]
-}
-
 /// A value that a loop carries.
 #[derive(Clone)]
 struct Total {
@@ -80,8 +75,7 @@ struct Total {
 
 struct Nest<'a> {
     rng: &'a mut Rng,
-    text: String,
-    names: usize,
+    code: Code,
     element: &'static str,
     buffers: [(&'static str, String); 4],
     is_affine: bool,
@@ -95,23 +89,8 @@ struct Nest<'a> {
 }
 
 impl Nest<'_> {
-    fn name(&mut self) -> String {
-        self.names += 1;
-        format!("%v{}", self.names)
-    }
-
-    fn line(&mut self, line: String) {
-        writeln!(self.text, "{line}").unwrap();
-    }
-
-    fn emit(&mut self, op: String) -> String {
-        let name = self.name();
-        self.line(format!("{name} = {op}"));
-        name
-    }
-
     fn constant(&mut self, value: i64, ty: &str) -> String {
-        self.emit(format!("arith.constant {value} : {ty}"))
+        self.code.emit(format!("arith.constant {value} : {ty}"))
     }
 
     fn value(&mut self) -> String {
@@ -126,8 +105,8 @@ impl Nest<'_> {
             return value;
         }
         let divisor = self.constant(4, element);
-        let small = self.emit(format!("arith.remsi {value}, {divisor} : {element}"));
-        self.emit(format!("arith.sitofp {small} : {element} to {ty}"))
+        let small = self.code.emit(format!("arith.remsi {value}, {divisor} : {element}"));
+        self.code.emit(format!("arith.sitofp {small} : {element} to {ty}"))
     }
 
     fn as_element(&mut self, Total { name, ty, .. }: &Total) -> String {
@@ -135,9 +114,9 @@ impl Nest<'_> {
         if *ty == element {
             return name.clone();
         }
-        let whole = self.emit(format!("arith.fptosi {name} : {ty} to i64"));
-        let index = self.emit(format!("arith.index_cast {whole} : i64 to index"));
-        self.emit(format!("arith.index_cast {index} : index to {element}"))
+        let whole = self.code.emit(format!("arith.fptosi {name} : {ty} to i64"));
+        let index = self.code.emit(format!("arith.index_cast {whole} : i64 to index"));
+        self.code.emit(format!("arith.index_cast {index} : index to {element}"))
     }
 
     fn starts(&mut self) -> Vec<Total> {
@@ -184,7 +163,7 @@ impl Nest<'_> {
 
     fn subscript(&mut self) -> String {
         let (expr, [i, j]) = self.expression();
-        self.emit(format!("affine.apply affine_map<(i, j) -> ({expr})>({i}, {j})"))
+        self.code.emit(format!("affine.apply affine_map<(i, j) -> ({expr})>({i}, {j})"))
     }
 
     /// The dialect of an access, and what follows its name.
@@ -195,8 +174,8 @@ impl Nest<'_> {
         if self.rng.u8(..12) == 0 {
             let (value, bits, element) =
                 (self.value(), self.constant(15, self.element), self.element);
-            let low = self.emit(format!("arith.andi {value}, {bits} : {element}"));
-            subscripts[0] = self.emit(format!("arith.index_cast {low} : {element} to index"));
+            let low = self.code.emit(format!("arith.andi {value}, {bits} : {element}"));
+            subscripts[0] = self.code.emit(format!("arith.index_cast {low} : {element} to index"));
             dialect = "memref";
         }
         (dialect, format!("{name}[{}] : {ty}", subscripts.join(", ")))
@@ -214,30 +193,30 @@ impl Nest<'_> {
         let value = match self.rng.u8(..16) {
             0..5 => {
                 let (dialect, place) = self.place(read);
-                self.emit(format!("{dialect}.load {place}"))
+                self.code.emit(format!("{dialect}.load {place}"))
             }
             5..7 => {
                 let op = self.integer_op();
-                self.emit(format!("arith.{op} {left}, {right} : {element}"))
+                self.code.emit(format!("arith.{op} {left}, {right} : {element}"))
             }
             7 => {
                 let one = self.constant(1, element);
-                let divisor = self.emit(format!("arith.ori {right}, {one} : {element}"));
-                self.emit(format!("arith.divui {left}, {divisor} : {element}"))
+                let divisor = self.code.emit(format!("arith.ori {right}, {one} : {element}"));
+                self.code.emit(format!("arith.divui {left}, {divisor} : {element}"))
             }
             8 => {
                 let index = self.subscript();
-                self.emit(format!("arith.index_cast {index} : index to {element}"))
+                self.code.emit(format!("arith.index_cast {index} : index to {element}"))
             }
             9..11 => {
                 let (dialect, place) = self.place(written);
-                return self.line(format!("{dialect}.store {left}, {place}"));
+                return self.code.line(format!("{dialect}.store {left}, {place}"));
             }
             11..13 => {
                 let ((dialect, place), op) = (self.place(written), self.integer_op());
-                let old = self.emit(format!("{dialect}.load {place}"));
-                let new = self.emit(format!("arith.{op} {old}, {left} : {element}"));
-                return self.line(format!("{dialect}.store {new}, {place}"));
+                let old = self.code.emit(format!("{dialect}.load {place}"));
+                let new = self.code.emit(format!("arith.{op} {old}, {left} : {element}"));
+                return self.code.line(format!("{dialect}.store {new}, {place}"));
             }
             13 => return self.branch(totals),
             _ => return self.accumulate(totals),
@@ -254,14 +233,15 @@ impl Nest<'_> {
         for is_last in [false, self.rng.bool(), true] {
             let [row, column] = [0, 1].map(|dim| {
                 let shift = pick(self.rng, &[0, 1, 1, 1, 2, 5]);
-                self.emit(format!("affine.apply affine_map<(i) -> (i + {shift})>({})", axes[dim]))
+                self.code
+                    .emit(format!("affine.apply affine_map<(i) -> (i + {shift})>({})", axes[dim]))
             });
             let place = format!("{name}[{row}, {column}] : {ty}");
             if is_last {
-                self.line(format!("{dialect}.store {latest}, {place}"));
+                self.code.line(format!("{dialect}.store {latest}, {place}"));
             } else {
-                let loaded = self.emit(format!("{dialect}.load {place}"));
-                let mixed = self.emit(format!("arith.subi {loaded}, {latest} : {element}"));
+                let loaded = self.code.emit(format!("{dialect}.load {place}"));
+                let mixed = self.code.emit(format!("arith.subi {loaded}, {latest} : {element}"));
                 self.values.push(mixed.clone());
                 latest = mixed;
             }
@@ -275,20 +255,20 @@ impl Nest<'_> {
             let (left, right) = if swaps { (&input, &*name) } else { (&*name, &input) };
             let flags =
                 if ty.starts_with('f') && self.rng.bool() { "fastmath<reassoc>" } else { "" };
-            *name = self.emit(format!("arith.{combiner} {left}, {right} {flags} : {ty}"));
+            *name = self.code.emit(format!("arith.{combiner} {left}, {right} {flags} : {ty}"));
         }
     }
 
     fn yield_totals(&mut self, dialect: &str, totals: &[Total]) {
         let names: Vec<&str> = totals.iter().map(|total| total.name.as_str()).collect();
         let colon = if totals.is_empty() { "" } else { ":" };
-        self.line(format!("{dialect}.yield {} {colon} {}", names.join(", "), types(totals)));
+        self.code.line(format!("{dialect}.yield {} {colon} {}", names.join(", "), types(totals)));
     }
 
     /// Starts an op that gives new `totals`, and returns those.
     fn open(&mut self, header: String, totals: &[Total]) -> Vec<Total> {
-        let name = self.name();
-        self.line(match totals.len() {
+        let name = self.code.name();
+        self.code.line(match totals.len() {
             0 => format!("{header} {{"),
             count => format!("{name}:{count} = {header} -> ({}) {{", types(totals)),
         });
@@ -304,7 +284,7 @@ impl Nest<'_> {
             ("affine", format!("affine_set<(i, j) : ({expr} - 4 {relation} 0)>({i}, {j})"))
         } else {
             let (left, right, element) = (self.value(), self.value(), self.element);
-            ("scf", self.emit(format!("arith.cmpi slt, {left}, {right} : {element}")))
+            ("scf", self.code.emit(format!("arith.cmpi slt, {left}, {right} : {element}")))
         };
         let (results, outside) =
             (self.open(format!("{dialect}.if {test}"), totals), self.values.len());
@@ -312,12 +292,12 @@ impl Nest<'_> {
             let mut inside = totals.to_vec();
             // Not through `statements`, whose branches could nest without end.
             (0..count).for_each(|_| {
-                if self.names < 150 {
+                if self.code.names < 150 {
                     self.statement(&mut inside)
                 }
             });
             self.yield_totals(dialect, &inside);
-            self.line(close.into());
+            self.code.line(close.into());
             self.values.truncate(outside);
         }
         totals.clone_from_slice(&results);
@@ -352,18 +332,15 @@ impl Nest<'_> {
     }
 
     fn nested_loop(&mut self, depth: usize, starts: Vec<Total>) -> Vec<Total> {
-        let (range, induction, outside) = (self.range(), self.name(), self.values.len());
+        let (range, induction, outside) = (self.range(), self.code.name(), self.values.len());
         let mut totals: Vec<Total> =
-            starts.iter().map(|start| Total { name: self.name(), ..start.clone() }).collect();
+            starts.iter().map(|start| Total { name: self.code.name(), ..start.clone() }).collect();
         let pairs = totals
             .iter()
             .zip(&starts)
             .map(|(inside, start)| format!("{} = {}", inside.name, start.name));
-        let carried = if starts.is_empty() {
-            "".into()
-        } else {
-            format!("iter_args({})", pairs.collect::<Vec<_>>().join(", "))
-        };
+        let carried =
+            if starts.is_empty() { "".into() } else { format!("iter_args({})", joined(pairs)) };
         let dialect = if self.is_affine { "affine" } else { "scf" };
         let results = self.open(format!("{dialect}.for {induction} = {range} {carried}"), &starts);
         self.inductions.push(induction);
@@ -389,7 +366,7 @@ impl Nest<'_> {
             self.accumulate(&mut totals);
         }
         self.yield_totals(dialect, &totals);
-        self.line("}".into());
+        self.code.line("}".into());
         self.inductions.pop();
         self.values.truncate(outside);
         results
@@ -397,5 +374,5 @@ impl Nest<'_> {
 }
 
 fn types(totals: &[Total]) -> String {
-    totals.iter().map(|total| total.ty).collect::<Vec<_>>().join(", ")
+    joined(totals.iter().map(|total| total.ty))
 }

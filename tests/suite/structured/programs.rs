@@ -1,8 +1,8 @@
 //! Random chains of structured ops on `i32` tensors, whose results are exact in any order.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
+
+use crate::generate::{Code, joined};
 
 /// A function `@kernel`, and the shapes of the arguments to call it with.
 pub struct Program {
@@ -29,42 +29,26 @@ struct Generator<'a> {
     arguments: Vec<String>,
     shapes: Vec<Vec<i64>>,
     made: Vec<Tensor>,
-    body: String,
-    names: usize,
+    code: Code,
 }
 
 pub fn random(rng: &mut Rng) -> Program {
     let extents = [(); 4].map(|()| if rng.u8(..25) == 0 { 0 } else { rng.i64(1..=7) });
     let hidden = [0, 0, 100, 100, 50][rng.usize(..5)];
-    let (arguments, shapes, made, body) = Default::default();
-    let mut generator = Generator { rng, extents, hidden, arguments, shapes, made, body, names: 0 };
+    let (arguments, shapes, made, code) = Default::default();
+    let mut generator = Generator { rng, extents, hidden, arguments, shapes, made, code };
     for _ in 0..generator.rng.usize(1..=3) {
         if generator.rng.u8(..5) == 0 { generator.matmul() } else { generator.generic() }
     }
     generator.finish()
 }
 
-fn join(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
 fn typed<'a>(tensors: impl Iterator<Item = &'a Tensor> + Clone) -> String {
-    let names = join(tensors.clone().map(|tensor| &tensor.name));
-    format!("{names} : {}", join(tensors.map(|tensor| &tensor.ty)))
+    let names = joined(tensors.clone().map(|tensor| &tensor.name));
+    format!("{names} : {}", joined(tensors.map(|tensor| &tensor.ty)))
 }
 
 impl Generator<'_> {
-    fn name(&mut self) -> String {
-        self.names += 1;
-        format!("%v{}", self.names)
-    }
-
-    fn define(&mut self, op: &str) -> String {
-        let name = self.name();
-        writeln!(self.body, "  {name} = {op}").unwrap();
-        name
-    }
-
     fn ty(&mut self, shape: &[i64]) -> String {
         let size = |size: &i64| match self.rng.u8(..100) < self.hidden {
             true => "?x".to_string(),
@@ -74,7 +58,7 @@ impl Generator<'_> {
     }
 
     fn argument_of_shape(&mut self, shape: Vec<i64>, dims: &[usize]) -> Tensor {
-        let (name, ty) = (self.name(), self.ty(&shape));
+        let (name, ty) = (self.code.name(), self.ty(&shape));
         self.arguments.push(format!("{name}: {ty}"));
         self.shapes.push(shape);
         Tensor { name, ty, dims: dims.to_vec() }
@@ -94,10 +78,9 @@ impl Generator<'_> {
         let mut init = self.existing(dims);
         if self.rng.bool() {
             let ty = &init.ty;
-            init.name = self.define(&format!(
-                "linalg.fill ins(%seven : i32) outs({} : {ty}) -> {ty}",
-                init.name
-            ));
+            init.name = self
+                .code
+                .emit(format!("linalg.fill ins(%seven : i32) outs({} : {ty}) -> {ty}", init.name));
         }
         init
     }
@@ -126,7 +109,7 @@ impl Generator<'_> {
         let [m, k, n] = self.loops(3)[..] else { unreachable!("three loops were asked for") };
         let (inputs, init) = ([self.existing(&[m, k]), self.existing(&[k, n])], self.init(&[m, n]));
         let (ins, outs) = (typed(inputs.iter()), typed([&init].into_iter()));
-        let name = self.define(&format!("linalg.matmul ins({ins}) outs({outs}) -> {}", init.ty));
+        let name = self.code.emit(format!("linalg.matmul ins({ins}) outs({outs}) -> {}", init.ty));
         self.made.push(Tensor { name, ..init });
     }
 
@@ -172,7 +155,7 @@ impl Generator<'_> {
             inits.push(plain(self.init(&dims)));
         }
         let maps = inputs.iter().chain(&inits).map(|(_, indices)| {
-            format!("affine_map<({}) -> ({})>", join(loops.iter().map(place)), join(indices))
+            format!("affine_map<({}) -> ({})>", joined(loops.iter().map(place)), joined(indices))
         });
         let is_parallel = |dim| inits.iter().all(|init| init.0.dims.contains(dim));
         let iterators =
@@ -180,49 +163,52 @@ impl Generator<'_> {
         let [ins, outs] = [&inputs, &inits].map(|all| typed(all.iter().map(|operand| &operand.0)));
         let head = format!(
             "linalg.generic {{indexing_maps = [{}], iterator_types = [{}]}} ins({ins}) outs({outs})",
-            join(maps),
-            join(iterators)
+            joined(maps),
+            joined(iterators)
         );
-        let names: Vec<String> = inits.iter().map(|_| self.name()).collect();
-        writeln!(self.body, "  {} = {head} {{", join(&names)).unwrap();
+        let names: Vec<String> = inits.iter().map(|_| self.code.name()).collect();
+        self.code.line(format!("  {} = {head} {{", joined(&names)));
         self.scalar_body(inputs.len(), inits.len(), loops.len());
-        writeln!(self.body, "  }} -> ({})", join(inits.iter().map(|init| &init.0.ty))).unwrap();
+        self.code.line(format!("  }} -> ({})", joined(inits.iter().map(|init| &init.0.ty))));
         self.made
             .extend(inits.into_iter().zip(names).map(|((init, _), name)| Tensor { name, ..init }));
     }
 
     fn scalar_body(&mut self, inputs: usize, inits: usize, loops: usize) {
-        let elements: Vec<String> = (0..inputs + inits).map(|_| self.name()).collect();
-        writeln!(self.body, "  ^bb0({}):", join(elements.iter().map(|it| format!("{it}: i32"))))
-            .unwrap();
+        let elements: Vec<String> = (0..inputs + inits).map(|_| self.code.name()).collect();
+        self.code
+            .line(format!("  ^bb0({}):", joined(elements.iter().map(|it| format!("{it}: i32")))));
         let mut value = elements[0].clone();
         for element in &elements[1..inputs] {
             let op = ["muli", "muli", "subi", "xori"][self.rng.usize(..4)];
-            value = self.define(&format!("arith.{op} {value}, {element} : i32"));
+            value = self.code.emit(format!("arith.{op} {value}, {element} : i32"));
         }
         if self.rng.u8(..4) == 0 {
             let index = format!("linalg.index {} : index", self.rng.usize(..loops));
-            let index = self.define(&index);
-            let index = self.define(&format!("arith.index_cast {index} : index to i32"));
-            value = self.define(&format!("arith.addi {value}, {index} : i32"));
+            let index = self.code.emit(index);
+            let index = self.code.emit(format!("arith.index_cast {index} : index to i32"));
+            value = self.code.emit(format!("arith.addi {value}, {index} : i32"));
         }
         let mut yielded = vec![];
         for old in &elements[inputs..] {
             let new = match self.rng.u8(..7) {
                 0 | 1 => value.clone(),
-                2 => self.define(&format!("arith.maxsi {value}, {old} : i32")),
+                2 => self.code.emit(format!("arith.maxsi {value}, {old} : i32")),
                 3 => {
                     // Neither commutative nor, when the next init uses it, private to this one.
-                    let scaled = self.define(&format!("arith.muli {old}, %seven : i32"));
-                    value = self.define(&format!("arith.addi {scaled}, {value} : i32"));
+                    let scaled = self.code.emit(format!("arith.muli {old}, %seven : i32"));
+                    value = self.code.emit(format!("arith.addi {scaled}, {value} : i32"));
                     value.clone()
                 }
-                _ => self.define(&format!("arith.addi {old}, {value} : i32")),
+                _ => self.code.emit(format!("arith.addi {old}, {value} : i32")),
             };
             yielded.push(new);
         }
-        writeln!(self.body, "  linalg.yield {} : {}", join(&yielded), join(vec!["i32"; inits]))
-            .unwrap();
+        self.code.line(format!(
+            "  linalg.yield {} : {}",
+            joined(&yielded),
+            joined(vec!["i32"; inits])
+        ));
     }
 
     fn finish(mut self) -> Program {
@@ -230,9 +216,9 @@ impl Generator<'_> {
         results.extend(self.made.into_iter().filter(|_| self.rng.u8(..4) == 0));
         let text = format!(
             "func.func @kernel({}) -> ({}) {{\n  %seven = arith.constant 7 : i32\n{}  return {}\n}}\n",
-            join(self.arguments),
-            join(results.iter().map(|result| &result.ty)),
-            self.body,
+            joined(self.arguments),
+            joined(results.iter().map(|result| &result.ty)),
+            self.code.text,
             typed(results.iter())
         );
         Program { text, shapes: self.shapes }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use crate::random_case::{Case, joined, shaped};
+use crate::generate::{Code, joined, pick, shaped};
+use crate::random_case::Case;
 
 const LONGEST_LOOP: usize = 11;
 /// Long enough for every index that a lookup computes.
@@ -23,10 +24,9 @@ struct Writer<'a> {
     trips: Vec<usize>,
     dynamic: Vec<bool>,
     table_type: String,
-    body: String,
+    code: Code,
     /// The values of the element type that the body has so far.
     pool: Vec<String>,
-    names: usize,
 }
 
 pub fn case(rng: &mut Rng) -> Case {
@@ -42,9 +42,8 @@ pub fn case(rng: &mut Rng) -> Case {
         rng,
         element,
         container,
-        body: String::new(),
+        code: Code::default(),
         pool: vec![],
-        names: 0,
     };
     let (payload, shapes) = writer.function();
     Case { reference: payload.clone(), payload, script: script(rng, loops), shapes }
@@ -133,7 +132,7 @@ impl Writer<'_> {
             joined(&types[..inputs]),
             names(inputs..operands.len()),
             joined((0..operands.len()).map(|at| format!("%e{at}: {element}"))),
-            self.body,
+            self.code.text,
             joined(vec![element; outputs]),
         );
         let shapes = [vec![TABLE_SIZE; 2]].into_iter().chain(operands.into_iter().map(|o| o.sizes));
@@ -173,23 +172,17 @@ impl Writer<'_> {
         operand
     }
 
-    fn emit(&mut self, op: String) -> String {
-        self.names += 1;
-        writeln!(self.body, "    %v{} = {op}", self.names).unwrap();
-        format!("%v{}", self.names)
-    }
-
     fn pick(&mut self) -> String {
-        self.pool[self.rng.usize(..self.pool.len())].clone()
+        pick(self.rng, &self.pool)
     }
 
     fn binary(&mut self, name: &str, x: &str, y: &str) -> String {
-        self.emit(format!("arith.{name} {x}, {y} : {}", self.element))
+        self.code.emit(format!("arith.{name} {x}, {y} : {}", self.element))
     }
 
     fn choose(&mut self, floats: &[&'static str], integers: &[&'static str]) -> &'static str {
         let names = if self.is_float() { floats } else { integers };
-        names[self.rng.usize(..names.len())]
+        pick(self.rng, names)
     }
 
     fn compare(&mut self) -> String {
@@ -202,16 +195,16 @@ impl Writer<'_> {
         match self.rng.usize(..8) {
             0 => {
                 let test = self.compare();
-                self.emit(format!("arith.select {test}, {x}, {y} : {element}"))
+                self.code.emit(format!("arith.select {test}, {x}, {y} : {element}"))
             }
             1 => {
                 let index = self.index();
-                let number = self.emit(format!(
+                let number = self.code.emit(format!(
                     "arith.index_cast {index} : index to {}",
                     if self.is_float() { "i32" } else { element }
                 ));
                 if self.is_float() {
-                    self.emit(format!("arith.sitofp {number} : i32 to {element}"))
+                    self.code.emit(format!("arith.sitofp {number} : i32 to {element}"))
                 } else {
                     number
                 }
@@ -219,7 +212,7 @@ impl Writer<'_> {
             2 | 3 => self.lookup(),
             4 => self.branch(),
             5 if !self.is_float() => {
-                let one = self.emit(format!("arith.constant 1 : {element}"));
+                let one = self.code.emit(format!("arith.constant 1 : {element}"));
                 let divisor = self.binary("ori", &y, &one);
                 let name = self.choose(&[], &["divui", "remui"]);
                 self.binary(name, &x, &divisor)
@@ -238,14 +231,14 @@ impl Writer<'_> {
         let test = if self.is_float() {
             self.compare()
         } else {
-            let zero = self.emit(format!("arith.constant 0 : {element}"));
+            let zero = self.code.emit(format!("arith.constant 0 : {element}"));
             self.binary("cmpi ne,", &y, &zero)
         };
-        let result = self.emit(format!("scf.if {test} -> {element} {{"));
+        let result = self.code.emit(format!("scf.if {test} -> {element} {{"));
         let found = self.lookup();
         let taken = if self.is_float() { found } else { self.binary("divui", &found, &y) };
         writeln!(
-            self.body,
+            self.code.text,
             "    scf.yield {taken} : {element} }} else {{ scf.yield {x} : {element} }}"
         )
         .unwrap();
@@ -256,27 +249,28 @@ impl Writer<'_> {
     /// that it uses come first in the body.
     fn index(&mut self) -> String {
         let constant = format!("arith.constant {} : index", self.rng.usize(..3));
-        let constant = self.emit(constant);
+        let constant = self.code.emit(constant);
         if self.trips.is_empty() {
             return constant;
         }
         let [i, j] = [(); 2].map(|()| {
-            self.names += 1;
+            let name = self.code.name();
             let dim = self.rng.usize(..self.trips.len());
-            self.body
-                .insert_str(0, &format!("    %v{} = linalg.index {dim} : index\n", self.names));
-            format!("%v{}", self.names)
+            self.code.text.insert_str(0, &format!("    {name} = linalg.index {dim} : index\n"));
+            name
         });
         match self.rng.usize(..8) {
             0 => constant,
-            1 => self.emit(format!("arith.addi {i}, {constant} : index")),
-            2 => self.emit(format!("arith.addi {i}, {j} : index")),
-            3 => self.emit(format!("affine.apply affine_map<(i) -> (20 - i floordiv 2)>({i})")),
+            1 => self.code.emit(format!("arith.addi {i}, {constant} : index")),
+            2 => self.code.emit(format!("arith.addi {i}, {j} : index")),
+            3 => {
+                self.code.emit(format!("affine.apply affine_map<(i) -> (20 - i floordiv 2)>({i})"))
+            }
             4 | 5 if !self.is_float() => {
                 let (element, key) = (self.element, self.pick());
-                let low_bits = self.emit(format!("arith.constant 15 : {element}"));
+                let low_bits = self.code.emit(format!("arith.constant 15 : {element}"));
                 let key = self.binary("andi", &key, &low_bits);
-                self.emit(format!("arith.index_cast {key} : {element} to index"))
+                self.code.emit(format!("arith.index_cast {key} : {element} to index"))
             }
             _ => i,
         }
@@ -285,7 +279,7 @@ impl Writer<'_> {
     fn lookup(&mut self) -> String {
         let (row, column) = (self.index(), self.index());
         let name = if self.container == "tensor" { "tensor.extract" } else { "memref.load" };
-        self.emit(format!("{name} %table[{row}, {column}] : {}", self.table_type))
+        self.code.emit(format!("{name} %table[{row}, {column}] : {}", self.table_type))
     }
 
     /// The new element of the output whose old one is `old`.

@@ -2,10 +2,9 @@
 //!
 //! Places and masks come from short lists, so that equal and nearly equal transfers often meet.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
 
+use crate::generate::Code;
 use crate::random_case::Case;
 
 const WHOLE: &str = "tensor<4x4xi32>";
@@ -29,32 +28,30 @@ const PRELUDE: &str = "  %c0 = arith.constant 0 : index
 
 struct Writer<'a> {
     rng: &'a mut Rng,
-    body: String,
+    code: Code,
     wholes: Vec<String>,
     tiles: Vec<String>,
     vectors: Vec<String>,
     /// The subscripts, whether they are transposed, and the mask of the last transfer.
     last: ([usize; 2], bool, usize),
-    names: usize,
 }
 
 pub fn case(rng: &mut Rng) -> Case {
     let mut writer = Writer {
         rng,
-        body: PRELUDE.into(),
+        code: Code { text: PRELUDE.into(), names: 0 },
         wholes: vec!["%b".into(), "%a".into()],
         tiles: vec!["%tile".into()],
         vectors: vec!["%splat".into()],
         last: ([0, 0], false, 0),
-        names: 0,
     };
     for _ in 0..writer.rng.usize(4..16) {
         writer.step();
     }
     let mut sum = "%splat".to_string();
     for vector in writer.vectors.clone() {
-        let doubled = writer.emit(format!("arith.addi {sum}, {sum} : {VECTOR}"));
-        sum = writer.emit(format!("arith.addi {doubled}, {vector} : {VECTOR}"));
+        let doubled = writer.code.emit(format!("arith.addi {sum}, {sum} : {VECTOR}"));
+        sum = writer.code.emit(format!("arith.addi {doubled}, {vector} : {VECTOR}"));
     }
     let (whole, tile) = (writer.wholes.pop().unwrap(), writer.tiles.pop().unwrap());
     let types = format!("{WHOLE}, {TILE}, {TILE}");
@@ -62,24 +59,18 @@ pub fn case(rng: &mut Rng) -> Case {
         "func.func @f(%a: {WHOLE}, %b: {WHOLE}) -> ({types}) {{\n{}  \
          %sum = vector.transfer_write {sum}, %tile[%c0, %c0] : {VECTOR}, {TILE}\n  \
          return {whole}, {tile}, %sum : {types}\n}}",
-        writer.body
+        writer.code.text
     );
     let script = "payload.canonicalize();".into();
     Case { reference: payload.clone(), payload, script, shapes: vec![vec![4, 4]; 2] }
 }
 
 /// Usually the newest.
-fn pick(rng: &mut Rng, pool: &[String]) -> String {
+fn mostly_last(rng: &mut Rng, pool: &[String]) -> String {
     pool[if rng.usize(..4) == 0 { rng.usize(..pool.len()) } else { pool.len() - 1 }].clone()
 }
 
 impl Writer<'_> {
-    fn emit(&mut self, op: String) -> String {
-        self.names += 1;
-        writeln!(self.body, "  %v{} = {op}", self.names).unwrap();
-        format!("%v{}", self.names)
-    }
-
     /// The subscripts, mask and attributes of a transfer, each often the same as the last time.
     fn access(&mut self) -> (String, Option<String>, &'static str) {
         let (rng, last) = (&mut self.rng, &mut self.last);
@@ -99,7 +90,7 @@ impl Writer<'_> {
     fn step(&mut self) {
         let on_tile = self.rng.bool();
         let (ty, pool) = if on_tile { (TILE, &self.tiles) } else { (WHOLE, &self.wholes) };
-        let (base, vector) = (pick(self.rng, pool), pick(self.rng, &self.vectors));
+        let (base, vector) = (mostly_last(self.rng, pool), mostly_last(self.rng, &self.vectors));
         let (at, mask, map) = self.access();
         let own = mask.as_ref().map_or(String::new(), |mask| format!(", {mask}"));
         let slice = format!("[{}, 1] [2, 2] [1, 1]", self.rng.usize(..2));
@@ -107,25 +98,26 @@ impl Writer<'_> {
             (0..3, _) => {
                 let read =
                     format!("vector.transfer_read {base}{at}, %seven{own} {map} : {ty}, {VECTOR}");
-                let read = self.emit(read);
+                let read = self.code.emit(read);
                 return self.vectors.push(read);
             }
             (3, Some(mask)) => {
-                let chosen =
-                    self.emit(format!("arith.select {mask}, {vector}, %splat : {MASK}, {VECTOR}"));
+                let chosen = self
+                    .code
+                    .emit(format!("arith.select {mask}, {vector}, %splat : {MASK}, {VECTOR}"));
                 return self.vectors.push(chosen);
             }
             (4, _) => format!("linalg.fill ins(%unknown : i32) outs({base} : {ty}) -> {ty}"),
             (5 | 6, _) if on_tile => {
                 format!(
                     "tensor.extract_slice {}{slice} : {WHOLE} to {TILE}",
-                    pick(self.rng, &self.wholes)
+                    mostly_last(self.rng, &self.wholes)
                 )
             }
             (5 | 6, _) => {
                 format!(
                     "tensor.insert_slice {} into {base}{slice} : {TILE} into {WHOLE}",
-                    pick(self.rng, &self.tiles)
+                    mostly_last(self.rng, &self.tiles)
                 )
             }
             (7, Some(mask)) => format!(
@@ -133,7 +125,7 @@ impl Writer<'_> {
             ),
             _ => format!("vector.transfer_write {vector}, {base}{at}{own} {map} : {VECTOR}, {ty}"),
         };
-        let tensor = self.emit(op);
+        let tensor = self.code.emit(op);
         if on_tile { &mut self.tiles } else { &mut self.wholes }.push(tensor);
     }
 }

@@ -13,7 +13,7 @@ mod updates;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions::Context;
-use super::motion::anchor;
+use super::insertion::anchor;
 use super::places::{BufferId, Place, Places};
 use super::plan::{Delivery, Demand, Home, Plan, Substitute};
 use super::timeline::{Event, Timeline};

@@ -8,7 +8,7 @@ use crate::dialects::linalg::{self, Structured};
 use crate::dialects::shaped::Window;
 use crate::dialects::{arith, tensor, vector};
 use crate::ir::{Attr, Ir, Mixed, Op, Use, Value, ValueMap};
-use crate::transforms::bufferize::motion::before;
+use crate::transforms::bufferize::insertion::before;
 use crate::transforms::bufferize::timeline::is_branching;
 
 /// A splat with more elements than this is filled at run time, and not stored in the program.

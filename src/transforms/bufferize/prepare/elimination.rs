@@ -5,7 +5,7 @@ use crate::dialects::bufferization::{MaterializeInDestination, ToTensor};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{linalg, tensor};
 use crate::ir::{Attr, Ir, Op, Point, Type, Value};
-use crate::transforms::bufferize::motion::{anchor, is_index_arithmetic, moves_for};
+use crate::transforms::bufferize::insertion::{anchor, few_moves_for, is_index_arithmetic};
 
 use crate::transforms::bufferize::versions::{Contents, Versions};
 
@@ -61,7 +61,7 @@ fn retarget(ir: &mut Ir, insert: Op, versions: &Versions, contents: &Contents) -
     };
     let (dest, moves) =
         std::iter::successors(Some(dest), earlier).take(REACH).find_map(|whole| {
-            Some((whole, moves_for(ir, indices.iter().copied().chain([whole]), maker, may_move)?))
+            Some((whole, few_moves_for(ir, &[&indices[..], &[whole]].concat(), maker, may_move)?))
         })?;
     if ir.ty(dest).is_memref() {
         is_left_alone(ir, dest, maker, MaterializeInDestination(insert)).then_some(())?;

@@ -3,10 +3,9 @@
 use crate::diagnostic::Result;
 use crate::dialects::bufferization::DeallocTensor;
 use crate::dialects::builtin::UnrealizedConversionCast;
-use crate::dialects::linalg::{self};
-use crate::dialects::shaped::{self, Slice};
-use crate::dialects::{affine, arith, scf, tensor, ub};
-use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Mixeds, Op, Traits, Type, Value, ValueMap, Values};
+use crate::dialects::{arith, linalg, scf, shaped, tensor, ub};
+use crate::ir::{Builder, Ir, Op, Traits, Type, Value, Values};
+use crate::transforms::joined::{border, empty_of, from_concat, padded_empty, place};
 use crate::transforms::tabulate::{from_elements, from_pad, from_region, pointwise, tabulate};
 
 pub fn expand_all(ir: &mut Ir) -> Result<()> {
@@ -52,7 +51,7 @@ fn expand(b: &mut Builder, op: Op) -> Result<Option<Values>> {
     } else if let Some(op) = b.cast(op) {
         pad(b, op)
     } else if let Some(op) = b.cast(op) {
-        concat(b, op)
+        from_concat(b, op)
     } else if let Some(op) = b.cast(op) {
         gather(b, op)
     } else if let Some(op) = b.cast(op) {
@@ -61,20 +60,6 @@ fn expand(b: &mut Builder, op: Op) -> Result<Option<Values>> {
         return Ok(None);
     };
     Ok(Some([value][..].into()))
-}
-
-/// An empty tensor of type `ty`, with `size` giving the dims that the type does not.
-fn empty_of(
-    b: &mut Builder,
-    ty: Type,
-    mut size: impl FnMut(&mut Builder, usize) -> Mixed,
-) -> Value {
-    let mut sizes = Values::new();
-    for dim in (0..ty.rank()).filter(|&dim| ty.shape()[dim] == DYNAMIC) {
-        let size = size(b, dim);
-        sizes.push(arith::value_of(b, size));
-    }
-    tensor::Empty::build(b, &sizes, ty).result(b)
 }
 
 pub fn filled(b: &mut Builder, value: Value, dest: Value) -> Value {
@@ -123,45 +108,13 @@ fn bitcast(b: &mut Builder, value: Value, to: Type) -> Value {
     relabel(b, cast, to)
 }
 
-/// `dest` with all of `part` put in at `offsets`.
-fn place(b: &mut Builder, part: Value, dest: Value, offsets: &[Mixed]) -> Value {
-    let sizes = Mixed::join(b.ty(part).shape(), &shaped::dynamic_sizes(b, part));
-    shaped::insert_slice(b, part, dest, &Slice::new(offsets, &sizes))
-}
-
 fn pad(b: &mut Builder, op: tensor::Pad) -> Value {
-    let (source, low, high, ty) =
-        (op.source(b), op.mixed_low(b), op.mixed_high(b), b.ty(op.result(b)));
-    let empty = empty_of(b, ty, |b, dim| {
-        let (inner, border) = (shaped::dim(b, source, dim), affine::add(b, low[dim], high[dim]));
-        affine::add(b, inner, border)
-    });
-    let border = match op.padding_value(b) {
-        Some(value) if b.is_defined_in(value, op) => {
-            let value = b.clone_body(b.body(op), &[], &mut ValueMap::default())[0];
-            filled(b, value, empty)
-        }
+    let empty = padded_empty(b, op);
+    let padded = match border(b, op) {
         Some(value) => filled(b, value, empty),
         None => from_pad(b, op, empty),
     };
-    place(b, source, border, &low)
-}
-
-fn concat(b: &mut Builder, op: tensor::Concat) -> Value {
-    let (inputs, along, ty) = (op.inputs(b), op.dim(b) as usize, b.ty(op.result(b)));
-    let mut starts = vec![Mixed::Static(0)];
-    for (position, &input) in inputs.iter().enumerate() {
-        let size = shaped::dim(b, input, along);
-        starts.push(affine::add(b, starts[position], size));
-    }
-    let empty = empty_of(b, ty, |b, dim| {
-        if dim == along { starts[inputs.len()] } else { shaped::dim(b, inputs[0], dim) }
-    });
-    inputs.into_iter().zip(starts).fold(empty, |whole, (input, start)| {
-        let mut offsets = Mixeds::from_elem(Mixed::Static(0), ty.rank());
-        offsets[along] = start;
-        place(b, input, whole, &offsets)
-    })
+    place(b, op.source(b), padded, &op.mixed_low(b))
 }
 
 /// How the elements of the slices of a gather or scatter lie in the whole tensor.

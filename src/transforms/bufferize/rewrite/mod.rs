@@ -8,7 +8,7 @@ mod storage;
 
 use rustc_hash::FxHashMap;
 
-use super::motion::before;
+use super::insertion::before;
 use super::places::BufferId;
 use super::plan::{Delivery, Home, Plan, Substitute};
 use super::timeline::{Event, Timeline};

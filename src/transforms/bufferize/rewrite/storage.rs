@@ -10,7 +10,7 @@ use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{arith, scf};
 use crate::ir::{Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, Point, Traits, Type, Value};
 use crate::transforms::bufferize::analysis::is_concurrent;
-use crate::transforms::bufferize::motion::{is_index_arithmetic, moves_for};
+use crate::transforms::bufferize::insertion::{few_moves_for, is_index_arithmetic};
 use crate::transforms::bufferize::plan::Demand;
 
 /// The bytes of the largest buffer that goes on the stack.
@@ -157,7 +157,7 @@ impl Storage {
         let room_before = |ir: &Ir, outer: Op| {
             let (mut moves, mut room, mut bounded) = (vec![], Mixeds::new(), vec![]);
             for (&size, &limit) in sizes.iter().zip(limits) {
-                match moves_for(ir, size.as_value(), outer, is_index_arithmetic) {
+                match few_moves_for(ir, size.as_value().as_slice(), outer, is_index_arithmetic) {
                     Some(needed) => {
                         moves.extend(needed);
                         room.push(size);

@@ -11,9 +11,10 @@ use crate::dialects::tensor::{
     Cast, CollapseShape, Concat, Dim, Empty, ExpandShape, Extract, ExtractSlice, FromElements,
     Generate, Insert, InsertSlice, Pad, ParallelInsertSlice, Reshape, Splat,
 };
-use crate::dialects::{affine, arith, tensor};
+use crate::dialects::{arith, tensor};
 use crate::ir::{Attr, Builder, DYNAMIC, Mixed, Mixeds, Op, Shape, ValueMap};
 use crate::rewrite::Pattern;
+use crate::transforms::joined;
 use shared::{before_cast, replace_by_cast};
 
 pub static PATTERNS: &[Pattern] = &[
@@ -50,16 +51,11 @@ pub static PATTERNS: &[Pattern] = &[
 fn computed_dim(b: &mut Builder, op: Op) -> Option<()> {
     let (dim, maker) = (shaped::Dim(op).constant_dim(b)?, b.defining_op(Dim(op).source(b))?);
     let size = if let Some(pad) = b.cast::<Pad>(maker) {
-        let (source, low, high) = (pad.source(b), pad.mixed_low(b)[dim], pad.mixed_high(b)[dim]);
-        let (inner, border) = (shaped::dim(b, source, dim), affine::add(b, low, high));
-        affine::add(b, inner, border)
+        joined::padded_size(b, pad, dim)
     } else if let Some(concat) =
         b.cast::<Concat>(maker).filter(|concat| concat.dim(b) == dim as i64)
     {
-        concat.inputs(b).into_iter().fold(Mixed::Static(0), |total, input| {
-            let size = shaped::dim(b, input, dim);
-            affine::add(b, total, size)
-        })
+        joined::concat_offsets(b, concat).pop()?
     } else if let Some(collapse) = b.cast::<CollapseShape>(maker) {
         let (source, one) = (collapse.src(b), arith::index(b, 1));
         let product = collapse.reassociation(b)[dim].clone().fold(one, |product, dim| {

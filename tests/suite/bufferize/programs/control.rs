@@ -31,7 +31,7 @@ impl Generator {
     }
 
     fn renamed(&mut self, tensors: &[Tensor]) -> Vec<Tensor> {
-        tensors.iter().map(|tensor| Tensor { name: self.name(), ..tensor.clone() }).collect()
+        tensors.iter().map(|tensor| Tensor { name: self.code.name(), ..tensor.clone() }).collect()
     }
 
     fn typed(&self, tensors: &[Tensor]) -> String {
@@ -40,7 +40,8 @@ impl Generator {
 
     /// A loop that carries `inits`. Gives the first result.
     pub(super) fn repeat(&mut self, inits: &[Tensor]) -> Tensor {
-        let (arguments, results, index) = (self.renamed(inits), self.renamed(inits), self.name());
+        let (arguments, results, index) =
+            (self.renamed(inits), self.renamed(inits), self.code.name());
         let (types, trips) = (self.types(inits), self.rng.usize(..5).min(3));
         let pairs: Vec<_> = arguments.iter().zip(inits).collect();
         let start = list(&pairs, |(argument, init)| format!("{} = {}", argument.name, init.name));
@@ -57,7 +58,7 @@ impl Generator {
             let next = self.body(&arguments, Some(&index), &arguments);
             line!(self, "{dialect}.yield {} : {types}\n}}", names(&next));
         } else {
-            let (count, last) = (self.name(), self.name());
+            let (count, last) = (self.code.name(), self.code.name());
             line!(
                 self,
                 "{}, {last} = scf.while ({start}, {count} = %c0) : ({types}, index) -> ({types}, index) {{",
@@ -80,7 +81,7 @@ impl Generator {
 
     pub(super) fn branch(&mut self, dest: &Tensor) -> String {
         let (condition, case, ty, name) =
-            (self.condition(), self.index(2), self.ty(dest.shape), self.name());
+            (self.condition(), self.index(2), self.ty(dest.shape), self.code.name());
         let heads = match self.rng.u8(..4) {
             0 => vec![
                 format!("{name} = scf.index_switch {case} -> {ty}\ncase 0"),
@@ -102,7 +103,7 @@ impl Generator {
     pub(super) fn in_parallel(&mut self, dest: &Tensor) -> String {
         let (ty, row) = (self.ty(dest.shape), [1, dest.shape[1]]);
         let (name, index, shared) =
-            (self.name(), self.name(), Tensor { name: self.name(), ..dest.clone() });
+            (self.code.name(), self.code.name(), Tensor { name: self.code.name(), ..dest.clone() });
         line!(
             self,
             "{name} = scf.forall ({index}) in ({}) shared_outs({} = {}) -> ({ty}) {{",

@@ -3,9 +3,9 @@
 //! `@main` calls `@kernel`, which may call the helpers before it. Each takes an input, which it
 //! never names as a destination, and an output. `@main` prints the memory of the input afterwards.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
+
+use crate::generate::{Code, joined};
 
 type Shape = [usize; 2];
 
@@ -23,24 +23,22 @@ struct Tensor {
 
 pub struct Generator {
     rng: Rng,
-    text: String,
-    names: usize,
+    code: Code,
     /// Whether types and slices hide their sizes.
     is_dynamic: bool,
     tensors: Vec<Tensor>,
     indices: Vec<String>,
     depth: usize,
-
     callable: usize,
 }
 
 macro_rules! line {
-    ($self:ident, $($text:tt)+) => { { let line = format!($($text)+); writeln!($self.text, "{line}").unwrap() } };
+    ($self:ident, $($text:tt)+) => { { let line = format!($($text)+); $self.code.line(line) } };
 }
 
 /// Emits an op with one result, and gives the result's name.
 macro_rules! value {
-    ($self:ident, $($text:tt)+) => { { let (op, name) = (format!($($text)+), $self.name()); line!($self, "{name} = {op}"); name } };
+    ($self:ident, $($text:tt)+) => { { let op = format!($($text)+); $self.code.emit(op) } };
 }
 
 mod control;
@@ -51,12 +49,10 @@ pub fn program(seed: u64) -> String {
     let mut generator = Generator {
         is_dynamic: rng.bool(),
         rng,
-        text: String::new(),
-        names: 0,
+        code: Code::default(),
         tensors: vec![],
         indices: vec![],
         depth: 0,
-
         callable: 0,
     };
     for helper in 0..HELPERS {
@@ -65,11 +61,11 @@ pub fn program(seed: u64) -> String {
     }
     generator.function("kernel", 8);
     generator.main();
-    generator.text
+    generator.code.text
 }
 
 fn list<T>(items: &[T], item: impl Fn(&T) -> String) -> String {
-    items.iter().map(item).collect::<Vec<_>>().join(", ")
+    joined(items.iter().map(item))
 }
 
 fn names(tensors: &[Tensor]) -> String {
@@ -77,11 +73,6 @@ fn names(tensors: &[Tensor]) -> String {
 }
 
 impl Generator {
-    fn name(&mut self) -> String {
-        self.names += 1;
-        format!("%v{}", self.names)
-    }
-
     fn ty(&self, [rows, columns]: Shape) -> String {
         if self.is_dynamic {
             "tensor<?x?xi32>".into()
@@ -248,7 +239,7 @@ impl Generator {
     fn constant(&mut self, shape: Shape) -> Tensor {
         let mut row =
             || format!("{:?}", (0..shape[1]).map(|_| self.rng.i32(..) % 100).collect::<Vec<_>>());
-        let rows = format!("[{}]", (0..shape[0]).map(|_| row()).collect::<Vec<_>>().join(", "));
+        let rows = format!("[{}]", joined((0..shape[0]).map(|_| row())));
         let elements = if self.rng.u8(..4) == 0 { "3".into() } else { rows };
         let ty = format!("tensor<{}x{}xi32>", shape[0], shape[1]);
         let fixed = value!(self, "arith.constant dense<{elements}> : {ty}");

@@ -113,7 +113,7 @@ impl Generator {
             6 => self.transfer(dest, part),
             7 if shape == FULL && self.callable > 0 => {
                 let (input, callee, name) =
-                    (self.readable(FULL), self.rng.usize(..self.callable), self.name());
+                    (self.readable(FULL), self.rng.usize(..self.callable), self.code.name());
                 line!(
                     self,
                     "{name}:2 = func.call @helper{callee}({}, {}, %zero) : {}",

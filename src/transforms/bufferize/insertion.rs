@@ -1,8 +1,9 @@
-//! Where new ops may go, and moving up the few ops that a value rests on.
+//! Where bufferization may put new ops, and what it may move there.
 
 use crate::dialects::shaped::Dim;
 use crate::dialects::{scf, vector};
 use crate::ir::{Builder, Ir, Op, Traits, Value};
+use crate::transforms::motion::moves_for;
 
 /// How many ops may move for one request.
 const MOST_MOVED: usize = 32;
@@ -19,32 +20,15 @@ pub fn is_index_arithmetic(ir: &Ir, op: Op) -> bool {
     }
 }
 
-/// The ops to move before `user`, in order, so that it can use `values`.
-pub fn moves_for(
+/// As [`moves_for`], for a few ops only: each temporary asks, so the search has to be short.
+pub fn few_moves_for(
     ir: &Ir,
-    values: impl IntoIterator<Item = Value>,
+    values: &[Value],
     user: Op,
     may_move: impl Fn(&Ir, Op) -> bool,
 ) -> Option<Vec<Op>> {
-    let (mut moves, mut fuel) = (vec![], MOST_MOVED);
-    let mut pending: Vec<_> = values.into_iter().map(|value| (value, false)).collect();
-    while let Some((value, operands_done)) = pending.pop() {
-        if ir.is_available(value, user) {
-            continue;
-        }
-        let op = ir.defining_op(value).filter(|&op| op != user && may_move(ir, op))?;
-        if moves.contains(&op) {
-            continue;
-        }
-        if operands_done {
-            moves.push(op);
-        } else {
-            fuel = fuel.checked_sub(1)?;
-            pending.push((value, true));
-            pending.extend(ir.operands(op).iter().map(|&operand| (operand, false)));
-        }
-    }
-    Some(moves)
+    let mut fuel = 0..MOST_MOVED;
+    moves_for(ir, values, user, |op| fuel.next().is_some() && may_move(ir, op))
 }
 
 /// The op before which to build what `op` needs: masks and parallel terminators hold nothing else.
