@@ -62,7 +62,6 @@ fn at_line<T>(call: &NativeCallContext, receiver: &Handle, steps: impl FnOnce() 
 
 pub fn attempt(call: &NativeCallContext, block: &FnPtr) -> Result<bool, Thrown> {
     let state = State::of(call);
-    state.require_shallow(call.global_runtime_state())?;
     let modules = state.modules.borrow().clone();
     modules.iter().for_each(|module| module.payload.borrow_mut().module.begin());
     let outcome = block.call_within_context::<Dynamic>(call, ());

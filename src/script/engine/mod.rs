@@ -4,6 +4,7 @@ mod attributes;
 mod calls;
 mod captures;
 mod convert;
+mod depth;
 mod errors;
 mod imports;
 mod knobs;
@@ -15,9 +16,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{
-    AST, Dynamic, Engine, GlobalRuntimeState, NativeCallContext, OptimizationLevel, Scope, Stmt,
-};
+use rhai::{AST, Dynamic, Engine, NativeCallContext, OptimizationLevel, Scope, Stmt};
 
 pub use imports::built_in;
 pub use knobs::Knob;
@@ -29,7 +28,6 @@ use crate::diagnostic::{Error, Result, Source};
 /// Rhai recurses on the native stack. This is room for one script call, with the verb in it.
 const STACK_PER_CALL: usize = 256 << 10;
 const STACK_AT_LEAST: usize = 64 << 20;
-const CLOSURE_DEPTH: usize = 16;
 const EXPRESSION_DEPTH: usize = 128;
 
 /// What the functions of one session share.
@@ -48,21 +46,6 @@ impl State {
     fn of(call: &NativeCallContext) -> Rc<Self> {
         let state = call.engine().default_tag().clone().try_cast();
         state.expect("a session's engine is tagged with its state")
-    }
-
-    /// Rhai has its own depth limit, but an error from it can be caught once it has passed through
-    /// a function like `map`. It also doubles its list of namespaces with each closure that is made
-    /// inside another's call, so that such recursion would run out of memory first.
-    fn require_shallow(&self, running: &GlobalRuntimeState) -> Result<()> {
-        let limit = self.settings.limits.depth;
-        let error = match running.level {
-            level if level >= limit.max(2) => errors::too_deep("calls", limit),
-            _ if running.lib.len() >> CLOSURE_DEPTH > 0 => {
-                errors::too_deep("closures", CLOSURE_DEPTH)
-            }
-            _ => return Ok(()),
-        };
-        Err(self.doom(error))
     }
 
     /// Makes `error` the end of the run, whatever the script catches.
@@ -150,7 +133,6 @@ fn engine(state: &Rc<State>) -> Engine {
         // The optimizer would drop or move calls, and with them the lines that errors point at.
         .set_optimization_level(OptimizationLevel::None)
         .set_max_operations(limits.steps.max(1))
-        .set_max_call_levels(limits.depth)
         .set_max_expr_depths(EXPRESSION_DEPTH, EXPRESSION_DEPTH)
         .set_max_array_size(limits.items.max(1))
         .set_max_map_size(limits.items.max(1))
@@ -164,6 +146,7 @@ fn engine(state: &Rc<State>) -> Engine {
     let watched = state.clone();
     engine.on_progress(move |_| watched.fatal.borrow().is_some().then_some(Dynamic::UNIT));
     hook(&mut engine, state);
+    depth::register(&mut engine, limits.depth);
     members::register(&mut engine);
     calls::register_verbs(&mut engine, &state.settings.verbs);
     engine
@@ -174,7 +157,6 @@ fn hook(engine: &mut Engine, state: &Rc<State>) {
     let globals = state.clone();
     // Script functions see no outer variables, but they do see these, unless they shadow them.
     engine.on_var(move |name, _, context| {
-        globals.require_shallow(context.global_runtime_state())?;
         let is_local = || context.scope().contains(name);
         Ok(match name {
             "payload" if !is_local() => Some(Dynamic::from(globals.payload())),

@@ -67,7 +67,8 @@ pub(super) fn compile(engine: &Engine, state: &State, script: &Arc<Source>) -> R
         Some(rest) => text.extend(["//", rest]),
         None => text.push_str(&script.text),
     }
-    engine.compile(text).inspect(|ast| state.captures.borrow_mut().add(ast)).map_err(|error| {
+    let ast = engine.compile(text).map(|ast| super::depth::guarded(engine, ast));
+    ast.inspect(|ast| state.captures.borrow_mut().add(ast)).map_err(|error| {
         let message = error.err_type().to_string();
         let error_here = Error::new(format!("syntax error: {}", super::errors::lowered(&message)));
         let span = state.sources.borrow().span(error.position());

@@ -4,6 +4,7 @@ mod command_line;
 mod embedding;
 mod examples;
 mod manual;
+mod recursion;
 mod report;
 mod timing;
 
