@@ -1,6 +1,8 @@
 //! Comparing what two runs did. Where the first left something undefined, the second may do anything.
 
-use super::tolerance::Tolerance;
+use std::cell::OnceCell;
+
+use super::tolerance::{Tolerance, Tolerances};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::float;
 use crate::interpreter::Observed;
@@ -31,7 +33,7 @@ impl Behaviour {
     pub fn is_void(&self) -> bool {
         let all = self.results.iter().chain(self.buffers.iter().flatten());
         let mut defined = all
-            .flat_map(|data| (0..data.datum.scalars().count()).map(|at| data.is_defined(at)))
+            .flat_map(|data| (0..data.datum.scalar_count()).map(|at| data.is_defined(at)))
             .peekable();
         self.printed.is_empty() && defined.peek().is_some() && !defined.any(|is_defined| is_defined)
     }
@@ -43,61 +45,80 @@ pub fn behaviours(
     expected: &Behaviour,
     found: &Behaviour,
     parameters: &[Type],
-    tolerance: &Tolerance,
+    tolerances: &Tolerances,
     ir: Option<&Ir>,
 ) -> Result<()> {
     let (wanted, got) = (expected.results.len(), found.results.len());
     if wanted != got {
         return Err(Error::new(format!("it has {got} results, not {wanted}")));
     }
-    for (number, (expected, found)) in (1..).zip(expected.results.iter().zip(&found.results)) {
-        data(&format!("result {number}"), expected, found, tolerance, ir)?;
+    for (at, (expected, found)) in expected.results.iter().zip(&found.results).enumerate() {
+        let what = format!("result {}", at + 1);
+        Expected::new(expected, tolerances.of_result(at)).require(&what, found, ir)?;
     }
-    for (number, (ty, buffers)) in
-        (1..).zip(parameters.iter().zip(expected.buffers.iter().zip(&found.buffers)))
-    {
+    let buffers = expected.buffers.iter().zip(&found.buffers);
+    for (at, (ty, buffers)) in parameters.iter().zip(buffers).enumerate() {
         if let (true, (Some(expected), Some(found))) = (ty.is_memref(), buffers) {
-            data(&format!("argument {number}"), expected, found, tolerance, ir)?;
+            let what = format!("argument {}", at + 1);
+            Expected::new(expected, tolerances.of_buffer(at)).require(&what, found, ir)?;
         }
     }
-    printed(&expected.printed, &found.printed, tolerance)
+    printed(&expected.printed, &found.printed, &tolerances.whole)
 }
 
-fn data(
-    what: &str,
-    expected: &Observed,
-    found: &Observed,
-    tolerance: &Tolerance,
-    ir: Option<&Ir>,
-) -> Result<()> {
-    let (wanted, got, ty) = (&expected.datum, &found.datum, expected.datum.scalar_type());
-    if wanted.ty() != got.ty() {
-        return Err(Error::new(format!("{what} is {}, not {}", got.ty(), wanted.ty())));
+/// What one result or buffer should be.
+pub struct Expected<'a> {
+    data: &'a Observed,
+    ty: Type,
+    tolerance: &'a Tolerance,
+    /// The mean magnitude.
+    scale: OnceCell<f64>,
+}
+
+impl<'a> Expected<'a> {
+    pub fn new(data: &'a Observed, tolerance: &'a Tolerance) -> Self {
+        Self { data, ty: data.datum.scalar_type(), tolerance, scale: OnceCell::new() }
     }
-    let number = |bits| ty.float_kind().map(|kind| float::to_f64(bits, kind));
-    let scale = std::cell::LazyCell::new(|| {
-        let magnitudes: Vec<f64> =
-            wanted.scalars().filter_map(number).filter(|x| x.is_finite()).map(f64::abs).collect();
-        magnitudes.iter().sum::<f64>() / magnitudes.len().max(1) as f64
-    });
-    for (position, (x, y)) in wanted.scalars().zip(got.scalars()).enumerate() {
-        let is_near =
-            || number(x).zip(number(y)).is_some_and(|(x, y)| tolerance.accepts(x, y, *scale));
-        if !expected.is_defined(position) || found.is_defined(position) && (x == y || is_near()) {
-            continue;
+
+    pub fn has_type_of(&self, found: &Observed) -> bool {
+        self.data.datum.ty() == found.datum.ty()
+    }
+
+    /// Whether scalar `position` of `found`, which has the right type, will do.
+    pub fn accepts(&self, found: &Observed, position: usize) -> bool {
+        let (x, y) = (self.data.datum.get(position), found.datum.get(position));
+        !self.data.is_defined(position)
+            || found.is_defined(position) && (x == y || self.is_near(x, y))
+    }
+
+    fn is_near(&self, x: u128, y: u128) -> bool {
+        let Some(kind) = self.ty.float_kind() else { return false };
+        let number = |bits| float::to_f64(bits, kind);
+        let scale = self.scale.get_or_init(|| {
+            let finite = self.data.datum.scalars().map(number).filter(|x| x.is_finite());
+            let (sum, count) = finite.fold((0.0, 0), |(sum, count), x| (sum + x.abs(), count + 1));
+            sum / f64::from(count.max(1))
+        });
+        self.tolerance.accepts(number(x), number(y), *scale)
+    }
+
+    fn require(&self, what: &str, found: &Observed, ir: Option<&Ir>) -> Result<()> {
+        let (wanted, got) = (&self.data.datum, &found.datum);
+        if !self.has_type_of(found) {
+            return Err(Error::new(format!("{what} is {}, not {}", got.ty(), wanted.ty())));
         }
-        let now = if found.is_defined(position) { text::exact(y, ty) } else { "undefined".into() };
-        let error = Error::new(format!(
-            "{what}{} is {now}, not {}",
-            subscripts(wanted, position),
-            text::exact(x, ty)
-        ));
+        let Some(position) = (0..wanted.scalar_count()).find(|&at| !self.accepts(found, at)) else {
+            return Ok(());
+        };
+        let [old, new] = [wanted, got].map(|datum| text::exact(datum.get(position), self.ty));
+        let new = if found.is_defined(position) { new } else { "undefined".into() };
+        let error =
+            Error::new(format!("{what}{} is {new}, not {old}", subscripts(wanted, position)));
         let origin = ir.and_then(|ir| found.origin(ir, position));
-        return Err(origin
+        Err(origin
             .into_iter()
-            .fold(error, |error, span| error.at(span, "the value comes from here")));
+            .fold(error, |error, span| error.at(span, "the value comes from here")))
     }
-    Ok(())
 }
 
 fn subscripts(datum: &Datum, mut position: usize) -> String {

@@ -39,7 +39,7 @@ impl<'a> Native<'a> {
         let options = JitOptions { entry: Some(name.into()), check_bounds: true };
         let lowered = self.lowered.as_ref().map_err(Clone::clone)?;
         let function = Jit::new(lowered, self.target, &options)?.function(name)?;
-        let (tolerance, output) = (reference.tolerance.for_native_code(), Output::capture());
+        let (tolerances, output) = (reference.tolerances.for_native_code(), Output::capture());
         let mut difference = |case: &Case| {
             if !case.plan.placements.is_empty() {
                 return None;
@@ -53,7 +53,7 @@ impl<'a> Native<'a> {
                 (Ok(results), printed) => reference.difference(
                     case,
                     &Behaviour::of_data(results, arguments, printed),
-                    &tolerance,
+                    &tolerances,
                     None,
                 ),
             }

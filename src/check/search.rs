@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::Options;
 use super::compare::Behaviour;
+use super::cost;
 use super::data::Style;
 use super::plan::Plan;
 use super::subject::Subject;
@@ -22,11 +23,19 @@ pub struct Case {
     pub behaviour: Behaviour,
 }
 
+impl Case {
+    pub fn has_overlap(&self) -> bool {
+        self.plan.placements.iter().any(|placement| matches!(placement, Placement::Shared(_)))
+    }
+}
+
 pub struct Search<'a> {
     pub subject: &'a Subject<'a>,
     pub unit: UnitId,
     pub parameters: &'static [Type],
     pub rng: Rng,
+    /// The steps that runs which fail may still take, before their inputs are no longer mended.
+    pub patience: u64,
 }
 
 impl Search<'_> {
@@ -53,7 +62,9 @@ impl Search<'_> {
             };
             let mended = plan.mended(&failure, has_integer_data, &mut self.rng);
             limits += usize::from(failure.cause == Cause::Limit);
-            let is_stuck = limits > 0 && mended == plan || limits > 8 || self.parameters.is_empty();
+            self.patience = self.patience.saturating_sub(failure.steps);
+            let is_hopeless = limits > 8 || self.patience == 0 || self.parameters.is_empty();
+            let is_stuck = limits > 0 && mended == plan || is_hopeless;
             if failure.cause == Cause::Unsupported || is_stuck {
                 return Err(failure);
             }
@@ -83,6 +94,7 @@ impl Search<'_> {
             };
             let failure = match settled {
                 Ok(case) if case.behaviour.is_void() => {
+                    self.patience = self.patience.saturating_sub(case.behaviour.steps);
                     Error::new("all that it computes is undefined")
                 }
                 Ok(case) if case.plan.sizes_of(0) > 0 => {
@@ -99,6 +111,9 @@ impl Search<'_> {
                 Err(failure) => return best.ok_or(failure.error),
             };
             reason.get_or_insert(failure);
+            if self.patience == 0 {
+                break;
+            }
         }
         best.ok_or_else(|| reason.expect("each attempt leaves a case or a reason"))
     }
@@ -112,7 +127,12 @@ pub fn find_cases(
 ) -> Result<Vec<Case>> {
     let ir = subject.module.unit(unit);
     let parameters = Func(ir.root()).inputs(ir);
-    let mut search = Search { subject, unit, parameters, rng: Rng::with_seed(options.seed) };
+    if let Some(op) = cost::too_long(ir, options.max_steps) {
+        let (name, limit) = (ir.name(op), options.max_steps);
+        return Err(ir.error(op, format!("`{name}` takes it past the limit of {limit} steps")));
+    }
+    let (rng, patience) = (Rng::with_seed(options.seed), options.effort.saturating_mul(50));
+    let mut search = Search { subject, unit, parameters, rng, patience };
     let base = search.base(options)?;
     if parameters.is_empty() {
         return Ok(vec![base]);

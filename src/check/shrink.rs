@@ -22,7 +22,8 @@ pub fn explain(
     (first, mut error): (&Case, Error),
     difference: &mut dyn FnMut(&Case) -> Option<Error>,
 ) -> Error {
-    let mut search = Search { subject: old, unit, parameters, rng: Rng::with_seed(0) };
+    let mut search =
+        Search { subject: old, unit, parameters, rng: Rng::with_seed(0), patience: u64::MAX };
     let (mut smallest, mut steps_left) = (None, 20_000_000u64);
     'shrinking: loop {
         let current: &Case = smallest.as_ref().unwrap_or(first);

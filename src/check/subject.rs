@@ -26,7 +26,7 @@ impl<'a> Subject<'a> {
             output: output.clone(),
             max_bytes: 1 << 30,
             stop_clock: true,
-            check_empty_ops: is_original,
+            strict: is_original,
             ..Default::default()
         };
         let defined = func::definitions(module).map(|(unit, _)| unit).collect();

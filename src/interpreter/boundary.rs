@@ -45,6 +45,13 @@ impl Observed {
         self.undefined.get(position).is_none_or(Option::is_none)
     }
 
+    /// Takes scalar `position` from `other`, which has the same type.
+    pub fn copy_scalar(&mut self, other: &Self, position: usize) {
+        self.datum.set(position, other.datum.get(position));
+        self.undefined.resize(self.datum.scalar_count(), None);
+        self.undefined[position] = other.undefined.get(position).copied().flatten();
+    }
+
     /// The op of `ir` that left scalar `position` undefined.
     pub fn origin(&self, ir: &Ir, position: usize) -> Option<Span> {
         Some((*self.undefined.get(position)?)?.span(ir.source()))
@@ -106,8 +113,10 @@ impl Program<'_> {
                 steps: max_steps - m.steps_left(),
             })
         };
-        run(&mut Machine::new(self, site, max_steps))
-            .map_err(|stop: Stop| stop.at(Func::DEF.name, site).into_failure(ir.source()))
+        let m = &mut Machine::new(self, site, max_steps);
+        run(m).map_err(|stop: Stop| {
+            stop.at(Func::DEF.name, site).into_failure(ir.source(), max_steps - m.steps_left())
+        })
     }
 }
 
@@ -185,7 +194,7 @@ impl Machine<'_> {
     /// A copy of a content for the running op to print.
     pub fn export(&self, content: &Content, ty: Type) -> Run<Datum> {
         let observed = self.observe(content, ty)?;
-        self.charge(observed.datum.as_array().map_or(1, Array::scalar_count) * 8)?;
+        self.charge(observed.datum.scalar_count() * 8)?;
         let origin = observed.undefined.iter().find_map(|&origin| origin);
         origin.map_or(Ok(observed.datum), |origin| Err(Stop::depends_on(origin)))
     }

@@ -60,11 +60,13 @@ pub struct Failure {
     pub cause: Cause,
     pub error: Error,
     pub clash: Option<Clash>,
+    /// How many were taken before it.
+    pub steps: u64,
 }
 
 impl Failure {
     pub fn new(cause: Cause, error: Error) -> Self {
-        Self { cause, error, clash: None }
+        Self { cause, error, clash: None, steps: 0 }
     }
 }
 
@@ -143,12 +145,12 @@ impl Stop {
         self.0.place.is_some()
     }
 
-    pub fn into_failure(self, source: &Arc<Source>) -> Failure {
+    pub fn into_failure(self, source: &Arc<Source>, steps: u64) -> Failure {
         let Details { cause, message, place, notes, clash } = *self.0;
         let places = place.map(|site| (site, "")).into_iter().chain(notes);
         let error = places
             .fold(Error::new(message), |error, (site, label)| error.at(site.span(source), label));
-        Failure { cause, error, clash }
+        Failure { cause, error, clash, steps }
     }
 }
 

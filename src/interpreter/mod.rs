@@ -42,9 +42,10 @@ pub struct Options {
     pub report_leaks: bool,
     /// Whether the time is always 0, so that a program that times itself can be compared.
     pub stop_clock: bool,
-    /// Whether a structured op with no iterations must still have room for its windows, as MLIR
-    /// demands of static sizes. Its tiles take slices of them.
-    pub check_empty_ops: bool,
+    /// Whether a fault counts even where no element is touched, as a verb may come to touch one:
+    /// a structured op with no iterations needs room for its windows, which its tiles take slices
+    /// of, and an unused slice of a tensor must be in bounds, as `bufferize` may copy it.
+    pub strict: bool,
 }
 
 impl Default for Options {
@@ -57,7 +58,7 @@ impl Default for Options {
             max_depth: 10_000,
             report_leaks: false,
             stop_clock: false,
-            check_empty_ops: false,
+            strict: false,
         }
     }
 }

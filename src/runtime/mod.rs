@@ -67,6 +67,25 @@ impl Datum {
         }
     }
 
+    pub fn scalar_count(&self) -> usize {
+        self.as_array().map_or(1, Array::scalar_count)
+    }
+
+    /// The bit pattern of number `position`, row-major.
+    pub fn get(&self, position: usize) -> u128 {
+        match self {
+            Self::Scalar(bits, _) => *bits,
+            Self::Vector(array) | Self::Array(array) => array.get(position),
+        }
+    }
+
+    pub fn set(&mut self, position: usize, bits: u128) {
+        match self {
+            Self::Scalar(own, _) => *own = bits,
+            Self::Vector(array) | Self::Array(array) => array.set(position, bits),
+        }
+    }
+
     /// The bit pattern of each number in it, row-major.
     pub fn scalars(&self) -> impl Iterator<Item = u128> {
         let own = if let Self::Scalar(bits, _) = self { Some(*bits) } else { None };

@@ -15,12 +15,19 @@ use crate::target::Target;
 /// A step that has changed the module, and can still be refused.
 pub struct Step<'a> {
     pub name: &'a str,
+    /// For a built-in verb, a map from its parameters to its arguments.
+    pub args: &'a Arg,
     pub line: Option<&'a Span>,
     pub time: Duration,
     pub before: &'a Module,
     pub after: &'a Module,
     /// The units that it edited.
     pub changed: &'a [UnitId],
+}
+
+impl Step<'_> {
+    /// The name of the step that takes earlier ones back.
+    pub const UNDO: &'static str = "undo";
 }
 
 /// Sees each step: `--check` and `--report` are watchers. An error undoes the step.
@@ -97,7 +104,10 @@ impl Payload {
         };
         let (verb, ops) = prepare().map_err(|error| blame(error, line))?;
         let (is_verified, keeps) = (verb.verifies_itself(), verb.keeps_with(&args));
-        let open = OpenStep { is_verified, keeps, ..self.open_step(name, line)? };
+        let mut open = OpenStep { is_verified, keeps, ..self.open_step(name, line)? };
+        if !self.watchers.is_empty() {
+            open.args = verb.by_name(args.clone());
+        }
         let outcome = verb.apply(&mut self.module, &ops, args, &self.target);
         self.close_step(open, outcome)
     }
@@ -118,6 +128,7 @@ impl Payload {
         Ok(OpenStep {
             name,
             line,
+            args: Arg::Nothing,
             before,
             is_verified: false,
             keeps: Keeps::Signature,
@@ -166,7 +177,15 @@ impl Payload {
         if let Some(before) = &open.before {
             let changed: Vec<UnitId> = touched.iter().map(|&(unit, _)| unit).collect();
             let (name, line, time) = (open.name, open.line, open.start.elapsed());
-            let step = Step { name, line, time, before, after: module, changed: &changed };
+            let step = Step {
+                name,
+                args: &open.args,
+                line,
+                time,
+                before,
+                after: module,
+                changed: &changed,
+            };
             if let Err(error) = self.watchers.iter().try_for_each(|watch| watch(&step)) {
                 self.veto = Some(blame(error.clone().context(name), line));
                 return Err(error);
@@ -186,8 +205,15 @@ impl Payload {
         self.module.rollback();
         if let Some(before) = &before {
             let (line, after) = (self.line.as_ref(), &self.module);
-            let step =
-                Step { name: "undo", line, time: Duration::ZERO, before, after, changed: &[] };
+            let step = Step {
+                name: Step::UNDO,
+                args: &Arg::Nothing,
+                line,
+                time: Duration::ZERO,
+                before,
+                after,
+                changed: &[],
+            };
             // The module is back in a state that the watchers have accepted.
             self.watchers.iter().for_each(|watch| drop(watch(&step)));
         }
@@ -236,6 +262,7 @@ impl Payload {
 pub(super) struct OpenStep<'a> {
     name: &'a str,
     line: Option<&'a Span>,
+    args: Arg,
     before: Option<Module>,
     is_verified: bool,
     keeps: Keeps,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Handle;
 use super::verbs::Arg;
 use crate::analysis::bounds;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::ir::{Attr, Definition, Ir, Op, OpRef, Type, UnitId, Value};
 
 /// An op's result or a block's argument. Unlike a [`Handle`], it does not follow rewrites.
@@ -23,9 +23,7 @@ impl ValueHandle {
     pub(super) fn ask<T>(&self, question: impl FnOnce(&Ir, Value) -> T) -> Result<T> {
         let payload = self.module.payload.borrow();
         let ir = payload.module.unit(self.unit);
-        let Some(owner) = ir.owner(self.value) else {
-            return Err(Error::new("this value's block is gone"));
-        };
+        let owner = ir.owner(self.value).expect("a block remembers its last region");
         if ir.is_erased(owner) {
             return Err(payload.gone("the op of this value", OpRef { unit: self.unit, op: owner }));
         }

@@ -3,7 +3,7 @@
 use lanecraft::Module;
 use lanecraft::golden::Case;
 
-use crate::support::{mlir_opt, project};
+use crate::support::{files_under, mlir_opt, project};
 
 /// Whether `stage` uses what lanecraft has and MLIR 22 does not.
 fn uses_extension(stage: &str) -> bool {
@@ -39,4 +39,69 @@ fn every_case_passes_and_mlir_accepts_each_stage() {
         failures.extend(stages.iter().filter_map(verdict));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+/// What stands before the text of a refusal in the source.
+const REFUSING: [&str; 7] =
+    [".error(", "Error::new(", "let message =", "refuse(", "fail(", "usage(", "conflict("];
+
+/// Parts of the messages that no case can show.
+const UNSHOWN: &[&str] = &[
+    // Limits that a case cannot lower, or that take too long to reach.
+    "the script has run for more than",
+    "this script may not read",
+    "would pass the limit of",
+    "is past the limit of",
+    "is larger than",
+    // Given only by `convert`, and by the Rust API.
+    "cannot be converted",
+    "there is no verb `",
+    // The script's own error takes its place.
+    "the pattern failed",
+    // Only logged: `fuse_producers` leaves such an op where it is.
+    "would be computed more than once",
+];
+
+/// The first string of `code`, unless the statement or the error's own text ends before it.
+fn message_in(code: &str) -> Option<String> {
+    let (before, rest) = code.split_once('"')?;
+    let is_other = [";", "}", ".help(", ".at(", "message)"].iter().any(|end| before.contains(end));
+    let text = rest.split('"').next().filter(|text| !is_other && text.contains(' '))?;
+    Some(text.split("\\\n").map(|line| line.trim_start_matches(' ')).collect())
+}
+
+/// Whether `line` has all that `message` says around its `{..}`, in order.
+fn shows(line: &str, message: &str) -> bool {
+    let mut parts = message.split(['{', '}']).step_by(2);
+    parts.try_fold(line, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+}
+
+#[test]
+fn every_refusal_has_a_golden_that_shows_it() {
+    let read = |path: &std::path::PathBuf| std::fs::read_to_string(path).unwrap();
+    let goldens: String =
+        files_under(&project("tests/golden"), "golden").iter().map(read).collect();
+    let folders = ["analysis", "rewrite", "transforms", "script"].into_iter();
+    let (mut count, mut missing) = (0, vec![]);
+    for path in folders.flat_map(|folder| files_under(&project("src").join(folder), "rs")) {
+        let code = read(&path);
+        let starts = REFUSING.iter().flat_map(|start| code.match_indices(start));
+        let messages: std::collections::BTreeSet<_> =
+            starts.filter_map(|(at, _)| message_in(&code[at..])).collect();
+        count += messages.len();
+        for message in messages {
+            let longest = message.split(['{', '}']).step_by(2).max_by_key(|part| part.len());
+            let places = goldens.match_indices(longest.unwrap());
+            let start = |at| goldens[..at].rfind('\n').map_or(0, |end| end + 1);
+            let mut lines = places.filter_map(|(at, _)| goldens[start(at)..].lines().next());
+            if !lines.any(|line| shows(line, &message))
+                && !UNSHOWN.iter().any(|part| message.contains(part))
+            {
+                missing.push(format!("{}: {message}", path.display()));
+            }
+        }
+    }
+    println!("{count} refusals, {} not shown", missing.len());
+    assert!(count > 200, "the search finds too few refusals");
+    assert!(missing.is_empty(), "no golden shows:\n{}", missing.join("\n"));
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::project;
+use crate::support::{files_under, project};
 
 /// Each may use only those before it.
 const LAYERS: [&str; 17] = [
@@ -25,18 +25,10 @@ const LAYERS: [&str; 17] = [
     "cli",
 ];
 
-fn rust_files(path: &Path) -> Vec<PathBuf> {
-    match path.read_dir() {
-        Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension() == Some("rs".as_ref()) => vec![path.into()],
-        Err(_) => vec![],
-    }
-}
-
 /// Each source file but the crate roots, with the name of its layer and its text.
 fn sources() -> impl Iterator<Item = (PathBuf, String, String)> {
     let root = project("src");
-    rust_files(&root).into_iter().filter_map(move |path| {
+    files_under(&root, "rs").into_iter().filter_map(move |path| {
         let top = Path::new(path.strip_prefix(&root).unwrap().iter().next()?);
         let layer = top.file_stem()?.to_str()?.to_owned();
         let text = std::fs::read_to_string(&path).unwrap();

@@ -15,6 +15,15 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The files with `extension` at `path` and below.
+pub fn files_under(path: &Path, extension: &str) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|it| files_under(&it.unwrap().path(), extension)).collect(),
+        Err(_) if path.extension() == Some(extension.as_ref()) => vec![path.into()],
+        Err(_) => vec![],
+    }
+}
+
 /// The seeds of a random test: `LANECRAFT_CASES` of them, or else `usual`, from `LANECRAFT_SEED`.
 pub fn seeds(usual: u64) -> Range<u64> {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());

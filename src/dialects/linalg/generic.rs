@@ -47,7 +47,7 @@ op! {
     Yield "linalg.yield" {
         operands { values: Many(is::ANY) }
         traits: PURE | TERMINATOR,
-        format: "attr-dict ($values^ `:` type($values))?",
+        format: "$values attr-dict (`:` type($values)^)?",
         verify: verify_yield,
     }
 

@@ -93,6 +93,12 @@ impl Machine<'_> {
 }
 
 fn call_from_here(m: &mut Machine, function: OpRef, arguments: Contents) -> Run<Contents> {
+    // To pass a view is to use it: the call may need a copy.
+    if let Some(Content::Broken(stop)) =
+        arguments.iter().find(|it| matches!(it, Content::Broken(_)))
+    {
+        return Err(stop.clone());
+    }
     let site = m.site;
     let traced = |stop: Stop| if stop.is_placed() { stop.note(site, "in this call") } else { stop };
     m.call(function, arguments).map_err(traced)

@@ -39,10 +39,12 @@ pub fn runnable(ir: &Ir, function: Op) -> Cow<'_, Ir> {
 }
 
 /// Calls `visit` with the position of each element of `packed`, and its indices in `plain`.
+/// Tiles that lie wholly outside `plain` have no meaning, unless they are `dropped`.
 fn for_each_packed(
     m: &Machine,
     packing: &Packing,
     [packed, plain]: [&View; 2],
+    dropped: bool,
     mut visit: impl FnMut(i64, &[i64]) -> Run,
 ) -> Run {
     let rank = packing.outer.len();
@@ -53,8 +55,10 @@ fn for_each_packed(
     }
     for (&dim, &count) in packing.outer.iter().zip(&packed.sizes) {
         let (size, tile) = (plain.sizes[dim], tiles[dim]);
+        let needed = size / tile + i64::from(size % tile != 0);
+        let may_exceed = dropped && packing.tile(dim).is_some();
         ensure!(
-            count.saturating_mul(tile) >= size => Clash::Unequal(count, (size - 1) / tile + 1),
+            count == needed || may_exceed && count > needed => Clash::Unequal(count, needed),
             "has {count} tiles of size {tile} for a dim of size {size}"
         );
     }
@@ -72,7 +76,7 @@ fn pack(d: &Decoder, op: Op) -> Run<Action> {
         (Pack(op).source(d), Pack(op).padding_value(d), Pack(op).packing(d));
     d.update(op, Pack(op).dest(d), move |m, packed| {
         let plain = m.view(source)?;
-        for_each_packed(m, &packing, [packed, plain], |position, indices| match padding {
+        for_each_packed(m, &packing, [packed, plain], false, |position, indices| match padding {
             Some(padding) if !plain.contains(indices) => {
                 m.store(packed, position, m.lanes(padding))
             }
@@ -85,7 +89,7 @@ fn unpack(d: &Decoder, op: Op) -> Run<Action> {
     let (source, packing) = (Unpack(op).source(d), Unpack(op).packing(d));
     d.update(op, Unpack(op).dest(d), move |m, plain| {
         let packed = m.view(source)?;
-        for_each_packed(m, &packing, [packed, plain], |position, indices| {
+        for_each_packed(m, &packing, [packed, plain], true, |position, indices| {
             match plain.contains(indices) {
                 true => m.store(plain, plain.position(indices)?, m.load(packed, position)?.lanes()),
                 false => Ok(()),

@@ -110,9 +110,10 @@ pub fn define_view(
     make: impl Fn(&mut Machine, &Rc<View>) -> Run<View> + 'static,
 ) -> Run<Action> {
     let (name, site) = (d.name(op), Site::of(d, op));
-    d.define(op, move |m| {
-        let view = m.view(source).cloned().and_then(|source| make(m, &source));
-        Ok(view.map_or_else(|stop| Content::Broken(stop.at(name, site)), Content::from))
+    let fails_at_once = d.program.options.strict && d.result_type(op).is_tensor();
+    d.define(op, move |m| match m.view(source).cloned().and_then(|source| make(m, &source)) {
+        Err(stop) if !fails_at_once => Ok(Content::Broken(stop.at(name, site))),
+        view => view.map(Content::from),
     })
 }
 

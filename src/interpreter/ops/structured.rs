@@ -104,7 +104,7 @@ impl Nest {
                 m.set(argument, m.get(value).clone());
             }
             self.visit_points(m, &mut cursors, &sizes)?;
-        } else if m.program.options.check_empty_ops {
+        } else if m.program.options.strict {
             cursors.iter().try_for_each(|cursor| cursor.require_room(&sizes))?;
         }
         let inits = cursors.into_iter().filter(|cursor| cursor.indexed.yielded.is_some());

@@ -109,6 +109,12 @@ impl Verb {
         if args.iter().any(Arg::has_value) { self.keeps.min(Keeps::Signature) } else { self.keeps }
     }
 
+    /// A map from each parameter's name to its argument, or nothing if they do not fit.
+    pub(in crate::script) fn by_name(&self, given: Vec<Arg>) -> Arg {
+        let names = self.parameters.iter().map(|parameter| parameter.name.into());
+        self.bind(given).map_or(Arg::Nothing, |args| Arg::Map(names.zip(args).collect()))
+    }
+
     /// Whether [`apply`](Self::apply) checks its own work with [`verify_edits`].
     pub(in crate::script) fn verifies_itself(&self) -> bool {
         !matches!(self.action, Action::WholeModule(_))

@@ -47,7 +47,7 @@ fn print_hints(p: &mut OpPrinter) {
     let access = if is_set("isWrite") { "write" } else { "read" };
     let cache = if is_set("isDataCache") { "data" } else { "instr" };
     let locality = ir.attr(op, "localityHint").and_then(Attr::as_int).unwrap_or_default();
-    p.display(format_args!("{access}, locality<{locality}>, {cache}"));
+    p.without_attr_dict().display(format_args!("{access}, locality<{locality}>, {cache}"));
 }
 
 /// `(i, j) -> (j, i)`
@@ -154,5 +154,5 @@ fn print_dma_start(p: &mut OpPrinter) {
     if !strides.is_empty() {
         p.token(",").values(strides);
     }
-    p.attr_dict(&[]).token(":").types_of(&[source[0], destination[0], tag[0]]);
+    p.without_attr_dict().token(":").types_of(&[source[0], destination[0], tag[0]]);
 }

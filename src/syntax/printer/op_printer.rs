@@ -255,6 +255,14 @@ impl<'a> OpPrinter<'a> {
         if values.is_empty() { self } else { self.push("(").typed_values(values).push(")") }
     }
 
+    /// For an op whose custom syntax MLIR reads only if it has no attributes but its own.
+    pub fn without_attr_dict(&mut self) -> &mut Self {
+        let declared = self.ir.def(self.op).attributes;
+        let is_own = |name| declared.iter().any(|own| own.name == name);
+        self.gave_up |= !self.ir.attrs(self.op).iter().all(|(name, _)| is_own(name));
+        self
+    }
+
     /// Says that the custom syntax cannot express this op.
     pub fn use_generic_form(&mut self) -> &mut Self {
         self.gave_up = true;

@@ -1,12 +1,12 @@
 //! Canonical forms of `linalg` ops.
 
 use super::tensor::shared::before_cast;
-use crate::analysis::bounds;
+use crate::analysis::{bounds, effects};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Generic, Pack, Structure, Structured, Unpack};
 use crate::dialects::shaped::{self, Window};
 use crate::dialects::{arith, memref, tensor};
-use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Value, Values};
+use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Traits, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::feeds_only_itself;
 use crate::transforms::structured::form::{
@@ -119,10 +119,21 @@ fn identity(b: &mut Builder, op: Op) -> Option<()> {
         let is_same = maps[source] == maps[inputs + init] && maps[source].is_permutation();
         (is_same && b.ty(value).is_tensor() && shaped::with_shape(b.ty(value), ty.shape()) == ty)
             .then_some(())?;
+        // Without the copy, an argument that is only read would be updated in place.
+        let guards_input = source < inputs && effects::is_argument(b, value);
+        (!guards_input || !is_updated(b, b.results(op)[init])).then_some(())?;
         results.push(shaped::cast(b, value, ty));
     }
     b.replace(op, &results);
     Some(())
+}
+
+/// Whether `tensor`, or a view of it, may get a new version in its place.
+fn is_updated(ir: &Ir, tensor: Value) -> bool {
+    ir.uses(tensor).iter().any(|&used| {
+        effects::may_update(ir, used)
+            || ir.has(used.op, Traits::VIEW) && is_updated(ir, ir.results(used.op)[0])
+    })
 }
 
 /// The scalar that each element of `tensor` is, if a fill made it.

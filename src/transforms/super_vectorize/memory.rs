@@ -18,9 +18,7 @@ impl Vectorizer {
         let (op, (memref, subscripts)) = (access.0, access.place(b));
         let element = b.ty(memref).element();
         require_scalar(b, op, element)?;
-        let Some(&[base]) = self.uniform(&[memref]).as_deref() else {
-            return Err(b.error(op, "the memref changes from lane to lane"));
-        };
+        let base = self.uniform(&[memref]).expect("only scalars can differ between lanes")[0];
         let (subscripts, ty) = (self.indices(b, scope, &subscripts), scope.type_of(element));
         let stored = access.stored(b).map(|stored| scope.vector(b, &self.lanes(stored)));
         let new = match (block(b, scope, base, &subscripts, stored.is_some()), stored) {

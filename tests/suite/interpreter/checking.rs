@@ -25,6 +25,11 @@ fn catches(text: &str, old: &str, new: &str, expected: &str) {
     assert!(error.contains(expected), "{error}");
 }
 
+/// Runs `script` on `text` under `--check`.
+fn checked(text: &str, script: &str) -> Result<()> {
+    lanecraft::Module::parse(text)?.run(&lanecraft::Script::new(script).check(true))
+}
+
 fn scalar(body: &str) -> String {
     format!(
         "func.func @f(%x: f32, %y: f32, %z: f32) -> f32 {{
@@ -143,9 +148,117 @@ fn a_function_whose_arguments_move_is_tested_through_its_callers() {
       return %r : i32
     }";
     let script = r#"payload.match_function("less").reorder_signature([1, 0], [0]);"#;
-    let run = |text: &str| {
-        lanecraft::Module::parse(text)?.run(&lanecraft::Script::new(script).check(true))
+    checked(&format!("{callee}\n{caller}"), script).unwrap();
+    assert!(checked(callee, script).unwrap_err().message().contains("nothing calls it"));
+}
+
+#[test]
+fn a_sum_loosens_only_the_outputs_that_it_has_a_part_in() {
+    let text = |combiner: &str| {
+        format!(
+            "func.func @f(%v: vector<8xf32>, %x: f32, %a: memref<f32>, %b: memref<f32>) -> (f32, f32) {{
+              %k = arith.constant 3.0 : f32
+              %near = arith.constant 3.00001 : f32
+              %all = vector.reduction <{combiner}>, %v : vector<8xf32> into f32
+              %first = arith.mulf %all, %k : f32
+              %second = arith.mulf %x, %k : f32
+              %third = arith.divf %all, %k : f32
+              %fourth = arith.divf %x, %k : f32
+              memref.store %third, %a[] : memref<f32>
+              memref.store %fourth, %b[] : memref<f32>
+              return %first, %second : f32, f32
+            }}"
+        )
     };
-    run(&format!("{callee}\n{caller}")).unwrap();
-    assert!(run(callee).unwrap_err().message().contains("nothing calls it"));
+    passes(&text("add"), "%all, %k", "%all, %near");
+    catches(&text("add"), "mulf %x, %k", "mulf %x, %near", "result 2 is");
+    catches(&text("add"), "divf %x, %k", "divf %x, %near", "argument 4");
+    catches(&text("maximumf"), "%all, %k", "%all, %near", "result 1 is");
+}
+
+#[test]
+fn a_pack_gets_no_tile_that_is_all_padding() {
+    let pack = "func.func @f(%x: tensor<?xi32>, %y: tensor<1x8xi32>) -> tensor<1x8xi32> {
+          %pad = arith.constant 5 : i32
+          %r = linalg.pack %x padding_value(%pad : i32) inner_dims_pos = [0] inner_tiles = [8]
+            into %y : tensor<?xi32> -> tensor<1x8xi32>
+          return %r : tensor<1x8xi32>
+        }";
+    checked(pack, "payload.decompose();").unwrap();
+}
+
+#[test]
+fn an_input_that_puts_an_unread_slice_out_of_bounds_is_dropped() {
+    let text = "func.func @f(%x: tensor<?xi32>, %y: tensor<4xi32>, %n: index) -> tensor<4xi32> {
+          %c0 = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          %part = tensor.extract_slice %x[1] [4] [1] : tensor<?xi32> to tensor<4xi32>
+          %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %part, %b = %y) -> (tensor<4xi32>, tensor<4xi32>) {
+            scf.yield %b, %b : tensor<4xi32>, tensor<4xi32>
+          }
+          return %r#1 : tensor<4xi32>
+        }";
+    let read = "tensor.extract %part[%c0] : tensor<4xi32>\n %r:2";
+    passes(text, "%r:2", read);
+    checked(text, "payload.bufferize();").unwrap();
+}
+
+const SQUARES: &str =
+    "func.func @f(%id: index, %a: memref<8xf32>, %b: tensor<8xf32>) -> tensor<8xf32> {
+      %c0 = arith.constant 0 : index
+      %pad = arith.constant 0.0 : f32
+      %x = vector.transfer_read %a[%c0], %pad : memref<8xf32>, vector<8xf32>
+      %square = arith.mulf %x, %x : vector<8xf32>
+      vector.transfer_write %square, %a[%c0] : vector<8xf32>, memref<8xf32>
+      %y = vector.transfer_read %b[%c0], %pad : tensor<8xf32>, vector<8xf32>
+      %double = arith.addf %y, %y : vector<8xf32>
+      %r = vector.transfer_write %double, %b[%c0] : vector<8xf32>, tensor<8xf32>
+      return %r : tensor<8xf32>
+    }";
+
+#[test]
+fn the_shares_of_all_workers_are_tested_together() {
+    let shared = r#"let id = payload.match_function("f").arguments[0];
+        payload.match_op("arith.mulf").distribute([4], [id]);
+        payload.match_op("arith.addf").distribute([4], #{ids: [id]});
+        payload.canonicalize();"#;
+    checked(SQUARES, shared).unwrap();
+    for (op, output) in [("mulf", "argument 2 at"), ("addf", "result 1 at")] {
+        let wrong = format!(r#"{shared} payload.rewrite("arith.{op}", |op, b| op.operands[0]);"#);
+        let error = checked(SQUARES, &wrong).unwrap_err();
+        assert!(error.message().contains(output), "{error}");
+    }
+}
+
+#[test]
+fn a_share_whose_id_is_no_argument_is_neither_a_change_nor_a_pass() {
+    let script = r#"let zero = payload.match_op("arith.constant")[0].result;
+        payload.match_op("arith.mulf").distribute([4], [zero]);"#;
+    let error = checked(SQUARES, script).unwrap_err();
+    assert!(error.message().starts_with("not checked: the other workers"), "{error}");
+}
+
+#[test]
+fn a_costly_function_is_tested_last_and_the_wrong_line_is_still_named() {
+    // A stack buffer costs many steps and little time.
+    let text = "func.func @f(%x: i32) -> i32 {
+          affine.for %i = 0 to 10 { %room = memref.alloca() : memref<16000000xi8> }
+          %r = arith.addi %x, %x : i32
+          return %r : i32
+        }";
+    let mark = r#"payload.match_op("func.return").annotate("mark");"#;
+    let wrong = r#"payload.rewrite("arith.addi", |op, b| op.operands[0]);"#;
+    checked(text, &format!("{mark}\n attempt(|| {{ {wrong} throw 0; }});")).unwrap();
+    let again = mark.replace("mark", "again");
+    let error = checked(text, &format!("{mark}\n{wrong}\n{again}")).unwrap_err();
+    assert!(error.message().starts_with("rewrite: `f` changed"), "{error}");
+    assert_eq!(error.labels()[0].0.line_column().0, 2);
+}
+
+#[test]
+fn a_nest_that_is_plainly_too_long_is_not_run() {
+    let nest =
+        "affine.for %i = 0 to 100000 { affine.for %j = 0 to 100000 { } }\n %r = arith.negf %x";
+    let report = compare(&scalar(nest), "%r", "%same").unwrap();
+    assert!(report.untested[0].message().contains("past the limit"), "{report:?}");
 }

@@ -54,6 +54,32 @@ fn a_slice_out_of_bounds_counts_only_once_it_is_used() {
 }
 
 #[test]
+fn to_pass_a_slice_is_to_use_it() {
+    let text = "func.func @ignore(%t: tensor<?xi32>) { return }
+        func.func @main() {
+          %c4 = arith.constant 4 : index
+          %t = tensor.empty() : tensor<2xi32>
+          %s = tensor.extract_slice %t[0] [%c4] [1] : tensor<2xi32> to tensor<?xi32> // here
+          call @ignore(%s) : (tensor<?xi32>) -> ()
+          return
+        }";
+    fails_under(Options::default(), text, "out of bounds");
+}
+
+#[test]
+fn a_pack_has_just_the_tiles_that_it_needs() {
+    let pack = |count: &str| {
+        format!(
+            "%x = tensor.empty(%c4) : tensor<?xi32>
+            %y = tensor.empty({count}) : tensor<?x3xi32>
+            linalg.pack %x padding_value(%one : i32) inner_dims_pos = [0] inner_tiles = [3] into %y : tensor<?xi32> -> tensor<?x3xi32> // here"
+        )
+    };
+    runs(&pack("%c2"));
+    fails(&pack("%c4"), "has 4 tiles of size 3 for a dim of size 4");
+}
+
+#[test]
 fn the_lives_of_buffers() {
     let freed = "%m = memref.alloc() : memref<4xi32>\n memref.dealloc %m : memref<4xi32>\n";
     runs(freed);

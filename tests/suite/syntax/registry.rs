@@ -8,6 +8,7 @@ use lanecraft::dialects::{self, transform};
 use lanecraft::syntax::{self, limits};
 
 use super::{assert_round_trips, project, samples};
+use crate::support::mlir_opt;
 
 #[test]
 fn formats_compile() {
@@ -31,6 +32,21 @@ fn every_payload_op_round_trips() {
         }
     }
     assert!(unseen.is_empty(), "tests/syntax has no sample of {unseen:?}");
+}
+
+#[test]
+fn mlir_reads_every_op_with_a_further_attribute() {
+    let mark = r#"for op in payload.find_ops("*") { attempt(|| op.annotate("test.mark")); }"#;
+    let mut marked = vec![];
+    for file in samples().into_iter().filter(|file| !file.contains("vector.extract_map")) {
+        for piece in file.split(syntax::SPLIT_MARKER) {
+            let module = lanecraft::Module::parse(piece).unwrap();
+            module.run(&lanecraft::Script::new(mark)).unwrap();
+            marked.push(module.to_string());
+        }
+    }
+    assert!(marked.iter().all(|text| text.contains("test.mark")));
+    mlir_opt(&marked.join("// -----\n")).unwrap();
 }
 
 fn tables() -> String {

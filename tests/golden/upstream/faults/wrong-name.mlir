@@ -1,0 +1,8 @@
+// payload: payload.mlir
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    transform.match.operation_name %root ["linalg.exp"] : !op
+    transform.yield
+  }
+}
