@@ -27,9 +27,8 @@ pub struct Call<'a> {
 /// Views carry no word on whether they are vectors or numbers, nor Rust integers on `index`.
 fn adapt(datum: &mut Datum, ty: Type) {
     match datum {
-        Datum::Array(lanes) if ty.is_vector() => *datum = Datum::Vector(lanes.clone()),
-        Datum::Array(only) if ty.is_scalar() && only.shape().is_empty() => {
-            *datum = Datum::Scalar(only.get(0), only.element());
+        Datum::Array(array) if ty.is_vector() || ty.is_scalar() => {
+            *datum = Datum::of_kind(array.clone(), ty);
         }
         Datum::Scalar(_, given) if ty.is_index() && *given == Type::I64 => *given = ty,
         _ => {}

@@ -163,7 +163,9 @@ impl Size {
     fn of_sum(ir: &Ir, sum: &Sum) -> Option<Self> {
         let of_argument = |(term, factor): &(Term, i64)| {
             let &Term::Dim(shaped, dim) = term else { return None };
-            Some((position(ir, shaped)?, dim, *factor)).filter(|_| *factor > 0)
+            // Nothing says that an unranked argument has this dim.
+            let is_usable = *factor > 0 && ir.ty(shaped).is_ranked();
+            Some((position(ir, shaped)?, dim, *factor)).filter(|_| is_usable)
         };
         let dims = sum.terms().iter().map(of_argument).collect::<Option<_>>()?;
         (sum.constant >= 0).then_some(Self { constant: sum.constant, dims })

@@ -44,7 +44,12 @@ impl Script {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let built_in = path.to_str().filter(|_| !path.is_file()).and_then(engine::built_in);
-        built_in.map_or_else(|| read_source(path), Ok).map(Self::from_source)
+        let source =
+            built_in.map_or_else(|| read_source(path), Ok).map_err(|error| match path.to_str() {
+                Some(name) if !path.exists() => engine::suggest_built_in(error, name),
+                _ => error,
+            });
+        source.map(Self::from_source)
     }
 
     /// Its name and text.

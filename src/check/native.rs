@@ -45,7 +45,7 @@ impl<'a> Native<'a> {
                 return None;
             }
             let mut arguments = case.arguments.clone();
-            // SAFETY: accesses are checked, and the interpreter saw no use after free on this input.
+            // SAFETY: it is compiled with bounds checks.
             let results = unsafe { function.run(&mut arguments, &output) };
             match (results, output.take()) {
                 (Err(error), _) => Some(error),

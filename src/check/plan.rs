@@ -103,11 +103,7 @@ impl Plan {
             });
             let array = Array::from_scalars(&shape, ty.element(), scalars);
             let array = array.map_err(|error| Failure::new(Cause::Unsupported, error))?;
-            Ok(match ty {
-                _ if ty.is_scalar() => Datum::Scalar(array.get(0), ty),
-                _ if ty.is_vector() => Datum::Vector(array),
-                _ => Datum::Array(array),
-            })
+            Ok(Datum::of_kind(array, ty))
         };
         parameters.iter().map(|&ty| argument(ty)).collect()
     }

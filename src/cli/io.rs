@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{File, Permissions};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
@@ -56,7 +56,11 @@ pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> Outcome) 
     let permissions = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
     let mut builder = tempfile::Builder::new();
     let file = builder.permissions(permissions).tempfile_in(directory.unwrap_or(Path::new(".")));
-    let file = file.map_err(|error| failed(error.kind().into()))?;
+    // The error's own text names the temporary file.
+    let file = file.map_err(|error| match error.kind() {
+        ErrorKind::NotFound => failed(std::io::Error::other("its folder does not exist")),
+        kind => failed(kind.into()),
+    })?;
     buffered(file.as_file(), fill)?;
     file.persist(&destination).map(drop).map_err(|error| Failure::from(failed(error.error)))
 }

@@ -163,6 +163,10 @@ impl CallOptions {
 
     /// The function's results, and its memref arguments as it left them.
     pub fn call(&self, kernel: &Kernel) -> Result<[Vec<Datum>; 2]> {
+        if let Some(script) = self.arguments.iter().find(|text| text.ends_with(".rhai")) {
+            let error = Error::new(format!("`{script}` is a script, but an argument belongs here"));
+            return Err(error.help(format!("apply it with `--script {script}`")));
+        }
         let mut arguments = kernel.arguments(&self.arguments, self.seed)?;
         let results = kernel.run(&mut arguments)?;
         let memrefs = arguments.into_iter().zip(kernel.inputs()).filter(|(_, ty)| ty.is_memref());

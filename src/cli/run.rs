@@ -9,6 +9,30 @@ use lanecraft::{Emit, Module, Script};
 use super::options::{ReportOption, ScriptOptions, TargetOptions};
 use super::{Failure, Outcome, io};
 
+#[derive(Args)]
+struct Product {
+    /// What to write [default: by FILE's ending (.so, .o, .s, .ll or .h), or else mlir]
+    #[arg(long, value_enum)]
+    emit: Option<Emit>,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Product {
+    fn kind(&self) -> Emit {
+        let ending = self.output.as_deref().and_then(|path| path.extension()?.to_str());
+        self.emit.unwrap_or(match ending {
+            Some("so") => Emit::So,
+            Some("o") => Emit::Obj,
+            Some("s") => Emit::Asm,
+            Some("ll") => Emit::Llvm,
+            Some("h") => Emit::Header,
+            _ => Emit::Mlir,
+        })
+    }
+}
+
 /// Apply a script to a payload, and print the transformed IR or native code
 #[derive(Args)]
 pub struct Run {
@@ -17,12 +41,8 @@ pub struct Run {
     script: PathBuf,
     /// An MLIR file; `-` is standard input [default: the .mlir SCRIPT itself, or an empty module]
     payload: Option<PathBuf>,
-    /// What to write
-    #[arg(long, value_enum, default_value_t)]
-    emit: Emit,
-    /// Write to FILE, which is replaced only on success
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    product: Product,
     #[command(flatten)]
     options: ScriptOptions,
     #[command(flatten)]
@@ -33,7 +53,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Outcome {
-        match self.emit {
+        match self.product.kind() {
             Emit::Llvm | Emit::Asm | Emit::Obj | Emit::So => super::warming_up(|| self.apply()),
             _ => self.apply(),
         }
@@ -44,7 +64,7 @@ impl Run {
         let mut script = self.options.load(&self.script)?;
         // With the output in a file, standard output is free for what the script prints.
         let is_file = |path: &Path| !io::is_standard(path) && !path.starts_with("/dev");
-        if self.output.as_deref().is_some_and(is_file) {
+        if self.product.output.as_deref().is_some_and(is_file) {
             script = script.on_print(|line| drop(io::say(line)));
         }
         let payload = if self.payload.is_none() && script.is_upstream() {
@@ -60,7 +80,7 @@ impl Run {
             }
             other => other,
         })?;
-        emit(module, self.emit, self.output.as_deref())
+        emit(module, self.product.kind(), self.product.output.as_deref())
     }
 }
 
@@ -75,24 +95,21 @@ pub struct Fmt {
     /// Take each piece between `// -----` lines by itself, and carry on after errors
     #[arg(long)]
     split_input_file: bool,
-    /// What to write
-    #[arg(long, value_enum, default_value_t)]
-    emit: Emit,
-    /// Write to FILE, which is replaced only on success
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    product: Product,
     #[command(flatten)]
     target: TargetOptions,
 }
 
 impl Fmt {
     pub fn run(self) -> Outcome {
-        let what = if self.generic { Emit::Generic } else { self.emit };
+        let what = if self.generic { Emit::Generic } else { self.product.kind() };
+        let output = self.product.output.as_deref();
         if !self.split_input_file {
-            return emit(self.target.module(&self.payload)?, what, self.output.as_deref());
+            return emit(self.target.module(&self.payload)?, what, output);
         }
         let (source, target) = (io::read(&self.payload)?, self.target.target()?);
-        io::write(self.output.as_deref(), |out| {
+        io::write(output, |out| {
             let mut outcome = Ok(());
             for (index, piece) in Module::from_pieces(&source).enumerate() {
                 if index > 0 {

@@ -128,7 +128,7 @@ impl Tune {
             return Err(Error::new("no candidate worked").into());
         };
         let failed = search.tried.values().filter(|time| time.is_none()).count();
-        io::note(format!("{} candidates tried, {failed} failed", search.tried.len()));
+        io::note(format!("candidates: {} tried, {failed} failed", search.tried.len()));
         let defaults = search.tried[&Candidate::new()].map_or("failed".into(), spell);
         io::note(format!(
             "no schedule {}, defaults {defaults}, best {}",

@@ -186,7 +186,7 @@ impl Machine<'_> {
             Element::new(ty)?;
             let array = Array::zeroed(&self.program.shape(ty), ty.element());
             let array = fill(array, &mut content.lanes().iter().copied().map(Ok))?;
-            if ty.is_vector() { Datum::Vector(array) } else { Datum::Scalar(array.get(0), ty) }
+            Datum::of_kind(array, ty)
         };
         Ok(Observed { datum, undefined })
     }

@@ -75,8 +75,11 @@ pub fn run(
         Program::new(module, options.clone()).call(unit, arguments, &[], options.max_steps)?;
     let ir = module.unit(unit);
     for (position, buffer) in execution.buffers.into_iter().enumerate() {
-        if let Some(buffer) = buffer {
-            arguments[position] = buffer.defined(ir, &format!("argument {}", position + 1))?;
+        let Some(buffer) = buffer else { continue };
+        let updated = buffer.defined(ir, &format!("argument {}", position + 1))?;
+        // The elements may be the host's own, so they must stay where they are.
+        if let (Datum::Array(array), Datum::Array(updated)) = (&mut arguments[position], updated) {
+            array.bytes_mut().copy_from_slice(updated.bytes());
         }
     }
     execution.results.into_iter().map(|result| result.defined(ir, "a result")).collect()

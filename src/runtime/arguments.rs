@@ -21,13 +21,7 @@ pub fn argument(text: &str, ty: Type, seed: u64) -> Result<Datum> {
         let bits = number(text, ty).ok_or_else(|| Error::new(format!("`{text}` is not an {ty}")));
         return Ok(Datum::Scalar(bits?, ty));
     };
-    Ok(match ty {
-        _ if ty.is_vector() => Datum::Vector(array),
-        _ if ty.is_scalar() && array.shape().is_empty() => {
-            Datum::Scalar(array.get(0), array.element())
-        }
-        _ => Datum::Array(array),
-    })
+    Ok(Datum::of_kind(array, ty))
 }
 
 fn advice(ty: Type) -> String {
@@ -46,7 +40,7 @@ fn shape(text: &str, element: Type) -> Option<(Shape, Type)> {
     }
     let element =
         if rest == element.to_string() { element } else { crate::syntax::parse_type(rest).ok()? };
-    Some((shape, element))
+    (!element.is_tensor() && !element.is_memref()).then_some((shape, element))
 }
 
 fn number(text: &str, ty: Type) -> Option<u128> {

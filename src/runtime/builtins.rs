@@ -20,7 +20,7 @@ pub enum Builtin {
         ranked: bool,
     },
     PrintMemrefShape,
-    /// Writes to standard error.
+    /// `printFlops`, which only standard error shows.
     PrintFlops,
     /// `verifyMemRefF32` and its kin: the number of elements in which two memrefs differ.
     Verify,
@@ -93,7 +93,7 @@ impl Builtin {
                 output.print(format!("Unranked Memref {}\n", text::memref_header(array)));
             }
             (Self::PrintFlops, [Datum::Scalar(bits, ty)]) if let Some(kind) = ty.float_kind() => {
-                eprintln!("{:.6} GFLOPS", float::to_f64(*bits, kind) / 1e9);
+                output.remark(&format!("{:.6} GFLOPS\n", float::to_f64(*bits, kind) / 1e9));
             }
             (Self::Verify, [Datum::Array(actual), Datum::Array(expected)]) => {
                 return Ok(vec![differences(actual, expected).into()]);

@@ -43,6 +43,17 @@ impl Datum {
         Self::Scalar((value as u64).into(), Type::INDEX)
     }
 
+    /// `array` as the kind of value that a `ty` is. A number is an array of rank 0.
+    pub(crate) fn of_kind(array: Array, ty: Type) -> Self {
+        match ty {
+            _ if ty.is_vector() => Self::Vector(array),
+            _ if ty.is_scalar() && array.shape().is_empty() && array.element().is_scalar() => {
+                Self::Scalar(array.get(0), array.element())
+            }
+            _ => Self::Array(array),
+        }
+    }
+
     pub fn as_array(&self) -> Option<&Array> {
         match self {
             Self::Scalar(..) => None,

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 enum Sink {
     Captured(Vec<u8>),
     Writer(Box<dyn Write + Send>),
+    /// Standard output, and standard error for remarks.
+    Standard,
 }
 
 /// A place to print to. Clones share it, also between threads.
@@ -13,10 +15,12 @@ enum Sink {
 pub struct Output(Arc<Mutex<Sink>>);
 
 impl Output {
+    /// Prints on the process's own streams, as MLIR's runner does.
     pub fn stdout() -> Self {
-        Self::to(io::stdout())
+        Self(Arc::new(Mutex::new(Sink::Standard)))
     }
 
+    /// Prints to `writer`.
     pub fn to(writer: impl Write + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(Sink::Writer(Box::new(writer)))))
     }
@@ -35,6 +39,14 @@ impl Output {
         match &mut *self.sink() {
             Sink::Captured(bytes) => bytes.extend_from_slice(text.as_ref()),
             Sink::Writer(writer) => drop(writer.write_all(text.as_ref())),
+            Sink::Standard => drop(io::stdout().write_all(text.as_ref())),
+        }
+    }
+
+    /// Text that is no part of a program's output. Only standard error takes it.
+    pub(super) fn remark(&self, text: &str) {
+        if matches!(*self.sink(), Sink::Standard) {
+            drop(io::stderr().write_all(text.as_bytes()));
         }
     }
 
@@ -42,7 +54,7 @@ impl Output {
     pub fn take(&self) -> String {
         match &mut *self.sink() {
             Sink::Captured(bytes) => String::from_utf8_lossy(&std::mem::take(bytes)).into_owned(),
-            Sink::Writer(_) => String::new(),
+            Sink::Writer(_) | Sink::Standard => String::new(),
         }
     }
 }

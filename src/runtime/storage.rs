@@ -34,8 +34,17 @@ fn out_of_memory(length: usize) -> Error {
     Error::new(format!("there is no memory for an array of {length} bytes"))
 }
 
+/// Whether the machine has that much memory. An allocator may promise more, and the system then
+/// ends the process that fills it.
+fn can_hold(length: usize) -> bool {
+    // SAFETY: `sysconf` only answers a question.
+    let ask = |name| usize::try_from(unsafe { libc::sysconf(name) }).unwrap_or(usize::MAX);
+    length < 1 << 28 || length < ask(libc::_SC_PHYS_PAGES).saturating_mul(ask(libc::_SC_PAGESIZE))
+}
+
 impl Storage {
     pub fn zeroed(length: usize) -> Result<Self> {
+        can_hold(length).then_some(()).ok_or_else(|| out_of_memory(length))?;
         let mut bytes = Vec::<u8>::new();
         bytes
             .try_reserve_exact(length.saturating_add(CACHE_LINE))

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 use crate::ir::{Block, Ir, Mixed, Op, Value};
 use facts::{Facts, Knowledge};
 pub use multiple::is_multiple;
-pub use slices::{is_whole, is_whole_dim, same_slice};
+pub use slices::{are_disjoint, is_whole, is_whole_dim, same_slice};
 pub use term::{Sum, Term, dim, lane_count, of_map, sum};
 
 /// How many eliminations one question may try.

@@ -1,7 +1,8 @@
-//! What is known about the elements that slices name.
+//! What is known about the elements that slices and windows name.
 
-use super::{dim, equal, sum};
+use super::{dim, equal, is_nonnegative, lane_count, sum};
 use crate::dialects::shaped::Slice;
+use crate::dialects::vector::Window;
 use crate::ir::{Ir, Value};
 
 /// Whether two slices provably name the same elements.
@@ -21,4 +22,13 @@ pub fn is_whole_dim(ir: &Ir, whole: Value, along: usize, slice: &Slice) -> bool 
 pub fn is_whole(ir: &Ir, whole: Value, slice: &Slice) -> bool {
     slice.has_unit_strides(ir)
         && (0..slice.sizes.len()).all(|along| is_whole_dim(ir, whole, along, slice))
+}
+
+/// Whether two transfers provably touch different elements, if they have the same base.
+pub fn are_disjoint(ir: &Ir, left: &Window, right: &Window) -> bool {
+    let precedes = |first: &Window, second: &Window, dim: usize| {
+        let end = sum(ir, first.indices[dim]) + lane_count(first.extent_along(dim));
+        is_nonnegative(ir, &(sum(ir, second.indices[dim]) - end))
+    };
+    (0..left.indices.len()).any(|dim| precedes(left, right, dim) || precedes(right, left, dim))
 }

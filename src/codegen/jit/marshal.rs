@@ -196,11 +196,7 @@ pub unsafe fn read(ty: Type, slot: *const c_void) -> Result<Datum> {
     if !ty.is_memref() {
         let mut lanes = Array::zeroed(ty.shape(), ty.element())?;
         fill(lanes.bytes_mut(), slot.cast());
-        return Ok(if ty.is_vector() {
-            Datum::Vector(lanes)
-        } else {
-            Datum::Scalar(lanes.get(0), ty)
-        });
+        return Ok(Datum::of_kind(lanes, ty));
     }
     let words = unsafe { descriptor(ty, slot) };
     let (shape, strides) = words[3..].split_at((words.len() - 3) / 2);

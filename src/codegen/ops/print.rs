@@ -5,8 +5,8 @@ use crate::codegen::host::Request;
 use crate::codegen::llvm::{Llvm, Ty, Val, Vals};
 use crate::codegen::narrow::widen;
 use crate::diagnostic::Result;
-use crate::dialects::vector::{Print, Punctuation};
-use crate::ir::{Attr, Type};
+use crate::dialects::vector::Print;
+use crate::ir::Type;
 
 handlers! {
     Print => print,
@@ -15,14 +15,7 @@ handlers! {
 fn print(e: &mut Emitter, op: Print) -> Result<()> {
     let (ll, ir) = (e.ll, e.ir);
     let source = op.source(ir).map(|source| (e.get(source), ir.ty(source)));
-    let after = match (op.string_literal(ir), op.punctuation(ir)) {
-        (Some(Attr::String(text, _)), _) => text.to_vec(),
-        (_, None | Some(Punctuation::NewLine)) => b"\n".to_vec(),
-        (_, Some(Punctuation::None)) => vec![],
-        (_, Some(Punctuation::Comma)) => b", ".to_vec(),
-        (_, Some(Punctuation::Open)) => b"( ".to_vec(),
-        (_, Some(Punctuation::Close)) => b" )".to_vec(),
-    };
+    let after = op.ending(ir);
     if e.host.is_some() {
         if source.is_some_and(|(_, ty)| ty.is_scalable()) {
             return Err(e.error(op.0, "cannot pass a scalable vector to the JIT's host"));

@@ -28,6 +28,20 @@ op! {
     }
 }
 
+impl Print {
+    /// The text that follows its value, if it has one.
+    pub fn ending(self, ir: &Ir) -> Vec<u8> {
+        match (self.string_literal(ir), self.punctuation(ir)) {
+            (Some(Attr::String(literal, _)), _) => literal.to_vec(),
+            (_, None | Some(Punctuation::NewLine)) => "\n".into(),
+            (_, Some(Punctuation::Comma)) => ", ".into(),
+            (_, Some(Punctuation::Open)) => "( ".into(),
+            (_, Some(Punctuation::Close)) => " )".into(),
+            (_, Some(Punctuation::None)) => vec![],
+        }
+    }
+}
+
 fn verify(ir: &Ir, op: Op) -> Verdict {
     let print = Print(op);
     let Some(literal) = print.string_literal(ir) else { return Ok(()) };

@@ -56,12 +56,15 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
         EvalAltResult::ErrorVariableNotFound(name, _) => {
             let sources = state.sources.borrow();
             let texts = sources.scripts().iter().map(|script| script.text.as_str());
+            let assigns = |line: &str| line.trim_start().starts_with(&format!("{name} = "));
+            let is_assigned = texts.clone().flat_map(str::lines).any(assigns);
             let declared = texts.flat_map(|text| text.split("let ").skip(1));
             let words = declared.filter_map(|rest| rest.split(|c| !is_in_name(c)).next());
             let words: Vec<&str> = words.chain(["payload", "target"]).collect();
             let error = Error::new(format!("there is no variable `{name}`"));
             match words.contains(&name.as_str()) {
                 true => error.help("a variable ends with its block, and a `fn` sees only its own"),
+                false if is_assigned => error.help(format!("declare it: `let {name} = ...`")),
                 false => error.suggest(&name, words),
             }
         }
@@ -88,6 +91,10 @@ fn describe(state: &State, thrown: EvalAltResult) -> Error {
                 |error, (group, member)| error.help(format!("there is {}", group.usage(member))),
             );
             with_scripted_functions(state, name.rsplit("::").next().unwrap_or(name), error)
+        }
+        EvalAltResult::ErrorModuleNotFound(name, _) => {
+            Error::new(format!("no module is imported as `{name}`"))
+                .help(format!("start the script with `import \"{name}\" as {name};`"))
         }
         EvalAltResult::ErrorDataRace(..) => {
             Error::new("a closure uses the variable whose method it was passed to")

@@ -24,6 +24,16 @@ pub fn built_in(name: &str) -> Option<Arc<Source>> {
     Some(Source::new(format!("{BUILT_IN}{}", file.path().display()), file.contents_utf8()?))
 }
 
+/// Adds to `error` the script of the built-in library that `name` may have meant.
+pub fn suggest_built_in(error: Error, name: &str) -> Error {
+    let mut kernels = LIBRARY.dirs().flat_map(Dir::files).map(|file| file.path());
+    if let Some(kernel) = kernels.find(|path| path.ends_with(with_extension(name))) {
+        return error.help(format!("the library has `{}`", kernel.with_extension("").display()));
+    }
+    let names = LIBRARY.files().filter_map(|file| file.path().file_stem()?.to_str());
+    error.suggest(name.trim_end_matches(".rhai"), names)
+}
+
 fn with_extension(name: &str) -> PathBuf {
     format!("{}.rhai", name.strip_suffix(".rhai").unwrap_or(name)).into()
 }
@@ -65,9 +75,9 @@ impl Resolver {
                 return Ok(script);
             }
         }
-        settings.limits.files.read(&beside).map_err(|error| {
-            let library = LIBRARY.files().filter_map(|file| file.path().file_stem()?.to_str());
-            error.context(format!("cannot import `{name}`")).suggest(name, library)
+        let read = settings.limits.files.read(&beside);
+        read.map_err(|error| {
+            suggest_built_in(error.context(format!("cannot import `{name}`")), name)
         })
     }
 }

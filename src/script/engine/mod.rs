@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use rhai::{AST, Dynamic, Engine, NativeCallContext, OptimizationLevel, Scope, Stmt};
 
-pub use imports::built_in;
+pub use imports::{built_in, suggest_built_in};
 pub use knobs::Knob;
 pub use settings::{FileAccess, HostVerb, Limits, Settings};
 

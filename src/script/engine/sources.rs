@@ -74,11 +74,23 @@ pub(super) fn compile(engine: &Engine, state: &State, script: &Arc<Source>) -> R
         let span = state.sources.borrow().span(error.position());
         let end = script.text.trim_end().len();
         let span = span.unwrap_or(Span { source: script.clone(), range: end..end });
-        match span.source.text.get(span.range.clone()) {
-            Some("match") => error_here.help("to find ops, use `match_op`"),
-            Some("loop") => error_here.help("`loop` is a keyword; `tile` gives a list, `.loops`"),
-            _ => error_here,
-        }
-        .at(span, "")
+        advice(&span).into_iter().fold(error_here, Error::help).at(span, "")
+    })
+}
+
+/// For a syntax error at `span` that comes from the habits of another language, or from pasting.
+fn advice(span: &Span) -> Option<&'static str> {
+    let text = &span.source.text;
+    let (before, rest) = text.split_at_checked(span.range.start)?;
+    let line = before.rsplit('\n').next()?;
+    let is_in_call = line.matches('(').count() > line.matches(')').count();
+    Some(match (text.get(span.range.clone())?, rest.chars().next()?) {
+        ("match", _) => "to find ops, use `match_op`",
+        ("loop", _) => "`loop` is a keyword; `tile` gives a list, `.loops`",
+        (_, '\'' | '“' | '”' | '‘' | '’') => "a string takes plain double quotes: \"text\"",
+        (_, '#') => "a comment starts with `//`",
+        (_, '=' | ':') if is_in_call => "arguments by name go in a map: `#{ name: value }`",
+        (_, '\u{a0}') => "this is a no-break space: type a plain one",
+        _ => return None,
     })
 }

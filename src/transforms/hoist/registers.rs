@@ -1,7 +1,7 @@
 //! Keeps a vector in registers across a loop that reads and writes it back on each trip.
 
 use super::invariant::{is_invariant, surely_runs};
-use crate::analysis::bounds::{self, Bounds};
+use crate::analysis::bounds::{self, Bounds, are_disjoint};
 use crate::analysis::effects;
 use crate::dialects::arith::{self};
 use crate::dialects::scf::{self, Loop};
@@ -109,15 +109,6 @@ fn pick(ir: &Ir, at: Loop, history: &[Transfer], carried: Option<usize>) -> Opti
 
 fn same_elements(left: &Window, right: &Window) -> bool {
     *left == Window { base: left.base, ..right.clone() }
-}
-
-fn are_disjoint(ir: &Ir, left: &Window, right: &Window) -> bool {
-    let ends_before = |first: &Window, second: &Window, dim: usize| {
-        let end = bounds::sum(ir, first.indices[dim]) + first.extent_along(dim).size;
-        !first.ty.is_scalable() && bounds::at_most(ir, &end, second.indices[dim])
-    };
-    (0..left.indices.len())
-        .any(|dim| ends_before(left, right, dim) || ends_before(right, left, dim))
 }
 
 /// Whether the window may be read, and written back unchanged, even if the loop has no trips.

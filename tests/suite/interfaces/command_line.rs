@@ -183,3 +183,37 @@ fn functions_at_the_nesting_limit_go_through_every_layer() {
         assert_eq!(lanecraft(&call, &payload).succeeds(), "7\n");
     }
 }
+
+#[test]
+fn the_ending_of_the_output_file_picks_its_form() {
+    let scratch = Scratch::new();
+    let written = |name: &str, more: &[&str]| {
+        let path = scratch.path(name);
+        lanecraft(&[&["fmt", AXPY, "-o", &path], more].concat(), "").succeeds();
+        std::fs::read(path).unwrap()
+    };
+    assert!(written("axpy.so", &[]).starts_with(b"\x7fELF"));
+    assert!(written("axpy.h", &[]).starts_with(b"/* Written by lanecraft"));
+    assert_eq!(written("axpy.so", &["--emit", "mlir"]), written("axpy.txt", &[]));
+}
+
+#[test]
+fn usual_mistakes_get_advice() {
+    for (script, advice) in [
+        ("payload.match_op('linalg.generic');", "double quotes"),
+        ("payload.tile([4], fuse=true);", "go in a map"),
+        ("payload.tile([4], {fuse: true});", "go in a map"),
+        ("# a comment", "starts with `//`"),
+        ("let\u{a0}x = 1;", "no-break space"),
+        ("op = payload;", "`let op = ...`"),
+        ("threads::product(payload);", "import \"threads\" as threads;"),
+    ] {
+        lanecraft(&["run", "-", AXPY], script).fails_with(1, advice);
+    }
+    lanecraft(&["run", "atuo", AXPY], "").fails_with(1, "did you mean `auto`");
+    lanecraft(&["run", "matmul", MATMUL], "").fails_with(1, "`kernels/matmul`");
+    lanecraft(&["exec", AXPY, "s.rhai"], "").fails_with(1, "--script s.rhai");
+    lanecraft(&["exec", AXPY, "1", "tensor<2xf32>", "2xf32"], "").fails_with(1, "such as `37xf32`");
+    let huge = "30000000000000xf32";
+    lanecraft(&["exec", AXPY, "1", huge, huge], "").fails_with(1, "there is no memory");
+}

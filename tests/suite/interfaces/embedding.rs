@@ -98,6 +98,33 @@ fn a_bound_call_runs_again_on_what_its_buffers_hold() {
 }
 
 #[test]
+fn a_memref_is_updated_in_the_memory_of_the_host() {
+    let module = Module::parse(
+        "func.func @f(%m: memref<?xi32>, %v: i32) { linalg.fill ins(%v : i32) outs(%m : memref<?xi32>) return }",
+    );
+    for fill in on_both_engines(&module.unwrap(), "f") {
+        let mut data = [0i32; 3];
+        fill.call([(&mut data[..]).into(), 7i32.into()]).unwrap();
+        assert_eq!(data, [7; 3]);
+    }
+}
+
+#[test]
+fn an_unranked_argument_may_have_too_few_dims() {
+    let module = Module::parse(
+        "func.func @f(%x: tensor<*xf32>, %y: tensor<?x?xf32>) -> tensor<?x?xf32> {
+           %m = tensor.cast %x : tensor<*xf32> to tensor<?x?xf32>
+           %r = linalg.abs ins(%m : tensor<?x?xf32>) outs(%y : tensor<?x?xf32>) -> tensor<?x?xf32>
+           return %r : tensor<?x?xf32>
+         }",
+    );
+    for abs in on_both_engines(&module.unwrap(), "f") {
+        assert!(abs.run(&mut abs.arguments(&["2x2xf32", "2x2xf32"], 0).unwrap()).is_ok());
+        assert!(abs.run(&mut abs.arguments(&["2xf32", "2x2xf32"], 0).unwrap()).is_err());
+    }
+}
+
+#[test]
 fn bad_calls_are_errors() {
     for axpy in on_both_engines(&load(AXPY), "axpy") {
         let (x, mut y) = ([0.0f32; 3], [0.0f32; 4]);

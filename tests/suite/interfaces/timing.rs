@@ -43,7 +43,7 @@ fn tune_survives_candidates_that_are_refused_wrong_or_hung() {
         "defaults: tile:",
         "mode=wrong: wrong result",
         "mode=hung: stopped",
-        "4 candidates tried, 3 failed",
+        "candidates: 4 tried, 3 failed",
     ] {
         assert!(ran.stderr.contains(reason), "no `{reason}` in {}", ran.stderr);
     }

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use crate::dialects::scalar::integer;
-use crate::dialects::vector::{self as ops, Print, Punctuation};
+use crate::dialects::vector::{self as ops, Print};
 use crate::interpreter::decode::{Action, Decoder, Table, action, forward};
 use crate::interpreter::failure::{Run, ensure};
 use crate::interpreter::grid;
 use crate::interpreter::machine::Machine;
 use crate::interpreter::value::{Content, Lane};
 use crate::interpreter::view::Element;
-use crate::ir::{Attr, Mixeds, Op, Shape, Value, Values};
+use crate::ir::{Mixeds, Op, Shape, Value, Values};
 use crate::runtime::text;
 
 pub static OPS: Table = &[
@@ -229,14 +229,7 @@ fn bitcast(d: &Decoder, op: Op) -> Run<Action> {
 
 fn print(d: &Decoder, op: Op) -> Run<Action> {
     let source = Print(op).source(d).map(|source| (source, d.ty(source)));
-    let ending: Vec<u8> = match (Print(op).string_literal(d), Print(op).punctuation(d)) {
-        (Some(Attr::String(literal, _)), _) => literal.to_vec(),
-        (_, None | Some(Punctuation::NewLine)) => "\n".into(),
-        (_, Some(Punctuation::Comma)) => ", ".into(),
-        (_, Some(Punctuation::Open)) => "( ".into(),
-        (_, Some(Punctuation::Close)) => " )".into(),
-        (_, Some(Punctuation::None)) => vec![],
-    };
+    let ending = Print(op).ending(d);
     action(move |m| {
         let output = &m.program.options.output;
         if let Some((source, ty)) = source {

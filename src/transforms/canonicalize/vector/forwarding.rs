@@ -1,6 +1,7 @@
 //! Reads of what was just written to a tensor, and writes that nothing sees.
 
 use super::site::{Site, transfer_at};
+use crate::analysis::bounds::are_disjoint;
 use crate::dialects::arith::{self, Select};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
@@ -15,7 +16,8 @@ pub(super) fn forward_write(b: &mut Builder, op: Op) -> Option<()> {
     let last = Site::writer_of(b, transfer_at(b, op)?.base(b))?;
     let read = Site::read(b, op)?;
     let writes = std::iter::successors(Some(last), |write| Site::writer_of(b, write.window.base));
-    let write = writes.take(LOOKBACK).find(|write| !write.is_disjoint(b, &read))?;
+    let write =
+        writes.take(LOOKBACK).find(|write| !are_disjoint(b, &write.window, &read.window))?;
     write.includes(b, &read).then_some(())?;
     let written = write.data(b);
     replace_read(b, &read, written)

@@ -117,15 +117,6 @@ impl Site {
         (bound != WHOLE).then(|| bounds::sum(ir, bound))
     }
 
-    /// Whether the two are sure to touch different elements of one tensor.
-    pub fn is_disjoint(&self, ir: &Ir, other: &Self) -> bool {
-        let start = |site: &Self, dim: usize| bounds::sum(ir, site.window.indices[dim]);
-        let precedes = |a: &Self, b: &Self, dim| {
-            (start(b, dim) - start(a, dim) - a.lanes(dim)).as_const().is_some_and(|gap| gap >= 0)
-        };
-        (0..self.window.indices.len()).any(|d| precedes(self, other, d) || precedes(other, self, d))
-    }
-
     /// Whether it touches every element of its base.
     pub fn covers_base(&self, ir: &Ir) -> bool {
         let Window { base, indices, mask, ty, .. } = &self.window;
