@@ -65,6 +65,7 @@ impl Module {
     }
 
     fn kernel(&self, name: &str, native: Option<Checks>) -> Result<Kernel> {
+        self.target().require_valid()?;
         let module = self.ir();
         let (unit, function) = func::definition(&module, name)?;
         let inputs = function.inputs(module.unit(unit));

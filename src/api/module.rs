@@ -111,6 +111,7 @@ impl Module {
     }
 
     pub(super) fn lowered(&self) -> Result<ir::Module> {
+        self.target().require_valid()?;
         let mut copy = self.ir().clone();
         lower::lower(&mut copy, &self.target())?;
         Ok(copy)

@@ -143,6 +143,7 @@ impl Script {
 impl Module {
     /// Applies `script`. If it fails, the verbs before the one that refused may stay applied.
     pub fn run(&self, script: &Script) -> Result<()> {
+        self.target().require_valid()?;
         let mut session = Session::new(self, script);
         match script.is_upstream() {
             true => self.run_upstream(script)?,

@@ -7,6 +7,8 @@ use crate::diagnostic::{Error, Result};
 
 /// The largest `vscale`: SVE registers have at most 2048 bits.
 pub const MAX_VSCALE: u32 = 16;
+/// OpenMP ends the process if it cannot start the threads asked for.
+pub const MAX_THREADS: u32 = 1024;
 /// The size of a cache line, on every supported CPU.
 pub const CACHE_LINE_BYTES: i64 = 64;
 
@@ -93,11 +95,34 @@ impl Target {
             (Some(name), _) => cpus::named(name, arch)?,
         };
         target.vscale = vscale.unwrap_or(1);
-        if !(1..=MAX_VSCALE).contains(&target.vscale) {
-            let message = format!("vscale must be from 1 to {MAX_VSCALE}, not {}", target.vscale);
-            return Err(Error::new(message));
+        target.require_valid().map(|()| target)
+    }
+
+    /// Refuses fields that a host has set to what no machine has.
+    pub fn require_valid(&self) -> Result<()> {
+        let Self { vscale, vector_bits, registers, threads, .. } = *self;
+        let message = match threads {
+            _ if !(1..=MAX_VSCALE).contains(&vscale) => {
+                format!("vscale must be from 1 to {MAX_VSCALE}, not {vscale}")
+            }
+            Some(threads) if !(1..=MAX_THREADS).contains(&threads) => {
+                format!("threads must be from 1 to {MAX_THREADS}, not {threads}")
+            }
+            _ if ![128, 256, 512].contains(&vector_bits) || registers == 0 => {
+                format!("no CPU has {registers} vector registers of {vector_bits} bits")
+            }
+            _ => return self.model().map(drop),
+        };
+        Err(Error::new(message))
+    }
+
+    /// The target that its `cpu` names.
+    fn model(&self) -> Result<Self> {
+        if self.cpu == Self::NATIVE {
+            Ok(Self::host())
+        } else {
+            cpus::named(self.cpu, Some(self.arch))
         }
-        Ok(target)
     }
 
     fn with_features(arch: Arch, cpu: &'static str, features: Vec<&'static str>) -> Self {
@@ -143,7 +168,10 @@ impl Target {
 
     /// Refuses unless the host can run code made for this target.
     pub fn require_runnable(&self) -> Result<()> {
-        let missing = self.features.iter().find(|feature| !host::TARGET.has(feature));
+        // LLVM uses all that the CPU has, whatever `features` leaves out.
+        let model = self.model()?;
+        let missing =
+            self.features.iter().chain(&model.features).find(|feature| !host::TARGET.has(feature));
         let reason = match missing {
             _ if !self.is_host_arch() => format!("it is not {}", self.arch.name()),
             Some(feature) => format!("it lacks `{feature}`"),

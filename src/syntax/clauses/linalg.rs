@@ -4,7 +4,9 @@ use super::{Clause, OpParser, OpPrinter};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
 use crate::dialects::op_named;
-use crate::ir::{Arity, Attr, Attrs, Ir, Op, OpSpec, Types, Value, Values, Verdict, require};
+use crate::ir::{
+    Arity, Attr, Attrs, EnumDef, Ir, Op, OpSpec, Types, Value, Values, Verdict, require,
+};
 
 pub static CLAUSES: &[Clause] = &[
     Clause::new("linalg_generic", parse_generic, print_generic),
@@ -55,8 +57,8 @@ fn print_operands(p: &mut OpPrinter) {
     }
 }
 
-/// `{indexing_maps = [..], iterator_types = ["parallel"]} ins(..) outs(..) attrs = {..} {..} -> t`
-fn parse_generic(p: &mut OpParser) -> Result<()> {
+/// `{indexing_maps = [..], iterator_types = ["parallel"]}`, whose words are cases of `iterators`.
+pub(super) fn parse_traits(p: &mut OpParser, iterators: &'static EnumDef) -> Result<()> {
     p.attrs = if p.at("{") {
         p.dictionary()?
     } else if let Attr::Dictionary(traits) = p.attr()? {
@@ -64,13 +66,18 @@ fn parse_generic(p: &mut OpParser) -> Result<()> {
     } else {
         return Err(p.error("expected a dictionary with `indexing_maps` and `iterator_types`"));
     };
-    let iterator =
-        |item: &Attr| Some(IteratorType::DEF.attr(IteratorType::DEF.value(item.as_str()?)?));
+    let iterator = |item: &Attr| Some(iterators.attr(iterators.value(item.as_str()?)?));
     let spelt = p.attrs.get("iterator_types").and_then(Attr::as_array);
     let Some(iterators) = spelt.and_then(|items| items.iter().map(iterator).collect()) else {
         return Err(p.error(r#"`iterator_types` must be a list of "parallel" and "reduction""#));
     };
     p.set_attr("iterator_types", Attr::Array(iterators));
+    Ok(())
+}
+
+/// `{indexing_maps = [..], iterator_types = ["parallel"]} ins(..) outs(..) attrs = {..} {..} -> t`
+fn parse_generic(p: &mut OpParser) -> Result<()> {
+    parse_traits(p, IteratorType::DEF)?;
     parse_operands(p)?;
     if p.eat("attrs") {
         p.expect("=")?;

@@ -16,20 +16,7 @@ const CONTRACT_TRAITS: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
 
 /// `{indexing_maps = .., iterator_types = ["parallel", ..]} %a, %b, %c : ta, tb into tc`
 fn parse_contract(p: &mut OpParser) -> Result<()> {
-    let Attr::Dictionary(traits) = p.attr()? else {
-        return Err(p.error("expected a dictionary with `indexing_maps` and `iterator_types`"));
-    };
-    for (name, attr) in traits.iter() {
-        p.set_attr(name, attr.clone());
-    }
-    let case = |name: &Attr| Some(IteratorType::DEF.attr(IteratorType::DEF.value(name.as_str()?)?));
-    let names = traits.get("iterator_types").and_then(Attr::as_array);
-    let Some(iterators) =
-        names.and_then(|names| names.iter().map(case).collect::<Option<Vec<_>>>())
-    else {
-        return Err(p.error("`iterator_types` must list \"parallel\" and \"reduction\""));
-    };
-    p.set_attr("iterator_types", Attr::array(iterators));
+    super::linalg::parse_traits(p, IteratorType::DEF)?;
     let mut factors = p.operand_group("lhs")?;
     p.expect(",")?;
     factors.extend(p.operand_group("rhs")?);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use lanecraft::ndarray::{Array2, array, s};
 use lanecraft::{
     Argument, Datum, Error, FileAccess, Kernel, Limits, Module, Output, Returned, Script, Source,
-    Type,
+    Target, Type,
 };
 
 use super::{AXPY, MATMUL, Scratch};
@@ -121,6 +121,21 @@ fn an_unranked_argument_may_have_too_few_dims() {
     for abs in on_both_engines(&module.unwrap(), "f") {
         assert!(abs.run(&mut abs.arguments(&["2x2xf32", "2x2xf32"], 0).unwrap()).is_ok());
         assert!(abs.run(&mut abs.arguments(&["2xf32", "2x2xf32"], 0).unwrap()).is_err());
+    }
+}
+
+#[test]
+fn a_target_that_no_machine_has_is_refused() {
+    for (target, message) in [
+        (Target { vscale: 0, ..Target::host() }, "vscale"),
+        (Target { threads: Some(1 << 20), ..Target::host() }, "threads"),
+        (Target { vector_bits: 0, ..Target::host() }, "of 0 bits"),
+        (Target { cpu: "abacus", ..Target::host() }, "unknown CPU"),
+    ] {
+        let module = load(AXPY).with_target(target);
+        assert_refused(module.run(&Script::load("auto").unwrap()), message);
+        assert_refused(module.compile("axpy"), message);
+        assert_refused(module.emit(lanecraft::Emit::Asm), message);
     }
 }
 
