@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lanecraft::target::MAX_THREADS;
 use lanecraft::{Datum, Error, Kernel, Module, Report, Result, Script, Target};
 
 use super::{Outcome, io};
@@ -21,7 +20,7 @@ pub struct TargetOptions {
     #[arg(long, value_name = "N")]
     pub vscale: Option<u32>,
     /// The threads of a parallel loop [default: OMP_NUM_THREADS, or all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_THREADS)))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Target::MAX_THREADS)))]
     pub threads: Option<u32>,
 }
 

@@ -130,7 +130,7 @@ impl Machine<'_> {
         let placement = |position| placements.get(position).copied().unwrap_or_default();
         let end = |position: usize| match (placement(position), &data[position]) {
             (Placement::Shared(start), Datum::Array(array)) => {
-                Some(start + layout_for(types[position], array.shape(), 0).2)
+                Some(start + layout_for(types[position], array.shape(), 0).ok()?.1)
             }
             _ => None,
         };

@@ -11,7 +11,7 @@ use super::races::Clock;
 use super::store::{Kind, Reservation, Store};
 use super::value::{Content, Contents, Lane};
 use super::view::{Element, View, layout_for};
-use crate::ir::{Mixed, OpRef, Shape, Type, Value};
+use crate::ir::{Mixed, OpRef, Shape, Strided, Type, Value};
 
 pub struct Machine<'a> {
     pub program: &'a Program<'a>,
@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
     pub fn allocate_spaced(&mut self, kind: Kind, ty: Type, sizes: &[i64], gap: i64) -> Run<View> {
         ensure!(sizes.iter().all(|&size| size >= 0), "has a negative size in {sizes:?}");
         let element = Element::new(self.program.fixed(ty.element()))?;
-        let (offset, strides, span) = layout_for(ty, sizes, gap);
+        let (Strided { offset, strides }, span) = layout_for(ty, sizes, gap)?;
         let store = self.new_store(kind, element, span)?;
         Ok(View { store, element, base: 0, offset, sizes: sizes.into(), strides })
     }

@@ -6,7 +6,7 @@ use super::failure::{Clash, Run, Stop, ensure};
 use super::grid;
 use super::store::Store;
 use crate::dialects::scalar::is_evaluable;
-use crate::ir::{DYNAMIC, Shape, Type};
+use crate::ir::{DYNAMIC, Shape, Strided, Type};
 use crate::runtime::scalar_bytes;
 
 /// How an element lies in memory.
@@ -173,21 +173,12 @@ impl View {
 
 /// An offset and strides that a memref of type `ty` may have, and the elements that they span.
 /// Where the type leaves the choice, `gap` elements are left before each row.
-pub fn layout_for(ty: Type, sizes: &[i64], gap: i64) -> (i64, Shape, usize) {
+pub fn layout_for(ty: Type, sizes: &[i64], gap: i64) -> Run<(Strided, usize)> {
     let Some(layout) = ty.layout().and_then(|_| ty.strided()) else {
-        return (0, grid::row_major(sizes), grid::count(sizes));
+        return Ok((Strided { offset: 0, strides: grid::row_major(sizes) }, grid::count(sizes)));
     };
-    let reach = |dim: usize, stride: i64| (sizes[dim] - 1).max(0).saturating_mul(stride);
-    let mut strides = layout.strides;
-    let (mut below, mut above) = (0i64, 1i64);
-    for (dim, &stride) in strides.iter().enumerate().filter(|(_, stride)| **stride != DYNAMIC) {
-        let side = if stride < 0 { &mut below } else { &mut above };
-        *side = side.saturating_add(reach(dim, stride.abs()));
-    }
-    for (dim, stride) in strides.iter_mut().enumerate().rev().filter(|(_, at)| **at == DYNAMIC) {
-        *stride = above.saturating_add(below).saturating_add(gap);
-        above = above.saturating_add(reach(dim, *stride));
-    }
-    let offset = if layout.offset == DYNAMIC { below.saturating_add(gap) } else { layout.offset };
-    (offset, strides, offset.saturating_add(above).max(0) as usize)
+    let (layout, span) = layout.settle(sizes, gap).ok_or_else(|| {
+        Stop::undefined(format!("needs a buffer that cannot be laid out as {ty}"))
+    })?;
+    Ok((layout, span as usize))
 }

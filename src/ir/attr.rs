@@ -270,6 +270,29 @@ impl Strided {
         }
         Self { offset: 0, strides }
     }
+
+    /// Chooses the dynamic entries for a buffer of `shape`, and gives the elements that it spans.
+    /// Each free stride steps over all that the others reach, and `gap` elements more.
+    pub fn settle(mut self, shape: &[i64], gap: i64) -> Option<(Self, i64)> {
+        let reach = |size: i64, stride: i64| (size - 1).max(0).checked_mul(stride);
+        let (mut below, mut span) = (0i64, 1i64);
+        for (&size, &stride) in shape.iter().zip(&self.strides).filter(|(_, it)| **it != DYNAMIC) {
+            below = below.checked_sub(reach(size, stride)?.min(0))?;
+            span = span.checked_add(reach(size, stride)?.checked_abs()?)?;
+        }
+        for (&size, stride) in
+            shape.iter().zip(&mut self.strides).rev().filter(|(_, it)| **it == DYNAMIC)
+        {
+            *stride = span.checked_add(gap)?;
+            span = span.checked_add(reach(size, *stride)?)?;
+        }
+        if self.offset == DYNAMIC {
+            self.offset = below.checked_add(gap)?;
+        }
+        let elements =
+            span.checked_add(self.offset.checked_sub(below).filter(|&lead| lead >= 0)?)?;
+        Some((self, elements))
+    }
 }
 
 impl From<Strided> for Attr {

@@ -7,8 +7,6 @@ use crate::diagnostic::{Error, Result};
 
 /// The largest `vscale`: SVE registers have at most 2048 bits.
 pub const MAX_VSCALE: u32 = 16;
-/// OpenMP ends the process if it cannot start the threads asked for.
-pub const MAX_THREADS: u32 = 1024;
 /// The size of a cache line, on every supported CPU.
 pub const CACHE_LINE_BYTES: i64 = 64;
 
@@ -76,6 +74,8 @@ pub struct Target {
 impl Target {
     /// The name of the host's CPU.
     pub const NATIVE: &str = "native";
+    /// The most [`threads`](Self::threads). OpenMP ends the process if it cannot start them all.
+    pub const MAX_THREADS: u32 = 1024;
 
     /// The machine that this process runs on.
     pub fn host() -> Self {
@@ -105,8 +105,8 @@ impl Target {
             _ if !(1..=MAX_VSCALE).contains(&vscale) => {
                 format!("vscale must be from 1 to {MAX_VSCALE}, not {vscale}")
             }
-            Some(threads) if !(1..=MAX_THREADS).contains(&threads) => {
-                format!("threads must be from 1 to {MAX_THREADS}, not {threads}")
+            Some(threads) if !(1..=Self::MAX_THREADS).contains(&threads) => {
+                format!("threads must be from 1 to {}, not {threads}", Self::MAX_THREADS)
             }
             _ if ![128, 256, 512].contains(&vector_bits) || registers == 0 => {
                 format!("no CPU has {registers} vector registers of {vector_bits} bits")

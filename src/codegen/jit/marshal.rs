@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::codegen::memref::NOT_ALLOCATED;
 use crate::codegen::types::{self, Record};
 use crate::diagnostic::{Error, Result};
-use crate::ir::{DYNAMIC, Shape, Strided, Type};
+use crate::ir::{Shape, Strided, Type};
 use crate::runtime::{Array, Datum, Returned};
 
 /// The memory that one argument or result passes through.
@@ -60,29 +60,6 @@ fn for_runs(shape: &[i64], layout: &Strided, mut visit: impl FnMut(isize, usize,
     }
 }
 
-/// A layout of `shape` that `ty` allows, and the elements that it spans. Each free stride steps
-/// over all that the others reach.
-fn layout_for(ty: Type, shape: &[i64]) -> Option<(Strided, i64)> {
-    let mut layout = ty.strided().unwrap_or_else(|| Strided::row_major(shape));
-    let reach = |size: i64, stride: i64| (size - 1).max(0).checked_mul(stride);
-    let (mut below, mut span) = (0i64, 1i64);
-    for (&size, &stride) in shape.iter().zip(&layout.strides).filter(|(_, it)| **it != DYNAMIC) {
-        below = below.checked_sub(reach(size, stride)?.min(0))?;
-        span = span.checked_add(reach(size, stride)?.checked_abs()?)?;
-    }
-    for (&size, stride) in
-        shape.iter().zip(&mut layout.strides).rev().filter(|(_, it)| **it == DYNAMIC)
-    {
-        *stride = span;
-        span = span.checked_mul(size.max(1))?;
-    }
-    if layout.offset == DYNAMIC {
-        layout.offset = below;
-    }
-    let elements = span.checked_add(layout.offset.checked_sub(below).filter(|&gap| gap >= 0)?)?;
-    Some((layout, elements))
-}
-
 impl Slot {
     #[inline]
     pub fn resize(&mut self, words: usize) {
@@ -128,7 +105,10 @@ impl Slot {
     /// Chooses a layout that `ty` allows, and copies `array` into it unless it is dense.
     fn stage(&mut self, ty: Type, array: &Array) -> Result<Strided> {
         let (shape, size) = (array.shape(), types::element_bytes(ty) as usize);
-        let (layout, elements) = layout_for(ty, shape)
+        let (layout, elements) = ty
+            .strided()
+            .unwrap_or_else(|| Strided::row_major(shape))
+            .settle(shape, 0)
             .ok_or_else(|| Error::new(format!("no buffer can be laid out as {ty}")))?;
         if layout.offset != 0 || !is_dense(shape, &layout.strides) {
             let mut copy = Array::zeroed(&[elements], array.element())?;

@@ -7,6 +7,7 @@ use lanecraft::target::Target;
 use lanecraft::transforms::canonicalize::canonicalize;
 
 use super::parse;
+use crate::generate::{Code, pick};
 
 const INTEGERS: [&str; 5] = ["i1", "i8", "i13", "i32", "i64"];
 const FLOATS: [&str; 3] = ["f16", "f32", "f64"];
@@ -39,15 +40,14 @@ impl Type {
 
 struct Generator {
     rng: Rng,
-    text: String,
+    code: Code,
     /// The values in scope.
     values: Vec<(String, Type)>,
-    count: usize,
 }
 
 impl Generator {
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.rng.usize(..items.len())]
+        pick(&mut self.rng, items)
     }
 
     fn any_type(&mut self) -> Type {
@@ -57,14 +57,8 @@ impl Generator {
         }
     }
 
-    fn name(&mut self) -> String {
-        self.count += 1;
-        format!("%v{}", self.count)
-    }
-
     fn emit(&mut self, ty: Type, op: String) -> String {
-        let name = self.name();
-        self.text += &format!("{name} = {op}\n");
+        let name = self.code.emit(op);
         self.values.push((name.clone(), ty));
         name
     }
@@ -216,11 +210,14 @@ impl Generator {
     }
 
     fn region(&mut self, ty: Type, argument: Option<String>, depth: usize) -> String {
-        let (outer, known) = (std::mem::take(&mut self.text), self.values.len());
+        let (outer, known) = (std::mem::take(&mut self.code.text), self.values.len());
         self.values.extend(argument.iter().flat_map(|name| vec![(name.clone(), ty); 4]));
         let result = self.value(ty, depth);
         self.values.truncate(known);
-        format!("{{\n{}scf.yield {result} : {ty}\n}}", std::mem::replace(&mut self.text, outer))
+        format!(
+            "{{\n{}scf.yield {result} : {ty}\n}}",
+            std::mem::replace(&mut self.code.text, outer)
+        )
     }
 
     fn control(&mut self, ty: Type, depth: usize) -> String {
@@ -232,7 +229,7 @@ impl Generator {
                 self.region(ty, None, depth)
             );
         }
-        let (start, index, carried) = (self.value(ty, 0), self.name(), self.name());
+        let (start, index, carried) = (self.value(ty, 0), self.code.name(), self.code.name());
         let body = self.region(ty, Some(carried.clone()), depth);
         format!(
             "scf.for {index} = %c0 to %trips step %c2 iter_args({carried} = {start}) -> {ty} {body}"
@@ -242,7 +239,7 @@ impl Generator {
 
 pub fn function(seed: u64) -> String {
     let mut generator =
-        Generator { rng: Rng::with_seed(seed), text: String::new(), values: vec![], count: 0 };
+        Generator { rng: Rng::with_seed(seed), code: Code::default(), values: vec![] };
     let types = [0; 4].map(|_| generator.any_type());
     let results = types.map(|ty| generator.value(ty, 4)).join(", ");
     let types = types.map(|ty| ty.to_string()).join(", ");
@@ -255,7 +252,7 @@ pub fn function(seed: u64) -> String {
         %c2 = arith.constant 2 : index
         {}return {results} : {types}\n}}\n",
         inputs.concat().join(", "),
-        generator.text
+        generator.code.text
     )
 }
 
