@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::function::Emitter;
 use super::llvm::{Label, Ty, Val};
 use super::memref::{Memref, times};
+use super::ops::realign::Row;
 use crate::dialects::arith;
 use crate::ir::Value;
 
@@ -27,6 +28,7 @@ pub struct Loop<'l> {
     pub is_innermost: bool,
     pub only_reads: bool,
     pub cursors: Vec<Cursor<'l>>,
+    pub rows: Vec<Row<'l>>,
 }
 
 /// `base + induction * factor * stride` elements of `size` bytes, kept up to date in a stack slot

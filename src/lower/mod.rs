@@ -3,11 +3,11 @@
 
 pub mod affine;
 mod edges;
+mod outputs;
 mod overlapping_loads;
 pub mod parallel;
 mod prefetch;
 mod pressure;
-mod streaming;
 mod unscheduled;
 mod vector;
 
@@ -70,9 +70,10 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     affine::lower_loops(ir, root)?;
     parallel::lower_parallel(ir, root)?;
     tidy(ir)?;
-    if streaming::stream_large_outputs(ir, target) | edges::split_edges(ir, root) {
+    if outputs::stream_rows(ir, target) | edges::split_edges(ir, root) {
         canonicalize(ir, root)?;
     }
+    outputs::stream_blocks(ir, target);
     prefetch::prefetch_inputs(ir);
     split_vectors(ir, target)?;
     overlapping_loads::share_overlapping_loads(ir);

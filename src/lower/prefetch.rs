@@ -15,6 +15,10 @@ use crate::target::CACHE_LINE_BYTES;
 const AHEAD_BYTES: i64 = 4096;
 /// With more lines than this in a trip, the prefetches would cost more than they hide.
 const MOST_LINES: usize = 8;
+/// A loop that waits for memory anyway has time for more.
+const MOST_LINES_WHILE_STREAMING: usize = 16;
+/// How many steps of an outer loop ahead a loop fetches that runs down the rows.
+const STEPS_AHEAD: i64 = 2;
 /// Into every level of the cache.
 const LOCALITY: i64 = 3;
 
@@ -34,7 +38,8 @@ pub fn prefetch_inputs(ir: &mut Ir) {
     for at in ir.find::<scf::For>(ir.root()) {
         let ops = ir.body_ops(at.body(ir));
         let is_slow = |&op: &Op| machine::streams(ir, op) || SLOW.contains(&ir.def(op));
-        if !ops.iter().any(is_slow) && !is_second_pass(ir, at) {
+        let streams_rows = machine::streams(ir, at.0);
+        if !streams_rows && !ops.iter().any(is_slow) && !is_second_pass(ir, at) {
             continue;
         }
         let reads =
@@ -44,7 +49,7 @@ pub fn prefetch_inputs(ir: &mut Ir) {
             .flat_map(|read| lines_ahead(ir, at, &read.window(ir)).unwrap_or_default())
             .collect();
         lines.retain(|line| seen.insert(line.key(ir)));
-        if lines.len() <= MOST_LINES {
+        if lines.len() <= if streams_rows { MOST_LINES_WHILE_STREAMING } else { MOST_LINES } {
             let b = &mut ir.before(ir.terminator(at.body(ir)));
             lines.iter().for_each(|line| line.fetch(b));
         }
@@ -103,13 +108,18 @@ fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
     let (&last, rows) = window.indices.split_last()?;
     let factor =
         |index: Value, at: scf::For| bounds::sum(ir, index).factor(&Term::Value(at.induction(ir)));
-    (effects::is_argument(ir, window.base)
-        && window.map.is_minor_identity()
-        && factor(last, at) == 1)
-        .then_some(())?;
+    let runs_down = machine::streams(ir, at.0)
+        && factor(last, at) == 0
+        && rows.iter().any(|&row| factor(row, at) == 1);
+    let is_plain = window.map.is_minor_identity() && factor(last, at) == 1;
+    (effects::is_argument(ir, window.base) && (is_plain || runs_down)).then_some(())?;
     let around: Vec<scf::For> = ir.ancestry(at).skip(1).filter_map(|op| ir.cast(op)).collect();
     let mut ahead = vec![0; window.indices.len()];
-    if let Some(&outer) =
+    if runs_down {
+        let outer = *around.iter().find(|&&outer| factor(last, outer) == 1)?;
+        ahead[rows.len()] =
+            Loop(outer.0).axis(ir, 0)?.step.as_static()?.checked_mul(STEPS_AHEAD)?;
+    } else if let Some(&outer) =
         around.iter().rfind(|&&outer| rows.iter().any(|&row| factor(row, outer) != 0))
     {
         let step = Loop(outer.0).axis(ir, 0)?.step.as_static()?;
@@ -121,9 +131,10 @@ fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
         around.is_empty().then_some(())?;
         ahead[rows.len()] = AHEAD_BYTES / CACHE_LINE_BYTES * lanes_in_line(ir, window.base);
     }
-    let (&width, outer_sizes) = window.ty.shape().split_last()?;
-    let height = outer_sizes.last().copied().unwrap_or(1).min(MOST_LINES as i64 + 1);
-    let columns = (0..width).step_by(lanes_in_line(ir, window.base) as usize).take(MOST_LINES + 1);
+    let (width, too_many) = (window.extent_along(rows.len()).size, MOST_LINES_WHILE_STREAMING + 1);
+    let height = rows.len().checked_sub(1).map_or(1, |dim| window.extent_along(dim).size);
+    let height = height.min(too_many as i64);
+    let columns = (0..width).step_by(lanes_in_line(ir, window.base) as usize).take(too_many);
     let line = |(row, column): (i64, i64)| {
         let mut offsets = ahead.clone();
         offsets

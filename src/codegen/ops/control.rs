@@ -1,6 +1,6 @@
 //! `scf` and `cf`.
 
-use super::{Emitter, handlers, vector_memory};
+use super::{Emitter, handlers, realign, vector_memory};
 use crate::analysis::effects;
 use crate::codegen::address::Loop;
 use crate::codegen::llvm::{Counter, Label, Val};
@@ -50,7 +50,7 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
     let (ll, before, induction) = (e.ll, e.ll.here(), op.induction(ir));
     let is_innermost = !ir.descendants(op).skip(1).any(|inner| ir.is::<scf::For>(inner));
     let only_reads = is_innermost && effects::summary(ir, op) == Access::READ;
-    let trip = |index, carried: &[Val<'l>]| {
+    let trip = |index: Val<'l>, carried: &[Val<'l>]| {
         let (head, rest) = (ll.here(), ll.label());
         ll.jump(rest);
         ll.enter(rest);
@@ -63,10 +63,17 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
             is_innermost,
             only_reads,
             cursors: vec![],
+            rows: vec![],
         });
         let body = |e: &mut Emitter<'_, 'l>| e.yielded(op.body(ir), &[&[index], carried].concat());
         let next = if carries_buffers { e.repeating(body) } else { e.scoped(body) };
-        e.loops.pop().iter().filter(|_| next.is_ok()).for_each(Loop::advance);
+        if let Some(ended) = e.loops.pop().filter(|_| next.is_ok()) {
+            if !ended.rows.is_empty() {
+                let ends = [index.eq(start), !step.below_unsigned(end - index)];
+                realign::finish_trip(e, &ended.rows, ends);
+            }
+            ended.advance();
+        }
         next
     };
     let results = ll.counted_loop(range, counter, &initial, trip)?;

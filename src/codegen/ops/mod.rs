@@ -15,6 +15,7 @@ mod integers;
 mod lanes;
 mod parallel;
 mod print;
+pub mod realign;
 mod reduce;
 mod short_lanes;
 mod values;

@@ -2,7 +2,7 @@
 
 use super::access::address;
 use super::short_lanes::Edge;
-use super::{Emitter, handlers};
+use super::{Emitter, handlers, realign};
 use crate::codegen::llvm::{Ty, Val};
 use crate::codegen::types;
 use crate::diagnostic::Result;
@@ -52,6 +52,9 @@ fn store(e: &mut Emitter, op: Store) -> Result<()> {
     let (ll, ir) = (e.ll, e.ir);
     let (value, ty) = (e.get(op.value_to_store(ir)), ir.ty(op.value_to_store(ir)));
     let address = whole(e, op.0, (op.base(ir), &op.indices(ir)), ty)?;
+    if realign::defer(e, op, address, value) {
+        return Ok(());
+    }
     let bytes = value.ty.count() * value.ty.lane_bytes();
     // Outside a loop, the fence would cost more than the store can gain.
     let streams = op.nontemporal(ir) == Some(true) && !e.loops.is_empty();

@@ -80,12 +80,24 @@ impl DotForm {
 
 const STREAM: &str = "lanecraft.stream";
 
-/// Marks a write, whose address must be aligned to a cache line, to go past the cache.
-pub fn stream(ir: &mut Ir, write: Op) {
-    ir.set_attr(write, STREAM, Attr::Unit);
+/// Marks a write to go past the cache. Its address must be aligned to a cache line.
+///
+/// On a loop, it marks all its stores, which are then shifted to aligned addresses, so that some
+/// lanes are written a trip late. Each must go on where it ended on the last trip, and nothing else
+/// in the loop may touch what it writes.
+pub fn stream(ir: &mut Ir, op: Op) {
+    ir.set_attr(op, STREAM, Attr::Unit);
 }
 
-/// Whether a write is marked to go past the cache.
-pub fn streams(ir: &Ir, write: Op) -> bool {
-    ir.attr(write, STREAM).is_some()
+/// Whether a write or a loop is marked to go past the cache.
+pub fn streams(ir: &Ir, op: Op) -> bool {
+    ir.attr(op, STREAM).is_some()
+}
+
+/// Whether the target moves lanes by a distance that is known only at run time.
+pub fn can_realign(target: &Target) -> bool {
+    match target.vector_bits {
+        256 => target.has("avx2"),
+        bits => bits == 512 && target.has("avx512f"),
+    }
 }

@@ -1,69 +1,52 @@
-//! Writes outputs that are too large for the cache straight to memory, which saves reading each
-//! line in first. Such stores must be aligned, so the loop is cut up anew: a masked step to the
-//! first aligned address, aligned steps, and a masked last one.
+//! Streams a loop along one row that treats all lanes alike. Such stores must be aligned, so the
+//! loop is cut up anew: a masked step to the first aligned address, aligned steps, and a masked
+//! last one. That also aligns the inputs that lie like the output.
 
 use rustc_hash::FxHashSet;
 
+use super::{Streaming, element_bytes, only_write};
 use crate::analysis::bounds::{self, Bounds, Term};
 use crate::analysis::effects;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferWrite};
-use crate::dialects::{affine, machine, memref, shaped};
-use crate::ir::{
-    Access, AffineExpr, Builder, Ir, Mixed, Op, Point, Traits, Type, Value, ValueMap, Values,
-};
+use crate::dialects::{affine, machine, memref};
+use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Traits, Type, Value, ValueMap, Values};
 use crate::target::{Arch, CACHE_LINE_BYTES, Target};
-
-/// An output of this share of the last cache, with inputs as large, no longer fits in it.
-const CACHE_SHARE: u64 = 3;
-/// In shorter rows, most cache lines would be shared with the masked steps.
-const SHORTEST_ROW_BYTES: i64 = 1024;
 
 /// A loop over the elements of a row, whose trips may be cut anywhere.
 struct RowLoop {
     at: scf::For,
     step: i64,
     write: TransferWrite,
+    /// The size of an element of the output.
+    bytes: i64,
 }
 
 /// Gives each suitable loop in the function a version for large outputs. Says whether it did.
-pub fn stream_large_outputs(ir: &mut Ir, target: &Target) -> bool {
+pub fn stream_rows(ir: &mut Ir, target: &Target) -> bool {
     let loops: Vec<RowLoop> =
         ir.find(ir.root()).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
     if loops.is_empty() || target.arch != Arch::X86_64 {
         return false;
     }
-    let reads =
-        effects::effects(ir, ir.root()).filter(|effect| effect.access.contains(Access::READ));
-    let read: FxHashSet<Value> =
-        reads.filter_map(|effect| Some(effects::root_buffer(ir, effect.buffer?))).collect();
-    let mut changed = false;
+    let (streaming, mut changed) = (Streaming::new(ir, target), false);
     for row in loops {
-        let output = effects::root_buffer(ir, row.write.base(ir));
-        // What the function reads again is better left in the cache.
-        let overlaps =
-            |effect: effects::Effect| effect.op != row.write.0 && effect.may_touch(ir, output);
-        let is_read = read.contains(&output) || effects::effects(ir, row.at).any(overlaps);
-        if !is_read && ir.ty(output).is_ranked() && !ir.is_defined_in(output, row.nest(ir)) {
-            changed |= row.version(ir, output, (target.caches.l3 / CACHE_SHARE) as i64).is_some();
-        }
+        let Some((nest, copies)) = streaming.version(ir, row.nest(ir), row.write) else { continue };
+        let at = scf::For(copies.copy_of(row.at.0).unwrap_or(nest));
+        let write = TransferWrite(copies.copy_of(row.write.0).expect("the nest holds the write"));
+        RowLoop { at, write, ..row }.recut(ir);
+        changed = true;
     }
     changed
 }
 
 impl RowLoop {
     fn of(ir: &Ir, at: scf::For) -> Option<Self> {
-        let step =
-            Loop(at.0).axis(ir, 0)?.step.as_static().filter(|_| ir.results(at).is_empty())?;
-        let ops = ir.body_ops(at.body(ir));
-        let mut writes = ops.iter().filter_map(|&op| ir.cast::<TransferWrite>(op));
-        let row = Self { at, step, write: writes.next().filter(|_| writes.next().is_none())? };
-        let output = ir.ty(row.write.base(ir));
-        let is_dense = output.strided()?.strides.last() == Some(&1)
-            && (step * row.element_bytes(ir)?) % CACHE_LINE_BYTES == 0;
+        let (step, write) = (Loop(at.0).axis(ir, 0)?.step.as_static()?, only_write(ir, at)?);
+        let row = Self { at, step, write, bytes: element_bytes(ir, write)? };
         let mut moving = FxHashSet::from_iter([at.induction(ir)]);
-        for &op in &ops {
+        for op in ir.body_ops(at.body(ir)) {
             if ir.operands(op).iter().any(|operand| moving.contains(operand)) {
                 row.treats_lanes_alike(ir, op, &moving).then_some(())?;
                 moving.extend(ir.results(op));
@@ -71,12 +54,7 @@ impl RowLoop {
                 return None;
             }
         }
-        is_dense.then_some(row)
-    }
-
-    fn element_bytes(&self, ir: &Ir) -> Option<i64> {
-        let bits = ir.ty(self.write.base(ir)).element().bits()?;
-        (bits >= 8 && bits.is_power_of_two()).then_some(i64::from(bits / 8))
+        (step.checked_mul(row.bytes)? % CACHE_LINE_BYTES == 0).then_some(row)
     }
 
     /// Whether `op`, which depends on the trip, does to each element what it would do if that
@@ -161,35 +139,9 @@ impl RowLoop {
         ir.ancestry(self.at).skip(1).take_while(only_holds).last().unwrap_or(self.at.0)
     }
 
-    fn version(&self, ir: &mut Ir, output: Value, least_bytes: i64) -> Option<()> {
-        let (nest, bytes, ty) = (self.nest(ir), self.element_bytes(ir)?, ir.ty(output));
-        let limits = [least_bytes / bytes, SHORTEST_ROW_BYTES / bytes];
-        let is_small =
-            |size: Option<i64>, least| size.is_some_and(|size| (0..least).contains(&size));
-        (!is_small(ty.element_count(), limits[0])
-            && !is_small(ty.shape().last().copied(), limits[1]))
-        .then_some(())?;
-        let b = &mut ir.before(nest);
-        let sizes = shaped::dims(b, output);
-        let sizes = arith::values_of(b, &sizes);
-        let count =
-            sizes.iter().copied().reduce(|all, size| b.value(&arith::MULI, &[all, size]))?;
-        let tests = [(count, limits[0]), (*sizes.last()?, limits[1])]
-            .map(|(size, least)| arith::compare(b, size, CmpIPredicate::Sge, least));
-        let (is_large, mut copies) = (b.value(&arith::ANDI, &tests), ValueMap::default());
-        let branch = scf::If::build(b, is_large, &[]);
-        let ends = [0, 1]
-            .map(|region| b.fill_region(branch, region, &[], |b, _| scf::Yield::build(b, &[])));
-        let copy = ir.before(ends[0]).clone_op(nest, &mut copies);
-        ir.insert(nest, Point::Before(ends[1].0));
-        let at = scf::For(copies.copy_of(self.at.0).unwrap_or(copy));
-        Self { at, write: TransferWrite(copies.copy_of(self.write.0)?), ..*self }.recut(ir, bytes);
-        Some(())
-    }
-
-    fn recut(&self, ir: &mut Ir, bytes: i64) {
+    fn recut(&self, ir: &mut Ir) {
         use AffineExpr::Dim;
-        let b = &mut ir.before(self.at);
+        let (b, bytes) = (&mut ir.before(self.at), self.bytes);
         let (start, end) = (self.at.lower_bound(b), self.at.upper_bound(b));
         let runs = arith::compare(b, start, CmpIPredicate::Slt, end);
         let steps = |b: &mut Builder| {
