@@ -424,7 +424,8 @@ fn into_destination_style(_: Handle) -> ?;
 ///
 /// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
 /// 0, or no list at all, is chosen from the op's shape and the target. Any size is right for
-/// any shape: a loop that may be longer than its vector is looped over.
+/// any shape: a loop that may be longer than its vector is looped over. A `linalg.pack` takes a
+/// size for each outer dim of its result, and is then done in one pass.
 ///
 /// A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
 /// Memrefs that may overlap the output are tested at run time, with scalar loops as the other
@@ -437,7 +438,8 @@ fn masked_vectorize(_: Handle) -> ?;
 ///
 /// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
 /// 0, or no list at all, is chosen from the op's shape and the target. Any size is right for
-/// any shape: a loop that may be longer than its vector is looped over.
+/// any shape: a loop that may be longer than its vector is looped over. A `linalg.pack` takes a
+/// size for each outer dim of its result, and is then done in one pass.
 ///
 /// A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
 /// Memrefs that may overlap the output are tested at run time, with scalar loops as the other

@@ -39,12 +39,30 @@ impl Block {
         indices
     }
 
+    /// Where `piece` lies, but in the last row that is on if its own is off.
+    fn nearest_row(&self, b: &mut Builder, layout: &Layout, piece: &Piece) -> Vec<Mixed> {
+        let mut at = static_position(piece);
+        for limit in self.gate.limits.iter().filter(|limit| turns_rows_off(limit, layout)) {
+            if piece.at[limit.dim] as i64 >= limit.least {
+                let nearest = [AffineExpr::Dim(0), AffineExpr::Dim(1) - 1];
+                at[limit.dim] = affine::min(b, &nearest, &[at[limit.dim], limit.bound]);
+            }
+        }
+        at
+    }
+
     /// The dim of the block along which elements are neighbours in memory.
     fn contiguous_dim(&self, ir: &Ir) -> Option<usize> {
         let strides = ir.ty(self.base).strided()?.strides;
         let last = self.dims.len().checked_sub(1)?;
         (self.dims[last] + 1 == strides.len() && strides[self.dims[last]] == 1).then_some(last)
     }
+}
+
+/// Whether `limit` turns whole pieces off, but never the first.
+fn turns_rows_off(limit: &super::gate::Limit, layout: &Layout) -> bool {
+    let across = limit.dim == layout.dim && (layout.width > 1 || layout.scalable);
+    limit.least >= 1 && !across && limit.dim < layout.shape.len()
 }
 
 fn static_position(piece: &Piece) -> Vec<Mixed> {
@@ -195,20 +213,15 @@ impl Splitter<'_> {
         // Where off lanes may hold anything, a row that may be off reads the last row that is on
         // instead. That moves the test out of the loop around, into the address.
         let mut gate = block.gate.clone();
-        let by_address = |limit: &mut super::gate::Limit| {
-            let across = limit.dim == layout.dim && (layout.width > 1 || layout.scalable);
-            limit.least >= 1 && !across && limit.dim < layout.shape.len()
-        };
         let may_clamp = off.is_poison() && gate.masks.is_empty();
-        let clamps: Vec<_> =
-            gate.limits.extract_if(.., |limit| may_clamp && by_address(limit)).collect();
+        gate.limits.retain(|limit| !(may_clamp && turns_rows_off(limit, &layout)));
         let mut parts = vec![];
         for piece in layout.pieces() {
-            let mut at = static_position(&piece);
-            for limit in clamps.iter().filter(|limit| piece.at[limit.dim] as i64 >= limit.least) {
-                let nearest = [AffineExpr::Dim(0), AffineExpr::Dim(1) - 1];
-                at[limit.dim] = affine::min(b, &nearest, &[at[limit.dim], limit.bound]);
-            }
+            let at = if may_clamp {
+                block.nearest_row(b, &layout, &piece)
+            } else {
+                static_position(&piece)
+            };
             let guard = self.guard(b, &gate, &layout, &piece)?;
             let (indices, ty) = (block.address(b, &at), layout.piece_type(&piece, element));
             let off = self.piece(b, off, &layout, &piece, element)?;
@@ -271,7 +284,9 @@ impl Splitter<'_> {
         let layout = self.access_layout(b, block, false)?;
         for piece in layout.pieces() {
             let guard = self.guard(b, &block.gate, &layout, &piece)?;
-            let indices = block.address(b, &static_position(&piece));
+            // Even with no lane on, a store to a page that was never written takes hundreds of cycles.
+            let at = block.nearest_row(b, &layout, &piece);
+            let indices = block.address(b, &at);
             let part = self.piece(b, data, &layout, &piece, block.ty.element())?;
             match guard {
                 _ if !b.ty(part).is_vector() => store_element(b, block.base, &indices, guard, part),

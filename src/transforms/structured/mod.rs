@@ -25,6 +25,7 @@ mod tile;
 mod tileable;
 mod to_loops;
 
+pub use decompose::Expansion;
 pub use decompose::{LoweredPack, LoweredUnpack, decompose, lower_pack, lower_unpack};
 pub use destination::into_destination_style;
 pub use form::{generalize, interchange};

@@ -8,8 +8,10 @@ use super::subscripts::Subscripts;
 use super::tile::{Dims, Lanes, Tile, lane};
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::arith::FastMath;
 use crate::dialects::linalg::Index;
 use crate::dialects::scalar::Combiner;
+use crate::dialects::scalar::float;
 use crate::dialects::vector::{FromElements, MultiReduction};
 use crate::dialects::{arith, cf, index, memref, scf, tensor};
 use crate::ir::{AffineExpr, Block, Builder, Ir, Op, OpDef, Traits, Type, Value, ValueMap, Values};
@@ -93,6 +95,8 @@ impl<'a> Body<'a> {
             let subscripts: Vec<_> =
                 indices.iter().map(|&index| self.subscript(b, index)).collect();
             vec![self.load(b, source, &subscripts)]
+        } else if let Some(product) = self.times_reciprocal(b, op) {
+            vec![product]
         } else if b.has(op, Traits::ELEMENTWISE) && gives_scalars(b, op) {
             self.elementwise(b, op)
         } else if let Some(branch) = b.cast::<scf::If>(op).filter(|_| gives_scalars(b, op)) {
@@ -154,6 +158,25 @@ impl<'a> Body<'a> {
             (_, load) => (load?.memref(ir), load?.indices(ir)),
         };
         gives_scalars(ir, op).then(|| (self.lanes(source).value, indices))
+    }
+
+    /// Under `arcp`, a vector of divisors that serves several of dividends is inverted once.
+    fn times_reciprocal(&self, b: &mut Builder, op: Op) -> Option<Lanes> {
+        let flags = (*b.def(op) == arith::DIVF).then(|| arith::fastmath(b, op))?;
+        let [dividend, divisor] = [0, 1].map(|at| self.lanes(b.operands(op)[at]));
+        let is_wide = |dim: &&usize| !self.tile.is_unit(**dim);
+        let is_shared = divisor.dims.iter().any(|dim| is_wide(&dim))
+            && dividend.dims.iter().filter(is_wide).any(|dim| !divisor.dims.contains(dim));
+        let ty = b.ty(b.result(op));
+        (is_shared && flags.contains(FastMath::ARCP) && ty.float_kind()?.bits() >= 16)
+            .then_some(())?;
+        let one = Lanes::uniform(arith::splat(b, float::from_f64(1.0, ty.float_kind()?), ty));
+        let reciprocal = self.apply(b, &arith::DIVF, &[one, divisor]);
+        let product = self.apply(b, &arith::MULF, &[dividend, reciprocal]);
+        let made = b.defining_op(product.value)?;
+        // With `reassoc`, LLVM would make one division of the two again.
+        arith::set_fastmath(b, made, flags - FastMath::REASSOC);
+        Some(product)
     }
 
     fn elementwise(&self, b: &mut Builder, op: Op) -> Vec<Lanes> {

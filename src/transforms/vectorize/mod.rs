@@ -5,6 +5,7 @@
 
 mod access;
 mod body;
+mod pack;
 mod pad;
 mod plan;
 mod sizes;
@@ -19,7 +20,7 @@ use self::tile::Space;
 use super::structured;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
-use crate::dialects::linalg::Structured;
+use crate::dialects::linalg::{Pack, Structured};
 use crate::dialects::tensor::Pad;
 use crate::dialects::vector::Extent;
 use crate::ir::{Ir, Op, Values};
@@ -40,6 +41,8 @@ pub fn masked_vectorize(
     let gap = Gap::around(ir, op);
     if let Some(pad) = ir.cast::<Pad>(op) {
         pad::vectorize(ir, pad, request)?;
+    } else if let Some(pack) = ir.cast(op).filter(|&pack: &Pack| pack::suits(ir, pack, request)) {
+        pack::vectorize(ir, pack, request)?;
     } else {
         vectorize_parts(ir, op, &gap, request)?;
     }

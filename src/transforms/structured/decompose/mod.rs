@@ -6,6 +6,7 @@ mod winograd;
 
 pub use relayout::{LoweredPack, LoweredUnpack, lower_pack, lower_unpack};
 
+pub use self::relayout::Expansion;
 use super::glue::tidily;
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op, Value};

@@ -16,16 +16,16 @@ const MOST_RAGGED_DIMS: usize = 8;
 
 /// The plain tensor with each tiled dim split in two, where it stands. A transpose away from
 /// packed.
-struct Expansion {
-    groups: Groups,
+pub struct Expansion {
+    pub groups: Groups,
     /// The expanded dim behind each packed dim.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
     /// The packed dim behind each expanded dim.
-    inverse: Vec<usize>,
+    pub inverse: Vec<usize>,
 }
 
 impl Expansion {
-    fn of(packing: &Packing) -> Self {
+    pub fn of(packing: &Packing) -> Self {
         let mut end = 0;
         let group = |dim| {
             let start = end;
