@@ -75,8 +75,8 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     }
     outputs::stream_blocks(ir, target);
     prefetch::prefetch_inputs(ir);
-    split_vectors(ir, target)?;
     overlapping_loads::share_overlapping_loads(ir);
+    split_vectors(ir, target)?;
     // Splitting builds the same addresses many times, and each would become several ops.
     cse(ir, root);
     affine::lower_indices(ir, root);

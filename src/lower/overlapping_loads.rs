@@ -1,86 +1,107 @@
-//! A stencil loads the same row at several small offsets, and most of those loads cross a cache
-//! line. This keeps just enough of them to cover the row, and shuffles the others out of those.
+//! A stencil reads the same rows at several small offsets, and most of those loads cross a cache
+//! line. This reads the rows once, a little wider, and shuffles the others out of that.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
-use crate::analysis::bounds::{self, Sum};
-use crate::analysis::effects::{self};
-use crate::dialects::{affine, arith, vector};
-use crate::ir::{Ir, Op, Type, Value};
+use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::analysis::effects;
+use crate::dialects::vector::{self, ExtractStridedSlice, Transfer, TransferRead, WHOLE, Window};
+use crate::dialects::{affine, arith, ub};
+use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Type, Value};
 
-/// The loads of one row, in program order, each with its constant offset along the row.
-type Row = Vec<(vector::Load, i64)>;
-/// What the loads of one row share: the base, the indices but for that offset, and the width.
-type RowKey = (Value, Vec<Sum>, i64);
+/// With fewer reads than this, the shuffles would cost more than the loads that they save.
+const FEWEST_READS: usize = 3;
+/// How far the reads of one group may lie apart, in elements.
+const WIDEST_SPAN: i64 = 8;
+
+/// Reads of the same rows, in program order, each with its constant offset along them.
+type Group = Vec<(TransferRead, i64)>;
+/// What they share: the base, the indices but for that offset, the type and the mask.
+type Key = (Value, Vec<Sum>, Type, Option<Value>);
 
 pub fn share_overlapping_loads(ir: &mut Ir) {
     let regions = ir.descendants(ir.root()).flat_map(|op| ir.regions(op));
-    let mut finished: Vec<Row> = vec![];
+    let mut groups: Vec<Group> = vec![];
     for &block in regions.flat_map(|&region| ir.blocks(region)) {
-        let mut open: BTreeMap<RowKey, Row> = BTreeMap::new();
+        let mut open: FxHashMap<Key, usize> = FxHashMap::default();
         for op in ir.ops(block) {
-            if let Some((key, load)) = place(ir, op) {
-                open.entry(key).or_default().push(load);
+            if let Some((key, read)) = place(ir, op) {
+                let at = *open.entry(key).or_insert(groups.len());
+                groups.resize(groups.len().max(at + 1), vec![]);
+                groups[at].push(read);
             } else if !ir.regions(op).is_empty()
                 || effects::own_effects(ir, op).any(|effect| effect.changes_memory())
             {
-                finished.extend(std::mem::take(&mut open).into_values());
+                open.clear();
             }
         }
-        finished.extend(open.into_values());
     }
-    finished.iter().filter(|row| row.len() > 2).for_each(|row| share(ir, row));
+    for group in groups.iter().filter(|group| group.len() >= FEWEST_READS) {
+        share(&mut ir.before(group[0].0), group);
+    }
 }
 
-/// The row and the width of a load of a 1-D vector, and its offset.
-fn place(ir: &Ir, op: Op) -> Option<(RowKey, (vector::Load, i64))> {
-    let load = ir.cast::<vector::Load>(op)?;
-    let (ty, base) = (ir.ty(load.result(ir)), load.base(ir));
-    let &[width] = ty.shape() else { return None };
-    (!ty.is_scalable() && ir.ty(base).element() == ty.element() && ty.element() != Type::I1)
-        .then_some(())?;
+fn place(ir: &Ir, op: Op) -> Option<(Key, (TransferRead, i64))> {
+    let read = ir.cast::<TransferRead>(op).filter(|_| vector::masking(ir, op).is_none())?;
+    let window = Transfer(op).window(ir);
+    let is_plain = window.map.is_minor_identity()
+        && window.is_lanewise(ir)
+        && !window.in_bounds.contains(&false)
+        && !window.ty.is_scalable()
+        && window.ty.element() != Type::I1
+        && window.ty.shape().last() > Some(&WIDEST_SPAN)
+        && (window.mask.is_none() || ir.defined_by::<ub::Poison>(read.padding(ir)).is_some());
+    is_plain.then_some(())?;
     let mut indices: Vec<Sum> =
-        load.indices(ir).iter().map(|&index| bounds::sum(ir, index)).collect();
-    let offset = std::mem::take(&mut indices.last_mut()?.constant);
-    i32::try_from(offset).is_ok().then_some(((base, indices, width), (load, offset)))
+        window.indices.iter().map(|&index| bounds::sum(ir, index)).collect();
+    let offset = i32::try_from(std::mem::take(&mut indices.last_mut()?.constant)).ok()?;
+    Some(((window.base, indices, window.ty, window.mask), (read, offset.into())))
 }
 
-fn share(ir: &mut Ir, row: &Row) {
-    let (first, first_offset) = row[0];
-    let ty = ir.ty(first.result(ir));
-    let width = ty.shape()[0];
-    let mut offsets: Vec<i64> = row.iter().map(|load| load.1).collect();
-    offsets.sort_unstable();
-    offsets.dedup();
-    // One is kept if the next would leave a gap after the last that was kept.
-    let mut kept = vec![offsets[0]];
-    for (at, &offset) in offsets.iter().enumerate().skip(1) {
-        if offsets.get(at + 1).is_none_or(|next| next - kept[kept.len() - 1] > width) {
-            kept.push(offset);
-        }
+fn share(b: &mut Builder, group: &Group) -> Option<()> {
+    let (first, first_offset) = group[0];
+    let offsets = || group.iter().map(|read| read.1);
+    let (least, most) = (offsets().min()?, offsets().max()?);
+    let (narrow, span) = (Transfer(first.0).window(b), most - least);
+    // Under a mask, an element between two reads need not exist.
+    let has_gaps = || (least..most).any(|offset| offsets().all(|other| other != offset));
+    (span <= WIDEST_SPAN && !(narrow.mask.is_some() && has_gaps())).then_some(())?;
+    let (mut shape, last) = (narrow.ty.shape().to_vec(), narrow.ty.rank() - 1);
+    shape[last] += span;
+    let mut wide = Window { ty: Type::vector(&shape, narrow.ty.element()), ..narrow.clone() };
+    if let Some(mask) = narrow.mask {
+        let mut bounds = vector::mask_bounds(b, mask)?;
+        bounds[last] = widened(b, first.0, bounds[last], [shape[last] - span, span]);
+        wide.mask = Some(vector::create_mask(b, &bounds, wide.mask_type()));
     }
-    if kept.len() == offsets.len() {
-        return;
+    let column = wide.indices.last_mut()?;
+    let start = affine::add(b, (*column).into(), (least - first_offset).into());
+    *column = arith::value_of(b, start);
+    let padding = first.padding(b);
+    let rows = wide.read(b, padding).vector(b);
+    for &(read, offset) in group.iter().rev() {
+        let mut starts = vec![0; shape.len()];
+        starts[last] = offset - least;
+        let (sizes, strides) = (narrow.ty.shape().to_vec(), vec![1; shape.len()]);
+        let part = ExtractStridedSlice::build(&mut b.before(read), rows, starts, sizes, strides);
+        b.replace_with(read, part);
     }
-    let (base, mut indices) = (first.base(ir), first.indices(ir));
-    let Some(start) = indices.pop() else { return };
-    let b = &mut ir.before(first);
-    let load_at = |&offset: &i64| {
-        let index = affine::add(b, start.into(), (offset - first_offset).into());
-        let indices = [&indices[..], &[arith::value_of(b, index)]].concat();
-        vector::Load::build(b, base, &indices, ty).result(b)
-    };
-    let registers: Vec<Value> = kept.iter().map(load_at).collect();
-    for &(load, offset) in row {
-        let value = kept.binary_search(&offset).map(|at| registers[at]).unwrap_or_else(|after| {
-            let (low, high) = (kept[after - 1], kept[after]);
-            let pick = |element: i64| {
-                if element < low + width { element - low } else { width + element - high }
-            };
-            let picks: Vec<i64> = (offset..offset + width).map(pick).collect();
-            let b = &mut ir.before(load);
-            vector::Shuffle::build(b, registers[after - 1], registers[after], &picks).vector(b)
-        });
-        ir.replace(load, &[value]);
+    Some(())
+}
+
+/// A mask's `bound` on `lanes` lanes, with `span` more lanes on unless none is.
+fn widened(b: &mut Builder, place: Op, mut bound: Mixed, [lanes, span]: [i64; 2]) -> Mixed {
+    if bound == WHOLE {
+        return WHOLE;
     }
+    let (known, sum, count) = (Bounds::at(b, place), bounds::sum(b, bound), AffineExpr::Dim(0));
+    let (is_any_on, may_overflow) = (
+        known.at_most(&1.into(), &sum),
+        known.upper(&sum).is_none_or(|most| most > i32::MAX.into()),
+    );
+    if may_overflow {
+        bound = affine::min(b, &[count.clone(), lanes.into()], &[bound]);
+    }
+    let counts = [count.clone() + span, count * (span + 1)];
+    affine::min(b, &counts[..if is_any_on { 1 } else { 2 }], &[bound])
 }
