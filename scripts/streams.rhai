@@ -69,7 +69,7 @@ fn schedule(op) {
     if crossing_loop(op) != () {
         transpose(op, 512);
     } else if is_stencil(op) {
-        any_rows(op, target.registers / 8, target.registers / 5, 1);
+        any_rows(op, target.registers / 10, target.registers / 5, 1);
     } else {
         // A long chain of arithmetic, or a look-up, needs a second one beside it to fill the pipelines.
         let is_slow = !op.find_ops(["math.*", "tensor.extract", "memref.load"]).is_empty();
