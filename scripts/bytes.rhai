@@ -1,37 +1,46 @@
-//! Products of 8-bit integers, on dot-product instructions.
+//! Products of 8-bit integers or of `bf16`s, on dot-product instructions.
 
 import "products" as products;
 import "shape" as shape;
 import "streams" as streams;
 
-/// Whether `op` sums products of bytes in 32 bits.
+/// Whether `op` sums products in 32 bits, of bytes or of `bf16`s that may be flushed.
 fn suits(op) {
-    op.inputs.len() == 2 && op.inputs.all(|input| input.type.bits == 8) && op.inits[0].type.bits == 32
+    let may_flush = target.has("avx512bf16") && op.function.attribute("lanecraft.flush_denormals") == true;
+    let names = if may_flush { ["i8", "bf16"] } else { ["i8"] };
+    let elements = op.inputs.map(|input| input.type.element.to_string());
+    elements.len() == 2 && elements[0] == elements[1] && names.contains(elements[0]) && op.inits[0].type.bits == 32
+}
+
+/// How many steps of the sum one instruction takes.
+fn group(op) {
+    32 / op.inputs[0].type.bits
 }
 
 /// Sizes for the pack of an input that runs along `dims`, so that it reads whole registers of the
 /// loop `along`, and writes whole ones of the last.
-fn pack_sizes(dims, along, summed) {
-    let bytes = target.vector_bits / 8;
+fn pack_sizes(dims, along, summed, steps) {
+    let words = target.vector_bits / 32;
     let last = dims[-1];
-    dims.map(|dim| if dim == along && dim != summed { bytes } else if dim == along || dim == last { bytes / 4 } else { 1 })
+    dims.map(|dim| if dim == along && dim != summed { words * steps } else if dim == along || dim == last { words } else { 1 })
 }
 
-/// Regroups the inputs so that four steps of the sum lie side by side: the wide one a panel at a
+/// Regroups the inputs so that the steps of a group lie side by side: the wide one a panel at a
 /// time, just before its use. x86 multiplies an unsigned byte by a signed one.
 fn regrouped(op, vectors) {
     let roles = products::roles_of(op);
+    let steps = group(op);
     let summed = shape::loops(op, "reduction")[-1];
     let narrow = op.indexing_maps[1 - roles.wide].dims;
     let wide = op.indexing_maps[roles.wide].dims;
-    let packs = op.pack(shape::sizes(op, 0, [[summed, 4]])).packs;
-    packs[1 - roles.wide].masked_vectorize(pack_sizes(narrow, narrow[-1], summed));
+    let packs = op.pack(shape::sizes(op, 0, [[summed, steps]])).packs;
+    packs[1 - roles.wide].masked_vectorize(pack_sizes(narrow, narrow[-1], summed, steps));
     let panel = packs[roles.wide];
     let turned = wide.filter(|dim| dim != roles.column) + [roles.column];
     if turned != wide { panel.transpose_pack(turned.map(|dim| wide.index_of(dim))); }
 
     let sums = [];
-    if target.has("avx512vnni") || target.has("avxvnni") {
+    if steps == 4 && (target.has("avx512vnni") || target.has("avxvnni")) {
         attempt(|| {
             let made = op.make_unsigned(1 - roles.wide);
             streams::flat(made.shift, 1);
@@ -41,14 +50,14 @@ fn regrouped(op, vectors) {
     let copies = products::panels(op, vectors);
     for pack in panel {
         attempt(|| pack.precompute(#{loops: 0}));
-        pack.masked_vectorize(pack_sizes(turned, wide[-1], summed));
+        pack.masked_vectorize(pack_sizes(turned, wide[-1], summed, steps));
     }
     for each in handle(sums) {
         let last = each.iterators.len() - 1;
         let columns = if each.is_parallel { last } else { last - 1 };
         each.masked_vectorize(shape::sizes(each, 1, [[last, 4], [columns, vectors * shape::lanes(each)]]));
     }
-    for copy in copies { products::multiply_panel(copy, false, 4); }
+    for copy in copies { products::multiply_panel(copy, false, steps); }
 }
 
 /// Regrouping pays only if `many` rows use each group. With fewer, registers are shuffled instead.
@@ -58,7 +67,7 @@ fn multiply(op, vectors, many) {
     for pair in shape::by_length(op, roles.row, [many], true) {
         let copy = pair[0];
         if pair[1] != () || !attempt(|| regrouped(copy, vectors)) {
-            products::multiply(copy, 1, is_crossed, 4);
+            products::multiply(copy, 1, is_crossed, group(copy));
         }
     }
 }

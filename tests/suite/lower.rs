@@ -65,14 +65,38 @@ fn a_square_is_transposed_in_four_stages() {
 }
 
 #[test]
-fn a_stencil_loads_each_row_twice() {
-    assert_has_loop(&vectorized("blur3x3", "[4, 16]"), &[("vector.load", 12), ("vector.store", 4)]);
+fn a_stencil_loads_each_row_once_with_its_overhang() {
+    assert_has_loop(
+        &vectorized("blur3x3", "[4, 16]"),
+        &[("vector.load", 12), ("memref<?x?xf32>, vector<2xf32>", 6), ("vector.store", 4)],
+    );
 }
 
 #[test]
 fn bytes_are_multiplied_four_at_a_time() {
     // One for each register of the tile, and one for each column's correction.
     assert_has_loop(&vectorized("matmul_i8", "[4, 32, 4]"), &[("machine.dot", 10)]);
+}
+
+#[test]
+fn halves_are_multiplied_in_pairs_only_where_they_may_be_flushed() {
+    let dots = |script: &str| {
+        let payload = project("benches/race/kernels/matmul_i8/payload.mlir");
+        let text = std::fs::read_to_string(payload).unwrap();
+        let text =
+            text.replace("xi8", "xbf16").replace("0 : i32", "0.0 : i32").replace("i32", "f32");
+        let script =
+            format!(r#"{script} payload.match_op("linalg.matmul").masked_vectorize([4, 32, 2]);"#);
+        lowered(Module::parse(&text).unwrap(), &script, "znver4").contains("machine.dot")
+    };
+    assert_eq!([dots(""), dots("payload.flush_denormals();")], [false, true]);
+}
+
+#[test]
+fn rows_that_are_written_side_by_side_stream_too() {
+    for (name, sizes) in [("blur3x3", "[4, 16]"), ("transpose", "[16, 16]")] {
+        assert_eq!(vectorized(name, sizes).matches("lanecraft.stream").count(), 1, "{name}");
+    }
 }
 
 #[test]

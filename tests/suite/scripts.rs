@@ -64,47 +64,100 @@ fn shares_for_three_threads() {
     }
 }
 
+/// Rows that are written side by side, each at its own distance from a cache line.
+#[test]
+fn many_long_rows() {
+    let sizes = [(17, 291), (38, 257), (33, 320), (9, 1037), (291, 17), (257, 38), (1037, 33)];
+    let cases = sizes.map(|(m, n)| vec![('m', m), ('n', n)]);
+    let auto = Script::new(r#"import "auto";"#);
+    let haswell = cfg!(target_arch = "x86_64").then(|| Target::new(None, Some("haswell"), None));
+    for target in haswell.map(Result::unwrap).into_iter().chain([Target::host()]) {
+        for (kernel, shapes) in KERNELS {
+            if ["blur3x3", "transpose", "jacobi"].iter().any(|name| kernel.ends_with(name)) {
+                compare(&payload(kernel), shapes, &auto, &target, &cases);
+            }
+        }
+    }
+}
+
+#[test]
+fn narrow_products_in_any_layout() {
+    let bytes = payload("kernels/matmul_i8");
+    let halves =
+        bytes.replace("xi8", "xbf16").replace("0 : i32", "0.0 : f32").replace("i32", "f32");
+    let turned = |text: &str| {
+        let maps =
+            ["m, k", "n, k", "m, n"].map(|dims| format!("affine_map<(m, n, k) -> ({dims})>"));
+        text.replace(
+            "linalg.matmul",
+            &format!("linalg.matmul indexing_maps = [{}]", maps.join(", ")),
+        )
+    };
+    let batched = |text: &str| text.replace("?x?", "?x?x?").replace(".matmul", ".batch_matmul");
+    let script = Script::new(r#"payload.flush_denormals(); import "auto";"#);
+    let sizes = [(1, 1, 1), (3, 70, 9), (37, 41, 29), (70, 3, 66), (33, 67, 4), (40, 17, 0)];
+    let cases = sizes.map(|(m, n, k)| vec![('b', 2), ('m', m), ('n', n), ('k', k)]);
+    for text in [&bytes, &halves] {
+        for (text, shapes) in [
+            (text.clone(), "m,k k,n m,n"),
+            (turned(text), "m,k n,k m,n"),
+            (batched(text), "b,m,k b,k,n b,m,n"),
+        ] {
+            compare(&text, shapes, &script, &Target::host(), &cases);
+        }
+    }
+}
+
 fn own_scripts(target: &Target) {
     for (kernel, shapes) in KERNELS.iter().filter(|kernel| kernel.0.starts_with("kernels/")) {
         sweep(kernel, shapes, &format!("scripts/{kernel}.rhai"), target);
     }
 }
 
-fn sweep(kernel: &str, shapes: &str, script: &str, target: &Target) {
-    let load = || Module::load(project(&format!("benches/race/{kernel}/payload.mlir"))).unwrap();
-    let mut target = target.clone();
-    // With so small a cache, every long row is written with streaming stores.
-    target.caches.l3 = 1024;
-    let module = load().with_target(target);
-    module.run(&Script::load(project(script)).unwrap()).unwrap();
-    let scheduled = String::from_utf8(module.emit(Emit::Mlir).unwrap()).unwrap();
-    assert!(
-        scheduled.contains("vector.") && !scheduled.contains("linalg."),
-        "{script}:\n{scheduled}"
-    );
-    // SAFETY: the shapes agree and the keys are in range. A stray access meets a guard page.
-    let native = unsafe { module.compile_unchecked("kernel") }.unwrap();
-    let reference = load().interpret("kernel").unwrap();
+/// The length of each letter of a kernel's shapes.
+type Extents = Vec<(char, i64)>;
 
+fn payload(kernel: &str) -> String {
+    std::fs::read_to_string(project(&format!("benches/race/{kernel}/payload.mlir"))).unwrap()
+}
+
+fn sweep(kernel: &str, shapes: &str, script: &str, target: &Target) {
+    let script = Script::load(project(script)).unwrap();
+    compare(&payload(kernel), shapes, &script, target, &each_extent(shapes));
+}
+
+/// Each letter at every small length and the [`LONG`] ones, with the other letters small.
+fn each_extent(shapes: &str) -> Vec<Extents> {
     let mut letters: Vec<char> = shapes.chars().filter(char::is_ascii_lowercase).collect();
     letters.sort_unstable();
     letters.dedup();
     let rng = &mut Rng::with_seed(1);
     // The interpreter's time grows with the product of the extents that are not being swept.
     let most = [0, 0, 9, 7, 2][letters.len()];
-    for (&swept, extent) in
-        letters.iter().flat_map(|letter| (0..=70).chain(LONG).map(move |n| (letter, n)))
-    {
-        let other = |rng: &mut Rng| rng.i64(1..=if extent > 130 { 2 } else { most });
-        let extents: Vec<_> = letters
-            .iter()
-            .map(|&letter| (letter, if letter == swept { extent } else { other(rng) }))
-            .collect();
-        let [expected, found] =
-            [&reference, &native].map(|engine| answer(engine, shapes, &extents));
+    let swept = letters.iter().flat_map(|&letter| (0..=70).chain(LONG).map(move |n| (letter, n)));
+    let with_others = |(swept, extent): (char, i64)| {
+        let mut other = || rng.i64(1..=if extent > 130 { 2 } else { most });
+        letters.iter().map(|&it| (it, if it == swept { extent } else { other() })).collect()
+    };
+    swept.map(with_others).collect()
+}
+
+fn compare(payload: &str, shapes: &str, script: &Script, target: &Target, cases: &[Extents]) {
+    let mut target = target.clone();
+    // With so small a cache, every long row is written with streaming stores.
+    target.caches.l3 = 1024;
+    let module = Module::parse(payload).unwrap().with_target(target);
+    module.run(script).unwrap();
+    let scheduled = String::from_utf8(module.emit(Emit::Mlir).unwrap()).unwrap();
+    assert!(scheduled.contains("vector.") && !scheduled.contains("linalg."), "{scheduled}");
+    // SAFETY: the shapes agree and the keys are in range. A stray access meets a guard page.
+    let native = unsafe { module.compile_unchecked("kernel") }.unwrap();
+    let reference = Module::parse(payload).unwrap().interpret("kernel").unwrap();
+    for extents in cases {
+        let [expected, found] = [&reference, &native].map(|engine| answer(engine, shapes, extents));
         let scale = expected.iter().fold(1.0, |most: f64, value| most.max(value.abs()));
         let agree = expected.iter().zip(&found).all(|(x, y)| (x - y).abs() <= 2e-5 * scale);
-        assert!(agree && expected.len() == found.len(), "{kernel} under {script} at {extents:?}");
+        assert!(agree && expected.len() == found.len(), "at {extents:?}:\n{payload}\n{scheduled}");
     }
 }
 
@@ -121,7 +174,10 @@ fn answer(kernel: &Kernel, shapes: &str, extents: &[(char, i64)]) -> Vec<f64> {
         let mut array = Array::zeroed(&shape, ty.element()).unwrap();
         for at in 0..array.scalar_count() {
             let bits = match ty.element().bits() {
-                _ if ty.element().is_float() => (4.0 * rng.f32() - 2.0).to_bits(),
+                // A `bf16` is the upper half of an `f32`.
+                Some(bits) if ty.element().is_float() => {
+                    (4.0 * rng.f32() - 2.0).to_bits() >> (32 - bits)
+                }
                 Some(8) => rng.u32(..256),
                 _ => rng.u32(..5),
             };

@@ -11,6 +11,8 @@ pub enum Scalar {
     Int(u32),
     /// A float of 16, 32, 64, 80 or 128 bits.
     Float(u32),
+    /// Only for the intrinsics that take it. Everywhere else a `bf16` is held as an integer.
+    BFloat,
     Pointer,
 }
 
@@ -36,6 +38,7 @@ impl Ty {
     pub const I32: Self = Self::int(32);
     pub const I64: Self = Self::int(64);
     pub const F16: Self = Self::float(16);
+    pub const BF16: Self = Self { scalar: Scalar::BFloat, lanes: Lanes::None };
     pub const F32: Self = Self::float(32);
     pub const F64: Self = Self::float(64);
     pub const POINTER: Self = Self { scalar: Scalar::Pointer, lanes: Lanes::None };
@@ -52,6 +55,7 @@ impl Ty {
     pub fn bits(self) -> u32 {
         match self.scalar {
             Scalar::Int(bits) | Scalar::Float(bits) => bits,
+            Scalar::BFloat => 16,
             Scalar::Pointer => 64,
         }
     }
@@ -128,6 +132,7 @@ impl Ty {
             Scalar::Float(64) => with_lanes!(context.f64_type()),
             Scalar::Float(80) => with_lanes!(context.x86_f80_type()),
             Scalar::Float(_) => with_lanes!(context.f128_type()),
+            Scalar::BFloat => with_lanes!(context.bf16_type()),
             Scalar::Pointer => with_lanes!(context.ptr_type(AddressSpace::default())),
         }
     }

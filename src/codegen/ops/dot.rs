@@ -12,7 +12,7 @@ handlers! {
 fn dot<'l>(e: &mut Emitter<'_, 'l>, op: Dot) -> Result<()> {
     let [acc, lhs, rhs] = [op.acc(e.ir), op.lhs(e.ir), op.rhs(e.ir)].map(|value| e.get(value));
     let (ll, target, is_signed) = (e.ll, e.ll.target, op.unsigned_lhs(e.ir).is_none());
-    if acc.ty.is_scalable() {
+    if acc.ty.is_scalable() || acc.ty.is_float() && !target.has("avx512bf16") {
         return Err(super::unknown(e.ir, op.0));
     }
     let (bits, group) = ((acc.ty.count() * 32).clamp(128, target.vector_bits), 32 / lhs.ty.bits());
@@ -22,6 +22,15 @@ fn dot<'l>(e: &mut Emitter<'_, 'l>, op: Dot) -> Result<()> {
         let call =
             |name: &str, overloads: &[Ty]| ll.intrinsic(name, overloads, &[acc, lhs, rhs], acc.ty);
         match (group, is_signed) {
+            _ if acc.ty.is_float() => {
+                let [lhs, rhs] = [lhs, rhs].map(|it| it.bitcast(it.ty.of(Ty::BF16)));
+                ll.intrinsic(
+                    &format!("x86.avx512bf16.dpbf16ps.{bits}"),
+                    &[],
+                    &[acc, lhs, rhs],
+                    acc.ty,
+                )
+            }
             (4, false) if has_vnni => call(&format!("x86.avx512.vpdpbusd.{bits}"), &[]),
             (2, true) if has_vnni => call(&format!("x86.avx512.vpdpwssd.{bits}"), &[]),
             (4, true) if target.has("dotprod") => call("aarch64.neon.sdot", &[acc.ty, lhs.ty]),

@@ -12,6 +12,8 @@ pub static ENUMS: &[&EnumDef] = &[];
 op! {
     /// Adds to each 32-bit lane of `acc` the products of the narrow lanes of `lhs` and `rhs` that
     /// lie in the same 32 bits. Factors are signed, but for `lhs` if `unsigned_lhs`. Sums wrap.
+    ///
+    /// With `bf16` factors the sums are `f32`, later lanes come first, and denormals count as zero.
     Dot "machine.dot" {
         operands { acc: One(is::VECTOR), lhs: One(is::VECTOR), rhs: One(is::VECTOR) }
         optional { unsigned_lhs: kind::Unit }
@@ -42,12 +44,15 @@ impl Dot {
 
 fn verify_dot(ir: &Ir, op: Op) -> Verdict {
     let (acc, factor) = (ir.ty(Dot(op).acc(ir)), ir.ty(Dot(op).lhs(ir)));
-    let lanes = acc.element_count().filter(|_| acc.rank() == 1 && acc.element() == Type::I32);
-    let expected = |element| Some(Type::vector(&[lanes? * Dot::group(element) as i64], element));
+    let expected = |element: Type| {
+        let sum = if element.is_float() { Type::F32 } else { Type::I32 };
+        let lanes = acc.element_count().filter(|_| acc.rank() == 1 && acc.element() == sum)?;
+        Some(Type::vector(&[lanes * Dot::group(element) as i64], element))
+    };
     require!(
-        [Type::I8, Type::I16].map(expected).contains(&Some(factor))
+        [Type::I8, Type::I16, Type::BF16].map(expected).contains(&Some(factor))
             && ir.ty(Dot(op).rhs(ir)) == factor,
-        "needs a 1-D vector of i32, and two equally large vectors of i8 or of i16"
+        "needs a 1-D vector of i32 and two equally large ones of i8 or i16, or of f32 and bf16"
     );
     Ok(())
 }
@@ -60,6 +65,15 @@ pub struct DotForm {
 }
 
 impl DotForm {
+    /// The one for a sum of `terms` products of `bf16`s, in a function that [allows](FLUSH) it.
+    pub fn of_floats(ir: &Ir, target: &Target, factors: [Type; 2], terms: usize) -> Option<Self> {
+        (may_flush(ir)
+            && target.has("avx512bf16")
+            && factors == [Type::BF16; 2]
+            && terms.is_multiple_of(2))
+        .then_some(Self { element: Type::BF16, unsigned_lhs: false })
+    }
+
     /// The best one for a sum of `terms` products. Each factor comes with whether it is signed, an
     /// unsigned one first. A signed byte may be given an unsigned form, for the caller to correct.
     pub fn best(target: &Target, factors: [(Type, bool); 2], terms: usize) -> Option<Self> {
@@ -76,6 +90,13 @@ impl DotForm {
         (target.has("avx2") && factors.iter().all(fits) && terms.is_multiple_of(2))
             .then_some(Self { element: Type::I16, unsigned_lhs: false })
     }
+}
+
+/// The attribute of a function whose dot products may take denormals for zero.
+pub const FLUSH: &str = "lanecraft.flush_denormals";
+
+pub fn may_flush(function: &Ir) -> bool {
+    function.attr(function.root(), FLUSH).and_then(Attr::as_bool) == Some(true)
 }
 
 const STREAM: &str = "lanecraft.stream";

@@ -1,4 +1,4 @@
-//! Contractions of narrow integers, on the instructions that sum several products in each lane.
+//! Contractions of narrow numbers, on the instructions that sum several products in each lane.
 
 use super::Splitter;
 use super::lanes::{Lane, Lanes, Layout, Piece, Run, positions, shape_of};
@@ -21,7 +21,7 @@ fn unextended(b: &mut Builder, value: Value) -> (Value, bool) {
     let splat = b.constant(value).and_then(|constant| constant.splat_bits());
     match b.defining_op(value) {
         Some(op) if b.is::<vector::ShapeCast>(op) => unextended(b, b.operands(op)[0]),
-        Some(op) if *b.def(op) == arith::EXTSI => (b.operands(op)[0], true),
+        Some(op) if [&arith::EXTSI, &arith::EXTF].contains(&b.def(op)) => (b.operands(op)[0], true),
         Some(op) if *b.def(op) == arith::EXTUI => (b.operands(op)[0], false),
         _ if let Some(byte @ ..=0xFF) = splat.filter(|_| ty.element() == Type::I32) => {
             (arith::splat(b, byte, ty.with_element(Type::I8)), false)
@@ -52,18 +52,22 @@ impl Splitter<'_> {
         let mut summed = shape.clone();
         kept.iter().for_each(|&dim| summed[dim] = 1);
         let (steps, results) = (positions(&summed).collect::<Vec<_>>(), self.layout(acc_type, &[]));
-        let fits = acc_type.element() == Type::I32
-            && op.combiner(b) == Combiner::Add
+        let fits = op.combiner(b) == Combiner::Add
             && !space.is_scalable()
             && results.pieces().all(|piece| piece.length == results.width);
         let operands = factors.each_ref().map(|factor| (factor.element, factor.signed));
-        let Some(form) = DotForm::best(self.target, operands, steps.len()).filter(|_| fits) else {
-            return Ok(None);
+        let form = match acc_type.element() {
+            sum if sum == Type::I32 => DotForm::best(self.target, operands, steps.len()),
+            sum if sum == Type::F32 => {
+                DotForm::of_floats(b, self.target, operands.map(|it| it.0), steps.len())
+            }
+            _ => None,
         };
+        let Some(form) = form.filter(|_| fits) else { return Ok(None) };
         let acc = self.get(b, op.acc(b));
         let mut totals = vec![];
         for piece in results.pieces() {
-            totals.push(self.piece(b, &acc, &results, &piece, Type::I32)?);
+            totals.push(self.piece(b, &acc, &results, &piece, acc_type.element())?);
         }
         // `(a + 128) * b` is `128 * b` too much. With `a` the factor that is broadcast, all rows of
         // the result have the same excess, and CSE leaves one sum of it.

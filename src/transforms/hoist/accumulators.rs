@@ -2,6 +2,7 @@
 //! once, after it.
 
 use crate::dialects::arith::{self, FastMath};
+use crate::dialects::machine;
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::Loop;
 use crate::dialects::vector::{self, Contract, MultiReduction, Reduction};
@@ -84,8 +85,13 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
     let mut extents = vector::extents(ir.ty(acc));
     let row = op.space(ir)[summed_row(ir, op)?];
-    // Up to four products in each lane is what dot-product instructions are for.
-    let is_dot = row.size <= 4 && !row.scalable && ir.ty(acc).element() == Type::I32;
+    // A few products in each lane is what dot-product instructions are for.
+    let group = match ir.ty(acc).element() {
+        sum if sum == Type::I32 => 4,
+        sum if sum == Type::F32 && machine::may_flush(ir) => 2,
+        _ => 0,
+    };
+    let is_dot = row.size <= group && !row.scalable;
     extents.push(Some(row).filter(|_| !is_dot)?);
     Some((
         op.combiner(ir),

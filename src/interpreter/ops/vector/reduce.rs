@@ -144,23 +144,31 @@ fn outer_product(d: &Decoder, op: Op) -> Run<Action> {
     })
 }
 
+fn flushed(number: f32) -> f32 {
+    if number.is_subnormal() { 0f32.copysign(number) } else { number }
+}
+
 fn dot(d: &Decoder, op: Op) -> Run<Action> {
     let (acc, lhs, rhs) = (Dot(op).acc(d), Dot(op).lhs(d), Dot(op).rhs(d));
     let (group, unsigned) = (Dot::group(d.ty(lhs).element()), Dot(op).unsigned_lhs(d).is_some());
     let signed = move |lane: &Lane| integer::signed(lane.bits, 32 / group as u32) as u128;
-    let add_product = move |total: Lane, (x, y): (&Lane, &Lane)| Lane {
-        bits: total.bits.wrapping_add(signed(y).wrapping_mul(if unsigned {
-            x.bits
+    let is_float = d.ty(acc).element().is_float();
+    let add_product = move |total: Lane, (x, y): (&Lane, &Lane)| {
+        let bits = if is_float {
+            let [x, y, total] = [x.bits << 16, y.bits << 16, total.bits]
+                .map(|it| flushed(f32::from_bits(it as u32)));
+            flushed(x.mul_add(y, total)).to_bits().into()
         } else {
-            signed(x)
-        })) & integer::ones(32),
-        undefined: total.undefined.or(x.undefined).or(y.undefined),
+            let left = if unsigned { x.bits } else { signed(x) };
+            total.bits.wrapping_add(signed(y).wrapping_mul(left)) & integer::ones(32)
+        };
+        Lane { bits, undefined: total.undefined.or(x.undefined).or(y.undefined) }
     };
     d.define_lanes(op, move |m| {
         let groups = m.lanes(lhs).chunks(group).zip(m.lanes(rhs).chunks(group));
         Ok(groups
             .zip(m.lanes(acc))
-            .map(|((xs, ys), &total)| xs.iter().zip(ys).fold(total, add_product))
+            .map(|((xs, ys), &total)| xs.iter().zip(ys).rev().fold(total, add_product))
             .collect())
     })
 }
