@@ -603,6 +603,12 @@ fn specialize_size(_: Handle, along: ?, sizes: ?) -> ?;
 /// handle then names all the copies, largest first.
 fn specialize_size(_: Handle, along: ?, sizes: ?, producers: ?) -> ?;
 
+/// Lets the `bf16` contractions of a function take denormal numbers for zero.
+///
+/// The dot-product instruction of x86 is twice as fast as widening to `f32`, but flushes factors
+/// and sums below 1.2e-38. So native code uses it only in a function that this verb has marked.
+fn flush_denormals(_: Handle) -> ?;
+
 /// Makes one input of a signed integer product unsigned, and corrects the sums for that.
 ///
 /// The byte dot product of x86 multiplies an unsigned byte by a signed one. This adds 128 to
