@@ -81,6 +81,7 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     cse(ir, root);
     affine::lower_indices(ir, root);
     cse(ir, root);
+    parallel::free_combiners(ir, root)?;
     pressure::relieve_pressure(ir, target);
     Ok(())
 }

@@ -8,7 +8,7 @@ pub mod hoist;
 mod joined;
 pub mod loops;
 pub mod masks;
-mod motion;
+pub(crate) mod motion;
 pub mod overlap;
 pub mod specialize;
 pub mod structured;

@@ -1,11 +1,13 @@
 //! Canonical forms of `linalg` ops.
 
+use rustc_hash::FxHashSet;
+
 use super::tensor::shared::before_cast;
 use crate::analysis::{bounds, effects};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Generic, Pack, Structure, Structured, Unpack};
 use crate::dialects::shaped::{self, Window};
-use crate::dialects::{arith, memref, tensor};
+use crate::dialects::{arith, func, memref, tensor};
 use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Traits, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::feeds_only_itself;
@@ -128,12 +130,21 @@ fn identity(b: &mut Builder, op: Op) -> Option<()> {
     Some(())
 }
 
-/// Whether `tensor`, or a view of it, may get a new version in its place.
+/// Whether `tensor`, or a value that it is passed on as, may get a new version in its place.
 fn is_updated(ir: &Ir, tensor: Value) -> bool {
-    ir.uses(tensor).iter().any(|&used| {
-        effects::may_update(ir, used)
-            || ir.has(used.op, Traits::VIEW) && is_updated(ir, ir.results(used.op)[0])
-    })
+    let (mut pending, mut seen) = (vec![tensor], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        for &used in ir.uses(value) {
+            let is_yield = ir.has(used.op, Traits::TERMINATOR) && !ir.is::<func::Return>(used.op);
+            if is_yield || effects::may_update(ir, used) {
+                return true;
+            }
+            if Destination::operands(ir, used.op).is_empty() && seen.insert(used.op) {
+                pending.extend(ir.results(used.op).iter().filter(|&&it| ir.ty(it).is_tensor()));
+            }
+        }
+    }
+    false
 }
 
 /// The scalar that each element of `tensor` is, if a fill made it.

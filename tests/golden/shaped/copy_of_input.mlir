@@ -15,3 +15,16 @@ func.func @f(%x: !t, %room: !t, %out: !t) -> (!t, !t) {
   %second = linalg.add ins(%read, %read : !t, !t) outs(%out : !t) -> !t
   return %first, %second : !t, !t
 }
+func.func @in_branch(%x: !t, %room: !t, %on: i1) -> !t {
+  %either = scf.if %on -> !t {
+    %copy = linalg.generic {indexing_maps = [#all, #all], iterator_types = ["parallel"]} ins(%x : !t) outs(%room : !t) {
+      ^bb0(%in: i32, %old: i32):
+        linalg.yield %in : i32
+    } -> !t
+    scf.yield %copy : !t
+  } else {
+    scf.yield %room : !t
+  }
+  %double = linalg.add ins(%either, %either : !t, !t) outs(%either : !t) -> !t
+  return %double : !t
+}

@@ -44,15 +44,49 @@ func.func @grids(%x: memref<8x12xi32>, %n: index) -> (i32, i32) {
   }
   return %r#0, %r#1 : i32, i32
 }
+
+// The combiners take values from the body, and one needs a buffer.
+func.func @combiners(%out: memref<2xindex>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %sum = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%c0) -> index {
+    %bits = arith.muli %n, %n : index
+    scf.reduce(%i : index) {
+    ^bb0(%a: index, %b: index):
+      %both = tensor.from_elements %a, %b : tensor<2xindex>
+      %at = arith.remui %a, %c1 : index
+      %first = tensor.extract %both[%at] : tensor<2xindex>
+      %any = arith.ori %first, %b : index
+      %all = arith.ori %any, %bits : index
+      scf.reduce.return %all : index
+    }
+  } {lanecraft.threads}
+  %most = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%c0) -> index {
+    scf.reduce(%c1 : index) {
+    ^bb0(%a: index, %b: index):
+      %more = arith.maxui %a, %i : index
+      scf.reduce.return %more : index
+    }
+  } {lanecraft.threads}
+  memref.store %sum, %out[%c0] : memref<2xindex>
+  memref.store %most, %out[%c1] : memref<2xindex>
+  return
+}
 "#;
 
 #[test]
 fn native_code_agrees_with_the_interpreter() {
     let module = Module::parse(PROGRAMS).unwrap();
-    for entry in ["divisions", "grids"] {
+    for entry in ["divisions", "grids", "combiners"] {
         let expected = outcome(&module.interpret(entry).unwrap(), 1).unwrap();
         assert!(outcome(&module.compile(entry).unwrap(), 1).unwrap() == expected, "@{entry}");
     }
+}
+
+#[test]
+fn a_buffer_of_a_combiner_outlives_the_iteration() {
+    let module = Module::parse(PROGRAMS).unwrap();
+    module.run(&lanecraft::Script::new("payload.bufferize();").check(true)).unwrap();
 }
 
 #[test]

@@ -39,6 +39,8 @@ struct Tally {
     /// For each verb, how often it changed the module, found nothing to do, and refused.
     verbs: BTreeMap<&'static str, [usize; 3]>,
     sequences: usize,
+    /// The steps after which the interpreter compared the results.
+    interpreted: usize,
     lowered: usize,
     compiled: usize,
     /// Some of the final modules.
@@ -170,6 +172,7 @@ impl Start {
                     }
                     self.agrees(&payload.module, false)
                         .map_err(|error| error.help(format!("it became:\n{text}")))?;
+                    tally.interpreted += 1;
                     continue;
                 }
             }
@@ -223,12 +226,12 @@ fn each_step_refuses_or_keeps_the_results() {
             ));
         }
     }
-    let Tally { verbs, sequences, lowered, compiled, printed } = tally;
+    let Tally { verbs, sequences, interpreted, lowered, compiled, printed } = tally;
     let [applied, idle, refused] =
         [0, 1, 2].map(|at| verbs.values().map(|it| it[at]).sum::<usize>());
     println!("{verbs:?}");
     println!(
-        "{sequences} sequences: {applied} steps applied, {idle} idle, {refused} refused; \
+        "{sequences} sequences: {applied} steps applied ({interpreted} interpreted), {idle} idle, {refused} refused; \
          {lowered} lowered, {compiled} compiled, {} read by MLIR",
         printed.len()
     );

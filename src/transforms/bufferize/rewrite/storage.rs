@@ -139,8 +139,11 @@ impl Storage {
         let shape: Vec<i64> = limits.iter().copied().collect::<Option<_>>()?;
         self.stack_left -= bytes(&shape, element)
             .filter(|&bytes| bytes <= LARGEST_ON_STACK.min(self.stack_left))?;
-        let frame = b.ancestry(user).skip(1).find(|&op| is_concurrent(b, op)).unwrap_or(b.root());
-        let start = b.start_of(b.body(frame));
+        // A combiner runs after the iteration's own stack is gone.
+        let has_own_stack = |op| is_concurrent(b, op) || b.is::<scf::Reduce>(op);
+        let frame = (b.ancestry(user).filter_map(|op| b.block_of(op)))
+            .find(|&block| b.block_owner(block).is_some_and(has_own_stack));
+        let start = b.start_of(frame.unwrap_or(b.body(b.root())));
         let buffer = Alloca::aligned(&mut b.moved_to(start), Type::memref(&shape, element));
         Some((buffer.memref(b), shape.into_iter().map(Mixed::Static).collect()))
     }
