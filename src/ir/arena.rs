@@ -1,5 +1,6 @@
 //! Storage for one function's IR, and the queries on it. All changes go through `edit`.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -42,6 +43,9 @@ ids! {
     /// A list of blocks that belongs to an op.
     Region;
 }
+
+/// An arena with more ops than this would not stay in a core's own cache.
+const WARMED_OPS: usize = 2048;
 
 pub type Values = SmallVec<[Value; 4]>;
 
@@ -138,6 +142,24 @@ impl Ir {
         self.results.reserve(ops);
         self.operands.reserve(2 * ops);
         self.use_slots.reserve(2 * ops);
+    }
+
+    /// Brings a small arena into the cache. Read in order, its misses overlap; a pass that follows
+    /// links would wait for each in turn.
+    pub fn warm(&self) {
+        if self.ops.len() > WARMED_OPS {
+            return;
+        }
+        for op in &self.ops {
+            black_box((op.order, op.attrs.iter().next().map(|(name, _)| name.len())));
+        }
+        self.values.iter().for_each(|value| _ = black_box(value.uses.first().copied()));
+        self.blocks.iter().for_each(|block| _ = black_box(block.first));
+        self.regions.iter().for_each(|region| _ = black_box(region.op));
+        self.operands.touch();
+        self.use_slots.touch();
+        self.segments.touch();
+        self.results.touch();
     }
 
     pub fn root(&self) -> Op {

@@ -105,6 +105,7 @@ impl Module {
         let span = tracing::Span::current();
         let picked = self.units.par_iter_mut().enumerate().filter(|(index, _)| chosen[*index]);
         let run = |(index, ir): (usize, &mut Ir)| {
+            ir.warm();
             let outcome = span.in_scope(|| job(UnitId(index as u32), ir));
             // Its memory serves the next function while it is still in the cache.
             ir.forget_memo();

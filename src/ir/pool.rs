@@ -1,5 +1,6 @@
 //! The lists of all ops of an arena, end to end. This keeps an op small and free of allocations.
 
+use std::hint::black_box;
 use std::ops::{Index, IndexMut, Range};
 
 /// One list in a [`Pool`].
@@ -31,6 +32,11 @@ impl<T> Default for Pool<T> {
 impl<T: Copy> Pool<T> {
     pub fn reserve(&mut self, items: usize) {
         self.0.reserve(items);
+    }
+
+    /// Reads each cache line once.
+    pub fn touch(&self) {
+        self.0.iter().step_by(64 / size_of::<T>()).for_each(|&item| _ = black_box(item));
     }
 
     #[inline]

@@ -68,6 +68,7 @@ fn texts(module: &Module, root: OpRef, form: Form) -> (Text, FxHashMap<Op, Text>
         |link: Op| module.unit(module.resolve(OpRef { unit: UnitId::OUTER, op: link }).unit);
     let print = |types: &mut TypeTexts, (link, indent): (Op, usize)| {
         let ir = function(link);
+        ir.warm();
         (link, OpPrinter::text_of(ir, ir.root(), form, indent, types))
     };
     let links: Vec<_> = text.links().collect();
