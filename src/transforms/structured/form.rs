@@ -170,6 +170,10 @@ pub fn gather_inputs(ir: &mut Ir, op: Structured, gathered: &[usize]) -> Option<
     let form = Form::of(ir, op);
     without_inputs(ir, op, gathered, |b, at, _| {
         let (source, map) = &form.inputs[at];
+        // Nothing keeps an unread memref apart from the output, so a load could be in a race.
+        if !op.reads(b, at) {
+            return *source;
+        }
         let indices = map.results().iter().map(|index| position(b, index, map.dims()));
         let indices: Values = indices.collect();
         shaped::read_element(b, *source, &indices)

@@ -52,8 +52,11 @@ pub fn promote(
         let (value, b) = (ir.operands(op)[operand], &mut ir.before(op));
         let sizes = typed_dims(b, value);
         let storage = temporary(b, value, &order.iter().map(|&dim| sizes[dim]).collect::<Vec<_>>());
+        // Other threads may be writing to a memref that gives the op only its sizes.
+        let is_unread = operand < op.input_count(b) && !is_tensor_input && !op.reads(b, operand);
         let mut copies = Vec::from_iter(
-            (!op.overwrites(b, operand)).then(|| permuted_copy(b, value, storage, &order)),
+            (!op.overwrites(b, operand) && !is_unread)
+                .then(|| permuted_copy(b, value, storage, &order)),
         );
         let local = copies.first().map_or(storage, |&copy| outcome(b, copy));
 
