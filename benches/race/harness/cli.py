@@ -27,6 +27,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("--seed", type=int, default=0, help="draws the shapes and the inputs (0)")
     add("--seconds", type=float, default=1.5, help="time spent sampling each row (1.5)")
     add("--cpu", type=int, help="the core to pin to (the last one)")
+    add("--march", metavar="CPU", help="compile for another CPU, and race only clang")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     add("--compile-time", action="store_true", help="time the compilers instead of the kernels")
     add("--threads", action="store_true", help="race on all cores, beside Halide")
@@ -62,13 +63,14 @@ def build_all(
     def attempt(kernel: Kernel, name: str) -> Path | Failure:
         if name in PRODUCTS:
             return build.attempt(lambda: product.build(kernel, name, scratch))
-        return build.attempt(lambda: build.build_peer(kernel, name))
+        return build.attempt(lambda: build.build_peer(kernel, name, product.march or "native"))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = {
             (kernel.name, name): pool.submit(attempt, kernel, name)
             for kernel in kernels
             for name in (*build.peers_of(kernel), *PRODUCTS)
+            if name in ("clang", *PRODUCTS) or not product.march
         }
     built: dict[str, dict[str, Path | Failure]] = {kernel.name: {} for kernel in kernels}
     for (kernel_name, name), job in jobs.items():
@@ -139,7 +141,7 @@ def main() -> int:
     """Exits with 1 when a contestant that exists fails to build or to give the right answer."""
     options, kernels = parse_arguments()
     contest = race_compilers if options.compile_time else race_threads if options.threads else race
-    product = Product(options.project.resolve(), options.upstream)
+    product = Product(options.project.resolve(), options.upstream, options.march)
     with tempfile.TemporaryDirectory(prefix="lanecraft-race-") as scratch:
         rows, results = contest(options, kernels, product, Path(scratch))
     if notes := report.failure_notes(rows):
