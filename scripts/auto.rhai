@@ -21,6 +21,11 @@ fn follows_row_sum(op, depth) {
     false
 }
 
+/// A sum that keeps its order has its lanes across the rows, which suits no other op's output.
+fn may_take_producers(op) {
+    op.is_parallel || op.may_reorder || op.producers.filter(|producer| producer.consumers.len > 1 && producer.is_structured).is_empty()
+}
+
 fn schedule(op) {
     if op.is_parallel {
         if follows_row_sum(op, 4) && attempt(|| sums::pipeline(op, target.registers / 4)) { return; }
@@ -37,7 +42,7 @@ fn schedule(op) {
 for function in payload.functions {
     attempt(|| nests::vectorize(function));
     attempt(|| function.decompose());
-    attempt(|| function.fuse_elementwise());
+    attempt(|| function.find_ops("linalg.*", |op| op.is_structured && may_take_producers(op)).fuse_elementwise());
     // Products come first, and take the ops around them into their tiles. Then consumers take
     // their producers into their own loops.
     let ops = function.find_ops("linalg.*", |op| op.is_structured);

@@ -1,13 +1,15 @@
-//! Products of 8-bit integers or of `bf16`s, on dot-product instructions.
+//! Products of 8-bit or 16-bit integers, or of `bf16`s, on dot-product instructions.
 
 import "products" as products;
 import "shape" as shape;
 import "streams" as streams;
 
-/// Whether `op` sums products in 32 bits, of bytes or of `bf16`s that may be flushed.
+/// Whether `op` sums products in 32 bits, of narrow integers or of `bf16`s that may be flushed.
 fn suits(op) {
     let may_flush = target.has("avx512bf16") && op.function.attribute("lanecraft.flush_denormals") == true;
-    let names = if may_flush { ["i8", "bf16"] } else { ["i8"] };
+    let names = ["i8"];
+    if target.has("avx2") { names.push("i16"); }
+    if may_flush { names.push("bf16"); }
     let elements = op.inputs.map(|input| input.type.element.to_string());
     elements.len() == 2 && elements[0] == elements[1] && names.contains(elements[0]) && op.inits[0].type.bits == 32
 }

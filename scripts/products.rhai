@@ -77,12 +77,7 @@ fn panels(op, vectors) {
 /// Copies the wide input's panel to where its rows are aligned and follow each other.
 fn pack_panel(op, above) {
     let roles = roles_of(op);
-    let dims = op.indexing_maps[roles.wide].dims;
-    let order = [];
-    for (dim, position) in dims {
-        if dim != roles.column { order.push(position); }
-    }
-    order.push(dims.index_of(roles.column));
+    let order = shape::order_along(op.indexing_maps[roles.wide], roles.column);
     for copy in op.promote(roles.wide, #{above: above, order: order}).copies {
         if streams::crossing_loop(copy) == () {
             streams::rows(copy, 1, 1);

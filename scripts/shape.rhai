@@ -31,13 +31,20 @@ fn contiguous_loop(map) {
     found
 }
 
-/// Whether a vector along loop `dim` is a plain load or a broadcast for this operand.
+/// Whether a vector along loop `dim` is a broadcast or a plain load for this operand, or with a
+/// small stride a few loads and shuffles.
 fn suits(map, dim) {
     for position in 0..map.len {
         let step = map.coefficient(position, dim);
-        if step != 0 && (step != 1 || position != map.len - 1) { return false; }
+        if step != 0 && (step == () || step < 0 || step > 4 || position != map.len - 1) { return false; }
     }
     true
+}
+
+/// The order of an operand's dims that makes it contiguous along loop `dim`.
+fn order_along(map, dim) {
+    let dims = map.dims;
+    (dims.filter(|other| other != dim) + [dim]).map(|each| dims.index_of(each))
 }
 
 /// The loops of one kind: `"parallel"` or `"reduction"`.

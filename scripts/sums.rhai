@@ -13,21 +13,60 @@ fn summed_row(op) {
     if along != () && op.iterators[along] == "reduction" { along }
 }
 
+/// How many rows a sum that must keep its order takes at a time: one in each lane.
+fn side_by_side(op) {
+    min(shape::lanes(op), 16)
+}
+
+/// Transposes a block of each input that runs along the sum, so that each step is one load.
+fn turn_inputs(op, row, along) {
+    let side = side_by_side(op);
+    op.tile(shape::sizes(op, 1, [[row, side], [along, 4 * side]]));
+    for input in 0..op.inputs.len() {
+        let map = op.indexing_maps[input];
+        if shape::suits(map, row) || !map.is_projected_permutation { continue; }
+        let copy = op.promote(input, #{order: shape::order_along(map, row)}).copies;
+        streams::squares(copy, side);
+    }
+}
+
 /// Reduces `rows` rows at a time, each into `vectors` registers that are collapsed together. A sum
-/// that must keep its order gets one lane for each row instead.
+/// of very few terms, or one that must keep its order, gets one lane for each row instead.
 fn reduce(op, rows, vectors) {
     let parallel = shape::loops(op, "parallel");
     let row = if !parallel.is_empty() { parallel[-1] };
-    let lanes = if op.may_reorder { vectors * shape::lanes(op) } else { 1 };
-    op.masked_vectorize(shape::sizes(op, 1, [[row, if op.may_reorder { rows } else { 8 }], [summed_row(op), lanes]]));
+    let along = summed_row(op);
+    let lanes = vectors * shape::lanes(op);
+    if along != () && !shape::may_exceed(op, along, 4) {
+        rows = shape::lanes(op);
+    } else if !op.may_reorder {
+        if row != () && along != () && shape::may_exceed(op, row, 3) { attempt(|| turn_inputs(op, row, along)); }
+        rows = side_by_side(op);
+        lanes = 1;
+    }
+    op.masked_vectorize(shape::sizes(op, 1, [[row, rows], [along, lanes]]));
+}
+
+/// Whether `op`, or a structured op up to `depth` steps before it, must keep the order of a sum.
+fn keeps_order(op, depth) {
+    if !op.is_parallel && !op.may_reorder { return true; }
+    for producer in op.producers {
+        if depth > 0 && producer.is_structured && keeps_order(producer, depth - 1) { return true; }
+    }
+    false
+}
+
+/// The loops of `last` that pick a row.
+fn across_rows(last) {
+    let along = summed_row(last) ?? shape::contiguous_loop(shape::output_map(last));
+    shape::loops(last, "parallel").filter(|dim| dim != along)
 }
 
 /// Computes `last` and all that it needs in bands of `band` rows, so that a row is read from memory
 /// once and its temporaries stay in the cache. Reductions take `summing` at a time, and other ops
 /// `others`: both are `[rows, registers]`.
 fn in_bands(last, band, summing, others) {
-    let along = summed_row(last) ?? shape::contiguous_loop(shape::output_map(last));
-    let across = shape::loops(last, "parallel").filter(|dim| dim != along);
+    let across = across_rows(last);
     let chosen = across.map(|dim| [dim, 1]);
     if !chosen.is_empty() { chosen[-1][1] = band; }
     let block = last.tile(shape::sizes(last, 0, chosen), #{fuse: true});
@@ -49,12 +88,22 @@ fn by_rows(last, rows, vectors) {
     in_bands(last, rows, [rows, vectors], [rows, vectors]);
 }
 
+/// The same where a sum must keep its order. A few rows go singly, and more side by side.
+fn in_order(last, block) {
+    for pair in shape::by_length(last, across_rows(last).get(-1), [3], true) {
+        in_bands(pair[0], if pair[1] == () { side_by_side(last) } else { 1 }, [block / 2, 1], [1, 2]);
+    }
+}
+
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
 /// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
 fn alone(op, block) {
     let lanes = shape::lanes(op);
+    let along = summed_row(op);
+    if along != () && !shape::may_exceed(op, along, 4) { return by_rows(op, lanes, 1); }
+    if !op.may_reorder { return in_order(op, block); }
     let cached = target.l1 / 32;
-    for pair in shape::by_length(op, summed_row(op), shape::short_rows(op) + [8 * lanes, cached], true) {
+    for pair in shape::by_length(op, along, shape::short_rows(op) + [8 * lanes, cached], true) {
         let top = pair[1];
         if top == cached {
             by_rows(pair[0], 1, 2);
@@ -68,6 +117,7 @@ fn alone(op, block) {
 
 /// An op that follows reductions, as in a softmax. A band of rows must fit the first cache.
 fn pipeline(last, block) {
+    if keeps_order(last, 4) { return in_order(last, block); }
     let along = shape::contiguous_loop(shape::output_map(last));
     let lanes = shape::lanes(last);
     // Not a power of two, so that the rows of a temporary fall in different cache sets.

@@ -38,7 +38,7 @@ impl Splitter<'_> {
         let row = kept.iter().rev().copied().find(|&dim| shape[dim] > 1);
         let layout = match row.filter(|&dim| grids.iter().any(|grid| grid.runs_along(dim))) {
             Some(dim) => self.layout_along(space, dim),
-            None => self.layout(space, &grids),
+            None => self.sum_layout(space, &kept, &grids),
         };
         let elements = factors.map(|factor| b.ty(factor).element());
         let term = |this: &mut Self, b: &mut Builder, piece: &Piece, total| {

@@ -46,8 +46,8 @@ impl<'t> Splitter<'t> {
     pub(super) fn reductions(&mut self, b: &mut Builder, op: Op) -> Converted {
         let lanes = if let Some(op) = b.cast::<vector::MultiReduction>(op) {
             let (combine, source) = (Combine::of(b, op.0, op.kind(b)), self.get(b, op.source(b)));
-            let layout = self.layout(b.ty(op.source(b)), std::slice::from_ref(&source));
             let (kept, acc) = (op.kept_dims(b), self.get(b, op.acc(b)));
+            let layout = self.sum_layout(b.ty(op.source(b)), &kept, std::slice::from_ref(&source));
             self.reduce(b, &layout, &kept, &acc, combine, &plain_terms(&source, &layout, combine))?
         } else if let Some(op) = b.cast::<vector::Reduction>(op) {
             self.reduction(b, op)?
@@ -61,6 +61,18 @@ impl<'t> Splitter<'t> {
             return Ok(None);
         };
         Ok(Some(vec![lanes]))
+    }
+
+    /// Like [`layout`](Self::layout), but many sums of a few neighbours run side by side: sorting
+    /// the terms into registers takes fewer shuffles than collapsing each sum.
+    pub(super) fn sum_layout(&self, space: Type, kept: &[usize], operands: &[Lanes]) -> Layout {
+        let natural = self.layout(space, operands);
+        let (shape, dim) = (&natural.shape, natural.dim);
+        let is_few = !kept.contains(&dim) && shape[dim] <= 4 && !natural.scalable;
+        match kept.last() {
+            Some(&row) if is_few && shape[row] > 4 => self.layout_along(space, row),
+            _ => natural,
+        }
     }
 
     /// Folds the terms of the space that `layout` cuts up into `acc`, whose dims are `kept`.
