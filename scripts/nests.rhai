@@ -34,20 +34,53 @@ fn vectorize_rows(inner, vectors, rows) {
     }
 }
 
-/// Vectorizes the best loop around each innermost loop of `root`.
+/// The loops in `root` that hold no other.
+fn innermost_loops(root) {
+    root.find_ops(["affine.for", "scf.for"], |op| op.find_ops(["affine.for", "scf.for"]).len == 1)
+}
+
+/// Whether the loop around `inner` sums into memory, and the one around that reuses a load. With
+/// the summing loop innermost, a tile of such a product stays in registers.
+fn sums_outside(inner) {
+    let summing = inner.parent;
+    if !summing.is_loop || !summing.parent.is_loop { return false; }
+    let stores = inner.find_ops(["affine.store", "memref.store"]).to_array();
+    !stores.is_empty() && stores.all(|store| store.stride_along(summing) == 0 && store.stride_along(inner) == 1)
+        && accesses(inner).to_array().some(|access| access.stride_along(summing.parent) == 0)
+}
+
+/// Whether some accesses run along `inner` and the others along the loop around it.
+fn transposes(inner) {
+    let outer = inner.parent;
+    let all = accesses(inner).to_array();
+    outer.is_loop && !all.is_empty() && outer.may_reorder && inner.may_reorder
+        && all.all(|access| access.stride_along(inner) == 1 || access.stride_along(outer) == 1)
+}
+
+/// Vectorizes the best of `innermost` and the loops around it. Returns whether one did gain.
+fn vectorize_best(innermost) {
+    let candidates = [];
+    for candidate in handle([innermost, innermost.enclosing_loops.reversed]) {
+        let gain = gain(candidate);
+        if gain > 0 && candidate.may_reorder { candidates.push([gain, candidate]); }
+    }
+    candidates.sort(|left, right| right[0] - left[0]);
+    for pair in candidates {
+        let candidate = pair[1];
+        let vectors = if candidate == innermost { 1 } else { 2 };
+        if attempt(|| vectorize_rows(candidate, vectors, 4)) { return true; }
+    }
+    false
+}
+
+/// Vectorizes each nest in `root`.
 fn vectorize(root) {
-    for innermost in root.find_ops(["affine.for", "scf.for"], |op| op.find_ops(["affine.for", "scf.for"]).len == 1) {
-        if !innermost.is_live || innermost.len != 1 { continue; }
-        let candidates = [];
-        for candidate in handle([innermost, innermost.enclosing_loops.reversed]) {
-            let gain = gain(candidate);
-            if gain > 0 && candidate.may_reorder { candidates.push([gain, candidate]); }
-        }
-        candidates.sort(|left, right| right[0] - left[0]);
-        for pair in candidates {
-            let candidate = pair[1];
-            let vectors = if candidate == innermost { 1 } else { 2 };
-            if attempt(|| vectorize_rows(candidate, vectors, 4)) { break; }
-        }
+    for inner in innermost_loops(root) {
+        if sums_outside(inner) { attempt(|| inner.parent.interchange([1, 0])); }
+    }
+    for inner in innermost_loops(root) {
+        if !inner.is_live || inner.len != 1 || vectorize_best(inner) || !transposes(inner) { continue; }
+        let side = min(lanes(inner), 16);
+        attempt(|| inner.parent.super_vectorize([side, side]));
     }
 }

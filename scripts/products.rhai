@@ -124,7 +124,7 @@ fn columns(op) {
     let lanes = shape::lanes(op);
     let summed = shape::loops(op, "reduction");
     let runs_down = summed.len() == 1 && op.indexing_maps[roles.wide].is_projected_permutation;
-    for pair in shape::by_length(op, roles.column, [2 * lanes, 4 * lanes], true) {
+    for pair in shape::by_length(op, roles.column, shape::short_rows(op), true) {
         let copy = pair[0];
         let width = pair[1] ?? if runs_down { 4 * lanes } else { 8 * lanes };
         if runs_down && pair[1] == () {
