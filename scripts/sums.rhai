@@ -1,5 +1,6 @@
 //! Reductions along the contiguous loop, and the ops around them that work row by row.
 
+import "bytes" as bytes;
 import "shape" as shape;
 import "streams" as streams;
 
@@ -11,6 +12,12 @@ fn summed_row(op) {
     }
     let along = if widest != () { shape::contiguous_loop(widest) };
     if along != () && op.iterators[along] == "reduction" { along }
+}
+
+/// How many terms of a sum one step takes: a register of them, or what dot products need.
+fn terms(op) {
+    let is_product = op.find_ops("arith.*").to_array().map(|step| step.name) == ["arith.extsi", "arith.extsi", "arith.muli", "arith.addi"];
+    if is_product && target.has("avx2") && bytes::suits(op) { 16 * bytes::group(op) } else { shape::lanes(op) }
 }
 
 /// How many rows a sum that must keep its order takes at a time: one in each lane.
@@ -36,7 +43,7 @@ fn reduce(op, rows, vectors) {
     let parallel = shape::loops(op, "parallel");
     let row = if !parallel.is_empty() { parallel[-1] };
     let along = summed_row(op);
-    let lanes = vectors * shape::lanes(op);
+    let lanes = vectors * terms(op);
     if along != () && !shape::may_exceed(op, along, 4) {
         rows = shape::lanes(op);
     } else if !op.may_reorder {
@@ -98,12 +105,12 @@ fn in_order(last, block) {
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
 /// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
 fn alone(op, block) {
-    let lanes = shape::lanes(op);
     let along = summed_row(op);
-    if along != () && !shape::may_exceed(op, along, 4) { return by_rows(op, lanes, 1); }
+    if along != () && !shape::may_exceed(op, along, 4) { return by_rows(op, shape::lanes(op), 1); }
     if !op.may_reorder { return in_order(op, block); }
+    let lanes = terms(op);
     let cached = target.l1 / 32;
-    for pair in shape::by_length(op, along, shape::short_rows(op) + [8 * lanes, cached], true) {
+    for pair in shape::by_length(op, along, [2, 3, 4, 8].map(|vectors| vectors * lanes) + [cached], true) {
         let top = pair[1];
         if top == cached {
             by_rows(pair[0], 1, 2);

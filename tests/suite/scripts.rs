@@ -69,12 +69,10 @@ fn shares_for_three_threads() {
 fn many_long_rows() {
     let sizes = [(17, 291), (38, 257), (33, 320), (9, 1037), (291, 17), (257, 38), (1037, 33)];
     let cases = sizes.map(|(m, n)| vec![('m', m), ('n', n)]);
-    let auto = Script::new(r#"import "auto";"#);
-    let haswell = cfg!(target_arch = "x86_64").then(|| Target::new(None, Some("haswell"), None));
-    for target in haswell.map(Result::unwrap).into_iter().chain([Target::host()]) {
+    for target in targets() {
         for (kernel, shapes) in KERNELS {
             if ["blur3x3", "transpose", "jacobi"].iter().any(|name| kernel.ends_with(name)) {
-                compare(&payload(kernel), shapes, &auto, &target, &cases);
+                compare(&payload(kernel), shapes, &auto(), &target, &cases);
             }
         }
     }
@@ -97,7 +95,7 @@ fn narrow_products_in_any_layout() {
     let script = Script::new(r#"payload.flush_denormals(); import "auto";"#);
     let sizes = [(1, 1, 1), (3, 70, 9), (37, 41, 29), (70, 3, 66), (33, 67, 4), (40, 17, 0)];
     let cases = sizes.map(|(m, n, k)| vec![('b', 2), ('m', m), ('n', n), ('k', k)]);
-    for text in [&bytes, &halves] {
+    for text in [&bytes, &bytes.replace("xi8", "xi16"), &halves] {
         for (text, shapes) in [
             (text.clone(), "m,k k,n m,n"),
             (turned(text), "m,k n,k m,n"),
@@ -106,6 +104,88 @@ fn narrow_products_in_any_layout() {
             compare(&text, shapes, &script, &Target::host(), &cases);
         }
     }
+}
+
+#[test]
+fn narrow_products_with_a_vector() {
+    for element in ["i8", "i16"] {
+        let text = format!(
+            "func.func @kernel(%a: tensor<?x?x{element}>, %x: tensor<?x{element}>, %y: tensor<?xi32>) -> tensor<?xi32> {{
+               %0 = linalg.matvec ins(%a, %x : tensor<?x?x{element}>, tensor<?x{element}>) outs(%y : tensor<?xi32>) -> tensor<?xi32>
+               return %0 : tensor<?xi32>
+             }}"
+        );
+        for target in targets() {
+            compare(&text, "m,n n m", &auto(), &target, &each_extent("m,n"));
+        }
+    }
+}
+
+#[test]
+fn sums_that_keep_their_order() {
+    let sizes = [(1, 70), (3, 5), (4, 64), (17, 65), (33, 131), (70, 3), (5, 0)];
+    let cases = sizes.map(|(m, n)| vec![('m', m), ('n', n)]);
+    for (kernel, shapes) in KERNELS {
+        if ["row_sum", "softmax", "layernorm"].iter().any(|name| kernel.ends_with(name)) {
+            let strict = payload(kernel).replace("reassoc", "none");
+            compare(&strict, shapes, &auto(), &Target::host(), &cases);
+        }
+    }
+}
+
+#[test]
+fn strided_windows_and_short_sums() {
+    let pooling = "
+        func.func @kernel(%x: tensor<?x?x?x?xf32>, %w: tensor<3x3xf32>, %y: tensor<?x?x?x?xf32>) -> tensor<?x?x?x?xf32> {
+          %0 = linalg.pooling_nchw_max {strides = dense<2> : tensor<2xi64>}
+            ins(%x, %w : tensor<?x?x?x?xf32>, tensor<3x3xf32>) outs(%y : tensor<?x?x?x?xf32>) -> tensor<?x?x?x?xf32>
+          return %0 : tensor<?x?x?x?xf32>
+        }";
+    let three_terms = "
+        func.func @kernel(%a: tensor<?x3xf32>, %x: tensor<3xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
+          %0 = linalg.matvec ins(%a, %x : tensor<?x3xf32>, tensor<3xf32>) outs(%y : tensor<?xf32>) -> tensor<?xf32>
+          return %0 : tensor<?xf32>
+        }";
+    let cases: Vec<Extents> = (1..=70).chain([130]).map(|n| vec![('n', n)]).collect();
+    for target in targets() {
+        compare(pooling, "1,2,5,n+n+1 3,3 1,2,2,n", &auto(), &target, &cases);
+        compare(three_terms, "n,3 3 n", &auto(), &target, &cases);
+    }
+}
+
+#[test]
+fn a_product_and_a_transpose_as_loops() {
+    let text = "
+        func.func @kernel(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>, %t: memref<?x?xf32>) {
+          %c0 = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          %rows = memref.dim %c, %c0 : memref<?x?xf32>
+          %columns = memref.dim %c, %c1 : memref<?x?xf32>
+          %depth = memref.dim %a, %c1 : memref<?x?xf32>
+          affine.for %i = 0 to %rows { affine.for %k = 0 to %depth { affine.for %j = 0 to %columns {
+            %x = affine.load %a[%i, %k] : memref<?x?xf32>
+            %y = affine.load %b[%k, %j] : memref<?x?xf32>
+            %z = affine.load %c[%i, %j] : memref<?x?xf32>
+            %product = arith.mulf %x, %y : f32
+            %sum = arith.addf %z, %product : f32
+            affine.store %sum, %c[%i, %j] : memref<?x?xf32>
+          } } }
+          affine.for %i = 0 to %rows { affine.for %j = 0 to %columns {
+            %x = affine.load %c[%i, %j] : memref<?x?xf32>
+            affine.store %x, %t[%j, %i] : memref<?x?xf32>
+          } }
+          return
+        }";
+    compare(text, "m,k k,n m,n n,m", &auto(), &Target::host(), &each_extent("m,n,k"));
+}
+
+fn auto() -> Script {
+    Script::new(r#"import "auto";"#)
+}
+
+fn targets() -> Vec<Target> {
+    let haswell = cfg!(target_arch = "x86_64").then(|| Target::new(None, Some("haswell"), None));
+    haswell.map(Result::unwrap).into_iter().chain([Target::host()]).collect()
 }
 
 fn own_scripts(target: &Target) {
@@ -156,7 +236,8 @@ fn compare(payload: &str, shapes: &str, script: &Script, target: &Target, cases:
     for extents in cases {
         let [expected, found] = [&reference, &native].map(|engine| answer(engine, shapes, extents));
         let scale = expected.iter().fold(1.0, |most: f64, value| most.max(value.abs()));
-        let agree = expected.iter().zip(&found).all(|(x, y)| (x - y).abs() <= 2e-5 * scale);
+        let margin = if payload.contains("f32") { 2e-5 * scale } else { 0.0 };
+        let agree = expected.iter().zip(&found).all(|(x, y)| (x - y).abs() <= margin);
         assert!(agree && expected.len() == found.len(), "at {extents:?}:\n{payload}\n{scheduled}");
     }
 }
@@ -178,7 +259,7 @@ fn answer(kernel: &Kernel, shapes: &str, extents: &[(char, i64)]) -> Vec<f64> {
                 Some(bits) if ty.element().is_float() => {
                     (4.0 * rng.f32() - 2.0).to_bits() >> (32 - bits)
                 }
-                Some(8) => rng.u32(..256),
+                Some(bits @ (8 | 16)) => rng.u32(..1 << bits),
                 _ => rng.u32(..5),
             };
             array.set(at, bits.into());

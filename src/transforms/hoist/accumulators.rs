@@ -5,8 +5,8 @@ use crate::dialects::arith::{self, FastMath};
 use crate::dialects::machine;
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::Loop;
-use crate::dialects::vector::{self, Contract, MultiReduction, Reduction};
-use crate::ir::{Builder, Ir, Op, Type, Use, Value, ValueMap};
+use crate::dialects::vector::{self, Contract, IteratorType, MultiReduction, Reduction};
+use crate::ir::{AffineMap, Builder, Ir, Op, Type, Use, Value, ValueMap};
 
 /// Totals wider than this would not fit the registers of any target.
 const MOST_BITS: i64 = 32 * 512;
@@ -84,7 +84,8 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     }
     let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
     let mut extents = vector::extents(ir.ty(acc));
-    let row = op.space(ir)[summed_row(ir, op)?];
+    let along = summed_row(ir, op)?;
+    let mut row = op.space(ir)[along];
     // A few products in each lane is what dot-product instructions are for.
     let group = match ir.ty(acc).element() {
         sum if sum == Type::I32 => 4,
@@ -92,12 +93,43 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
         _ => 0,
     };
     let is_dot = row.size <= group && !row.scalable;
+    row.size /= products_per_lane(ir, op, along);
     extents.push(Some(row).filter(|_| !is_dot)?);
     Some((
         op.combiner(ir),
         vector::type_of(&extents, ir.ty(acc).element()),
         vec![extents.len() as i64 - 1],
     ))
+}
+
+/// How many neighbours along `row` can share a total, so that a dot-product instruction sums them.
+fn products_per_lane(ir: &Ir, op: Contract, row: usize) -> i64 {
+    let (extent, [lhs, rhs, _]) = (op.space(ir)[row], op.operand_dims(ir));
+    let factor = ir.ty(op.lhs(ir)).element();
+    let suits = [Type::I8, Type::I16].contains(&factor)
+        && ir.ty(op.acc(ir)).element() == Type::I32
+        && op.combiner(ir) == Combiner::Add
+        && [lhs.last(), rhs.last()] == [Some(&row); 2];
+    let group = if suits { machine::Dot::group(factor) as i64 } else { 1 };
+    // The totals must still fill the widest register.
+    if !extent.scalable && extent.size % (16 * group) == 0 { group } else { 1 }
+}
+
+/// Adds the products of `op` onto `totals`, in which `group` neighbours along `row` share a lane.
+fn add_groups(b: &mut Builder, op: Contract, totals: Value, row: usize, group: i64) -> Value {
+    let (mut dims, mut iterators) = (op.operand_dims(b), op.iterator_types(b).to_vec());
+    let [lhs, rhs] = [op.lhs(b), op.rhs(b)].map(|factor| {
+        let (ty, mut extents) = (b.ty(factor), vector::extents(b.ty(factor)));
+        extents[ty.rank() - 1].size /= group;
+        extents.push(vector::Extent::fixed(group));
+        vector::shape_cast(b, factor, vector::type_of(&extents, ty.element()))
+    });
+    let inner = iterators.len();
+    dims.iter_mut().zip([inner, inner, row]).for_each(|(dims, last)| dims.push(last));
+    iterators[row] = IteratorType::Parallel;
+    iterators.push(IteratorType::Reduction);
+    let maps = dims.map(|dims| AffineMap::of_dims(inner + 1, dims));
+    Contract::build(b, lhs, rhs, totals, maps.into(), iterators.into()).result(b)
 }
 
 /// The reduction dim along which the registers of both factors run, if no other has several lanes.
@@ -145,6 +177,9 @@ fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
 fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
     let op = chain.reduction;
     if let Some((op, row)) = b.cast::<Contract>(op).and_then(|op| Some((op, summed_row(b, op)?))) {
+        if let group @ 2.. = products_per_lane(b, op, row) {
+            return add_groups(b, op, totals, row, group);
+        }
         let ([lhs, rhs, mut kept], shape) = (op.operand_dims(b), vector::extents(chain.totals));
         kept.push(row);
         let [left, right] = [(op.lhs(b), lhs), (op.rhs(b), rhs)].map(|(factor, dims)| {
