@@ -129,7 +129,7 @@ fn add_groups(b: &mut Builder, op: Contract, totals: Value, row: usize, group: i
     iterators[row] = IteratorType::Parallel;
     iterators.push(IteratorType::Reduction);
     let maps = dims.map(|dims| AffineMap::of_dims(inner + 1, dims));
-    Contract::build(b, lhs, rhs, totals, maps.into(), iterators.into()).result(b)
+    Contract::build(b, lhs, rhs, totals, maps.into(), iterators).result(b)
 }
 
 /// The reduction dim along which the registers of both factors run, if no other has several lanes.
