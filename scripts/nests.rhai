@@ -80,7 +80,7 @@ fn vectorize(root) {
     }
     for inner in innermost_loops(root) {
         if !inner.is_live || inner.len != 1 || vectorize_best(inner) || !transposes(inner) { continue; }
-        let side = min(lanes(inner), 16);
+        let side = shape::side(lanes(inner));
         attempt(|| inner.parent.super_vectorize([side, side]));
     }
 }

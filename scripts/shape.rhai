@@ -16,6 +16,11 @@ fn lanes_of(values) {
     lanes
 }
 
+/// The side of the largest square that is worth transposing in registers of `lanes`.
+fn side(lanes) {
+    min(lanes, 16)
+}
+
 /// The map of the first output.
 fn output_map(op) {
     op.indexing_maps[op.inputs.len()]

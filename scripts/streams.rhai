@@ -46,7 +46,7 @@ fn squares(op, side) {
 
 /// Small squares waste fewer lanes at the edges, and whole registers make better use of memory.
 fn transpose(op, long) {
-    let lanes = min(shape::lanes(op), 16);
+    let lanes = shape::side(shape::lanes(op));
     for pair in shape::by_length(op, crossing_loop(op), [long], false) {
         squares(pair[0], if pair[1] == () { lanes } else { min(lanes, 8) });
     }

@@ -14,15 +14,21 @@ fn summed_row(op) {
     if along != () && op.iterators[along] == "reduction" { along }
 }
 
+/// Whether each sum has so few terms that they would leave a register nearly empty.
+fn is_short(op) {
+    let along = summed_row(op);
+    along != () && !shape::may_exceed(op, along, 4)
+}
+
 /// How many terms of a sum one step takes: a register of them, or what dot products need.
 fn terms(op) {
-    let is_product = op.find_ops("arith.*").to_array().map(|step| step.name) == ["arith.extsi", "arith.extsi", "arith.muli", "arith.addi"];
-    if is_product && target.has("avx2") && bytes::suits(op) { 16 * bytes::group(op) } else { shape::lanes(op) }
+    let is_signed = op.find_ops("arith.extsi").len == 2;
+    if is_signed && target.has("avx2") && bytes::suits(op) { 16 * bytes::group(op) } else { shape::lanes(op) }
 }
 
 /// How many rows a sum that must keep its order takes at a time: one in each lane.
 fn side_by_side(op) {
-    min(shape::lanes(op), 16)
+    shape::side(shape::lanes(op))
 }
 
 /// Transposes a block of each input that runs along the sum, so that each step is one load.
@@ -44,7 +50,7 @@ fn reduce(op, rows, vectors) {
     let row = if !parallel.is_empty() { parallel[-1] };
     let along = summed_row(op);
     let lanes = vectors * terms(op);
-    if along != () && !shape::may_exceed(op, along, 4) {
+    if is_short(op) {
         rows = shape::lanes(op);
     } else if !op.may_reorder {
         if row != () && along != () && shape::may_exceed(op, row, 3) { attempt(|| turn_inputs(op, row, along)); }
@@ -105,12 +111,11 @@ fn in_order(last, block) {
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
 /// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
 fn alone(op, block) {
-    let along = summed_row(op);
-    if along != () && !shape::may_exceed(op, along, 4) { return by_rows(op, shape::lanes(op), 1); }
+    if is_short(op) { return by_rows(op, shape::lanes(op), 1); }
     if !op.may_reorder { return in_order(op, block); }
     let lanes = terms(op);
     let cached = target.l1 / 32;
-    for pair in shape::by_length(op, along, [2, 3, 4, 8].map(|vectors| vectors * lanes) + [cached], true) {
+    for pair in shape::by_length(op, summed_row(op), [2, 3, 4, 8].map(|vectors| vectors * lanes) + [cached], true) {
         let top = pair[1];
         if top == cached {
             by_rows(pair[0], 1, 2);

@@ -24,9 +24,12 @@ pub fn files_under(path: &Path, extension: &str) -> Vec<PathBuf> {
     }
 }
 
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
 /// The seeds of a random test: `LANECRAFT_CASES` of them, or else `usual`, from `LANECRAFT_SEED`.
 pub fn seeds(usual: u64) -> Range<u64> {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = setting("LANECRAFT_SEED", 0);
     first..first + setting("LANECRAFT_CASES", usual)
 }

@@ -21,7 +21,7 @@ use lanecraft::script::Payload;
 use lanecraft::syntax::{self, Form};
 use lanecraft::{Error, Result, Script, Source, Target};
 
-use crate::support::mlir_opt;
+use crate::support::{mlir_opt, seeds, setting};
 
 /// Sequences that share a payload, and so the search for its inputs.
 const PER_PAYLOAD: u64 = 10;
@@ -29,10 +29,6 @@ const MOST_STEPS: usize = 7;
 const MOST_TRIES: usize = 60;
 /// A sequence stops once its module is this large.
 const MOST_OPS: usize = 500;
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
 
 #[derive(Default)]
 struct Tally {
@@ -206,9 +202,8 @@ impl Start {
 
 #[test]
 fn each_step_refuses_or_keeps_the_results() {
-    let first = setting("LANECRAFT_SEED", 0);
     let (mut tally, mut faults, mut start) = (Tally::default(), vec![], None);
-    for seed in first..first + setting("LANECRAFT_CASES", 120) {
+    for seed in seeds(120) {
         start.take_if(|_| seed % PER_PAYLOAD == 0);
         let start =
             start.get_or_insert_with(|| Start::draw(&mut Rng::with_seed(seed / PER_PAYLOAD)));

@@ -2,7 +2,7 @@
 
 import halide as hl
 
-from harness.halide_parts import LANES, SHIFTED, Pipeline, floats, x, xi, y, yi
+from harness.halide_parts import Pipeline, floats, tile_over_panel, x, y
 
 
 def pipeline() -> Pipeline:
@@ -13,12 +13,5 @@ def pipeline() -> Pipeline:
     tile[x, y] += image[k.x, y] * panel[x, k.x]
     out[x, y] = hl.max(tile[x, y] + bias[x], 0)
 
-    width = out.output_buffer().width()
-    for columns in (32, 16):
-        stage = out.specialize(width >= columns) if columns > LANES else out
-        stage.tile(x, y, xi, yi, columns, 11, SHIFTED).reorder(xi, yi, y, x)
-        stage.vectorize(xi, LANES).unroll(xi).unroll(yi)
-    tile.compute_at(out, y).vectorize(x, LANES).unroll(x).unroll(y)
-    tile.update().reorder(x, y, k.x).vectorize(x, LANES).unroll(x).unroll(y)
-    panel.compute_at(out, x).store_in(hl.MemoryType.Stack).vectorize(x, LANES).unroll(x)
+    tile_over_panel(out, tile, panel, k, rows=11)
     return [image, weights, bias], out
