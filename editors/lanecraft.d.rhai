@@ -220,6 +220,14 @@ fn continuous_tile_sizes(_: Handle, along: ?, target: ?) -> ?;
 /// Returns the loops, outermost first.
 fn to_loops(_: Handle) -> ?;
 
+/// Cuts an op along one of its loops into parts of these lengths, and returns the parts.
+///
+/// What is left after a last length that is a number is one more part.
+fn split_into(_: Handle, along: ?, lengths: ?) -> ?;
+
+/// Tiles by 1 each loop of a structured op whose size is not a constant, and returns the op.
+fn scalarize(_: Handle) -> ?;
+
 /// Gives an op a dense copy of some of its operands.
 ///
 /// `operands` is a position or a list of them, inputs first; by default all tensors and memrefs.
@@ -576,6 +584,25 @@ fn prefetch(_: Handle, distance: ?) -> ?;
 /// Returns whether anything changed.
 fn inline(_: Handle) -> ?;
 
+/// Replaces a perfect nest of `for` loops by one loop, and returns it.
+///
+/// It refuses unless the loop holds another whose bounds are known before the nest.
+fn coalesce(_: Handle) -> ?;
+
+/// Makes one loop of two in the same block, and returns it.
+///
+/// It refuses unless they have the same bounds and steps, neither needs a result of the other,
+/// and neither may write memory that the other uses.
+fn fuse_sibling(_: Handle, other: ?) -> ?;
+
+/// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
+fn to_parallel(_: Handle) -> ?;
+
+/// Replaces an `scf.forall` or `scf.parallel` without results by a nest of `scf.for`.
+///
+/// Returns a list of the loops, outermost first.
+fn to_sequential(_: Handle) -> ?;
+
 /// Turns tensors into memrefs, updating them in place wherever the old value is no longer needed.
 ///
 /// Native code does this by itself; call it to see the buffers, or to go on with verbs that
@@ -586,6 +613,52 @@ fn inline(_: Handle) -> ?;
 ///
 /// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
 fn bufferize(_: Handle) -> ?;
+
+/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+/// the stack, in memory space `space`.
+///
+/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+/// needed after its block is freed, and is shared by all trips of the loops around it.
+/// Returns `.op`, the allocation, and `.ops`, which has its users too.
+fn allocate(_: Handle) -> ?;
+
+/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+/// the stack, in memory space `space`.
+///
+/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+/// needed after its block is freed, and is shared by all trips of the loops around it.
+/// Returns `.op`, the allocation, and `.ops`, which has its users too.
+fn allocate(_: Handle, stack: ?) -> ?;
+
+/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+/// the stack, in memory space `space`.
+///
+/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+/// needed after its block is freed, and is shared by all trips of the loops around it.
+/// Returns `.op`, the allocation, and `.ops`, which has its users too.
+fn allocate(_: Handle, stack: ?, space: ?) -> ?;
+
+/// Replaces a `tensor.empty` by a `bufferization.alloc_tensor`, and returns that.
+fn pin_empty(_: Handle) -> ?;
+
+/// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
+fn reuse_outputs(_: Handle) -> ?;
+
+/// Replaces a `linalg.copy` between memrefs by a `memref.copy`, and returns that.
+fn to_memref_copy(_: Handle) -> ?;
+
+/// Moves each op into a new private function called `name`, with a number added if need be.
+///
+/// Returns `.function` and `.caller`, the call that stands where the op stood.
+fn outline(_: Handle, name: ?) -> ?;
+
+/// Reorders the arguments and results of a function, and of the calls to it.
+///
+/// New argument `i` is old argument `arguments[i]`, and so too for `results`.
+fn reorder_signature(_: Handle, arguments: ?, results: ?) -> ?;
+
+/// Drops each argument of a private function that all calls pass twice.
+fn merge_arguments(_: Handle) -> ?;
 
 /// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
 /// so that short and long cases can have schedules of their own.
@@ -634,17 +707,11 @@ fn cse(_: Handle) -> ?;
 /// Masks are lowered and the code is simplified on the way.
 fn hoist(_: Handle) -> ?;
 
-/// Marks an op with an attribute, by which it can be found again.
-///
-/// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
-/// a name that means something to the op or to lanecraft.
-fn annotate(_: Handle, name: ?) -> ?;
+/// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
+fn hoist_invariants(_: Handle) -> ?;
 
-/// Marks an op with an attribute, by which it can be found again.
-///
-/// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
-/// a name that means something to the op or to lanecraft.
-fn annotate(_: Handle, name: ?, value: ?) -> ?;
+/// Removes the ops inside that have no effect and whose results are unused.
+fn erase_dead(_: Handle) -> ?;
 
 /// Applies sets of rewrites that MLIR has too, and folds constants.
 ///
@@ -657,84 +724,17 @@ fn annotate(_: Handle, name: ?, value: ?) -> ?;
 /// Returns whether anything changed.
 fn apply_patterns(_: Handle, sets: ?) -> ?;
 
-/// Removes the ops inside that have no effect and whose results are unused.
-fn erase_dead(_: Handle) -> ?;
-
-/// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
-fn hoist_invariants(_: Handle) -> ?;
-
-/// Cuts an op along one of its loops into parts of these lengths, and returns the parts.
+/// Marks an op with an attribute, by which it can be found again.
 ///
-/// What is left after a last length that is a number is one more part.
-fn split_into(_: Handle, along: ?, lengths: ?) -> ?;
+/// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
+/// a name that means something to the op or to lanecraft.
+fn annotate(_: Handle, name: ?) -> ?;
 
-/// Tiles by 1 each loop of a structured op whose size is not a constant, and returns the op.
-fn scalarize(_: Handle) -> ?;
-
-/// Replaces a perfect nest of `for` loops by one loop, and returns it.
+/// Marks an op with an attribute, by which it can be found again.
 ///
-/// It refuses unless the loop holds another whose bounds are known before the nest.
-fn coalesce(_: Handle) -> ?;
-
-/// Makes one loop of two in the same block, and returns it.
-///
-/// It refuses unless they have the same bounds and steps, neither needs a result of the other,
-/// and neither may write memory that the other uses.
-fn fuse_sibling(_: Handle, other: ?) -> ?;
-
-/// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
-fn to_parallel(_: Handle) -> ?;
-
-/// Replaces an `scf.forall` or `scf.parallel` without results by a nest of `scf.for`.
-///
-/// Returns a list of the loops, outermost first.
-fn to_sequential(_: Handle) -> ?;
-
-/// Moves each op into a new private function called `name`, with a number added if need be.
-///
-/// Returns `.function` and `.caller`, the call that stands where the op stood.
-fn outline(_: Handle, name: ?) -> ?;
-
-/// Reorders the arguments and results of a function, and of the calls to it.
-///
-/// New argument `i` is old argument `arguments[i]`, and so too for `results`.
-fn reorder_signature(_: Handle, arguments: ?, results: ?) -> ?;
-
-/// Drops each argument of a private function that all calls pass twice.
-fn merge_arguments(_: Handle) -> ?;
-
-/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
-/// the stack, in memory space `space`.
-///
-/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
-/// needed after its block is freed, and is shared by all trips of the loops around it.
-/// Returns `.op`, the allocation, and `.ops`, which has its users too.
-fn allocate(_: Handle) -> ?;
-
-/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
-/// the stack, in memory space `space`.
-///
-/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
-/// needed after its block is freed, and is shared by all trips of the loops around it.
-/// Returns `.op`, the allocation, and `.ops`, which has its users too.
-fn allocate(_: Handle, stack: ?) -> ?;
-
-/// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
-/// the stack, in memory space `space`.
-///
-/// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
-/// needed after its block is freed, and is shared by all trips of the loops around it.
-/// Returns `.op`, the allocation, and `.ops`, which has its users too.
-fn allocate(_: Handle, stack: ?, space: ?) -> ?;
-
-/// Replaces a `tensor.empty` by a `bufferization.alloc_tensor`, and returns that.
-fn pin_empty(_: Handle) -> ?;
-
-/// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
-fn reuse_outputs(_: Handle) -> ?;
-
-/// Replaces a `linalg.copy` between memrefs by a `memref.copy`, and returns that.
-fn to_memref_copy(_: Handle) -> ?;
+/// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
+/// a name that means something to the op or to lanecraft.
+fn annotate(_: Handle, name: ?, value: ?) -> ?;
 
 /// The first of `choices`, unless `-D name=value` or `tune` picks another value.
 fn knob(name: ?, choices: ?) -> ?;

@@ -1,19 +1,21 @@
 //! What the verbs do: plain functions on IR. Each checks its preconditions, and refuses with a
 //! reason.
 
+pub mod allocation;
 pub mod bufferize;
 pub mod canonicalize;
 pub mod distribute;
+pub mod functions;
 pub mod hoist;
 mod joined;
 pub mod loops;
 pub mod masks;
 pub(crate) mod motion;
 pub mod overlap;
+pub mod pattern_sets;
 pub mod specialize;
 pub mod structured;
 pub mod super_vectorize;
 mod tabulate;
 pub mod unsigned;
-pub mod upstream;
 pub mod vectorize;

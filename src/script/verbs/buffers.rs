@@ -1,9 +1,23 @@
 //! Verbs on buffers.
 
-use super::{samples, verbs};
+use super::{Made, samples, verbs};
 use crate::diagnostic::Result;
-use crate::ir::{Module, OpRef};
-use crate::transforms::bufferize;
+use crate::ir::{Attr, Ir, Module, Op, OpRef};
+use crate::transforms::{allocation, bufferize};
+
+const TEMPORARY: &str = "\
+func.func @twice(%x: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
+  %empty = tensor.empty() : tensor<8xf32>
+  %abs = linalg.abs ins(%x : tensor<8xf32>) outs(%empty : tensor<8xf32>) -> tensor<8xf32>
+  %sum = linalg.add ins(%abs, %x : tensor<8xf32>, tensor<8xf32>) outs(%out : tensor<8xf32>) -> tensor<8xf32>
+  return %sum : tensor<8xf32>
+}";
+
+const COPY: &str = "\
+func.func @copy(%from: memref<8xf32>, %to: memref<8xf32>) {
+  linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
+  return
+}";
 
 verbs! {
     /// Turns tensors into memrefs, updating them in place wherever the old value is no longer needed.
@@ -18,5 +32,36 @@ verbs! {
     #[verb(whole_module, example(samples::MATMUL, "payload.bufferize();"))]
     fn bufferize(module: &mut Module, _ops: &[OpRef]) -> Result<()> {
         bufferize::bufferize(module)
+    }
+
+    /// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
+    /// the stack, in memory space `space`.
+    ///
+    /// It takes `tensor.pad`, `tensor.empty` and any op with one destination. A buffer that is not
+    /// needed after its block is freed, and is shared by all trips of the loops around it.
+    /// Returns `.op`, the allocation, and `.ops`, which has its users too.
+    #[verb(each_op, example(TEMPORARY, r#"payload.match_op("tensor.empty").allocate(#{stack: true});"#))]
+    fn allocate(ir: &mut Ir, op: Op, stack: Option<bool>, space: Option<i64>) -> Result<Made> {
+        let space = space.filter(|&space| space != 0).map(Attr::i64);
+        let ops = allocation::allocate(ir, op, &allocation::Placement { on_stack: stack == Some(true), space })?;
+        Ok(Made::fields([("op", ops[0].into()), ("ops", ops.into())]))
+    }
+
+    /// Replaces a `tensor.empty` by a `bufferization.alloc_tensor`, and returns that.
+    #[verb(each_op, example(TEMPORARY, r#"payload.match_op("tensor.empty").pin_empty();"#))]
+    fn pin_empty(ir: &mut Ir, op: Op) -> Result<Op> {
+        allocation::pin_empty(ir, op)
+    }
+
+    /// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
+    #[verb(each_root, example(TEMPORARY, "payload.reuse_outputs();"))]
+    fn reuse_outputs(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(allocation::reuse_outputs(ir, root))
+    }
+
+    /// Replaces a `linalg.copy` between memrefs by a `memref.copy`, and returns that.
+    #[verb(each_op, example(COPY, r#"payload.match_op("linalg.copy").to_memref_copy();"#))]
+    fn to_memref_copy(ir: &mut Ir, op: Op) -> Result<Op> {
+        allocation::to_memref_copy(ir, op)
     }
 }

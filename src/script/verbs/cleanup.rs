@@ -2,8 +2,10 @@
 
 use super::{samples, verbs};
 use crate::diagnostic::Result;
-use crate::ir::{Ir, Op};
-use crate::{rewrite, transforms};
+use crate::dialects::builtin;
+use crate::dialects::scf::Loop;
+use crate::ir::{Attr, Ir, Op, intern};
+use crate::{rewrite, syntax, transforms};
 
 const REPEATED: &str = "\
 func.func @repeated(%x: i32) -> i32 {
@@ -13,6 +15,12 @@ func.func @repeated(%x: i32) -> i32 {
   %c = arith.addi %a, %zero : i32
   %d = arith.xori %c, %b : i32
   return %d : i32
+}";
+
+const CONCAT: &str = "\
+func.func @join(%a: tensor<3xf32>, %b: tensor<5xf32>) -> tensor<8xf32> {
+  %both = tensor.concat dim(0) %a, %b : (tensor<3xf32>, tensor<5xf32>) -> tensor<8xf32>
+  return %both : tensor<8xf32>
 }";
 
 verbs! {
@@ -40,5 +48,49 @@ verbs! {
 payload.hoist();"#))]
     fn hoist(ir: &mut Ir, op: Op) -> Result<bool> {
         transforms::hoist::hoist(ir, op)
+    }
+
+    /// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
+    #[verb(each_op, example(samples::TWO_LOOPS, r#"payload.match_op("affine.for")[1].hoist_invariants();"#))]
+    fn hoist_invariants(ir: &mut Ir, op: Op) -> Result<bool> {
+        let at = ir.cast::<Loop>(op).ok_or_else(|| ir.error(op, "this is no counted loop"))?;
+        Ok(transforms::hoist::hoist_invariants(ir, at))
+    }
+
+    /// Removes the ops inside that have no effect and whose results are unused.
+    #[verb(each_root, example(samples::TWO_LOOPS, "payload.erase_dead();"))]
+    fn erase_dead(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(rewrite::erase_dead(ir, root))
+    }
+
+    /// Applies sets of rewrites that MLIR has too, and folds constants.
+    ///
+    /// The sets are `linalg.erase_unnecessary_inputs`, `linalg.fold_unit_extent_dims`,
+    /// `linalg.fold_pack_unpack_into_empty`, `linalg.decompose_pad`, `tensor.fold_tensor_empty`,
+    /// `tensor.fold_single_use_empty`, `tensor.decompose_concat`, `tensor.rewrite_as_constant`,
+    /// `vector.fold_slices`, `vector.split_transfer_full_partial`, `vector.lower_transpose`,
+    /// `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
+    ///
+    /// Returns whether anything changed.
+    #[verb(each_root, example(CONCAT, r#"payload.apply_patterns(["tensor.decompose_concat"]);"#))]
+    fn apply_patterns(ir: &mut Ir, root: Op, sets: Vec<&str>) -> Result<bool> {
+        transforms::pattern_sets::apply_patterns(ir, root, &sets)
+    }
+
+    /// Marks an op with an attribute, by which it can be found again.
+    ///
+    /// `value` is an attribute in MLIR's syntax; without one, the mark is just the name. It refuses
+    /// a name that means something to the op or to lanecraft.
+    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").annotate("lanes", "8");"#))]
+    fn annotate(ir: &mut Ir, op: Op, name: &str, value: Option<&str>) -> Result<()> {
+        let is_declared = ir.def(op).attributes.iter().any(|spec| spec.name == name);
+        if name.is_empty() || is_declared || name.starts_with("lanecraft.") {
+            return Err(ir.error(op, format!("`{name}` cannot be a mark on `{}`", ir.name(op))));
+        }
+        if ir.is::<builtin::Module>(op) && !name.contains('.') {
+            return Err(ir.error(op, "a mark on a module needs a prefix").help(format!("use `my.{name}`")));
+        }
+        ir.set_attr(op, intern(name), value.map_or(Ok(Attr::Unit), syntax::parse_attr)?);
+        Ok(())
     }
 }

@@ -148,4 +148,36 @@ verbs! {
     fn inline(module: &mut Module, ops: &[OpRef]) -> Result<bool> {
         loops::inline(module, ops)
     }
+
+    /// Replaces a perfect nest of `for` loops by one loop, and returns it.
+    ///
+    /// It refuses unless the loop holds another whose bounds are known before the nest.
+    #[verb(each_op, example(samples::TWO_LOOPS, r#"payload.match_op("affine.for")[0].coalesce();"#))]
+    fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {
+        loops::coalesce(ir, op)
+    }
+
+    /// Makes one loop of two in the same block, and returns it.
+    ///
+    /// It refuses unless they have the same bounds and steps, neither needs a result of the other,
+    /// and neither may write memory that the other uses.
+    #[verb(each_op, example(samples::TWO_LOOPS, r#"let loops = payload.match_op("affine.for");
+loops[0].fuse_sibling(loops[2]);"#))]
+    fn fuse_sibling(ir: &mut Ir, op: Op, other: Op) -> Result<Op> {
+        loops::fuse_sibling(ir, op, other)
+    }
+
+    /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
+    #[verb(each_op, example(samples::FORALL, r#"payload.match_op("scf.forall").to_parallel();"#))]
+    fn to_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
+        loops::to_parallel(ir, op)
+    }
+
+    /// Replaces an `scf.forall` or `scf.parallel` without results by a nest of `scf.for`.
+    ///
+    /// Returns a list of the loops, outermost first.
+    #[verb(each_op, example(samples::FORALL, r#"payload.match_op("scf.forall").to_sequential();"#))]
+    fn to_sequential(ir: &mut Ir, op: Op) -> Result<Made> {
+        loops::to_sequential(ir, op).map(Made::list)
+    }
 }

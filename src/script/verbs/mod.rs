@@ -4,6 +4,7 @@
 mod arg;
 mod buffers;
 mod cleanup;
+mod functions;
 mod hardware;
 mod layout;
 mod loops;
@@ -11,7 +12,6 @@ mod param;
 pub mod samples;
 mod structured;
 mod table;
-mod upstream;
 mod vector;
 
 pub use arg::{Arg, Made};
@@ -26,9 +26,9 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
     ("Buffers", buffers::VERBS),
+    ("Functions", functions::VERBS),
     ("Hardware", hardware::VERBS),
     ("Clean-up", cleanup::VERBS),
-    ("For schedules that come from MLIR", upstream::VERBS),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Verb> {

@@ -50,3 +50,29 @@ func.func @sum(%x: memref<?xf32>) -> f32 {
   }
   return %sum : f32
 }";
+
+pub const TWO_LOOPS: &str = "\
+func.func @two_loops(%x: index) -> (index, index) {
+  %sum = affine.for %i = 0 to 4 iter_args(%outer = %x) -> index {
+    %row = affine.for %j = 0 to 3 iter_args(%inner = %outer) -> index {
+      %square = arith.muli %x, %x : index
+      %unused = arith.addi %i, %j : index
+      %next = arith.addi %inner, %square : index
+      affine.yield %next : index
+    }
+    affine.yield %row : index
+  }
+  %mixed = affine.for %i = 0 to 4 iter_args(%bits = %x) -> index {
+    %next = arith.xori %bits, %i : index
+    affine.yield %next : index
+  }
+  return %sum, %mixed : index, index
+}";
+
+pub const FORALL: &str = "\
+func.func @clear(%x: memref<4x8xf32>, %zero: f32) {
+  scf.forall (%i, %j) in (4, 8) {
+    memref.store %zero, %x[%i, %j] : memref<4x8xf32>
+  }
+  return
+}";

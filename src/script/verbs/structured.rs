@@ -4,7 +4,7 @@ use super::{Arg, Made, Param, Site, VectorSize, samples, verbs};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::scf::Loop;
-use crate::ir::{Ir, Mixed, Module, Op, OpRef};
+use crate::ir::{DYNAMIC, Ir, Mixed, Module, Op, OpRef};
 use crate::transforms::loops;
 use crate::transforms::structured::{
     self, Partials, Recompute, Schedule, SplitPoint, TileSize, Tiled,
@@ -300,6 +300,30 @@ add.split(0, plan.chunks[0]).main.tile([plan.sizes[0]]);"#
     #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").to_loops();"#))]
     fn to_loops(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
         structured::to_loops(ir, op)
+    }
+
+    /// Cuts an op along one of its loops into parts of these lengths, and returns the parts.
+    ///
+    /// What is left after a last length that is a number is one more part.
+    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").split_into(0, [4, 2]);"#))]
+    fn split_into(ir: &mut Ir, op: Op, along: usize, lengths: Vec<Mixed>) -> Result<Vec<Op>> {
+        let (mut parts, mut rest) = (vec![], Some(op));
+        let cuts = lengths.len() - usize::from(matches!(lengths.last(), Some(Mixed::Dynamic(_))));
+        for &length in &lengths[..cuts] {
+            let Some(whole) = rest else { break };
+            let [part, after] = structured::split(ir, whole, along, SplitPoint::After(length))?;
+            parts.extend(part);
+            rest = after;
+        }
+        Ok(parts.into_iter().chain(rest).collect())
+    }
+
+    /// Tiles by 1 each loop of a structured op whose size is not a constant, and returns the op.
+    #[verb(each_op, example(samples::MATMUL, r#"payload.match_op("linalg.matmul").scalarize();"#))]
+    fn scalarize(ir: &mut Ir, op: Op) -> Result<Op> {
+        let sizes = ir.cast::<Structured>(op).map(|op| op.static_loop_sizes(ir)).unwrap_or_default();
+        let sizes: Vec<Mixed> = sizes.iter().map(|&size| i64::from(size == DYNAMIC).into()).collect();
+        Ok(structured::tile(ir, op, &sizes)?.op)
     }
 }
 

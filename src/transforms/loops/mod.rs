@@ -3,8 +3,10 @@
 //! An affine loop stays affine where MLIR's rules allow, and becomes an `scf` loop elsewhere.
 
 mod cells;
+mod coalesce;
 mod copies;
 mod counted;
+mod forall;
 mod inline;
 mod jam;
 mod nest;
@@ -13,12 +15,15 @@ mod peel;
 mod prefetch;
 mod range;
 mod sequential;
+mod siblings;
 mod to_scf;
 mod unroll;
 
 pub(super) use cells::carry_cells;
+pub use coalesce::coalesce;
 pub(crate) use copies::{copy_branches, copy_loop, is_if};
 pub(super) use counted::Counted;
+pub use forall::{to_parallel, to_sequential};
 pub use inline::inline;
 pub use jam::unroll_and_jam;
 pub use nest::{TiledNest, interchange, tile};
@@ -28,6 +33,7 @@ pub use prefetch::prefetch;
 pub use range::{Range, without_redundant};
 pub(super) use sequential::inline_point;
 pub use sequential::make_sequential;
+pub use siblings::fuse_sibling;
 pub(super) use to_scf::satisfies;
 pub use to_scf::{build_bounds, legalize, normalize_operands, to_scf};
 pub use unroll::{Unrolled, unroll, unroll_fully};

@@ -1,5 +1,7 @@
 //! Sets of rewrites under MLIR's names for them.
 
+mod vector;
+
 use crate::analysis::effects;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::{Pack, Structure, Unpack};
@@ -55,7 +57,7 @@ static PATTERNS: &[Pattern] = &[
 ];
 
 fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
-    PATTERNS.iter().chain(super::vectors::PATTERNS).chain(canonicalize::patterns())
+    PATTERNS.iter().chain(vector::PATTERNS).chain(canonicalize::patterns())
 }
 
 fn pattern_sets() -> impl Iterator<Item = &'static str> {
