@@ -603,6 +603,16 @@ fn to_parallel(_: Handle) -> ?;
 /// Returns a list of the loops, outermost first.
 fn to_sequential(_: Handle) -> ?;
 
+/// Computes now each tensor or number that depends only on constants, and stores it as one.
+///
+/// That covers transposes, packs, pads, reshapes, casts and any other structured op of static
+/// shape, but no loop: call it before tiling. The same native code runs as would at run time.
+///
+/// No constant grows by more than a quarter and 4 KiB, apart from padding. So fills, broadcasts
+/// and dequantized weights stay ops, and only what they start from is stored. An op that would
+/// fail is left as it is. Says whether anything changed.
+fn evaluate_constants(_: Handle) -> ?;
+
 /// Turns tensors into memrefs, updating them in place wherever the old value is no longer needed.
 ///
 /// Native code does this by itself; call it to see the buffers, or to go on with verbs that
@@ -915,6 +925,9 @@ fn get users(_: Value) -> ?;
 
 /// The number that it holds, in every lane, if it is such a constant; else `()`.
 fn get constant(_: Value) -> ?;
+
+/// Whether it depends only on constants, so that `evaluate_constants` can compute it.
+fn get is_constant(_: Value) -> ?;
 
 /// An upper bound on each dim of a tensor or memref; `()` where none is known.
 fn get max_shape(_: Value) -> ?;

@@ -20,6 +20,8 @@ pub mod diagnostic;
 #[doc(hidden)]
 pub mod dialects;
 #[doc(hidden)]
+pub mod evaluate;
+#[doc(hidden)]
 pub mod interpreter;
 #[doc(hidden)]
 pub mod ir;

@@ -1,6 +1,7 @@
 //! Facts about a program that transforms need. Nothing here changes the IR.
 
 pub mod bounds;
+pub mod constants;
 pub mod dependence;
 pub mod effects;
 pub mod reduction;

@@ -1,11 +1,11 @@
 //! A payload: reading it, and writing it out as text or as native code.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::{Error, Result, Source};
 use crate::script::{Handle, Payload, read_source};
 use crate::syntax::{self, Form};
 use crate::target::Target;
@@ -101,8 +101,22 @@ impl Module {
             Emit::Generic => syntax::print(&self.ir(), Form::Generic).into(),
             Emit::Lowered => syntax::print(&self.lowered()?, Form::Custom).into(),
             Emit::Nest => (self.root.loop_nest()? + "\n").into(),
-            native => self.emit_native(native)?,
+            native => {
+                let mut bytes = vec![];
+                let outcome = self.emit_native(native)?.read_to_end(&mut bytes);
+                outcome
+                    .map_err(|error| Error::new(format!("cannot read the linked file: {error}")))?;
+                bytes
+            }
         })
+    }
+
+    /// As [`emit`](Self::emit), but an object or a library is never held in memory as a whole.
+    pub fn emit_stream(&self, what: Emit) -> Result<Box<dyn Read>> {
+        match what {
+            Emit::Obj | Emit::So => self.emit_native(what),
+            _ => Ok(Box::new(io::Cursor::new(self.emit(what)?))),
+        }
     }
 
     /// Streams the module's text, which is then never held in memory as a whole.
@@ -118,7 +132,7 @@ impl Module {
     }
 
     #[cfg(feature = "llvm")]
-    fn emit_native(&self, what: Emit) -> Result<Vec<u8>> {
+    fn emit_native(&self, what: Emit) -> Result<Box<dyn Read>> {
         use crate::codegen::{self, Artifact};
         let artifact = match what {
             Emit::Asm => Artifact::Assembly,
@@ -127,11 +141,11 @@ impl Module {
             Emit::Header => Artifact::Header,
             _ => Artifact::Llvm,
         };
-        codegen::emit(&self.lowered()?, &self.target(), artifact)
+        codegen::emit_stream(&self.lowered()?, &self.target(), artifact)
     }
 
     #[cfg(not(feature = "llvm"))]
-    fn emit_native(&self, _: Emit) -> Result<Vec<u8>> {
+    fn emit_native(&self, _: Emit) -> Result<Box<dyn Read>> {
         Err(super::without_llvm())
     }
 }

@@ -136,7 +136,10 @@ fn emit(module: Module, what: Emit, output: Option<&Path>) -> Outcome {
         Emit::Mlir | Emit::Generic => {
             io::write(output, |out| Ok(module.write_text(what == Emit::Generic, out)?))
         }
-        _ => io::write_bytes(output, &module.emit(what)?),
+        _ => {
+            let mut file = module.emit_stream(what)?;
+            io::write(output, |out| Ok(std::io::copy(&mut file, out).map(drop)?))
+        }
     };
     // The process is about to end, and freeing a large module op by op takes time.
     std::mem::forget(module);

@@ -1,10 +1,14 @@
 //! Objects and shared libraries, through binutils' `ld`. The C compiler takes five times as long.
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::process::Command;
 
 use inkwell::memory_buffer::MemoryBuffer;
 
 use super::part::Compiled;
+use super::plan::Plan;
+use super::weights::WEIGHTS;
 use crate::diagnostic::{Error, Result};
 use crate::target::Target;
 
@@ -18,14 +22,11 @@ const ALWAYS_LOADED: &[&str] = &[
 pub const OPENMP: &str = "libgomp.so.1";
 
 /// One relocatable object.
-pub fn object(mut parts: Vec<Compiled>, target: &Target) -> Result<Vec<u8>> {
-    match &mut parts[..] {
-        [only] => Ok(std::mem::take(&mut only.code)),
-        parts => run_linker(parts, target, &["-r"]),
-    }
+pub fn object(plan: &Plan, parts: &[Compiled], target: &Target) -> Result<File> {
+    run_linker(plan, parts, target, &["-r"])
 }
 
-pub fn shared_library(parts: &[Compiled], target: &Target) -> Result<Vec<u8>> {
+pub fn shared_library(plan: &Plan, parts: &[Compiled], target: &Target) -> Result<File> {
     let openmp = format!("-l:{OPENMP}");
     let mut arguments = vec!["-shared", "-znoexecstack", "--eh-frame-hdr", "--as-needed"];
     if parts.iter().any(|part| part.uses_threads) {
@@ -39,7 +40,7 @@ pub fn shared_library(parts: &[Compiled], target: &Target) -> Result<Vec<u8>> {
     if parts.iter().flat_map(|part| undefined_symbols(&part.code)).any(|name| is_elsewhere(&name)) {
         arguments.extend(["-l:libm.so.6", "-l:libgcc_s.so.1", "-l:libc.so.6"]);
     }
-    run_linker(parts, target, &arguments)
+    run_linker(plan, parts, target, &arguments)
 }
 
 /// The symbols that `object` takes from elsewhere. They have no size.
@@ -52,11 +53,19 @@ fn undefined_symbols(object: &[u8]) -> Vec<String> {
         names.extend(name.map(|name| name.to_string_lossy().into_owned()));
     }
     // So do sections, labels, and the source file.
-    names.retain(|name| !name.is_empty() && !name.starts_with(['.', '$']) && name != "lanecraft");
+    names.retain(|name| {
+        !name.is_empty() && !name.starts_with(['.', '$']) && !name.starts_with("lanecraft")
+    });
     names
 }
 
-fn run_linker(parts: &[Compiled], target: &Target, arguments: &[&str]) -> Result<Vec<u8>> {
+/// The linked file, which has no name any more.
+fn run_linker(
+    plan: &Plan,
+    parts: &[Compiled],
+    target: &Target,
+    arguments: &[&str],
+) -> Result<File> {
     let _span = tracing::info_span!("link").entered();
     let arch = target.arch.name();
     let (linker, package) = match target.is_host_arch() {
@@ -75,6 +84,13 @@ fn run_linker(parts: &[Compiled], target: &Target, arguments: &[&str]) -> Result
         std::fs::write(folder.path().join(&name), &part.code).map_err(io_error)?;
         command.arg(name);
     }
+    if plan.weights.bytes > 0 {
+        let mut file =
+            BufWriter::new(File::create(folder.path().join("weights.o")).map_err(io_error)?);
+        let written = plan.weights.write_object(&plan.shared_name(WEIGHTS), target, &mut file);
+        written.and_then(|()| file.flush()).map_err(io_error)?;
+        command.arg("weights.o");
+    }
     let output = command.args(arguments).output().map_err(|error| {
         Error::new(format!("cannot run the linker `{linker}`: {error}"))
             .help(format!("on Debian it is in the package `{package}`"))
@@ -83,5 +99,5 @@ fn run_linker(parts: &[Compiled], target: &Target, arguments: &[&str]) -> Result
         let complaint = String::from_utf8_lossy(&output.stderr);
         return Err(Error::new(format!("`{linker}` failed: {}", complaint.trim())));
     }
-    std::fs::read(folder.path().join("linked")).map_err(io_error)
+    File::open(folder.path().join("linked")).map_err(io_error)
 }

@@ -19,13 +19,16 @@ mod ops;
 mod part;
 mod plan;
 mod types;
+mod weights;
 
 pub use jit::{Frame, Function, Jit, JitOptions};
+
+use std::io::{Cursor, Read};
 
 use self::llvm::Format;
 use self::part::Mode;
 use self::plan::Plan;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::ir::Module;
 use crate::target::Target;
 
@@ -44,16 +47,35 @@ pub enum Artifact {
 /// The bytes of a file made from lowered `module`. It exports `_mlir_ciface_<name>` for each
 /// public function.
 pub fn emit(module: &Module, target: &Target, artifact: Artifact) -> Result<Vec<u8>> {
+    let mut bytes = vec![];
+    let outcome = emit_stream(module, target, artifact)?.read_to_end(&mut bytes);
+    outcome
+        .map(|_| bytes)
+        .map_err(|error| Error::new(format!("cannot read the linked file: {error}")))
+}
+
+/// As [`emit`], but a file with weights in it is not held in memory.
+pub fn emit_stream(module: &Module, target: &Target, artifact: Artifact) -> Result<Box<dyn Read>> {
     let _span = tracing::info_span!("codegen").entered();
     let plan = Plan::for_library(module)?;
-    let text =
-        |format| Ok(part::compile(&plan, &plan.whole(), target, Mode::Library, format)?.code);
-    let objects = || part::compile_all(&plan, target, Mode::Library);
-    match artifact {
-        Artifact::Llvm => text(Format::Ir),
-        Artifact::Assembly => text(Format::Assembly),
-        Artifact::Object => link::object(objects()?, target),
-        Artifact::SharedLibrary => link::shared_library(&objects()?, target),
-        Artifact::Header => Ok(header::write(&plan, target)?.into_bytes()),
-    }
+    let text = |format| part::compile(&plan, &plan.whole(), target, Mode::Library, format);
+    let bytes = match artifact {
+        Artifact::Llvm => text(Format::Ir)?.code,
+        Artifact::Assembly => text(Format::Assembly)?.code,
+        Artifact::Header => header::write(&plan, target)?.into_bytes(),
+        Artifact::Object | Artifact::SharedLibrary => {
+            let plan = plan.with_weights_apart();
+            let mut parts = part::compile_all(&plan, target, Mode::Library)?;
+            match (artifact, &mut parts[..]) {
+                (Artifact::Object, [only]) if plan.weights.bytes == 0 => {
+                    std::mem::take(&mut only.code)
+                }
+                (Artifact::Object, parts) => {
+                    return Ok(Box::new(link::object(&plan, parts, target)?));
+                }
+                (_, parts) => return Ok(Box::new(link::shared_library(&plan, parts, target)?)),
+            }
+        }
+    };
+    Ok(Box::new(Cursor::new(bytes)))
 }

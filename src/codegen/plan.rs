@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::weights::Weights;
 use crate::diagnostic::Result;
 use crate::dialects::{func, memref};
 use crate::ir::{Module, Op, OpRef, Symbols, UnitId};
@@ -28,6 +29,8 @@ pub struct Plan<'m> {
     names: Symbols,
     pub symbols: Vec<Symbol>,
     positions: FxHashMap<OpRef, usize>,
+    /// The constants that are kept apart from the code.
+    pub weights: Weights<'m>,
 }
 
 /// The public functions that have a body.
@@ -65,7 +68,13 @@ impl<'m> Plan<'m> {
 
     pub fn new(module: &'m Module, exported: &[OpRef]) -> Self {
         let positions = FxHashMap::default();
-        let mut plan = Self { module, names: module.symbols(), symbols: vec![], positions };
+        let mut plan = Self {
+            module,
+            names: module.symbols(),
+            symbols: vec![],
+            positions,
+            weights: Weights::default(),
+        };
         let mut finished = 0;
         for &root in exported {
             let mut path = Vec::from_iter(plan.discover(root));
@@ -82,6 +91,20 @@ impl<'m> Plan<'m> {
             plan.symbols[plan.positions[&root]].is_exported = true;
         }
         plan
+    }
+
+    /// Keeps the large constants apart from the code, which is then not complete by itself.
+    pub fn with_weights_apart(mut self) -> Self {
+        let private = self.symbols.iter().filter(|symbol| !symbol.is_exported);
+        self.weights = Weights::of(self.module, private.map(|symbol| symbol.at));
+        self
+    }
+
+    /// The symbol of `what`, which the parts share. Two objects that can be linked into one program
+    /// export different names, and so differ in this too.
+    pub fn shared_name(&self, what: &str) -> String {
+        let first = self.symbols.first().map_or("", |symbol| self.name(symbol));
+        format!("lanecraft.{}.{what}", faster_hex::hex_string(first.as_bytes()))
     }
 
     /// Adds `at` if it is new, and then gives its position and the symbols that it names.

@@ -91,6 +91,15 @@ impl Attr {
         }
     }
 
+    /// The same elements in the type `ty`, which has as many. They are shared, not copied.
+    pub fn reshaped(&self, ty: Type) -> Option<Self> {
+        match self {
+            Self::Dense(dense) => Some(Dense { ty, data: dense.data.clone() }.into()),
+            Self::Resource(name, _) => Some(Self::Resource(name.clone(), ty)),
+            _ => None,
+        }
+    }
+
     pub fn as_int(&self) -> Option<i64> {
         if let Self::Int(value, _) = self { i64::try_from(*value).ok() } else { None }
     }
@@ -192,11 +201,21 @@ pub fn intern(name: &str) -> &'static str {
 }
 
 /// The elements of a vector or tensor constant, row-major and little-endian.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Dense {
     pub ty: Type,
     /// Each scalar takes whole bytes, an `i1` too. Equal elements are stored once.
-    data: Vec<u8>,
+    data: Arc<Vec<u8>>,
+}
+
+/// By a sample of the data, so that finding equal ops does not read all the weights each time.
+impl std::hash::Hash for Dense {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        const SAMPLES: usize = 64;
+        self.ty.hash(state);
+        let runs = self.data.chunks(16);
+        runs.step_by(self.data.len() / 16 / SAMPLES + 1).for_each(|run| state.write(run));
+    }
 }
 
 impl Dense {
@@ -214,7 +233,7 @@ impl Dense {
         if data.len() > size && data[size..] == data[..data.len() - size] {
             data = data[..size].to_vec();
         }
-        Self { ty, data }
+        Self { ty, data: data.into() }
     }
 
     /// From the bit patterns of one scalar element or of all of them.

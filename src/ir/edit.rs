@@ -56,9 +56,23 @@ impl Ir {
     pub fn commit(&mut self, _mark: Mark) {
         self.open_transactions -= 1;
         if self.open_transactions == 0 {
+            self.release_constants();
             self.log.clear();
             if self.log.capacity() > SHORT_LOG {
                 self.log = Vec::new();
+            }
+        }
+    }
+
+    /// Frees the data of the large constants that are now erased for good.
+    fn release_constants(&mut self) {
+        const LARGE_BYTES: usize = 4 << 10;
+        for edit in &self.log {
+            let &Edit::Erased(op) = edit else { continue };
+            let attrs = &mut self.ops[op.index()].attrs;
+            let dense = attrs.get("value").and_then(Attr::as_dense);
+            if dense.is_some_and(|dense| dense.bytes().len() > LARGE_BYTES) {
+                attrs.set("value", Attr::Unit);
             }
         }
     }

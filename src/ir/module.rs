@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Attr, Ir, Mark, Op, OpDef, OpSpec, Point, Traits};
+use super::{Attr, Ir, Mark, Op, OpDef, OpSpec, Point, Resource, Traits};
 
 /// Stands in the outer arena where a function with an arena of its own belongs.
 pub static LINK: OpDef = OpDef::named("builtin.link");
@@ -32,18 +32,25 @@ pub struct Module {
     units: Vec<Ir>,
     /// For each unit, the [`LINK`] op that stands for it; for the outer one, its root.
     links: Vec<Op>,
-    /// For each open transaction, the units that it has touched.
-    transactions: Vec<BTreeMap<UnitId, Mark>>,
-    /// The blobs of `dense_resource` attributes, as the file holds them: four bytes of alignment
-    /// and then the data.
-    pub resources: BTreeMap<Arc<str>, Arc<[u8]>>,
+    /// The open ones, outermost first.
+    transactions: Vec<Transaction>,
+    /// The data of `dense_resource` attributes, by name.
+    pub resources: Arc<BTreeMap<Arc<str>, Resource>>,
+}
+
+#[derive(Clone)]
+struct Transaction {
+    /// Where it began in each unit that it has touched.
+    touched: BTreeMap<UnitId, Mark>,
+    /// As they were when it began.
+    resources: Arc<BTreeMap<Arc<str>, Resource>>,
 }
 
 impl Module {
     /// A module around `outer`, whose root is the top-level op.
     pub fn new(outer: Ir) -> Self {
         let links = vec![outer.root()];
-        Self { units: vec![outer], links, transactions: vec![], resources: BTreeMap::new() }
+        Self { units: vec![outer], links, transactions: vec![], resources: Arc::default() }
     }
 
     /// Puts the root of `function` at `point` of the outer arena.
@@ -82,8 +89,8 @@ impl Module {
 
     pub fn unit_mut(&mut self, unit: UnitId) -> &mut Ir {
         let ir = &mut self.units[unit.0 as usize];
-        for touched in &mut self.transactions {
-            touched.entry(unit).or_insert_with(|| ir.begin());
+        for open in &mut self.transactions {
+            open.touched.entry(unit).or_insert_with(|| ir.begin());
         }
         ir
     }
@@ -177,14 +184,24 @@ impl Module {
         Symbols { tables }
     }
 
+    pub fn remove_resource(&mut self, name: &str) {
+        Arc::make_mut(&mut self.resources).remove(name);
+    }
+
     /// Opens a transaction over all units. They nest, and close innermost first.
     pub fn begin(&mut self) {
-        self.transactions.push(BTreeMap::new());
+        self.transactions
+            .push(Transaction { touched: BTreeMap::new(), resources: self.resources.clone() });
     }
 
     /// The units that the innermost transaction may have changed, and where it began in each.
     pub fn touched(&self) -> Vec<(UnitId, Mark)> {
-        self.transactions.last().into_iter().flatten().map(|(&unit, &mark)| (unit, mark)).collect()
+        self.transactions
+            .last()
+            .into_iter()
+            .flat_map(|open| &open.touched)
+            .map(|(&unit, &mark)| (unit, mark))
+            .collect()
     }
 
     pub fn commit(&mut self) {
@@ -192,11 +209,14 @@ impl Module {
     }
 
     pub fn rollback(&mut self) {
+        if let Some(open) = self.transactions.last() {
+            self.resources = open.resources.clone();
+        }
         self.close(Ir::rollback);
     }
 
     fn close(&mut self, close: fn(&mut Ir, Mark)) {
-        for (unit, mark) in self.transactions.pop().into_iter().flatten() {
+        for (unit, mark) in self.transactions.pop().into_iter().flat_map(|open| open.touched) {
             close(&mut self.units[unit.0 as usize], mark);
         }
     }

@@ -15,6 +15,7 @@ pub use builtins::Builtin;
 pub use npy::{read_npy, write_npy};
 pub use output::Output;
 pub use random::{random_array, random_scalar};
+pub use storage::Storage;
 
 use crate::ir::Type;
 

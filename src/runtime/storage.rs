@@ -7,6 +7,7 @@ use crate::diagnostic::{Error, Result};
 const CACHE_LINE: usize = 64;
 /// The smallest multiple of the page size of every supported system.
 const PAGE: usize = 1 << 16;
+const HUGE_PAGE: usize = 2 << 20;
 
 pub enum Storage {
     /// The bytes from `start` on, which is the first cache line in the vector.
@@ -56,14 +57,30 @@ impl Storage {
 
     /// Zeroed bytes that end where an unreadable page starts, so that overrunning them faults.
     pub fn guarded(length: usize) -> Result<Self> {
-        let usable = length.next_multiple_of(PAGE);
-        let (size, flags) = (usable + PAGE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        Self::mapped(length, length.next_multiple_of(PAGE) - length, PAGE)
+    }
+
+    /// Zeroed bytes for which the system is asked to use huge pages.
+    pub fn in_huge_pages(length: usize) -> Result<Self> {
+        // Linux puts a mapping of whole huge pages on the boundary of one.
+        let mut storage = Self::mapped(length, 0, length.next_multiple_of(HUGE_PAGE) - length)?;
+        // SAFETY: the advice changes no contents. Without it the pages are merely small.
+        unsafe {
+            libc::madvise(storage.bytes_mut().as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE)
+        };
+        Ok(storage)
+    }
+
+    /// `length` bytes that start `lead` bytes into new pages, with a `guard` of unreadable ones.
+    fn mapped(length: usize, lead: usize, guard: usize) -> Result<Self> {
+        let usable = lead + length;
+        let (size, flags) = (usable + guard, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
         // SAFETY: a fresh anonymous mapping, which touches no existing memory.
         let base = unsafe { libc::mmap(std::ptr::null_mut(), size, libc::PROT_NONE, flags, -1, 0) };
         let pages = NonNull::new(base.cast::<u8>()).filter(|_| base != libc::MAP_FAILED);
         let pages = pages.ok_or_else(|| out_of_memory(length))?;
         // SAFETY: the offset lies within the mapping.
-        let data = unsafe { pages.add(usable - length) };
+        let data = unsafe { pages.add(lead) };
         let storage = Self::Raw { data, length, owner: Owner::Pages(pages, size) };
         // SAFETY: the range lies within the mapping.
         let status = unsafe { libc::mprotect(base, usable, libc::PROT_READ | libc::PROT_WRITE) };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Handle;
 use super::verbs::Arg;
-use crate::analysis::bounds;
+use crate::analysis::{bounds, constants};
 use crate::diagnostic::Result;
 use crate::ir::{Attr, Definition, Ir, Op, OpRef, Type, UnitId, Value};
 
@@ -67,6 +67,11 @@ impl ValueHandle {
     /// The attribute that a constant op gives it.
     pub fn constant(&self) -> Result<Option<Attr>> {
         self.ask(Ir::constant)
+    }
+
+    /// Whether it depends only on constants, so that it can be computed at compile time.
+    pub fn is_constant(&self) -> Result<bool> {
+        self.ask(constants::is_constant)
     }
 
     /// For each dim of a tensor or memref, the largest size that it can have, if one is known.

@@ -5,6 +5,7 @@ pub mod allocation;
 pub mod bufferize;
 pub mod canonicalize;
 pub mod distribute;
+pub mod excerpt;
 pub mod functions;
 pub mod hoist;
 mod joined;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::support::{files_under, project};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "diagnostic",
     "ir",
     "target",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 17] = [
     "interpreter",
     "lower",
     "codegen",
+    "evaluate",
     "check",
     "script",
     "api",

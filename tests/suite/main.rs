@@ -2,6 +2,7 @@
 
 mod bufferize;
 mod codegen;
+mod constants;
 mod distribute;
 mod generate;
 mod golden;

@@ -7,22 +7,28 @@ use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{
     LLVMConsumeError, LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage,
 };
-use inkwell::llvm_sys::orc2::LLVMOrcExecutionSessionSetErrorReporter;
 use inkwell::llvm_sys::orc2::lljit::{
     LLVMOrcCreateLLJIT, LLVMOrcDisposeLLJIT, LLVMOrcLLJITAddObjectFile,
     LLVMOrcLLJITGetExecutionSession, LLVMOrcLLJITGetMainJITDylib, LLVMOrcLLJITLookup,
-    LLVMOrcLLJITRef,
+    LLVMOrcLLJITMangleAndIntern, LLVMOrcLLJITRef,
+};
+use inkwell::llvm_sys::orc2::{
+    LLVMJITEvaluatedSymbol, LLVMJITSymbolFlags, LLVMOrcAbsoluteSymbols, LLVMOrcCSymbolMapPair,
+    LLVMOrcExecutionSessionSetErrorReporter, LLVMOrcJITDylibDefine,
 };
 
 use super::call::Entry;
 use crate::codegen::link::OPENMP;
 use crate::codegen::part::{Compiled, Mode};
+use crate::codegen::plan::Plan;
+use crate::codegen::weights::WEIGHTS;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::func::Func;
 use crate::ir::{Ir, Type};
-use crate::runtime::Builtin;
+use crate::runtime::{Builtin, Storage};
 
-pub struct Loader(LLVMOrcLLJITRef);
+/// A session, and the weights that its code reads.
+pub struct Loader(LLVMOrcLLJITRef, Option<Storage>);
 
 // SAFETY: an ORC session locks its own state.
 unsafe impl Send for Loader {}
@@ -58,7 +64,7 @@ fn open(library: &str) -> Option<*mut c_void> {
 }
 
 impl Loader {
-    pub fn new(parts: &[Compiled]) -> Result<Self> {
+    pub fn new(plan: &Plan, parts: &[Compiled]) -> Result<Self> {
         let _span = tracing::info_span!("load").entered();
         crate::codegen::llvm::start();
         if parts.iter().any(|part| part.uses_threads) && open(OPENMP).is_none() {
@@ -69,7 +75,8 @@ impl Loader {
         unsafe {
             let mut jit = null_mut();
             check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
-            let loader = Self(jit);
+            let mut loader = Self(jit, None);
+            loader.map_weights(plan)?;
             let session = LLVMOrcLLJITGetExecutionSession(jit);
             LLVMOrcExecutionSessionSetErrorReporter(session, ignore, null_mut());
             for Compiled { code, .. } in parts {
@@ -78,6 +85,26 @@ impl Loader {
                 check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), object))?;
             }
             Ok(loader)
+        }
+    }
+
+    fn map_weights(&mut self, plan: &Plan) -> Result<()> {
+        if plan.weights.bytes == 0 {
+            return Ok(());
+        }
+        let block = self.1.insert(Storage::in_huge_pages(plan.weights.bytes)?).bytes_mut();
+        for &(offset, elements) in &plan.weights.pieces {
+            elements.copy_to(&mut block[offset..][..elements.byte_count()]);
+        }
+        let name = CString::new(plan.shared_name(WEIGHTS)).expect("shared names are plain");
+        let flags = LLVMJITSymbolFlags { GenericFlags: 0, TargetFlags: 0 };
+        let place = LLVMJITEvaluatedSymbol { Address: block.as_mut_ptr() as u64, Flags: flags };
+        // SAFETY: the session is alive. The unit takes the name, and the library takes the unit.
+        unsafe {
+            let name = LLVMOrcLLJITMangleAndIntern(self.0, name.as_ptr());
+            let unit =
+                LLVMOrcAbsoluteSymbols(&mut LLVMOrcCSymbolMapPair { Name: name, Sym: place }, 1);
+            check(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(self.0), unit))
         }
     }
 

@@ -65,10 +65,10 @@ impl Jit {
             Some(name) => vec![module.root_of(func::definition(module, name)?.0)],
             None => public_functions(module),
         };
-        let plan = Plan::new(module, &exported);
+        let plan = Plan::new(module, &exported).with_weights_apart();
         let parts =
             part::compile_all(&plan, target, Mode::Jit { check_bounds: options.check_bounds })?;
-        let (code, mut functions) = (Arc::new(Loader::new(&parts)?), FxHashMap::default());
+        let (code, mut functions) = (Arc::new(Loader::new(&plan, &parts)?), FxHashMap::default());
         for (members, part) in plan.parts().into_iter().zip(parts) {
             let (stack_bytes, requests) = (stack_bytes(&part), Arc::<[_]>::from(part.requests));
             for position in members.into_iter().filter(|&it| plan.symbols[it].is_exported) {

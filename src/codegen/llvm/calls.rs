@@ -1,10 +1,11 @@
 //! Functions, calls and intrinsics.
 
+use inkwell::GlobalVisibility;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::intrinsics::Intrinsic;
 use inkwell::module::Linkage as RawLinkage;
 use inkwell::types::{BasicType, FunctionType};
-use inkwell::values::{BasicMetadataValueEnum, CallSiteValue, FunctionValue};
+use inkwell::values::{BasicMetadataValueEnum, CallSiteValue, FunctionValue, GlobalValue};
 use smallvec::SmallVec;
 
 use super::{Llvm, Ty, Val, Vals, built};
@@ -21,11 +22,17 @@ pub enum Linkage {
     Internal,
     /// Exported if defined, and else imported.
     External,
+    /// Shared by the objects of one library, and by no others.
+    Hidden,
 }
 
-impl From<Linkage> for RawLinkage {
-    fn from(linkage: Linkage) -> Self {
-        if linkage == Linkage::Internal { Self::Internal } else { Self::External }
+impl Linkage {
+    pub(super) fn apply(self, symbol: GlobalValue) {
+        match self {
+            Self::Internal => symbol.set_linkage(RawLinkage::Internal),
+            Self::External => {}
+            Self::Hidden => symbol.set_visibility(GlobalVisibility::Hidden),
+        }
     }
 }
 
@@ -104,7 +111,8 @@ impl<'l> Llvm<'l> {
     /// A new function. LLVM changes `name` if it is taken.
     pub fn function(&'l self, name: &str, signature: Signature, linkage: Linkage) -> Function<'l> {
         let ty = self.function_type(signature.inputs.iter().copied(), &signature.results);
-        let raw = self.module.add_function(name, ty, Some(linkage.into()));
+        let raw = self.module.add_function(name, ty, None);
+        linkage.apply(raw.as_global_value());
         Function { ll: self, raw, signature }
     }
 

@@ -74,10 +74,24 @@ impl<'l> Llvm<'l> {
             Some(data) => global.set_initializer(&self.context.const_string(data, false)),
             None => {}
         }
-        global.set_linkage(linkage.into());
+        linkage.apply(global);
         global.set_alignment(alignment);
         global.set_constant(constant);
         self.val(global.as_pointer_value(), Ty::POINTER)
+    }
+
+    /// A global of unknown size that another object defines. It is declared only once.
+    pub fn imported_global(
+        &'l self,
+        name: &str,
+        linkage: Linkage,
+        alignment: u32,
+        constant: bool,
+    ) -> Val<'l> {
+        match self.module.get_global(name) {
+            Some(known) => self.val(known.as_pointer_value(), Ty::POINTER),
+            None => self.global(name, linkage, (0, alignment), None, constant),
+        }
     }
 
     /// The address of `text` and a closing zero.

@@ -5,9 +5,10 @@ use crate::codegen::llvm::{Linkage, Val};
 use crate::codegen::memref::NOT_ALLOCATED;
 use crate::codegen::part::Part;
 use crate::codegen::types;
+use crate::codegen::weights::WEIGHTS;
 use crate::diagnostic::Result;
 use crate::dialects::memref::{ALIGNMENT, GetGlobal, Global};
-use crate::ir::{Attr, Dense, Ir, Op, Strided, Type};
+use crate::ir::{Attr, Dense, Elements, Ir, Op, Strided, Type};
 use crate::syntax::expand_sparse;
 
 /// Code reaches its data with 32-bit displacements.
@@ -43,12 +44,12 @@ fn contents(part: &Part, ir: &Ir, op: Op, ty: Type, value: &Attr) -> Result<Vec<
         (byte_size(ir, op, ty)? as usize, types::of(ty.element()).lane_bytes() as usize);
     let given = Dense::element_bytes(ty.element());
     let expanded = expand_sparse(value, MAX_BYTES as usize).map(Attr::from);
+    let resource = part.plan.module.elements(value).filter(|_| matches!(value, Attr::Resource(..)));
+    let resource = resource.map(Elements::to_vec);
     let bytes = match expanded.as_ref().unwrap_or(value) {
         Attr::Unit => Some(&[][..]),
         Attr::Dense(dense) => Some(dense.bytes()),
-        Attr::Resource(name, _) => {
-            part.plan.module.resources.get(name).and_then(|blob| blob.get(4..))
-        }
+        Attr::Resource(..) => resource.as_deref(),
         _ => None,
     };
     let fits = |bytes: &&[u8]| [0, given, size / lane * given].contains(&bytes.len());
@@ -74,6 +75,15 @@ pub fn define<'l>(part: &Part<'_, 'l>, position: usize, global: Global) -> Resul
     if value.is_none() && (part.mode.is_jit() || name.contains(char::is_control)) {
         return Err(ir.error(global, "this global is declared, and nothing defines it"));
     }
+    // Under bounds checks no store may end in a signal, not even one to a constant.
+    let is_constant = global.constant(ir).is_some() && !part.mode.checks_bounds();
+    if let Some(offset) = part.plan.weights.offset(symbol.at) {
+        // The JIT may map them far from the code.
+        let linkage = if part.mode.is_jit() { Linkage::External } else { Linkage::Hidden };
+        let name = part.plan.shared_name(WEIGHTS);
+        let block = part.ll.imported_global(&name, linkage, ALIGNMENT as u32, is_constant);
+        return Ok(block.advance(part.ll.index(offset as i64), 1));
+    }
     let data = value.map(|value| contents(part, ir, global.0, ty, &value)).transpose()?;
     let alignment = allocate::alignment(ir, global.0, global.alignment(ir))?;
     let (name, linkage, alignment) = match &data {
@@ -81,8 +91,6 @@ pub fn define<'l>(part: &Part<'_, 'l>, position: usize, global: Global) -> Resul
         Some(_) if symbol.is_exported => (name.to_owned(), Linkage::External, alignment),
         Some(_) => (part.private_name(position), Linkage::Internal, alignment),
     };
-    // Under bounds checks no store may end in a signal, not even one to a constant.
-    let is_constant = global.constant(ir).is_some() && !part.mode.checks_bounds();
     let size = byte_size(ir, global.0, ty)?;
     Ok(part.ll.global(&name, linkage, (size, alignment), data.as_deref(), is_constant))
 }

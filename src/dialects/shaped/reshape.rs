@@ -7,8 +7,8 @@ use super::{conversion, product, same_element, with_shape};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{memref, tensor};
 use crate::ir::{
-    Attr, AttrKind, Builder, DYNAMIC, Dense, Folded, Ir, Mixed, Op, OpSpec, Shape, Type, Value,
-    Verdict, kind, require,
+    Attr, AttrKind, Builder, DYNAMIC, Folded, Ir, Mixed, Op, OpSpec, Shape, Type, Value, Verdict,
+    kind, require,
 };
 
 /// For each dim of the collapsed type, the dims of the expanded type that it stands for.
@@ -175,11 +175,11 @@ pub fn undoes(ir: &Ir, outer: Op, inner: Op) -> bool {
 /// Folds a reshape that changes nothing, that undoes the one before it, or of a constant.
 pub fn fold_reshape(ir: &Ir, op: Op) -> Option<Folded> {
     let (source, ty) = (ir.operands(op)[0], ir.ty(ir.result(op)));
-    if let Some(Attr::Dense(dense)) = ir.constant(source)
+    if let Some(constant @ Attr::Dense(dense)) = &ir.constant(source)
         && ty.has_static_shape()
         && (dense.is_splat() || ir.uses(source).len() == 1)
     {
-        return Some(Folded::Constant(Dense::from_bytes(ty, dense.bytes().to_vec()).into()));
+        return constant.reshaped(ty).map(Folded::Constant);
     }
     let original = ir
         .defining_op(source)

@@ -44,13 +44,8 @@ pub fn decode(d: &Decoder, op: Op) -> Run<Action> {
 pub fn elements(m: &Machine, value: &Attr) -> Run<impl Iterator<Item = Run<Lane>> + use<>> {
     let dense = match value {
         Attr::Dense(dense) => Some(dense.clone()),
-        Attr::Resource(name, ty) => {
-            let blob = m.program.module.resources.get(name).and_then(|blob| blob.get(4..));
-            let bytes = ty
-                .element_count()
-                .and_then(|n| (n as usize).checked_mul(Dense::element_bytes(*ty)));
-            let blob = blob.filter(|blob| Some(blob.len()) == bytes);
-            blob.map(|blob| Dense::from_bytes(*ty, blob.to_vec()).into())
+        Attr::Resource(_, ty) => {
+            m.program.module.elements(value).map(|all| Dense::from_bytes(*ty, all.to_vec()).into())
         }
         _ => syntax::expand_sparse(value, m.program.options.max_bytes).map(Into::into),
     };

@@ -4,6 +4,7 @@
 mod arg;
 mod buffers;
 mod cleanup;
+mod constants;
 mod functions;
 mod hardware;
 mod layout;
@@ -25,6 +26,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Layouts and forms", layout::VERBS),
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
+    ("Constants", constants::VERBS),
     ("Buffers", buffers::VERBS),
     ("Functions", functions::VERBS),
     ("Hardware", hardware::VERBS),

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Parser;
 use super::grammar::{Pair, Rule};
 use super::operation::Header;
-use super::{Parser, literals};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::dialects::{builtin, func};
-use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Traits, UnitId};
+use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Resource, Traits, UnitId};
 use crate::syntax::{batch_size, with_stack};
 
 /// With less text than this, starting threads costs more than it saves.
@@ -20,7 +20,7 @@ const PARALLEL_BYTES: usize = 64 << 10;
 const MOST_RESERVED_OPS: usize = 1 << 20;
 const SPARE_VALUES: usize = 16;
 
-type Resources = BTreeMap<Arc<str>, Arc<[u8]>>;
+type Resources = BTreeMap<Arc<str>, Resource>;
 
 #[derive(Default)]
 pub struct Functions {
@@ -49,7 +49,7 @@ impl<'s> Parser<'s> {
         self.unwrap_module(root, body);
 
         let mut module = Module::new(self.ir);
-        module.resources = resources;
+        module.resources = resources.into();
         for (function, place) in self.functions.read {
             module.add_function(function, Point::Before(place));
             module.unit_mut(UnitId::OUTER).erase(place);
@@ -93,15 +93,17 @@ impl<'s> Parser<'s> {
     fn resource(&self, entry: Pair<'s>, resources: &mut Resources) -> Result<()> {
         let (text, mut inner) = (entry.as_str(), entry.into_inner());
         let name = inner.next().map(|name| self.name_in(name.as_str())).transpose()?;
-        let blob = inner.next().and_then(|blob| literals::hex_blob(blob.as_str()));
-        let is_aligned = |blob: &Vec<u8>| {
-            blob.first_chunk().is_some_and(|&bytes| u32::from_le_bytes(bytes).count_ones() <= 1)
-        };
-        let Some((name, blob)) = name.zip(blob.filter(is_aligned)) else {
+        let digits =
+            inner.next().and_then(|it| it.as_str().strip_prefix("\"0x")?.strip_suffix('"'));
+        let blob = digits.and_then(|digits| {
+            let start = self.offset_of(digits);
+            Resource::new(Span { source: self.source.clone(), range: start..start + digits.len() })
+        });
+        let Some((name, blob)) = name.zip(blob) else {
             let message = "a resource is a hex string that starts with four bytes of alignment";
             return Err(self.error_at(text, message));
         };
-        resources.insert(name.into(), blob.into());
+        resources.insert(name.into(), blob);
         Ok(())
     }
 

@@ -6,8 +6,8 @@ use std::{fmt, io};
 
 use rustc_hash::FxHashMap;
 
-use super::attributes::{Hex, Name, Sink};
-use crate::ir::{Attr, Op};
+use super::attributes::{Name, Sink};
+use crate::ir::{Attr, Op, Resource};
 
 /// Constants with more bytes than this are not held as text.
 const LARGE_CONSTANT: usize = 4096;
@@ -125,7 +125,7 @@ impl<'a> Joiner<'a> {
     }
 
     /// Ends the file, with the data of its `dense_resource` attributes.
-    pub fn resources(&mut self, blobs: &BTreeMap<Arc<str>, Arc<[u8]>>) -> io::Result<()> {
+    pub fn resources(&mut self, blobs: &BTreeMap<Arc<str>, Resource>) -> io::Result<()> {
         writeln!(self.out)?;
         if blobs.is_empty() {
             return Ok(());
@@ -133,7 +133,11 @@ impl<'a> Joiner<'a> {
         write!(self.out, "\n{{-#\n  dialect_resources: {{\n    builtin: {{")?;
         for (index, (name, blob)) in blobs.iter().enumerate() {
             let comma = if index == 0 { "" } else { "," };
-            write!(self.out, "{comma}\n      {}: {}", Name(name), Hex(blob))?;
+            write!(self.out, "{comma}\n      {}: \"0x", Name(name))?;
+            for digits in blob.digits().as_bytes().chunks(1 << 16) {
+                self.out.write_all(&digits.to_ascii_uppercase())?;
+            }
+            write!(self.out, "\"")?;
         }
         writeln!(self.out, "\n    }}\n  }}\n#-}}")
     }

@@ -6,7 +6,7 @@ use super::types::buffer_type;
 use crate::dialects::arith;
 use crate::dialects::bufferization::ToTensor;
 use crate::dialects::memref::{ALIGNMENT, GetGlobal, Global};
-use crate::ir::{Attr, Dense, Module, Type, UnitId};
+use crate::ir::{Attr, Module, Type, UnitId};
 
 pub fn move_to_globals(module: &mut Module, units: &[UnitId]) {
     let symbols = module.symbols();
@@ -48,12 +48,5 @@ pub fn move_to_globals(module: &mut Module, units: &[UnitId]) {
 }
 
 fn without_encoding(value: Attr, ty: Type) -> Attr {
-    let plain = Type::tensor(ty.shape(), ty.element());
-    match value {
-        Attr::Dense(dense) if plain != ty => {
-            Dense::from_bytes(plain, dense.bytes().to_vec()).into()
-        }
-        Attr::Resource(name, _) => Attr::Resource(name, plain),
-        value => value,
-    }
+    value.reshaped(Type::tensor(ty.shape(), ty.element())).unwrap_or(value)
 }

@@ -139,6 +139,8 @@ members! { VALUE "Value": ValueHandle, value, call;
     users => value.users()?;
     /// The number that it holds, in every lane, if it is such a constant; else `()`.
     constant => value.ask(Ir::constant)?.and_then(number);
+    /// Whether it depends only on constants, so that `evaluate_constants` can compute it.
+    is_constant => value.is_constant()?;
     /// An upper bound on each dim of a tensor or memref; `()` where none is known.
     max_shape => value.max_shape()?;
 }
