@@ -120,6 +120,9 @@ impl Terms {
 impl<'l> Emitter<'_, 'l> {
     /// The address of the element of `buffer` at `indices`.
     pub fn address(&mut self, buffer: Value, indices: &[Value]) -> Val<'l> {
+        if self.is_scalar_nest {
+            return self.memref(buffer).element_address(&self.parts(indices));
+        }
         let Memref { data, offset, strides, .. } = self.memref(buffer);
         let size = super::types::element_bytes(self.ir.ty(buffer));
         let mut dims: SmallVec<[Terms; 4]> = indices.iter().map(|_| Terms::default()).collect();

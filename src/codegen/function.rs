@@ -38,6 +38,8 @@ pub struct Emitter<'a, 'l> {
     pub frame: Option<Val<'l>>,
     /// Whether a store has passed by the cache since the last fence.
     pub streams: bool,
+    /// Whether the function is one [scalar nest](super::scalar_nest).
+    pub is_scalar_nest: bool,
 }
 
 /// What `memref.alloca` has done, and may do, at the current place.
@@ -75,6 +77,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             stack: Stack::default(),
             frame: None,
             streams: false,
+            is_scalar_nest: false,
         };
         (emitter, parameters)
     }
@@ -128,7 +131,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             if position >= LONG_BLOCK && position.is_multiple_of(LONG_BLOCK / 4) {
                 self.ll.barrier();
             }
-            self.op(op)?;
+            if self.starts_scalar_nest(op) { self.call_scalar_nest(op)? } else { self.op(op)? }
         }
         Ok(terminator)
     }

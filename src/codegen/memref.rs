@@ -99,6 +99,14 @@ impl<'l> Memref<'l> {
         steps.fold(self.data, |address, step| address.advance(step, self.element_bytes()))
     }
 
+    /// As [`address`](Self::address), for `indices` that are in bounds. LLVM's dependence tests
+    /// need to know that no step wraps round.
+    pub fn element_address(&self, indices: &[Val<'l>]) -> Val<'l> {
+        let step = |(&index, &stride): (&Val<'l>, &Val<'l>)| (index * stride).no_signed_wrap();
+        let steps = std::iter::once(self.offset).chain(indices.iter().zip(&self.strides).map(step));
+        steps.fold(self.data, |address, step| address.advance_inside(step, self.element_bytes()))
+    }
+
     /// The lowest address of any element, and the one after the highest. If a size is negative, or
     /// the sums could wrap round, the two are further apart than any buffer's ends.
     pub fn extent(&self) -> [Val<'l>; 2] {

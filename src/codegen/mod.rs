@@ -18,6 +18,7 @@ mod narrow;
 mod ops;
 mod part;
 mod plan;
+mod scalar_nest;
 mod types;
 mod weights;
 

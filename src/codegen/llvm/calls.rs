@@ -38,8 +38,8 @@ impl Linkage {
 
 #[derive(Clone)]
 pub struct Function<'l> {
-    ll: &'l Llvm<'l>,
-    raw: FunctionValue<'l>,
+    pub(super) ll: &'l Llvm<'l>,
+    pub(super) raw: FunctionValue<'l>,
     pub signature: Signature,
 }
 
@@ -94,7 +94,7 @@ fn raw_arguments<'l>(arguments: &[Val<'l>]) -> SmallVec<[BasicMetadataValueEnum<
 }
 
 impl<'l> Llvm<'l> {
-    fn attribute(&self, name: &str, value: u64) -> Attribute {
+    pub(super) fn attribute(&self, name: &str, value: u64) -> Attribute {
         self.context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), value)
     }
 

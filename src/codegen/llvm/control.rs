@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use inkwell::IntPredicate;
 use inkwell::basic_block::BasicBlock;
-use inkwell::values::{FunctionValue, PhiValue};
+use inkwell::values::{FunctionValue, InstructionOpcode, PhiValue};
 
 use super::{Llvm, Ty, Val, Vals, built};
 
@@ -184,6 +184,11 @@ impl<'l> Llvm<'l> {
         let less = if counter == Counter::Unsigned { IntPredicate::ULT } else { IntPredicate::SLT };
         let with = |index, carried: &[Val<'l>]| -> Vals { [&[index], carried].concat().into() };
         self.try_when(start.compare_ints(less, end), initial, || {
+            // Where the counter may wrap round, it still takes no value twice. This one follows its
+            // last.
+            let stop = (counter != Counter::Bounded && step.is_constant()).then(|| {
+                start + ((end - start - 1).binary(InstructionOpcode::UDiv, step) + 1) * step
+            });
             let first = with(start, initial);
             let (head, done) = (self.join(first.iter().map(|value| value.ty)), self.label());
             head.arrive(&first);
@@ -191,10 +196,10 @@ impl<'l> Llvm<'l> {
             let index = arguments[0];
             let carried = body(index, &arguments[1..])?;
             let next = index + step;
-            let again = if counter == Counter::Bounded {
-                next.no_signed_wrap().lt(end)
-            } else {
-                step.below_unsigned(end - index)
+            let again = match stop {
+                Some(stop) => next.ne(stop),
+                None if counter == Counter::Bounded => next.no_signed_wrap().lt(end),
+                None => step.below_unsigned(end - index),
             };
             head.expect(&with(next, &carried));
             self.branch(again, head.label, done);

@@ -1,7 +1,7 @@
 //! Optimizes a module and turns it into machine code, with LLVM's failures as errors.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, CString, c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::null_mut;
@@ -13,23 +13,16 @@ use inkwell::llvm_sys::core::{
     LLVMContextSetDiagnosticHandler, LLVMDisposeMessage, LLVMGetDiagInfoDescription,
     LLVMGetDiagInfoSeverity,
 };
-use inkwell::llvm_sys::error::{LLVMConsumeError, LLVMErrorRef};
 use inkwell::llvm_sys::prelude::{LLVMBool, LLVMDiagnosticInfoRef};
 use inkwell::llvm_sys::prelude::{LLVMMemoryBufferRef, LLVMModuleRef};
 use inkwell::llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
-use inkwell::llvm_sys::transforms::pass_builder::LLVMPassBuilderOptionsRef;
 use inkwell::memory_buffer::MemoryBuffer;
-use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{self, CodeModel, RelocMode};
 use inkwell::targets::{TargetMachine, TargetTriple};
 
 use super::Llvm;
 use crate::diagnostic::{Error, Result};
 use crate::target::Target;
-
-/// Enough for code that is born in SSA form, with its loops rotated and its vectors chosen.
-const CLEAN_UP: &str = "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,\
-                        loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
 
 /// LLVM's analyses recurse on the depth of loops and expressions.
 const STACK_BYTES: usize = 256 << 20;
@@ -44,12 +37,6 @@ pub enum Format {
 // Declared again as able to unwind, which is how a fatal error leaves them.
 unsafe extern "C-unwind" {
     fn LLVMInstallFatalErrorHandler(handler: extern "C-unwind" fn(*const c_char));
-    fn LLVMRunPasses(
-        module: LLVMModuleRef,
-        passes: *const c_char,
-        machine: LLVMTargetMachineRef,
-        options: LLVMPassBuilderOptionsRef,
-    ) -> LLVMErrorRef;
     fn LLVMTargetMachineEmitToMemoryBuffer(
         machine: LLVMTargetMachineRef,
         module: LLVMModuleRef,
@@ -66,7 +53,7 @@ thread_local! {
 
 /// # Safety
 /// `message` is a C string.
-unsafe fn report(message: *const c_char) {
+pub(super) unsafe fn report(message: *const c_char) {
     // SAFETY: the caller's promise.
     let message = unsafe { CStr::from_ptr(message) }.to_string_lossy();
     REPORTED.with_borrow_mut(|first| _ = first.get_or_insert(message.into()));
@@ -152,25 +139,6 @@ pub fn compile<T>(
 }
 
 impl Llvm<'_> {
-    fn optimize(&self, machine: &TargetMachine, inline: bool) {
-        let _span = tracing::info_span!("optimize").entered();
-        let inliner = if inline { "function(early-cse),cgscc(inline)," } else { "" };
-        let passes = format!(
-            "inferattrs,function(sroa),always-inline,{inliner}globaldce,function(sroa),{CLEAN_UP}"
-        );
-        let passes = CString::new(passes).expect("pass names hold no zero");
-        let (module, options) = (self.module.as_mut_ptr(), PassBuilderOptions::create());
-        // SAFETY: all four are alive, and an error is consumed once.
-        unsafe {
-            let error =
-                LLVMRunPasses(module, passes.as_ptr(), machine.as_mut_ptr(), options.as_mut_ptr());
-            if !error.is_null() {
-                LLVMConsumeError(error);
-                report(c"it does not know the optimization passes".as_ptr());
-            }
-        }
-    }
-
     fn write(&self, machine: &TargetMachine, format: Format) -> Vec<u8> {
         let _span = tracing::info_span!("select instructions").entered();
         let kind = match format {

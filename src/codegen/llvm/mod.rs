@@ -5,6 +5,7 @@ mod control;
 mod lanes;
 mod machine;
 mod memory;
+mod passes;
 mod start;
 mod types;
 mod value;

@@ -93,8 +93,9 @@ fn power_of_two(exponent: Val, ty: Ty) -> Val {
     ((exponent + exponent_bias(exponent)) << fraction_bits(exponent)).bitcast(ty)
 }
 
+/// Scalars take the portable forms, which LLVM can vectorize.
 fn has_avx512(x: Val) -> bool {
-    x.ll.target.has("avx512dq")
+    x.ty.is_vector() && x.ll.target.has("avx512dq")
 }
 
 /// Runs the AVX-512 instruction `v<name>ps` or `v<name>pd` on values of any length.

@@ -85,7 +85,8 @@ fn one_plus_tanh<'l>(e: &Emitter<'_, 'l>, op: Op) -> Option<Val<'l>> {
     let is_one = |value| number(ir, value) == Some(1.0);
     let other = if is_one(left) { right } else { is_one(right).then_some(left)? };
     let tanh = defined_by(ir, other, &math::TANH, FastMath::AFN)?;
-    if ir.ty(other).element() != Type::F32 || ir.single_user(other).is_none() {
+    let is_here = e.is_bound(ir.operands(tanh)[0]);
+    if ir.ty(other).element() != Type::F32 || ir.single_user(other).is_none() || !is_here {
         return None;
     }
     let divisor = fast::exp2(scaled(e, ir.operands(tanh)[0], -2.0 * LOG2_E)) + 1.0;
@@ -111,7 +112,9 @@ fn scaled<'l>(e: &Emitter<'_, 'l>, value: Value, factor: f64) -> Val<'l> {
     let Polynomial { variable, terms } = Polynomial::of(e.ir, value, DEPTH);
     let is_usable = |term: &f64| *term == 0.0 || ((term * factor) as f32).is_normal();
     let is_foldable = terms[0] == 0.0 && terms.last() != Some(&0.0) && terms.iter().all(is_usable);
-    let Some(x) = variable.filter(|_| is_foldable).map(get) else { return get(value) * factor };
+    let Some(x) = variable.filter(|&it| is_foldable && e.is_bound(it)).map(get) else {
+        return get(value) * factor;
+    };
     let is_odd = terms.iter().step_by(2).all(|&term| term == 0.0);
     let (power, stride) = if is_odd { (x * x, 2) } else { (x, 1) };
     let mut coefficients = terms[1..].iter().step_by(stride).rev().map(|term| term * factor);

@@ -5,8 +5,8 @@ use crate::analysis::effects;
 use crate::codegen::address::Loop;
 use crate::codegen::llvm::{Counter, Label, Val};
 use crate::diagnostic::Result;
-use crate::dialects::{cf, memref, scf, ub};
-use crate::ir::{Access, Attr, Op};
+use crate::dialects::{arith, cf, memref, scf, shaped, ub};
+use crate::ir::{Access, Attr, Definition, Ir, Op, Traits, Value};
 
 handlers! {
     scf::For => for_loop,
@@ -26,6 +26,56 @@ fn gives_buffers(e: &Emitter, op: Op) -> bool {
     e.ir.results(op).iter().any(|&result| e.ir.ty(result).is_memref())
 }
 
+/// Whether no step takes the counter of a signed loop past the end of its type.
+fn cannot_wrap(e: &Emitter, op: scf::For) -> bool {
+    /// From a moderate start, 64 bits last for 2^50 such steps, which take weeks.
+    const SMALL_STEP: i64 = 1 << 12;
+    let (ir, end) = (e.ir, e.get(op.upper_bound(e.ir)));
+    let Some(step @ 1..) = e.get(op.step(ir)).as_constant() else { return false };
+    let largest = i64::MAX >> (64 - end.ty.bits().min(64));
+    step == 1
+        || end.as_constant().is_some_and(|end| end <= largest - step)
+        || end.ty.bits() >= 64
+            && !e.part.mode.checks_bounds()
+            && step <= SMALL_STEP
+            && is_moderate(ir, op.lower_bound(ir))
+}
+
+/// Whether `index` is made of small constants and of the sizes and addresses of buffers, and so
+/// lies far from the ends of 64 bits.
+fn is_moderate(ir: &Ir, index: Value) -> bool {
+    const MAX_VALUES: usize = 64;
+    let (mut values, mut next) = (vec![index], 0);
+    while let Some(&value) = values.get(next).filter(|_| next < MAX_VALUES) {
+        next += 1;
+        let sources = match ir.definition(value) {
+            _ if let Some(known) = ir.constant_int(value) => {
+                i32::try_from(known).map(|_| &[][..]).ok()
+            }
+            Definition::Result(op, _) if ir.has(op, Traits::ELEMENTWISE) => {
+                Some(ir.operands(op)).filter(|_| *ir.def(op) != arith::SHLI)
+            }
+            Definition::Result(op, _) => {
+                let reads_descriptor = ir.is::<shaped::Dim>(op)
+                    || ir.is::<memref::ExtractStridedMetadata>(op)
+                    || ir.is::<memref::ExtractAlignedPointerAsIndex>(op);
+                reads_descriptor.then_some(&[][..])
+            }
+            Definition::Argument(block, position) => {
+                let around = ir.block_owner(block).filter(|&op| ir.is::<scf::For>(op));
+                around.filter(|_| position == 0).map(|op| &ir.operands(op)[..2])
+            }
+        };
+        let Some(sources) = sources else { return false };
+        for source in sources {
+            if !values.contains(source) {
+                values.push(*source);
+            }
+        }
+    }
+    next == values.len()
+}
+
 fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
     let (ir, signed) = (e.ir, op.unsigned_cmp(e.ir).is_none());
     let range = [op.lower_bound(ir), op.upper_bound(ir), op.step(ir)].map(|bound| e.get(bound));
@@ -37,12 +87,10 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
         };
         e.guard(op.0, is_stuck, "has a step that is not positive");
     }
-    // No real loop gets near the end of 64 bits, but a narrower counter may step over its own.
-    let is_bounded = step.ty.bits() >= 64 && (step.is_always(1) || !e.part.mode.checks_bounds());
-    let counter = match (signed, is_bounded) {
-        (false, _) => Counter::Unsigned,
-        (true, false) => Counter::Signed,
-        (true, true) => Counter::Bounded,
+    let counter = match signed {
+        false => Counter::Unsigned,
+        true if cannot_wrap(e, op) => Counter::Bounded,
+        true => Counter::Signed,
     };
     // An alloca lasts for one trip, unless the loop could pass it on.
     let carries_buffers = gives_buffers(e, op.0);

@@ -5,6 +5,7 @@ mod elementwise;
 mod failures;
 mod library;
 mod math;
+mod optimizer;
 mod programs;
 
 use lanecraft::codegen::{Jit, JitOptions};
