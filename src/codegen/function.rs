@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::Loop;
+use super::arena::Arena;
 use super::llvm::{Function, Join, Label, Llvm, Ty, Val, Vals};
 use super::memref::Memref;
 use super::ops;
@@ -34,6 +35,7 @@ pub struct Emitter<'a, 'l> {
     pub bail: Option<Label<'l>>,
     pub results: Vec<Ty>,
     pub stack: Stack,
+    pub arena: Option<Arena<'l>>,
     /// A slot whose address stands for the frame, once bounds checks need one.
     pub frame: Option<Val<'l>>,
     /// Whether a store has passed by the cache since the last fence.
@@ -75,6 +77,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             bail: None,
             results: function.signature.results.clone(),
             stack: Stack::default(),
+            arena: None,
             frame: None,
             streams: false,
             is_scalar_nest: false,
@@ -94,6 +97,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             }
             self.stack.is_used |= ir.is::<Alloca>(op);
         }
+        self.plan_arena(func.0, self.ll.index(0));
         self.region(func.body(ir), arguments, ops::calls::emit_return)
     }
 

@@ -70,13 +70,15 @@ impl<'l> Emitter<'_, 'l> {
 
     fn bail(&mut self) -> Label<'l> {
         let (ll, results) = (self.ll, &self.results);
-        *self.bail.get_or_insert_with(|| {
+        let bail = self.bail.unwrap_or_else(|| {
             ll.elsewhere(|| {
-                ll.enter(ll.label());
-                ll.ret(&results.iter().map(|&ty| ll.zero(ty)).collect::<Vals>());
-                ll.here()
+                let start = ll.label();
+                ll.enter(start);
+                self.leave(&results.iter().map(|&ty| ll.zero(ty)).collect::<Vals>());
+                start
             })
-        })
+        });
+        *self.bail.insert(bail)
     }
 
     /// An error at `op`, whose name `message` follows.

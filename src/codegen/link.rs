@@ -15,7 +15,7 @@ use crate::target::Target;
 /// What any process has. Reading a library's symbols would take `ld` longer than all else.
 const ALWAYS_LOADED: &[&str] = &[
     "malloc", "free", "memcpy", "memmove", "memset", "abort", "write", "fflush", "printf", "puts",
-    "putchar",
+    "putchar", "calloc", "mmap", "munmap", "madvise",
 ];
 
 /// The OpenMP runtime that comes with GCC.

@@ -5,6 +5,7 @@
 
 mod abi;
 mod address;
+mod arena;
 mod checks;
 mod function;
 mod header;

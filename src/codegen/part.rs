@@ -10,7 +10,7 @@ use super::function::Emitter;
 use super::host::Request;
 use super::llvm::{self, Format, Function, Linkage, Llvm, Signature, Ty, Val};
 use super::plan::{Plan, Symbol};
-use super::{abi, ops, types};
+use super::{abi, arena, ops, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Global;
@@ -110,6 +110,9 @@ pub fn compile(
         let (functions, globals, requests, uses_threads) = Default::default();
         let mut part =
             Part { ll, plan, mode, frame_bytes, functions, globals, requests, uses_threads };
+        if members.contains(&0) && plan.needs_arena(mode) {
+            arena::define_runtime(&part);
+        }
         members.iter().try_for_each(|&member| part.declare(member))?;
         members.iter().try_for_each(|&member| part.define(member))?;
         Ok((part.requests.take(), part.uses_threads.get()))

@@ -2,6 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arena;
+use super::part::Mode;
 use super::weights::Weights;
 use crate::diagnostic::Result;
 use crate::dialects::{func, memref};
@@ -18,6 +20,7 @@ pub struct Symbol {
     /// Whether any code names it.
     pub is_used: bool,
     pub ops: usize,
+    pub has_temporaries: bool,
     /// Every cycle of calls has a call to a symbol that did not finish before the caller.
     pub finished: usize,
     /// Another of the symbols that it must be compiled with, on the way to the first of them.
@@ -29,6 +32,7 @@ pub struct Plan<'m> {
     names: Symbols,
     pub symbols: Vec<Symbol>,
     positions: FxHashMap<OpRef, usize>,
+    has_temporaries: bool,
     /// The constants that are kept apart from the code.
     pub weights: Weights<'m>,
 }
@@ -73,6 +77,7 @@ impl<'m> Plan<'m> {
             names: module.symbols(),
             symbols: vec![],
             positions,
+            has_temporaries: false,
             weights: Weights::default(),
         };
         let mut finished = 0;
@@ -107,6 +112,11 @@ impl<'m> Plan<'m> {
         format!("lanecraft.{}.{what}", faster_hex::hex_string(first.as_bytes()))
     }
 
+    /// Under bounds checks, temporaries are on a heap that notices their misuse.
+    pub fn needs_arena(&self, mode: Mode) -> bool {
+        self.has_temporaries && !mode.checks_bounds()
+    }
+
     /// Adds `at` if it is new, and then gives its position and the symbols that it names.
     fn discover(&mut self, at: OpRef) -> Option<(usize, Vec<OpRef>)> {
         if self.positions.contains_key(&at) {
@@ -114,10 +124,21 @@ impl<'m> Plan<'m> {
         }
         let (position, ops) = (self.symbols.len(), self.module.unit(at.unit).walk(at.op));
         self.positions.insert(at, position);
+        let has_temporaries =
+            ops.iter().any(|&op| arena::is_temporary(self.module.unit(at.unit), op));
         let (ops, named) = (ops.len(), ops.iter().filter_map(|&op| self.named_by(at.unit, op)));
         let named = named.collect();
+        self.has_temporaries |= has_temporaries;
         let (is_exported, is_used) = (false, false);
-        self.symbols.push(Symbol { at, is_exported, is_used, ops, finished: 0, group: position });
+        self.symbols.push(Symbol {
+            at,
+            is_exported,
+            is_used,
+            ops,
+            has_temporaries,
+            finished: 0,
+            group: position,
+        });
         Some((position, named))
     }
 

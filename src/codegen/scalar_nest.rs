@@ -99,8 +99,9 @@ impl<'l> Emitter<'_, 'l> {
             let receive =
                 |&part: &Val<'l>| position(&passed, part).map_or(part, |at| parameters[at]);
             inner.bind(&needed, &parts.iter().map(receive).collect::<Vals>());
+            inner.plan_arena(op, ll.index(0));
             inner.op(op)?;
-            ll.ret(&inner.parts(ir.results(op)));
+            inner.leave(&inner.parts(ir.results(op)));
             self.stack.frame_bytes = inner.stack.frame_bytes;
             Ok(inner.bail.is_some())
         })?;

@@ -18,6 +18,7 @@ use inkwell::llvm_sys::orc2::{
 };
 
 use super::call::Entry;
+use crate::codegen::arena;
 use crate::codegen::link::OPENMP;
 use crate::codegen::part::{Compiled, Mode};
 use crate::codegen::plan::Plan;
@@ -27,8 +28,12 @@ use crate::dialects::func::Func;
 use crate::ir::{Ir, Type};
 use crate::runtime::{Builtin, Storage};
 
-/// A session, and the weights that its code reads.
-pub struct Loader(LLVMOrcLLJITRef, Option<Storage>);
+pub struct Loader {
+    session: LLVMOrcLLJITRef,
+    weights: Option<Storage>,
+    /// Frees the arenas of the code, if it has any.
+    clear: Option<unsafe extern "C" fn()>,
+}
 
 // SAFETY: an ORC session locks its own state.
 unsafe impl Send for Loader {}
@@ -64,7 +69,7 @@ fn open(library: &str) -> Option<*mut c_void> {
 }
 
 impl Loader {
-    pub fn new(plan: &Plan, parts: &[Compiled]) -> Result<Self> {
+    pub fn new(plan: &Plan, parts: &[Compiled], mode: Mode) -> Result<Self> {
         let _span = tracing::info_span!("load").entered();
         crate::codegen::llvm::start();
         if parts.iter().any(|part| part.uses_threads) && open(OPENMP).is_none() {
@@ -75,7 +80,7 @@ impl Loader {
         unsafe {
             let mut jit = null_mut();
             check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
-            let mut loader = Self(jit, None);
+            let mut loader = Self { session: jit, weights: None, clear: None };
             loader.map_weights(plan)?;
             let session = LLVMOrcLLJITGetExecutionSession(jit);
             LLVMOrcExecutionSessionSetErrorReporter(session, ignore, null_mut());
@@ -83,6 +88,10 @@ impl Loader {
                 let (start, name) = (code.as_ptr().cast(), c"lanecraft".as_ptr());
                 let object = LLVMCreateMemoryBufferWithMemoryRangeCopy(start, code.len(), name);
                 check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), object))?;
+            }
+            if plan.needs_arena(mode) {
+                let address = loader.address(&plan.shared_name(arena::CLEAR))?;
+                loader.clear = Some(std::mem::transmute::<usize, unsafe extern "C" fn()>(address));
             }
             Ok(loader)
         }
@@ -92,7 +101,7 @@ impl Loader {
         if plan.weights.bytes == 0 {
             return Ok(());
         }
-        let block = self.1.insert(Storage::in_huge_pages(plan.weights.bytes)?).bytes_mut();
+        let block = self.weights.insert(Storage::in_huge_pages(plan.weights.bytes)?).bytes_mut();
         for &(offset, elements) in &plan.weights.pieces {
             elements.copy_to(&mut block[offset..][..elements.byte_count()]);
         }
@@ -101,28 +110,34 @@ impl Loader {
         let place = LLVMJITEvaluatedSymbol { Address: block.as_mut_ptr() as u64, Flags: flags };
         // SAFETY: the session is alive. The unit takes the name, and the library takes the unit.
         unsafe {
-            let name = LLVMOrcLLJITMangleAndIntern(self.0, name.as_ptr());
+            let name = LLVMOrcLLJITMangleAndIntern(self.session, name.as_ptr());
             let unit =
                 LLVMOrcAbsoluteSymbols(&mut LLVMOrcCSymbolMapPair { Name: name, Sym: place }, 1);
-            check(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(self.0), unit))
+            check(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(self.session), unit))
         }
     }
 
     /// The entry called `name`, which is valid while the loader is.
     pub fn entry(&self, name: &str) -> Result<Entry> {
-        let (name, mut address) = (CString::new(name).expect("entries have plain names"), 0);
-        // SAFETY: the session is alive, and `abi` gives every entry this signature.
-        unsafe {
-            check(LLVMOrcLLJITLookup(self.0, &mut address, name.as_ptr()))?;
-            Ok(std::mem::transmute::<usize, Entry>(address as usize))
-        }
+        // SAFETY: `abi` gives every entry this signature.
+        self.address(name).map(|address| unsafe { std::mem::transmute::<usize, Entry>(address) })
+    }
+
+    fn address(&self, name: &str) -> Result<usize> {
+        let (name, mut address) = (CString::new(name).expect("our symbols have plain names"), 0);
+        // SAFETY: the session is alive.
+        unsafe { check(LLVMOrcLLJITLookup(self.session, &mut address, name.as_ptr()))? };
+        Ok(address as usize)
     }
 }
 
 impl Drop for Loader {
     fn drop(&mut self) {
         // SAFETY: no function outlives its loader. Nothing can be done about a failure.
-        unsafe { check(LLVMOrcDisposeLLJIT(self.0)).ok() };
+        unsafe {
+            self.clear.inspect(|clear| clear());
+            check(LLVMOrcDisposeLLJIT(self.session)).ok();
+        }
     }
 }
 

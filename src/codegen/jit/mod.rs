@@ -66,9 +66,10 @@ impl Jit {
             None => public_functions(module),
         };
         let plan = Plan::new(module, &exported).with_weights_apart();
-        let parts =
-            part::compile_all(&plan, target, Mode::Jit { check_bounds: options.check_bounds })?;
-        let (code, mut functions) = (Arc::new(Loader::new(&plan, &parts)?), FxHashMap::default());
+        let mode = Mode::Jit { check_bounds: options.check_bounds };
+        let parts = part::compile_all(&plan, target, mode)?;
+        let (code, mut functions) =
+            (Arc::new(Loader::new(&plan, &parts, mode)?), FxHashMap::default());
         for (members, part) in plan.parts().into_iter().zip(parts) {
             let (stack_bytes, requests) = (stack_bytes(&part), Arc::<[_]>::from(part.requests));
             for position in members.into_iter().filter(|&it| plan.symbols[it].is_exported) {

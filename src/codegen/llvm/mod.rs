@@ -3,6 +3,7 @@
 mod calls;
 mod control;
 mod lanes;
+mod linking;
 mod machine;
 mod memory;
 mod passes;

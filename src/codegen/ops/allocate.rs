@@ -1,4 +1,4 @@
-//! Buffers on the heap and on the stack.
+//! Buffers on the heap, on the stack and in the arena.
 
 use super::views::base;
 use super::{Emitter, handlers};
@@ -145,9 +145,6 @@ fn on_heap<'l>(
     asked: Option<i64>,
 ) -> Result<Memref<'l>> {
     let spare = i64::from(alignment(e.ir, op, asked)?) - 1;
-    if let Some(slot) = small_temporary_slot(e, op, spare + 1) {
-        return Ok(in_slot_if_it_fits(e, op, layout, slot, spare));
-    }
     let header = if e.part.mode.checks_bounds() { HEADER_BYTES } else { 0 };
     let bytes = layout.bytes + (header + spare);
     let allocated = if e.part.mode.checks_bounds() {
@@ -164,32 +161,20 @@ fn on_heap<'l>(
     Ok(memref)
 }
 
-/// A place on the stack for the result of `op`, if its own block frees it. For a small kernel,
-/// `malloc` and `free` are a good part of the time.
-fn small_temporary_slot<'l>(e: &mut Emitter<'_, 'l>, op: Op, alignment: i64) -> Option<Val<'l>> {
-    let ir = e.ir;
-    let frees_it = |user| ir.is::<Dealloc>(user) && ir.block_of(user) == ir.block_of(op);
-    let has_room = e.stack.frame_bytes + SMALL_TEMPORARY <= MAX_UNCHECKED_FRAME;
-    let is_suited = alignment == ALIGNMENT && ir.users(ir.result(op)).any(frees_it);
-    (is_suited && has_room && !e.part.mode.checks_bounds()).then(|| {
-        e.stack.frame_bytes += SMALL_TEMPORARY;
-        e.ll.slot(SMALL_TEMPORARY as u32, ALIGNMENT as u32)
-    })
-}
-
-/// In `slot`, the buffer's `allocated` pointer is null, which `free` ignores.
-fn in_slot_if_it_fits<'l>(
-    e: &mut Emitter<'_, 'l>,
-    op: Op,
-    layout: Layout<'l>,
-    slot: Val<'l>,
-    spare: i64,
-) -> Memref<'l> {
+/// In the arena, or on the stack if it is small: a small kernel would notice even taking an arena.
+/// Its `allocated` pointer is null, which `free` ignores.
+fn temporary<'l>(e: &mut Emitter<'_, 'l>, op: Op, layout: Layout<'l>) -> Memref<'l> {
     let (ll, is_large) = (e.ll, layout.bytes.gt(SMALL_TEMPORARY));
-    let from_heap = || ll.call_c("malloc", &[layout.bytes + spare], &[Ty::POINTER])[0];
-    let allocated = ll.replace_if(is_large, ll.zero(Ty::POINTER), from_heap);
-    e.fail_if(is_large & allocated.address_bits().eq(0), e.error(op, "is out of memory"));
-    layout.at(e, op, [allocated, slot.unless(is_large, aligned(allocated, spare))])
+    let may_fit = layout.bytes.as_constant().is_none_or(|bytes| bytes <= SMALL_TEMPORARY);
+    let data = if may_fit && e.stack.frame_bytes + SMALL_TEMPORARY <= MAX_UNCHECKED_FRAME {
+        e.stack.frame_bytes += SMALL_TEMPORARY;
+        let slot = ll.slot(SMALL_TEMPORARY as u32, ALIGNMENT as u32);
+        ll.replace_if(is_large, slot, || e.reserve(e.ir.result(op), layout.bytes))
+    } else {
+        e.reserve(e.ir.result(op), layout.bytes)
+    };
+    e.fail_if(data.address_bits().eq(0), e.error(op, "is out of memory"));
+    layout.at(e, op, [ll.zero(Ty::POINTER), data])
 }
 
 /// `address`, rounded up to a multiple of `spare + 1`.
@@ -210,7 +195,10 @@ fn free<'l>(e: &mut Emitter<'_, 'l>, op: Op, memref: &Memref<'l>) {
 
 fn alloc(e: &mut Emitter, op: Alloc) -> Result<()> {
     let layout = Layout::new(e, op.0, &op.dynamic_sizes(e.ir), &op.symbol_operands(e.ir))?;
-    let memref = on_heap(e, op.0, layout, op.alignment(e.ir))?;
+    let memref = match e.is_in_arena(e.ir.result(op)) {
+        true => temporary(e, op.0, layout),
+        false => on_heap(e, op.0, layout, op.alignment(e.ir))?,
+    };
     e.finish(op, &memref.parts())
 }
 
@@ -248,6 +236,9 @@ fn realloc(e: &mut Emitter, op: Realloc) -> Result<()> {
 
 fn dealloc(e: &mut Emitter, op: Dealloc) -> Result<()> {
     let memref = base(e, op.memref(e.ir));
-    free(e, op.0, &memref);
+    match e.is_in_arena(op.memref(e.ir)) {
+        true => e.ll.end_life(memref.data),
+        false => free(e, op.0, &memref),
+    }
     Ok(())
 }

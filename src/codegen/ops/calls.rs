@@ -61,6 +61,6 @@ pub fn emit_return(e: &mut Emitter, op: Op) -> Result<()> {
         ll.copy_bytes(on_heap, old, bytes);
         on_heap
     });
-    ll.ret(&parts);
+    e.leave(&parts);
     Ok(())
 }

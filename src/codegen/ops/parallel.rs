@@ -194,6 +194,7 @@ fn run_share<'l>(
             Ok([ask("omp_get_thread_num"), ask("omp_get_num_threads")][..].into())
         })?;
     let (thread, team, count) = (place[0], place[1], grid.count());
+    e.plan_arena(op.0, thread + 1);
     ll.when(thread.eq(0), || shared.team.store(team));
     let (each, left_over) = (count / team, count % team);
     let [first, end] = [thread, thread + 1].map(|it| it * each + it.at_most(left_over));
@@ -210,7 +211,7 @@ fn run_share<'l>(
             Ok::<_, Error>(grid.advance(counters).into_iter().chain(so_far).collect())
         })?;
     partial.store(shared.partials.advance(thread, slot_bytes(partial)), &state[rank..]);
-    ll.ret(&[]);
+    e.leave(&[]);
     Ok(())
 }
 

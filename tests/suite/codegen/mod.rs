@@ -1,6 +1,7 @@
 //! Native code: single ops, whole programs, the C interface and other CPUs.
 #![cfg(feature = "llvm")]
 
+mod arena;
 mod elementwise;
 mod failures;
 mod library;

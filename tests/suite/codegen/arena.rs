@@ -1,0 +1,42 @@
+//! The arenas of temporaries.
+
+use std::process::Command;
+
+use lanecraft::{Array, Datum, Emit, Module};
+
+use crate::support::{project, run};
+
+fn module() -> Module {
+    Module::load(project("tests/codegen/arena.mlir")).unwrap()
+}
+
+#[test]
+fn a_library_keeps_its_pages_across_calls_threads_and_forks_until_it_is_unloaded() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("arena.so"), module().emit(Emit::So).unwrap()).unwrap();
+    let mut build = Command::new("cc");
+    build.args(["-O1", "-pthread"]).arg(project("tests/codegen/arena.c")).arg("-ldl");
+    run(build.current_dir(&folder), "").succeeds();
+    let mut program = Command::new("./a.out");
+    assert_eq!(
+        run(program.env("OMP_NUM_THREADS", "2").current_dir(&folder), "").succeeds(),
+        "all hold\n"
+    );
+}
+
+#[test]
+fn a_kernel_reuses_its_arena_at_any_size() {
+    for name in ["sequential", "parallel"] {
+        // SAFETY: the arrays are equally long, and not too long.
+        let kernel = unsafe { module().compile_unchecked(name) }.unwrap();
+        for size in [9000, 3, 200_000, 0, 9001] {
+            let times = |factor: f32| -> Datum {
+                let elements: Vec<f32> = (0..size).map(|at| factor * (at % 100) as f32).collect();
+                Array::from_slice(&[size], &elements).unwrap().into()
+            };
+            let mut arguments = [times(1.0), times(0.0)];
+            kernel.run(&mut arguments).unwrap();
+            assert!(arguments[1] == times(6.0), "{name} at {size}");
+        }
+    }
+}
