@@ -13,7 +13,7 @@ fn suits(op) {
     let steps = op.find_ops(["arith.*", "math.*"]).to_array().map(|step| step.name).filter(|name| !name.starts_with("arith.ext"));
     if steps != ["arith.muli", "arith.addi"] && steps != ["arith.mulf", "arith.addf"] { return false; }
     let elements = op.inputs.map(|input| input.type.element.to_string());
-    elements.len() == 2 && elements[0] == elements[1] && names.contains(elements[0]) && op.inits[0].type.bits == 32
+    op.may_reorder && elements.len() == 2 && elements[0] == elements[1] && names.contains(elements[0]) && op.inits[0].type.bits == 32
 }
 
 /// How many steps of the sum one instruction takes.

@@ -4,14 +4,16 @@ import "bytes" as bytes;
 import "shape" as shape;
 import "streams" as streams;
 
-/// The reduction loop along which the largest input is contiguous, or `()`.
+/// The reduction loop along which the largest input is contiguous, or `()`. A sum that must keep
+/// its order can only be cut along its innermost loop.
 fn summed_row(op) {
     let widest = ();
     for map in op.indexing_maps {
         if map.len > (widest?.len ?? 0) { widest = map; }
     }
     let along = if widest != () { shape::contiguous_loop(widest) };
-    if along != () && op.iterators[along] == "reduction" { along }
+    let summed = shape::loops(op, "reduction");
+    if summed.contains(along) && (along == summed[-1] || op.may_reorder) { along }
 }
 
 /// Whether each sum has so few terms that they would leave a register nearly empty.

@@ -4,5 +4,6 @@ pub mod bounds;
 pub mod constants;
 pub mod dependence;
 pub mod effects;
+pub mod floats;
 pub mod reduction;
 pub mod reorder;

@@ -48,6 +48,13 @@ impl Reduction {
             .all(|step| self.combiner.may_reorder(ty, arith::fastmath(ir, step.input.op)))
     }
 
+    /// Records in the steps that a script has asked for another order.
+    pub fn mark_reassociated(&self, ir: &mut Ir) {
+        for op in self.steps.iter().map(|step| step.input.op) {
+            arith::set_fastmath(ir, op, arith::fastmath(ir, op) | FastMath::REASSOC);
+        }
+    }
+
     /// Drops the promises of no overflow, which partial results in another order may not keep.
     pub fn allow_reordering(&self, ir: &mut Ir) {
         self.steps

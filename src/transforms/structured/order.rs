@@ -87,6 +87,9 @@ fn check(ir: &mut Ir, op: Structured, steps: &[Step], may_round: bool) -> Result
             reduction.as_ref().filter(|it| may_round || it.is_reorderable(ir, element))
         {
             free.allow_reordering(ir);
+            if !op.may_reassociate(ir) && !free.is_reorderable(ir, element) {
+                free.mark_reassociated(ir);
+            }
             continue;
         }
         let message =

@@ -5,6 +5,7 @@
 
 mod access;
 mod body;
+mod ordered;
 mod pack;
 mod pad;
 mod plan;

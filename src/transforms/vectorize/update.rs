@@ -1,8 +1,10 @@
 //! One tile of a structured op: its reads, its reductions and its writes.
 
 use super::body::Body;
+use super::ordered;
 use super::plan::Plan;
 use super::tile::{Dims, Lanes};
+use crate::analysis::floats;
 use crate::analysis::reduction::Reduction;
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
@@ -43,20 +45,18 @@ pub(super) fn compute_tile(
         } else if let Some(old) = &old {
             body.bind(argument, old.clone());
         }
-        outputs.push((window, rows.dims(), reduction.zip(old)));
+        outputs.push((window, rows.dims(), argument, reduction.zip(old)));
     }
 
     let block = op.body(b);
     let yielded = body.block(b, block)?;
     let mut tensors = Values::new();
-    for ((window, dims, reduction), mut new) in outputs.into_iter().zip(yielded) {
+    for ((window, dims, running, reduction), mut new) in outputs.into_iter().zip(yielded) {
         if let Some((reduction, old)) = reduction {
-            let (kind, term) = (reduction.combiner, only_term(b, plan, reduction));
-            let flags = term.map_or(FastMath::empty(), |_| reduction.fastmath(b));
-            let summand = term.filter(|_| kind == Combiner::Add);
-            new = match summand.and_then(|term| factors(b, plan, term, flags)) {
-                Some(factors) => contract(b, body, factors.map(|factor| body.lanes(factor)), old),
-                None => reduce(b, body, kind, flags, term.map_or(new, |t| body.lanes(t)), old),
+            let reduced: Dims = (0..plan.layout.len()).filter(|it| !dims.contains(it)).collect();
+            new = match ordered::terms(b, plan, body.tile, (reduction, running), &reduced) {
+                Some(terms) => ordered::add_up(b, body, reduction, (&reduced, &terms), old),
+                None => in_any_order(b, plan, body, reduction, new, old),
             };
         }
         let value = body.tile.arrange(b, &new, &dims);
@@ -67,6 +67,24 @@ pub(super) fn compute_tile(
         tensors.extend_from_slice(b.results(write));
     }
     Ok(tensors)
+}
+
+/// Combines `old` with the `contributions` of all points, as a contraction if it is one.
+fn in_any_order(
+    b: &mut Builder,
+    plan: &Plan,
+    body: &Body,
+    reduction: &Reduction,
+    contributions: Lanes,
+    old: Lanes,
+) -> Lanes {
+    let (kind, term) = (reduction.combiner, only_term(b, plan, reduction));
+    let flags = term.map_or(FastMath::empty(), |_| reduction.fastmath(b));
+    let summand = term.filter(|_| kind == Combiner::Add);
+    match summand.and_then(|term| factors(b, plan, term, flags)) {
+        Some(factors) => contract(b, body, factors.map(|factor| body.lanes(factor)), old),
+        None => reduce(b, body, kind, flags, term.map_or(contributions, |it| body.lanes(it)), old),
+    }
 }
 
 /// What a reduction combines into its output, if that is one value at every point.
@@ -124,16 +142,12 @@ fn factors(ir: &Ir, plan: &Plan, term: Value, flags: FastMath) -> Option<[Value;
     let in_body = |value| ir.defining_op(value).filter(|&op| ir.parent(op) == Some(plan.op.0));
     let product = in_body(term).filter(|&op| ir.def(op) == Combiner::Mul.def(ir.ty(term)))?;
     let wide: [Value; 2] = ir.operands(product).try_into().ok()?;
-    let narrow = wide.map(|factor| {
-        let widens = |&op: &_| [&arith::EXTF, &arith::EXTSI].contains(&ir.def(op));
-        in_body(factor).filter(widens).map_or(factor, |op| ir.operands(op)[0])
-    });
+    let narrow = floats::narrow_factors(ir, plan.op, product)?;
     let flags = flags & arith::fastmath(ir, product);
     let may_fuse = !ir.ty(term).is_float()
         || plan.op.may_reassociate(ir)
         || flags.contains(FastMath::CONTRACT)
-        // Elements of two operands, multiplied and summed, are a contraction however it is spelt.
-        || narrow.iter().all(|factor| ir.arguments(plan.op.body(ir)).contains(factor));
+        || floats::is_element_product(ir, plan.op, product);
     may_fuse.then(|| if ir.ty(narrow[0]) == ir.ty(narrow[1]) { narrow } else { wide })
 }
 

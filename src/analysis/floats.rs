@@ -1,0 +1,137 @@
+//! The float freedoms: all that a verb, `auto` or lowering may change of a float result.
+//!
+//! `docs/floats.md` states them for users. Here each is a `fastmath` flag that an op has, or counts
+//! as having. Transforms ask [`reorder`](super::reorder) and [`is_element_product`] before they take
+//! one, and `--check` allows each op just what [`Grants::freedoms`] gives it.
+
+use rustc_hash::FxHashMap;
+
+use crate::dialects::arith::{self, FastMath};
+use crate::dialects::func::Func;
+use crate::dialects::linalg::{IteratorType, Softmax, Structured};
+use crate::dialects::memref::AtomicRmw;
+use crate::dialects::scalar::Combiner;
+use crate::dialects::scf::{self, Loop};
+use crate::dialects::vector::{self, Extent};
+use crate::dialects::{affine, linalg};
+use crate::ir::{Ir, Op, Traits, Value};
+
+/// What the steps of a script have allowed beyond the payload's own freedoms.
+#[derive(Clone, Default, PartialEq)]
+pub struct Grants {
+    /// Whether it has asked for a sum or product in another order. The IR does not tell which.
+    reorders: bool,
+    /// The flags that ops have had, by their place in the payload's text.
+    flags: FxHashMap<u32, FastMath>,
+}
+
+impl Grants {
+    /// Adds what a version of a function shows to have been allowed.
+    pub fn admit(&mut self, ir: &Ir) {
+        for op in ir.descendants(ir.root()).filter(|&op| gives_floats(ir, op)) {
+            self.reorders |= is_unordered(ir, op);
+            let flags = arith::fastmath(ir, op);
+            if !flags.is_empty() {
+                *self.flags.entry(ir.location(op)).or_insert(flags) |= flags;
+            }
+        }
+    }
+
+    /// All the flags that `op`, of the function before the script, has or counts as having.
+    pub fn freedoms(&self, ir: &Ir, op: Op) -> FastMath {
+        if !gives_floats(ir, op) {
+            return arith::fastmath(ir, op);
+        }
+        let mut flags = arith::fastmath(ir, op) | implied(ir, op);
+        flags |= self.flags.get(&ir.location(op)).copied().unwrap_or(FastMath::empty());
+        if self.reorders && may_be_reduction_step(ir, op) {
+            flags |= FastMath::REASSOC;
+        }
+        flags
+    }
+}
+
+fn gives_floats(ir: &Ir, op: Op) -> bool {
+    // A softmax on memrefs has no result.
+    ir.is::<Softmax>(op) || ir.results(op).iter().any(|&it| ir.ty(it).element().is_float())
+}
+
+/// The flags that `op` has by what it is, or by what it stands in.
+fn implied(ir: &Ir, op: Op) -> FastMath {
+    let around = ir.enclosing::<Structured>(op);
+    let is_in_named_sum = around.is_some_and(|it| it.may_reassociate(ir));
+    let is_combiner = ir.enclosing::<scf::Reduce>(op).is_some();
+    if is_in_named_sum && Combiner::of(ir.def(op)).is_some() || ir.is::<vector::Contract>(op) {
+        FastMath::REASSOC | FastMath::CONTRACT
+    } else if is_combiner || has_no_order(ir, op) {
+        FastMath::REASSOC
+    } else if around.is_some_and(|around| is_contraction_product(ir, around, op)) {
+        FastMath::CONTRACT
+    } else {
+        FastMath::empty()
+    }
+}
+
+/// Whether MLIR leaves open the order in which `op` combines its terms.
+fn has_no_order(ir: &Ir, op: Op) -> bool {
+    ir.is::<Softmax>(op)
+        || ir.is::<vector::MultiReduction>(op)
+        || ir.is::<affine::Parallel>(op)
+        || ir.is::<AtomicRmw>(op) && ir.ancestry(op).any(|it| ir.has(it, Traits::PARALLEL))
+}
+
+/// Whether `op` combines several terms in an order that is open.
+fn is_unordered(ir: &Ir, op: Op) -> bool {
+    let has_long = |extents: &[Extent], kept: &[usize]| {
+        (0..extents.len()).any(|dim| !kept.contains(&dim) && extents[dim] != Extent::UNIT)
+    };
+    let rounds = |kind| matches!(kind, Combiner::Add | Combiner::Mul);
+    if let Some(op) = ir.cast::<vector::MultiReduction>(op) {
+        rounds(op.kind(ir)) && has_long(&vector::extents(ir.ty(op.source(ir))), &op.kept_dims(ir))
+    } else if let Some(op) = ir.cast::<vector::Contract>(op) {
+        has_long(&op.space(ir), &op.operand_dims(ir)[2])
+    } else {
+        ir.is::<scf::Parallel>(op)
+            || ir.is::<affine::Parallel>(op)
+            || arith::fastmath(ir, op).contains(FastMath::REASSOC)
+    }
+}
+
+fn reduces(ir: &Ir, op: Op) -> bool {
+    ir.cast::<Structured>(op).is_some_and(|op| op.iterators(ir).contains(&IteratorType::Reduction))
+}
+
+/// Whether some verbs could make `op` a step of a reduction. A private function may be inlined.
+fn may_be_reduction_step(ir: &Ir, op: Op) -> bool {
+    let combines = [&arith::ADDF, &arith::SUBF, &arith::MULF].contains(&ir.def(op));
+    let repeats = |around| {
+        ir.is::<Loop>(around)
+            || reduces(ir, around)
+            || ir.cast::<Func>(around).is_some_and(|function| !function.is_public(ir))
+    };
+    (combines || ir.is::<vector::Reduction>(op)) && ir.ancestry(op).any(repeats)
+}
+
+/// The factors of `product`, from before any widening in the body of `around`.
+pub fn narrow_factors(ir: &Ir, around: Structured, product: Op) -> Option<[Value; 2]> {
+    let widens = |&op: &Op| {
+        ir.parent(op) == Some(around.0) && [&arith::EXTF, &arith::EXTSI].contains(&ir.def(op))
+    };
+    let wide: [Value; 2] = ir.operands(product).try_into().ok()?;
+    Some(wide.map(|it| ir.defining_op(it).filter(widens).map_or(it, |op| ir.operands(op)[0])))
+}
+
+/// Whether `product` multiplies elements of two operands of `around`. Summed, those are a
+/// contraction however it is spelt, and may be fused with the sum.
+pub fn is_element_product(ir: &Ir, around: Structured, product: Op) -> bool {
+    let is_element = |factor: &Value| ir.arguments(around.body(ir)).contains(factor);
+    *ir.def(product) == arith::MULF
+        && narrow_factors(ir, around, product).is_some_and(|both| both.iter().all(is_element))
+}
+
+/// Whether `product` is summed by `around`, or may be by an op that `around` is fused with.
+fn is_contraction_product(ir: &Ir, around: Structured, product: Op) -> bool {
+    let is_yielded = || ir.users(ir.result(product)).any(|user| ir.is::<linalg::Yield>(user));
+    let is_summed_later = || is_yielded() && ir.descendants(ir.root()).any(|op| reduces(ir, op));
+    is_element_product(ir, around, product) && (reduces(ir, around.0) || is_summed_later())
+}
