@@ -670,6 +670,20 @@ fn reorder_signature(_: Handle, arguments: ?, results: ?) -> ?;
 /// Drops each argument of a private function that all calls pass twice.
 fn merge_arguments(_: Handle) -> ?;
 
+/// Grants fast-math flags to the float ops that are or lie in the handle's.
+///
+/// `reassoc` lets a sum change its order, and so be vectorized. `afn` allows cheaper math
+/// functions, `contract` fused multiply-adds, and `arcp` a reciprocal in place of a division.
+/// `nnan`, `ninf` and `nsz` promise that no NaN, infinity or sign of zero matters. `fast` is all
+/// of these. Results may then differ by what the flags allow.
+fn allow(_: Handle, flags: ?) -> ?;
+
+/// Lets the `bf16` contractions of a function take denormal numbers for zero.
+///
+/// The dot-product instruction of x86 is twice as fast as widening to `f32`, but flushes factors
+/// and sums below 1.2e-38. So native code uses it only in a function that this verb has marked.
+fn flush_denormals(_: Handle) -> ?;
+
 /// Gives an op one copy for each range of the extent of its loop `along`, chosen at run time,
 /// so that short and long cases can have schedules of their own.
 ///
@@ -685,12 +699,6 @@ fn specialize_size(_: Handle, along: ?, sizes: ?) -> ?;
 /// `producers: true`, the ops that compute tensors only for this one are copied with it. The
 /// handle then names all the copies, largest first.
 fn specialize_size(_: Handle, along: ?, sizes: ?, producers: ?) -> ?;
-
-/// Lets the `bf16` contractions of a function take denormal numbers for zero.
-///
-/// The dot-product instruction of x86 is twice as fast as widening to `f32`, but flushes factors
-/// and sums below 1.2e-38. So native code uses it only in a function that this verb has marked.
-fn flush_denormals(_: Handle) -> ?;
 
 /// Makes one input of a signed integer product unsigned, and corrects the sums for that.
 ///
@@ -752,6 +760,12 @@ fn knob(name: ?, choices: ?) -> ?;
 /// Runs the closure `block`. If a verb in it refuses or it throws, all that it did to the IR is undone. Says whether it held.
 fn attempt(block: ?) -> ?;
 
+/// Why the latest `attempt` that failed did so, as `catch` would receive it; `()` if none has.
+fn last_refusal() -> ?;
+
+/// Whether `--explain` is on. A remark whose text takes long to build can ask first.
+fn explaining() -> ?;
+
 /// The root of a further module, from MLIR text.
 fn parse(text: ?) -> ?;
 
@@ -772,6 +786,30 @@ fn find_ops(_: Handle, names: ?) -> ?;
 
 /// The same, but the result may be empty.
 fn find_ops(_: Handle, names: ?, test: ?) -> ?;
+
+/// The ops at or in `h` with a name from `loc("name")`, a result `%name` or a loop's `%name`. `*` matches any text. A name follows its op through every verb. No match is an error.
+fn named(_: Handle, pattern: ?) -> ?;
+
+/// The same, but the result may be empty.
+fn find_named(_: Handle, pattern: ?) -> ?;
+
+/// The name by which `named` finds the op, such as `"blur_x"` or `"%12"`, or `()`.
+fn get label(_: Handle) -> ?;
+
+/// The `file:line` of the payload that the op comes from.
+fn get location(_: Handle) -> ?;
+
+/// Tells `--explain` what was decided for the ops: a string, or any value such as a map.
+fn remark(_: Handle, text: ?) -> ?;
+
+/// Tells `--explain` what was not done for the ops, and why.
+fn missed(_: Handle, text: ?) -> ?;
+
+/// Gives the ops the `fields` of a plan, for a schedule that runs later, such as `auto`.
+fn plan(_: Handle, fields: ?) -> ?;
+
+/// A map of all that `plan` has given the op; empty if nothing.
+fn get planned(_: Handle) -> ?;
 
 /// The function called `name`. No match is an error.
 fn match_function(_: Handle, name: ?) -> ?;
@@ -1024,6 +1062,9 @@ fn get caches(_: Target) -> ?;
 
 /// The number of cores, or what `--threads` says.
 fn get cores(_: Target) -> ?;
+
+/// What `--threads` says, or else 1.
+fn get threads(_: Target) -> ?;
 
 /// `"x86_64"` or `"aarch64"`.
 fn get arch(_: Target) -> ?;

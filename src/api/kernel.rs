@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use super::Module;
 use super::contract::Contract;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Origin, Result};
 use crate::dialects::func;
 use crate::ir::{self, Type};
-use crate::runtime::{Datum, Output, check_arguments};
+use crate::runtime::{self, Archive, Datum, Output, check_arguments};
 use crate::script::verbs::Keeps;
 use crate::{interpreter, syntax};
+
+/// How many of the names in a file a message lists.
+const NAMES_SHOWN: usize = 12;
 
 /// A function that can be called, from any number of threads at once. Clones share its code.
 #[derive(Clone)]
@@ -17,6 +20,7 @@ pub struct Kernel {
     pub(super) name: Arc<str>,
     pub(super) inputs: &'static [Type],
     vscale: i64,
+    origin: Origin,
     pub(super) contract: Arc<Contract>,
     pub(super) engine: Engine,
     pub(super) output: Output,
@@ -80,6 +84,7 @@ impl Module {
             name: name.into(),
             inputs,
             vscale,
+            origin: module.unit(unit).origin(function),
             contract: Arc::new(contract),
             engine,
             output,
@@ -125,21 +130,47 @@ impl Kernel {
 
     /// Arguments from their texts: each is a number, the path of a `.npy` file, or a shape such as
     /// `37x53xf32`, which is filled with random data from `seed`.
+    ///
+    /// One `.npz` or `.safetensors` file gives them all, by the parameters' names or in order. With
+    /// no text at all they are random, if the types are static.
     pub fn arguments(&self, texts: &[impl AsRef<str>], seed: u64) -> Result<Vec<Datum>> {
-        if texts.len() != self.inputs.len() {
-            check_arguments(
-                &self.name,
-                self.inputs,
-                &vec![Datum::index(0); texts.len()],
-                self.vscale,
-            )?;
+        let seed = |position: usize| seed.wrapping_add(position as u64 + 1);
+        if let [path] = texts
+            && Archive::is_at(path.as_ref())
+        {
+            return self.stored_arguments(path.as_ref());
         }
-        let argument = |((text, &ty), number): ((_, &Type), u64)| {
-            let datum =
-                crate::runtime::argument(AsRef::as_ref(text), ty, seed.wrapping_add(number));
-            datum.map_err(|error| error.context(format!("argument {number} of `{}`", self.name)))
+        if texts.is_empty()
+            && let Ok(drawn) = self.each_input(|at, ty| runtime::drawn_argument(ty, seed(at)))
+        {
+            return Ok(drawn);
+        }
+        if texts.len() != self.inputs.len() {
+            let given = vec![Datum::index(0); texts.len()];
+            check_arguments(&self.name, self.inputs, &given, self.vscale)?;
+        }
+        self.each_input(|at, ty| runtime::argument(texts[at].as_ref(), ty, seed(at)))
+    }
+
+    fn stored_arguments(&self, path: &str) -> Result<Vec<Datum>> {
+        let (mut archive, names) =
+            (Archive::load(path)?, self.origin.parameters(self.inputs.len()));
+        let held = archive.names().take(NAMES_SHOWN).collect::<Vec<_>>().join(", ");
+        let mut arrays = archive.take_parameters(&names);
+        self.each_input(|at, ty| match arrays[at].take() {
+            Some(array) => runtime::stored_argument(array, ty),
+            None => Err(Error::new(format!("`{path}` has no array `{}` or `arr_{at}`", names[at]))
+                .suggest(names[at], archive.names())
+                .help(format!("its names include: {held}"))),
+        })
+    }
+
+    fn each_input(&self, mut make: impl FnMut(usize, Type) -> Result<Datum>) -> Result<Vec<Datum>> {
+        let argument = |(at, &ty): (usize, &Type)| {
+            make(at, ty)
+                .map_err(|error| error.context(format!("argument {} of `{}`", at + 1, self.name)))
         };
-        texts.iter().zip(self.inputs).zip(1..).map(argument).collect()
+        self.inputs.iter().enumerate().map(argument).collect()
     }
 
     /// Calls the function on data that it leaves as it is, but for memrefs, which it updates.

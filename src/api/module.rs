@@ -125,10 +125,13 @@ impl Module {
     }
 
     pub(super) fn lowered(&self) -> Result<ir::Module> {
-        self.target().require_valid()?;
         let mut copy = self.ir().clone();
-        lower::lower(&mut copy, &self.target())?;
-        Ok(copy)
+        self.lower(&mut copy).map(|()| copy)
+    }
+
+    pub(super) fn lower(&self, copy: &mut ir::Module) -> Result<()> {
+        self.target().require_valid()?;
+        lower::lower(copy, &self.target())
     }
 
     #[cfg(feature = "llvm")]

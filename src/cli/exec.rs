@@ -52,7 +52,12 @@ impl Exec {
                 io::require_one_standard(path, Some(&self.call.payload))?;
                 Some(self.options.load(path)?)
             }
-            None if self.options.definitions.is_empty() && self.report.report.is_none() => None,
+            None if self.options.definitions.is_empty()
+                && self.report.report.is_none()
+                && !self.report.explain =>
+            {
+                None
+            }
             None => Some(self.options.configure(Script::new(""))?),
         };
         let payload = self.target.module(&self.call.payload);

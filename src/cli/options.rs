@@ -111,14 +111,21 @@ pub struct ReportOption {
     /// Write a page with each verb's line, diff, time and loop nest, also if the run fails
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
+    /// Say on standard error what was decided for each op, and why it stayed slow
+    #[arg(long)]
+    pub explain: bool,
 }
 
 impl ReportOption {
     /// Applies `script` to `payload`, unless that could not be read.
     pub fn schedule(&self, payload: Result<Module>, script: Script) -> Outcome<Module> {
+        let payload = if self.explain { payload.map(Module::explained) } else { payload };
         let report = Report::default();
         let script = if self.report.is_some() { script.report(&report) } else { script };
         let outcome = payload.as_ref().map_err(Clone::clone).and_then(|module| module.run(&script));
+        if let Some(module) = payload.as_ref().ok().filter(|_| self.explain) {
+            io::note(module.explanation().trim_end());
+        }
         let written = self.report.as_deref().map_or(Ok(()), |path| {
             let page = report.html(script.source(), payload.as_ref().ok(), outcome.as_ref().err());
             io::write_bytes(Some(path), page.as_bytes())
@@ -132,7 +139,8 @@ impl ReportOption {
 pub struct CallOptions {
     /// An MLIR file; `-` is standard input
     pub payload: PathBuf,
-    /// A number, a .npy file, or a shape such as 37x53xf32, which is filled with random data
+    /// A number, a .npy file, or a shape such as 37x53xf32, which is filled with random data; or
+    /// one .npz or .safetensors file with them all [default: random, if the types are static]
     #[arg(value_name = "ARG")]
     pub arguments: Vec<String>,
     /// The function to run [default: main, or else the only one]

@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use super::descriptor::{Grouping, even_range};
 use super::memo::Memo;
 use super::pool::{List, Pool};
-use super::{Attr, Attrs, Edit, Folded, Mixed, OpDef, Traits, Type, Types, View};
-use crate::diagnostic::{Error, Source, Span};
+use super::{Attr, Attrs, Edit, Folded, Mixed, OpDef, Remark, Traits, Type, Types, View};
+use crate::diagnostic::{Error, Origin, Source, Span};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -81,6 +81,8 @@ pub(super) struct OpData {
     pub order: u64,
     pub location: u32,
     pub erased: bool,
+    /// Whether it stands in the text, or is a copy of such an op. Only those have names of their own.
+    pub is_written: bool,
     /// The op that it is forwarded to, if there is exactly one.
     pub heir: Option<Op>,
 }
@@ -126,6 +128,8 @@ pub struct Ir {
     pub(super) open_transactions: u32,
     /// Of the few ops that are forwarded to several.
     pub(super) forwards: FxHashMap<Op, Box<[Op]>>,
+    /// `None` while nobody listens.
+    pub(super) remarks: Option<Vec<Remark>>,
     source: Arc<Source>,
 }
 
@@ -283,6 +287,21 @@ impl Ir {
 
     pub fn span(&self, op: impl Into<Op>) -> Span {
         self.source.word_at(self.location(op) as usize)
+    }
+
+    /// The op of the text that `op` came from.
+    pub fn origin(&self, op: impl Into<Op>) -> Origin {
+        Origin(self.span(op))
+    }
+
+    /// Notes that `op` stands in the text.
+    pub fn set_written(&mut self, op: Op) {
+        self.ops[op.index()].is_written = true;
+    }
+
+    /// The ops that stand in the text and their copies, erased ones too.
+    pub fn written_ops(&self) -> impl Iterator<Item = Op> {
+        (0..self.ops.len()).filter(|&index| self.ops[index].is_written).map(Op::at)
     }
 
     /// An error that points at `op`'s line.

@@ -146,6 +146,11 @@ impl Builder<'_> {
         Builder { ir: self.ir, point, location: self.location }
     }
 
+    /// A builder at the same point, with the location of `op`, and so its name.
+    pub fn standing_for(&mut self, op: impl Into<Op>) -> Builder<'_> {
+        Builder { point: self.point, location: self.ir.location(op), ir: self.ir }
+    }
+
     /// Creates the op. If `spec` gives no result types, the descriptor infers them.
     pub fn op(&mut self, mut spec: OpSpec) -> Op {
         if spec.results.is_empty()

@@ -65,6 +65,7 @@ impl Ir {
     /// The same function without its erased ops, which can be most of an arena. All ids are new.
     pub fn compacted(&self) -> Self {
         let (mut copy, root) = (Self::new(self.source().clone()), self.root());
+        copy.remarks.clone_from(&self.remarks);
         copy.create(self.spec(root), self.location(root));
         let regions = copy.regions(root).to_vec();
         let (mut map, mut copies) = (ValueMap::default(), vec![]);
@@ -118,6 +119,8 @@ impl Cloner<'_> {
         let same_text = std::sync::Arc::ptr_eq(self.source().source(), self.to.source());
         let location = if same_text { self.source().location(op) } else { self.location };
         let copy = self.to.create(spec, location);
+        self.to.ops[copy.index()].is_written =
+            same_text && self.source().ops[op.index()].is_written;
         for index in 0..self.to.regions(copy).len() {
             self.region(self.source().regions(op)[index], self.to.regions(copy)[index], copies);
         }

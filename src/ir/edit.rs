@@ -31,7 +31,10 @@ pub enum Edit {
 /// The start of an open transaction. Transactions nest, and close innermost first.
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct Mark(usize);
+pub struct Mark {
+    edits: usize,
+    remarks: usize,
+}
 
 /// A log up to this long keeps its memory for the next transaction.
 const SHORT_LOG: usize = 64;
@@ -45,11 +48,11 @@ impl Ir {
             self.log.reserve(SHORT_LOG);
         }
         self.open_transactions += 1;
-        Mark(self.log.len())
+        Mark { edits: self.log.len(), remarks: self.remarks().len() }
     }
 
     pub fn edits_since(&self, mark: Mark) -> &[Edit] {
-        &self.log[mark.0..]
+        &self.log[mark.edits..]
     }
 
     /// Keeps the changes. An enclosing transaction can still undo them.
@@ -79,11 +82,12 @@ impl Ir {
 
     pub fn rollback(&mut self, mark: Mark) {
         let open = std::mem::take(&mut self.open_transactions);
-        while self.log.len() > mark.0
+        while self.log.len() > mark.edits
             && let Some(edit) = self.log.pop()
         {
             self.undo(edit);
         }
+        self.remarks.iter_mut().for_each(|remarks| remarks.truncate(mark.remarks));
         self.open_transactions = open - 1;
     }
 
@@ -159,6 +163,7 @@ impl Ir {
             order: 0,
             location,
             erased: false,
+            is_written: false,
             heir: None,
         });
         self.link_operands(op);

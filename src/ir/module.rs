@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Attr, Ir, Mark, Op, OpDef, OpSpec, Point, Resource, Traits};
+use super::{Attr, Ir, Mark, Op, OpDef, OpSpec, Point, Remark, Resource, Traits};
 
 /// Stands in the outer arena where a function with an arena of its own belongs.
 pub static LINK: OpDef = OpDef::named("builtin.link");
@@ -54,7 +54,10 @@ impl Module {
     }
 
     /// Puts the root of `function` at `point` of the outer arena.
-    pub fn add_function(&mut self, function: Ir, point: Point) -> UnitId {
+    pub fn add_function(&mut self, mut function: Ir, point: Point) -> UnitId {
+        if self.outer().is_listening() {
+            function.listen();
+        }
         let unit = UnitId(self.units.len() as u32);
         let location = function.location(function.root());
         let outer = self.unit_mut(UnitId::OUTER);
@@ -186,6 +189,15 @@ impl Module {
 
     pub fn remove_resource(&mut self, name: &str) {
         Arc::make_mut(&mut self.resources).remove(name);
+    }
+
+    /// Keeps remarks from now on.
+    pub fn listen(&mut self) {
+        self.units.iter_mut().for_each(Ir::listen);
+    }
+
+    pub fn remarks(&self) -> impl Iterator<Item = &Remark> {
+        self.units.iter().flat_map(Ir::remarks)
     }
 
     /// Opens a transaction over all units. They nest, and close innermost first.

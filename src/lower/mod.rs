@@ -11,7 +11,7 @@ mod pressure;
 mod unscheduled;
 mod vector;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::Structured;
 use crate::dialects::verify;
 use crate::ir::{Ir, Module, UnitId};
@@ -45,7 +45,9 @@ fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Syn
     let functions = module.functions();
     // A fault in a step must be an error here, and not bad input for LLVM.
     module
-        .for_units(&functions, |_, ir| step(ir).and_then(|()| verify::all(ir)))
+        .for_units(&functions, |_, ir| {
+            step(ir).and_then(|()| verify::all(ir).map_err(Error::internal))
+        })
         .into_iter()
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Making the arguments of a function from text, and checking them against its signature.
 
-use super::{Array, Datum, random_array, read_npy};
+use super::{Array, Datum, random_array, random_scalar, read_npy};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::{float, integer, is_evaluable};
 use crate::ir::{DYNAMIC, Shape, Type};
@@ -10,7 +10,8 @@ use crate::ir::{DYNAMIC, Shape, Type};
 pub fn argument(text: &str, ty: Type, seed: u64) -> Result<Datum> {
     let array = if text.ends_with(".npy") {
         let file = std::fs::read(text).map_err(|error| Error::new(error.to_string()));
-        adopt(file.and_then(|file| read_npy(&file)).map_err(|error| error.context(text))?, ty)?
+        let array = file.and_then(|file| read_npy(&file)).map_err(|error| error.context(text))?;
+        return stored_argument(array, ty);
     } else if ty.is_shaped() {
         let shape = shape(text, ty.element()).ok_or_else(|| {
             Error::new(format!("`{text}` is no argument for {ty}")).help(advice(ty))
@@ -22,6 +23,22 @@ pub fn argument(text: &str, ty: Type, seed: u64) -> Result<Datum> {
         return Ok(Datum::Scalar(bits?, ty));
     };
     Ok(Datum::of_kind(array, ty))
+}
+
+/// The argument for a parameter of type `ty` that an array from a file stands for.
+pub fn stored_argument(array: Array, ty: Type) -> Result<Datum> {
+    Ok(Datum::of_kind(adopt(array, ty)?, ty))
+}
+
+/// Random data from `seed` for a parameter of type `ty`, if that says all its sizes.
+pub fn drawn_argument(ty: Type, seed: u64) -> Result<Datum> {
+    if !ty.is_shaped() && is_evaluable(ty) {
+        return Ok(Datum::Scalar(random_scalar(&mut fastrand::Rng::with_seed(seed), ty), ty));
+    }
+    if !ty.is_shaped() || !ty.is_ranked() || ty.is_scalable() || ty.shape().contains(&DYNAMIC) {
+        return Err(Error::new(format!("{ty} has no static size")).help(advice(ty)));
+    }
+    Ok(Datum::of_kind(random_array(ty.shape(), ty.element(), seed)?, ty))
 }
 
 fn advice(ty: Type) -> String {

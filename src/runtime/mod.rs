@@ -1,5 +1,6 @@
 //! What both engines share: the data that goes in and out of a function, and what programs print.
 
+mod archive;
 mod arguments;
 mod array;
 mod builtins;
@@ -9,7 +10,8 @@ mod random;
 mod storage;
 pub mod text;
 
-pub use arguments::{argument, check_arguments};
+pub use archive::Archive;
+pub use arguments::{argument, check_arguments, drawn_argument, stored_argument};
 pub use array::{Array, Native, scalar_bytes};
 pub use builtins::Builtin;
 pub use npy::{read_npy, write_npy};

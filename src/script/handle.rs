@@ -25,7 +25,7 @@ pub type Shared = Rc<RefCell<Payload>>;
 pub struct Handle {
     pub(crate) payload: Shared,
     /// As they were found: some may have been replaced or removed since.
-    ops: Rc<[OpRef]>,
+    pub(super) ops: Rc<[OpRef]>,
 }
 
 /// What a verb returned.
@@ -77,7 +77,7 @@ impl Handle {
     pub(super) fn same_module(&self, other: &Shared) -> Result<()> {
         match Rc::ptr_eq(&self.payload, other) {
             true => Ok(()),
-            false => Err(Error::new("these belong to different modules")),
+            false => Err(Error::new("these belong to different modules").fault()),
         }
     }
 
@@ -248,7 +248,7 @@ impl Handle {
     }
 }
 
-fn not_found(what: &str, name: &str, present: &BTreeSet<&str>) -> Error {
+pub(super) fn not_found(what: &str, name: &str, present: &BTreeSet<&str>) -> Error {
     let error = Error::new(format!("there is no {what} `{name}` here"));
     let mut nearest: Vec<&str> = present.iter().copied().collect();
     nearest.sort_by_key(|it| (!it.contains(name), strsim::damerau_levenshtein(name, it)));

@@ -6,6 +6,7 @@ mod files;
 mod handle;
 mod inspect;
 mod iteration;
+mod names;
 mod nest;
 mod pattern;
 mod payload;

@@ -35,7 +35,10 @@ impl Outline<'_> {
     fn op(&mut self, at: OpRef, depth: usize) {
         let (ir, op) = (self.module.unit(at.unit), at.op);
         if ir.regions(op).is_empty() || ir.is::<Structured>(op) {
-            return leaf(ir, op).into_iter().for_each(|text| self.add(depth, text));
+            let name = if ir.is::<Structured>(op) { name(ir, op) } else { String::new() };
+            return leaf(ir, op)
+                .into_iter()
+                .for_each(|text| self.add(depth, format!("{text}{name}")));
         }
         let heading = heading(self.module, at);
         let depth = depth + usize::from(heading.is_some());
@@ -80,7 +83,21 @@ fn heading(module: &Module, at: OpRef) -> Option<String> {
         }
         _ => text += &format!(", carries {}", carried.join(", ")),
     }
-    Some(text + if counted.runs_on_threads(ir) { ", on threads" } else { "" })
+    Some(
+        text + if counted.runs_on_threads(ir) { ", on threads" } else { "" }
+            + name(ir, op).as_str(),
+    )
+}
+
+/// What stands after an op to show its name, unless the loop around it shows the same.
+fn name(ir: &Ir, op: Op) -> String {
+    let is_shown =
+        ir.enclosing::<Loop>(op).is_some_and(|outer| ir.location(outer) == ir.location(op));
+    ir.origin(op)
+        .name()
+        .filter(|_| !is_shown)
+        .map(|name| format!("  // {name}"))
+        .unwrap_or_default()
 }
 
 /// The line for an op that computes or moves data; none for index arithmetic, views and masks.

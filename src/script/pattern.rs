@@ -77,7 +77,7 @@ impl OpBuilder {
         attributes: &[(&str, Attr)],
     ) -> Result<Handle> {
         if !self.is_open.get() {
-            return Err(Error::new("this builder's pattern has already returned"));
+            return Err(Error::new("this builder's pattern has already returned").fault());
         }
         if !def.regions.is_empty() || !def.successors.is_empty() {
             return Err(Error::new(format!("`{}` has regions or successors", def.name))
@@ -113,7 +113,7 @@ pub(super) fn descriptor(name: &str) -> Result<&'static OpDef> {
         || dialect.is_some() && dialects::ops().all(|op| Some(op.dialect()) != dialect);
     dialects::op_named(name).or_else(|| is_foreign().then(|| OpDef::foreign(name))).ok_or_else(
         || {
-            let error = Error::new(format!("there is no op `{name}`"));
+            let error = Error::new(format!("there is no op `{name}`")).fault();
             error.suggest(name, dialects::ops().map(|def| def.name))
         },
     )

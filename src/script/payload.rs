@@ -108,7 +108,8 @@ impl Payload {
         if !self.watchers.is_empty() {
             open.args = verb.by_name(args.clone());
         }
-        let outcome = verb.apply(&mut self.module, &ops, args, &self.target);
+        let is_direct = line.is_none_or(|line| !super::engine::is_built_in(&line.source));
+        let outcome = verb.apply(&mut self.module, &ops, args, &self.target, is_direct);
         self.close_step(open, outcome)
     }
 
@@ -119,7 +120,7 @@ impl Payload {
         line: Option<&'a Span>,
     ) -> Result<OpenStep<'a>> {
         if std::mem::replace(&mut self.in_step, true) {
-            let error = Error::new(format!("a pattern cannot apply `{name}`"));
+            let error = Error::new(format!("a pattern cannot apply `{name}`")).fault();
             return Err(error.help("build ops with `b.create`, and return the replacement"));
         }
         let span = tracing::info_span!("verb", name = %name, at = line.map(tracing::field::debug));
@@ -216,6 +217,15 @@ impl Payload {
             };
             // The module is back in a state that the watchers have accepted.
             self.watchers.iter().for_each(|watch| drop(watch(&step)));
+        }
+    }
+
+    /// Says on the op that `refusal` points at, if there is one, that a step was tried in vain.
+    pub(super) fn remark_on_refusal(&mut self, refusal: &Error) {
+        let outer = self.module.unit_mut(UnitId::OUTER);
+        let mut places = refusal.labels().iter().map(|(span, _)| span);
+        if let Some(span) = places.find(|span| Arc::ptr_eq(&span.source, outer.source())) {
+            outer.missed_at(span.range.start as u32, "tried", refusal);
         }
     }
 

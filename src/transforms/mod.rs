@@ -6,6 +6,7 @@ pub mod bufferize;
 pub mod canonicalize;
 pub mod distribute;
 pub mod excerpt;
+pub mod fastmath;
 pub mod functions;
 pub mod hoist;
 mod joined;

@@ -79,8 +79,10 @@ fn shows(line: &str, message: &str) -> bool {
 #[test]
 fn every_refusal_has_a_golden_that_shows_it() {
     let read = |path: &std::path::PathBuf| std::fs::read_to_string(path).unwrap();
-    let goldens: String =
-        files_under(&project("tests/golden"), "golden").iter().map(read).collect();
+    // A fault ends its script, so those are listed in one test.
+    let mut files = files_under(&project("tests/golden"), "golden");
+    files.push(project("tests/suite/interfaces/errors.rs"));
+    let goldens: String = files.iter().map(read).collect();
     let folders = ["analysis", "rewrite", "transforms", "script"].into_iter();
     let (mut count, mut missing) = (0, vec![]);
     for path in folders.flat_map(|folder| files_under(&project("src").join(folder), "rs")) {

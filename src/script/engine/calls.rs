@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rhai::{Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContext};
 
 use super::convert::{FromScript, ToScript, from_arg, mismatch, one_or_many, to_arg};
-use super::errors::{Thrown, is_refusal};
+use super::errors::Thrown;
 use super::{HostVerb, State, attributes};
 use crate::diagnostic::{Error, Result, Source};
 use crate::ir::Type;
@@ -50,7 +50,7 @@ fn call_verb(call: NativeCallContext, values: &mut [&mut Dynamic]) -> Result<Dyn
 }
 
 /// Runs `steps` with the script's line on record, and ends the run if a watcher refuses one.
-fn at_line<T>(call: &NativeCallContext, receiver: &Handle, steps: impl FnOnce() -> T) -> T {
+pub fn at_line<T>(call: &NativeCallContext, receiver: &Handle, steps: impl FnOnce() -> T) -> T {
     let state = State::of(call);
     receiver.payload.borrow_mut().line = state.sources.borrow().span(call.call_position());
     let outcome = steps();
@@ -58,27 +58,6 @@ fn at_line<T>(call: &NativeCallContext, receiver: &Handle, steps: impl FnOnce() 
         state.doom(veto);
     }
     outcome
-}
-
-pub fn attempt(call: &NativeCallContext, block: &FnPtr) -> Result<bool, Thrown> {
-    let state = State::of(call);
-    let modules = state.modules.borrow().clone();
-    modules.iter().for_each(|module| module.payload.borrow_mut().module.begin());
-    let outcome = block.call_within_context::<Dynamic>(call, ());
-    for module in &modules {
-        at_line(call, module, || module.payload.borrow_mut().close(outcome.is_ok()));
-    }
-    match outcome {
-        Ok(_) => Ok(true),
-        Err(thrown) if is_refusal(&thrown) => {
-            tracing::info!(
-                why = super::errors::explain(&state, *thrown).message(),
-                "the attempt is undone"
-            );
-            Ok(false)
-        }
-        Err(fault) => Err(fault),
-    }
 }
 
 /// A further module, under the same checks and limits as the payload.

@@ -26,7 +26,7 @@ macro_rules! to_script {
 }
 
 to_script! {
-    bool, i64, String, Dynamic, Handle, ValueHandle, Type, AffineMap => Dynamic::from;
+    bool, i64, String, Error, Map, Dynamic, Handle, ValueHandle, Type, AffineMap => Dynamic::from;
     &str => |text: &str| text.into();
     u32, u64, usize => |count| Dynamic::from(count as i64);
 }
@@ -55,7 +55,7 @@ pub fn mismatch(wanted: &str, value: &Dynamic) -> Error {
         None if value.is_string() => "string",
         None => value.type_name(),
     };
-    Error::new(format!("expected {wanted}, but got a value of type `{found}`"))
+    Error::new(format!("expected {wanted}, but got a value of type `{found}`")).fault()
 }
 
 macro_rules! from_script {
@@ -85,7 +85,9 @@ impl FromScript for Dynamic {
 impl FromScript for usize {
     fn from_script(value: Dynamic) -> Result<Self> {
         let number = i64::from_script(value)?;
-        number.try_into().map_err(|_| Error::new(format!("expected a position, but got {number}")))
+        number
+            .try_into()
+            .map_err(|_| Error::new(format!("expected a position, but got {number}")).fault())
     }
 }
 
@@ -102,7 +104,9 @@ impl FromScript for Type {
     fn from_script(value: Dynamic) -> Result<Self> {
         match value.try_cast_result() {
             Ok(ty) => Ok(ty),
-            Err(value) if value.is_string() => crate::syntax::parse_type(&value.to_string()),
+            Err(value) if value.is_string() => {
+                crate::syntax::parse_type(&value.to_string()).map_err(Error::fault)
+            }
             Err(value) => Err(mismatch("a type", &value)),
         }
     }

@@ -12,8 +12,8 @@ use rhai::{
     ScriptFuncPayload, Stmt,
 };
 
-use super::State;
 use super::errors::{Thrown, too_deep};
+use super::{State, catching};
 
 const CLOSURE_DEPTH: usize = 16;
 const GUARD: &str = "lanecraft_depth_guard";
@@ -36,7 +36,7 @@ fn require_shallow(call: NativeCallContext) -> Result<(), Thrown> {
     Err(state.doom(line.into_iter().fold(error, |error, line| error.at(line, ""))).into())
 }
 
-/// `script`, with the guard at the start of each function and closure.
+/// `script`, with the guard at the start of each function and closure, and that of each `try`.
 pub(super) fn guarded(engine: &Engine, mut script: AST) -> AST {
     let parsed = engine.compile(format!("{GUARD}();")).expect("a call is valid Rhai");
     let [Stmt::Expr(call)] = parsed.statements() else { unreachable!("it is one expression") };
@@ -50,10 +50,12 @@ pub(super) fn guarded(engine: &Engine, mut script: AST) -> AST {
     script.clear_functions();
     for function in &mut functions {
         let ScriptFuncPayload::Statements(body) = &mut Rc::make_mut(function).body;
+        catching::guard_all(body.statements_mut());
         if let Some(start) = body.statements().first().map(Stmt::position) {
             body.statements_mut().insert(0, Stmt::FnCall(call.clone(), start));
         }
     }
-    script.combine(AST::new_from_module(Module::from(functions)));
-    script
+    let mut statements = script.statements().to_vec();
+    catching::guard_all(&mut statements);
+    AST::new(statements, Module::from(functions))
 }

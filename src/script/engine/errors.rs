@@ -15,11 +15,6 @@ impl From<Error> for Thrown {
     }
 }
 
-/// Whether a verb refused or the script threw. Anything else is a fault of the script itself.
-pub fn is_refusal(thrown: &EvalAltResult) -> bool {
-    matches!(thrown.unwrap_inner(), EvalAltResult::ErrorRuntime(..))
-}
-
 pub(super) fn explain(state: &State, mut thrown: EvalAltResult) -> Error {
     let sources = state.sources.borrow();
     let mut callers = vec![];
@@ -30,7 +25,9 @@ pub(super) fn explain(state: &State, mut thrown: EvalAltResult) -> Error {
         thrown = *inner;
     }
     let line = sources.span(thrown.take_position()).or_else(|| callers.pop());
-    let mut error = describe(state, thrown);
+    let is_ours = matches!(thrown, EvalAltResult::ErrorRuntime(..));
+    let error = describe(state, thrown);
+    let mut error = if is_ours { error } else { error.fault() };
     let is_script = |span: &Span| {
         sources.scripts().iter().any(|script| std::sync::Arc::ptr_eq(script, &span.source))
     };
@@ -38,9 +35,7 @@ pub(super) fn explain(state: &State, mut thrown: EvalAltResult) -> Error {
     if !error.labels().iter().any(|(span, label)| label.is_empty() && is_script(span)) {
         error = error.from_line(line.clone(), "");
     }
-    let is_elsewhere = |caller: &Span| {
-        caller.source.name != line.source.name || caller.line_column().0 != line.line_column().0
-    };
+    let is_elsewhere = |caller: &Span| caller.place() != line.place();
     match callers.into_iter().next().filter(is_elsewhere) {
         Some(caller) => error.at(caller, "reached from here"),
         None => error,
@@ -123,6 +118,7 @@ fn with_scripted_functions(state: &State, name: &str, error: Error) -> Error {
 
 pub fn too_deep(what: &str, limit: usize) -> Error {
     Error::new(format!("{what} nest more than {limit} deep"))
+        .fault()
         .help("a function that calls itself needs a case in which it does not")
 }
 
@@ -148,7 +144,7 @@ pub(super) fn misspelt_function(state: &State, name: &str, context: &EvalContext
     if standard.iter().any(|known| known == name) {
         return None;
     }
-    let error = Error::new(format!("there is no verb or function `{name}`"));
+    let error = Error::new(format!("there is no verb or function `{name}`")).fault();
     let error =
         error.suggest(name, ours.into_iter().chain(standard.iter().map(|name| name.as_str())));
     let error = error.help("`lanecraft verbs` lists the verbs");

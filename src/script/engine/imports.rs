@@ -24,6 +24,10 @@ pub fn built_in(name: &str) -> Option<Arc<Source>> {
     Some(Source::new(format!("{BUILT_IN}{}", file.path().display()), file.contents_utf8()?))
 }
 
+pub fn is_built_in(script: &Source) -> bool {
+    script.name.starts_with(BUILT_IN)
+}
+
 /// Adds to `error` the script of the built-in library that `name` may have meant.
 pub fn suggest_built_in(error: Error, name: &str) -> Error {
     let mut kernels = LIBRARY.dirs().flat_map(Dir::files).map(|file| file.path());
@@ -77,7 +81,7 @@ impl Resolver {
         }
         let read = settings.limits.files.read(&beside);
         read.map_err(|error| {
-            suggest_built_in(error.context(format!("cannot import `{name}`")), name)
+            suggest_built_in(error.context(format!("cannot import `{name}`")).fault(), name)
         })
     }
 }
@@ -107,7 +111,7 @@ impl ModuleResolver for Resolver {
         let key = Path::new(&script.name).canonicalize().unwrap_or_else(|_| (&script.name).into());
         if let Some(loaded) = self.loaded.borrow().get(&key) {
             let circular =
-                || at_import(Error::new(format!("`{name}` imports itself")).into()).into();
+                || at_import(Error::new(format!("`{name}` imports itself")).fault().into()).into();
             return loaded.clone().ok_or_else(circular);
         }
         self.loaded.borrow_mut().insert(key.clone(), None);

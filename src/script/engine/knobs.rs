@@ -23,7 +23,7 @@ fn spelt(value: &Dynamic) -> String {
 pub(super) fn read(state: &State, name: &str, offered: Dynamic) -> Result<Dynamic> {
     let choices = offered.try_cast_result::<Array>().unwrap_or_else(|only| vec![only]);
     let Some(first) = choices.first() else {
-        return Err(Error::new(format!("the knob `{name}` has no choices")));
+        return Err(Error::new(format!("the knob `{name}` has no choices")).fault());
     };
     let value = match state.settings.definitions.get(name) {
         Some(text) => defined(text, &choices).ok_or_else(|| {

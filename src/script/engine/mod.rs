@@ -3,12 +3,14 @@
 mod attributes;
 mod calls;
 mod captures;
+mod catching;
 mod convert;
 mod depth;
 mod errors;
 mod imports;
 mod knobs;
 pub mod members;
+mod plans;
 mod settings;
 mod sources;
 
@@ -18,7 +20,7 @@ use std::sync::Arc;
 
 use rhai::{AST, Dynamic, Engine, NativeCallContext, OptimizationLevel, Scope, Stmt};
 
-pub use imports::{built_in, suggest_built_in};
+pub use imports::{built_in, is_built_in, suggest_built_in};
 pub use knobs::Knob;
 pub use settings::{FileAccess, HostVerb, Limits, Settings};
 
@@ -38,6 +40,9 @@ struct State {
     sources: RefCell<sources::Sources>,
     captures: RefCell<captures::Captures>,
     knobs: RefCell<Vec<Knob>>,
+    plans: RefCell<plans::Plans>,
+    /// Why the latest `attempt` that failed did so.
+    last_refusal: RefCell<Option<Error>>,
     /// An error that ends the run even if the script catches it.
     fatal: RefCell<Option<Error>>,
 }
@@ -75,6 +80,8 @@ impl Session {
             sources: RefCell::default(),
             captures: RefCell::default(),
             knobs: RefCell::default(),
+            plans: RefCell::default(),
+            last_refusal: RefCell::default(),
             fatal: RefCell::default(),
         });
         Self { engine: engine(&state), state, scope: Scope::new(), earlier: AST::empty() }
@@ -147,6 +154,7 @@ fn engine(state: &Rc<State>) -> Engine {
     engine.on_progress(move |_| watched.fatal.borrow().is_some().then_some(Dynamic::UNIT));
     hook(&mut engine, state);
     depth::register(&mut engine, limits.depth);
+    catching::register(&mut engine, state.clone());
     members::register(&mut engine);
     calls::register_verbs(&mut engine, &state.settings.verbs);
     engine

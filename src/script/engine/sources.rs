@@ -70,7 +70,8 @@ pub(super) fn compile(engine: &Engine, state: &State, script: &Arc<Source>) -> R
     let ast = engine.compile(text).map(|ast| super::depth::guarded(engine, ast));
     ast.inspect(|ast| state.captures.borrow_mut().add(ast)).map_err(|error| {
         let message = error.err_type().to_string();
-        let error_here = Error::new(format!("syntax error: {}", super::errors::lowered(&message)));
+        let error_here =
+            Error::new(format!("syntax error: {}", super::errors::lowered(&message))).fault();
         let span = state.sources.borrow().span(error.position());
         let end = script.text.trim_end().len();
         let span = span.unwrap_or(Span { source: script.clone(), range: end..end });

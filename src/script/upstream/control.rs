@@ -138,7 +138,7 @@ fn annotate<'a>(machine: &mut Machine<'a>, step: Step<'a>) -> Outcome {
         };
         let applied =
             machine.payload.apply("annotate", ops, vec![name.into(), value], Some(&step.span()));
-        applied.map_err(Failure::Silenceable)?;
+        applied.map_err(Failure::of_verb)?;
     }
     Ok(vec![])
 }

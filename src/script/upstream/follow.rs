@@ -97,7 +97,7 @@ impl Machine<'_> {
                 ops.iter().for_each(|&at| drop(apply(&[at])));
                 Ok(Arg::Nothing)
             }
-            ops => apply(ops).map_err(Failure::Silenceable),
+            ops => apply(ops).map_err(Failure::of_verb),
         }
     }
 

@@ -29,6 +29,16 @@ pub enum Failure {
     Definite(Error),
 }
 
+impl Failure {
+    /// A schedule may go on after anything but a bug of ours.
+    pub fn of_verb(error: Error) -> Self {
+        match error.kind() {
+            crate::diagnostic::Kind::Internal => Self::Definite(error),
+            _ => Self::Silenceable(error),
+        }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Definite(error)

@@ -26,13 +26,13 @@ func.func @join(%a: tensor<3xf32>, %b: tensor<5xf32>) -> tensor<8xf32> {
 verbs! {
     /// Simplifies the ops and all in them: folds constants, removes dead code, and drops the masks
     /// and bounds checks that are shown to be needless.
-    #[verb(each_root, example(REPEATED, "payload.canonicalize();"))]
+    #[verb(each_root, idle = "no pattern matches", example(REPEATED, "payload.canonicalize();"))]
     fn canonicalize(ir: &mut Ir, op: Op) -> Result<bool> {
         transforms::canonicalize::canonicalize(ir, op)
     }
 
     /// Replaces each op inside by an equal one that has already run, and removes dead code.
-    #[verb(each_root, example(REPEATED, "payload.cse();"))]
+    #[verb(each_root, idle = "no op repeats another or is dead", example(REPEATED, "payload.cse();"))]
     fn cse(ir: &mut Ir, op: Op) -> Result<bool> {
         Ok(rewrite::cse(ir, op))
     }
@@ -44,7 +44,7 @@ verbs! {
     /// loop runs unless that is safe anyway. A reduction across lanes keeps lane-wise totals and
     /// collapses them after the loop. An access that another memref may overlap stays where it is.
     /// Masks are lowered and the code is simplified on the way.
-    #[verb(each_root, example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").tile([1, 8]).op.masked_vectorize([1, 8]);
+    #[verb(each_root, idle = "no loop holds invariant work or an accumulator that can move", example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").tile([1, 8]).op.masked_vectorize([1, 8]);
 payload.hoist();"#))]
     fn hoist(ir: &mut Ir, op: Op) -> Result<bool> {
         transforms::hoist::hoist(ir, op)

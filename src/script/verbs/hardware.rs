@@ -2,9 +2,7 @@
 
 use super::{Made, samples, verbs};
 use crate::diagnostic::Result;
-use crate::dialects::func::Func;
-use crate::dialects::machine;
-use crate::ir::{Attr, Ir, Op};
+use crate::ir::{Ir, Op};
 use crate::transforms::{specialize, unsigned};
 
 const BYTE_PRODUCT: &str = "\
@@ -24,19 +22,6 @@ verbs! {
     #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").specialize_size(0, [64]);"#))]
     fn specialize_size(ir: &mut Ir, op: Op, along: usize, sizes: Vec<i64>, producers: Option<bool>) -> Result<()> {
         specialize::specialize_size(ir, op, along, &sizes, producers == Some(true))
-    }
-
-    /// Lets the `bf16` contractions of a function take denormal numbers for zero.
-    ///
-    /// The dot-product instruction of x86 is twice as fast as widening to `f32`, but flushes factors
-    /// and sums below 1.2e-38. So native code uses it only in a function that this verb has marked.
-    #[verb(each_root, example(samples::ADD, "payload.flush_denormals();"))]
-    fn flush_denormals(ir: &mut Ir, op: Op) -> Result<()> {
-        if !ir.is::<Func>(op) {
-            return Err(ir.error(op, format!("needs a function or a module, not `{}`", ir.name(op))));
-        }
-        ir.set_attr(op, machine::FLUSH, Attr::bool(true));
-        Ok(())
     }
 
     /// Makes one input of a signed integer product unsigned, and corrects the sums for that.

@@ -200,7 +200,7 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
         let (Ok(sizes), Ok(order)) =
             (sizes.try_into(), order.map_or(Ok([0, 1, 2]), TryInto::try_into))
         else {
-            return Err(Error::new("`sizes` and `order` need three entries: for `m`, `n` and `k`"));
+            return Err(Error::new("`sizes` and `order` need three entries: for `m`, `n` and `k`").fault());
         };
         structured::pack_greedily(ir, op, sizes, order).map(packed)
     }
@@ -223,7 +223,7 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
     /// Rewrites each softmax, pack, unpack and Winograd transform as structured ops, and returns those.
     ///
     /// Of a pack or unpack, the first op copies all whole tiles and the others handle the edges.
-    #[verb(each_root, example(SOFTMAX, "payload.decompose();"))]
+    #[verb(each_root, idle = "there is no softmax, pack, unpack or Winograd transform", example(SOFTMAX, "payload.decompose();"))]
     fn decompose(ir: &mut Ir, root: Op) -> Result<Vec<Op>> {
         structured::decompose(ir, root)
     }

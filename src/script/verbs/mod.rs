@@ -5,6 +5,7 @@ mod arg;
 mod buffers;
 mod cleanup;
 mod constants;
+mod floats;
 mod functions;
 mod hardware;
 mod layout;
@@ -29,6 +30,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Constants", constants::VERBS),
     ("Buffers", buffers::VERBS),
     ("Functions", functions::VERBS),
+    ("Floats", floats::VERBS),
     ("Hardware", hardware::VERBS),
     ("Clean-up", cleanup::VERBS),
 ];
@@ -39,7 +41,7 @@ pub fn all() -> impl Iterator<Item = &'static Verb> {
 
 pub fn named(name: &str) -> crate::diagnostic::Result<&'static Verb> {
     all().find(|verb| verb.name == name).ok_or_else(|| {
-        let error = crate::diagnostic::Error::new(format!("there is no verb `{name}`"));
+        let error = crate::diagnostic::Error::new(format!("there is no verb `{name}`")).fault();
         error.suggest(name, all().map(|verb| verb.name))
     })
 }
@@ -58,11 +60,12 @@ pub fn named(name: &str) -> crate::diagnostic::Result<&'static Verb> {
 /// `each_op`, `each_root` and `whole_module` are the cases of [`Action`]; the last takes
 /// `module: &mut Module, ops: &[OpRef]` first. Further parameters are any [`Param`]. The result is
 /// anything that converts into [`Made`], or for `whole_module` into [`Arg`]. A verb that
-/// [`Keeps`] less than all says so before its example, as in `keeps = Signature`.
+/// [`Keeps`] less than all says so before its example, as in `keeps = Signature`. One that
+/// may find nothing to do gives the reason for `--explain` there too, as in `idle = "there is no mask"`.
 macro_rules! verbs {
     ($(
         $(#[doc = $doc:literal])+
-        #[verb($action:ident, $(keeps = $keeps:ident,)? example($payload:expr, $script:expr $(,)?) $(,)?)]
+        #[verb($action:ident, $(keeps = $keeps:ident,)? $(idle = $idle:literal,)? example($payload:expr, $script:expr $(,)?) $(,)?)]
         fn $name:ident(
             $ir:ident: $ir_type:ty, $on:ident: $on_type:ty $(, $param:ident: $param_type:ty)* $(,)?
         ) -> $result:ty $body:block
@@ -76,6 +79,7 @@ macro_rules! verbs {
             example: $crate::script::verbs::Example { payload: $payload, script: $script },
             action: $crate::script::verbs::verbs!(@$action $name $($param)*),
             keeps: $crate::script::verbs::verbs!(@keeps $($keeps)?),
+            idle: [$($idle,)? "it finds nothing to change"][0],
         }),*];
     };
     (@keeps) => { $crate::script::verbs::Keeps::Safety };

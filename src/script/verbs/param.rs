@@ -12,6 +12,8 @@ pub struct Site<'a> {
     /// One for each parameter. The ops of each handle are sorted by unit.
     pub(super) args: &'a [Arg],
     pub(super) target: &'a Target,
+    /// Whether the user's own script asks for it. The library tries verbs that often have no work.
+    pub(super) is_direct: bool,
     pub(super) unit: UnitId,
     /// The op's position among the handle's ops in `unit`, and how many those are.
     pub(super) index: usize,
@@ -23,7 +25,7 @@ impl<'a> Site<'a> {
         let position = self.parameters.iter().position(|parameter| parameter.name == name);
         let arg = &self.args[position.expect("`verbs!` lists each parameter that it reads")];
         P::read(arg, self, ir)?.ok_or_else(|| {
-            Error::new(format!("`{name}` must be {}, but is {}", P::kind(), arg.describe()))
+            Error::new(format!("`{name}` must be {}, but is {}", P::kind(), arg.describe())).fault()
         })
     }
 

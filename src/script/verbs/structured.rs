@@ -126,6 +126,7 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
     /// `recompute` is true. Returns the fused ops in program order.
     #[verb(
         each_op,
+        idle = "no op before the loop computes what it reads",
         example(
             samples::ROW_SUM,
             r#"payload.match_op("linalg.reduce").tile([8]).loops[0].fuse_producers();"#
@@ -145,7 +146,7 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
     ///
     /// The user may be a reduction, so `exp` and its sum take one pass. Named contractions and
     /// convolutions are left alone. Returns whether anything was merged.
-    #[verb(each_root, example(EXP_AND_SUM, "payload.fuse_elementwise();"))]
+    #[verb(each_root, idle = "no elementwise op on tensors feeds a structured op that can take it without repeating work", example(EXP_AND_SUM, "payload.fuse_elementwise();"))]
     fn fuse_elementwise(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(structured::fuse_all_elementwise(ir, root))
     }
@@ -184,7 +185,7 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
         let point = match (after, multiple) {
             (Some(after), None) => SplitPoint::After(after),
             (None, Some(multiple)) => SplitPoint::Multiple(multiple),
-            _ => return Err(Error::new("give either `after` or `multiple`")),
+            _ => return Err(Error::new("give either `after` or `multiple`").fault()),
         };
         let [main, rest] = structured::split(ir, op, along, point)?;
         Ok(Made::fields([("main", main.into()), ("rest", rest.into())]))

@@ -16,6 +16,8 @@ pub struct Verb {
     pub example: Example,
     pub action: Action,
     pub keeps: Keeps,
+    /// Why it changed nothing, unless it gives a reason of its own.
+    pub idle: &'static str,
 }
 
 /// How much of what was known of a function still holds after a step, from least to most. Native
@@ -79,7 +81,8 @@ impl Verb {
 
     /// Gives each parameter its argument. They come in order, or by name in a map at the end.
     fn bind(&self, mut given: Vec<Arg>) -> Result<Vec<Arg>> {
-        let usage = |message: String| Error::new(message).help(format!("use {}", self.signature()));
+        let usage =
+            |message: String| Error::new(message).fault().help(format!("use {}", self.signature()));
         let mut named = match given.pop_if(|last| matches!(last, Arg::Map(_))) {
             Some(Arg::Map(named)) => named,
             _ => BTreeMap::new(),
@@ -127,6 +130,7 @@ impl Verb {
         ops: &[OpRef],
         args: Vec<Arg>,
         target: &Target,
+        is_direct: bool,
     ) -> Result<Arg> {
         let mut args = self.bind(args)?;
         for arg in &mut args {
@@ -136,12 +140,43 @@ impl Verb {
             })?;
         }
         let (parameters, unit) = (self.parameters, UnitId::OUTER);
-        let site = Site { parameters, args: &args, target, unit, index: 0, count: 1 };
+        let site = Site { parameters, args: &args, target, is_direct, unit, index: 0, count: 1 };
+        let remarked =
+            |run: OnOp| move |ir: &mut Ir, op, site: &Site| self.remarked(run, ir, op, site);
         match self.action {
-            Action::EachOp(run) => on_each(module, ops, run, site, false),
-            Action::EachRoot(run) => on_each(module, &roots(module, ops), run, site, true),
+            Action::EachOp(run) => on_each(module, ops, remarked(run), site, false),
+            Action::EachRoot(run) => {
+                on_each(module, &roots(module, ops), remarked(run), site, true)
+            }
             Action::WholeModule(run) => run(module, ops, &site),
         }
+    }
+
+    /// Runs the verb on one op, and tells a listener that it did, or why it had nothing to do.
+    fn remarked(&self, run: OnOp, ir: &mut Ir, op: Op, site: &Site) -> Result<Made> {
+        if !ir.is_listening() {
+            return run(ir, op, site);
+        }
+        let (mark, remarks) = (ir.begin(), ir.remarks().len());
+        let made = run(ir, op, site);
+        if !ir.edits_since(mark).is_empty() {
+            ir.remark(op, || self.spelt_with(site.args));
+        } else if site.is_direct && ir.remarks().len() == remarks {
+            ir.missed(op, || format!("`{}` did nothing: {}", self.name, self.idle));
+        }
+        ir.commit(mark);
+        made
+    }
+
+    /// `tile([4, 8], fuse: true)`.
+    fn spelt_with(&self, args: &[Arg]) -> String {
+        let given = self.parameters.iter().zip(args).enumerate();
+        let spelt = given.filter_map(|(position, (parameter, arg))| match arg {
+            Arg::Nothing | Arg::Ops(_) => None,
+            _ if position == 0 && !matches!(arg, Arg::Bool(_)) => Some(arg.describe()),
+            _ => Some(format!("{}: {}", parameter.name, arg.describe())),
+        });
+        format!("{}({})", self.name, spelt.collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -165,13 +200,13 @@ pub(in crate::script) fn roots(module: &Module, ops: &[OpRef]) -> Vec<OpRef> {
 
 /// Checks what a step has done to one arena since `mark`.
 pub(in crate::script) fn verify_edits(ir: &Ir, mark: Mark) -> Result<()> {
-    verify::touched(ir, mark).map_err(|error| error.context("the result is invalid"))
+    verify::touched(ir, mark).map_err(|error| error.context("the result is invalid").internal())
 }
 
 fn on_each(
     module: &mut Module,
     ops: &[OpRef],
-    run: OnOp,
+    run: impl Fn(&mut Ir, Op, &Site) -> Result<Made> + Sync,
     site: Site,
     skip_gone: bool,
 ) -> Result<Arg> {

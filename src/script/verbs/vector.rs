@@ -62,7 +62,7 @@ verbs! {
     /// takes no mask, or whose shape the mask does not fit.
     ///
     /// Returns whether anything changed.
-    #[verb(each_root, example(MASKED_DIVISION, "payload.decompose_mask();"))]
+    #[verb(each_root, idle = "no `vector.mask` holds several ops", example(MASKED_DIVISION, "payload.decompose_mask();"))]
     fn decompose_mask(ir: &mut Ir, root: Op) -> Result<bool> {
         masks::decompose_mask(ir, root)
     }
@@ -74,7 +74,7 @@ verbs! {
     /// It refuses what `decompose_mask` does.
     ///
     /// Returns whether anything changed.
-    #[verb(each_root, example(MASKED_DIVISION, "payload.lower_mask();"))]
+    #[verb(each_root, idle = "there is no `vector.mask`", example(MASKED_DIVISION, "payload.lower_mask();"))]
     fn lower_mask(ir: &mut Ir, root: Op) -> Result<bool> {
         masks::lower_mask(ir, root)
     }

@@ -26,7 +26,7 @@ fn parse(p: &mut OpParser) -> Result<()> {
             p.ty()?
         };
         let attrs = p.dictionary()?;
-        p.skip_location()?;
+        p.location()?;
         Ok((ty, attrs))
     })?;
     if !named.is_empty() && named.len() != inputs.len() {

@@ -170,6 +170,7 @@ impl<'s> Parser<'s> {
         self.functions.likely_values = ops + ops.min(SPARE_VALUES);
         ir.reserve(ops, self.functions.likely_values);
         let root = ir.create(OpSpec::new(header.def), self.location_of(header));
+        ir.set_written(root);
         let outer = (std::mem::replace(&mut self.ir, ir), std::mem::take(&mut self.nest));
         self.functions.inside = true;
         let read = self.isolated(|parser| parser.fill_root(header, root));

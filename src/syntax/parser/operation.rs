@@ -28,6 +28,7 @@ impl<'s> Parser<'s> {
         }
         let Draft { spec, regions, then } = self.draft(&header)?;
         let op = self.ir.create(spec, self.location_of(&header));
+        self.ir.set_written(op);
         self.attach(op, &regions);
         self.ir.insert(op, Point::End(block));
         if let Some(then) = then {
@@ -102,7 +103,10 @@ impl<'s> Parser<'s> {
         } else {
             OpParser::new(self, header).custom()?
         };
-        self.skip_location().map(|()| draft)
+        if let Some(text) = self.location()? {
+            self.source.note_location(self.offset_of(header.name), text);
+        }
+        Ok(draft)
     }
 
     pub(super) fn name_results(&mut self, header: &Header<'s>, mut values: &[Value]) -> Result<()> {

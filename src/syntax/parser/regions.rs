@@ -42,9 +42,11 @@ impl<'s> Parser<'s> {
         Ok(Argument { name, ty: self.ty()? })
     }
 
-    /// Moves past `loc(...)` if it comes next.
-    pub fn skip_location(&mut self) -> Result<()> {
-        if self.at("loc(") { self.phrase(Rule::location).map(drop) } else { Ok(()) }
+    /// Moves past `loc(...)` if it comes next, and gives the place of its text.
+    pub fn location(&mut self) -> Result<Option<std::ops::Range<usize>>> {
+        let start = self.position;
+        let text = self.at("loc(").then(|| self.phrase(Rule::location)).transpose()?;
+        Ok(text.map(|text| start..start + text.as_str().len()))
     }
 
     /// The block called `name` in this region, whose label may come later.

@@ -200,6 +200,7 @@ impl Tileable {
     /// Builds the op for one tile, writing to `destinations`. [`check_cuts`](Self::check_cuts) must
     /// have passed.
     pub fn build(&self, b: &mut Builder, cuts: &Cuts, destinations: &[Value]) -> Op {
+        let b = &mut b.standing_for(self.op);
         let inputs = self.input_parts(b, cuts);
         self.build_on(b, cuts, &inputs, destinations)
     }

@@ -12,26 +12,18 @@ let level = root.match_op("affine.for");
 let foreign = root.match_function("g").arguments;
 
 // Calls of verbs.
-expect::refusal(|| op.cse(1));
-expect::refusal(|| op.tile([4], #{sizes: [2]}));
 expect::refusal(|| op.tile([foreign[1]]));
 
 // Questions to handles.
 expect::refusal(|| root.find_ops("linalg.fill").name);
 expect::refusal(|| op[1]);
 expect::refusal(|| level.result);
-expect::refusal(|| op.reads(-1));
 expect::refusal(|| op.contains([]));
 expect::refusal(|| root.extents);
 expect::refusal(|| op.stride_along(level));
 expect::refusal(|| op.indexing_maps[0].coefficient(1, 0));
-expect::refusal(|| knob("size", []));
-expect::refusal(|| sleep(1));
 
 // Patterns.
-let builders = [];
-root.rewrite("arith.negf", |op, b| { builders.push(b); });
-expect::refusal(|| builders[0].create("arith.negf", [foreign[0]]));
 expect::refusal(|| root.rewrite("arith.negf", |op, b| b.create("scf.execute_region", [])));
 expect::refusal(|| root.rewrite("arith.negf", |op, b| foreign[0]));
 

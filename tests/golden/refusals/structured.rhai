@@ -17,7 +17,6 @@ let size = plain.match_op("tensor.dim");
 expect::refusal(|| product.tile([size.result]));
 expect::refusal(|| product.split(0, #{multiple: 0}));
 expect::refusal(|| product.pad([-1, 0, 0]));
-expect::refusal(|| product.pack_greedily([8, 8]));
 expect::refusal(|| product.continuous_tile_sizes(3, 8));
 expect::refusal(|| handle([product, size]).continuous_tile_sizes(0, 8));
 expect::refusal(|| product.transpose_pack());

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod embedding;
+mod errors;
 mod examples;
 mod manual;
 mod recursion;

@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, Result, Source};
 use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Type};
 use crate::script::Handle;
 use crate::script::engine::convert::{FromScript, ToScript, one_or_many};
-use crate::script::engine::{State, calls, knobs};
+use crate::script::engine::{State, calls, catching, knobs};
 use crate::target::Target;
 
 members! { FUNCTIONS "": (), none, call;
@@ -17,7 +17,11 @@ members! { FUNCTIONS "": (), none, call;
     knob(name: ImmutableString, choices: Dynamic) => knobs::read(&State::of(call), &name, choices)?;
     /// Runs the closure `block`. If a verb in it refuses or it throws, all that it did to the IR is
     /// undone. Says whether it held.
-    attempt(block: FnPtr) => calls::attempt(call, &block)?;
+    attempt(block: FnPtr) => catching::attempt(call, &block)?;
+    /// Why the latest `attempt` that failed did so, as `catch` would receive it; `()` if none has.
+    last_refusal() => State::of(call).last_refusal.borrow().clone();
+    /// Whether `--explain` is on. A remark whose text takes long to build can ask first.
+    explaining() => State::of(call).payload().is_explained();
     /// The root of a further module, from MLIR text.
     parse(text: ImmutableString) => calls::parse(call, Source::new("<parse>", text))?;
     /// The same from a file, whose path is relative to the script.
@@ -115,6 +119,8 @@ members! { TARGET "Target": Arc<Target>, target, call;
     caches => vec![target.caches.l1, target.caches.l2, target.caches.l3];
     /// The number of cores, or what `--threads` says.
     cores => target.threads.map_or(target.cores, |threads| threads as usize);
+    /// What `--threads` says, or else 1.
+    threads => target.threads.unwrap_or(1);
     /// `"x86_64"` or `"aarch64"`.
     arch => target.arch.name();
     /// The name that `--cpu` takes.

@@ -6,7 +6,7 @@ use super::members;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Attr, Ir};
 use crate::script::engine::convert::{FromScript, ToScript};
-use crate::script::engine::{attributes, calls};
+use crate::script::engine::{State, attributes, calls, convert};
 use crate::script::{Handle, OpBuilder, ValueHandle};
 
 members! { HANDLE "Handle": Handle, h, call;
@@ -15,6 +15,26 @@ members! { HANDLE "Handle": Handle, h, call;
     match_op(names: Dynamic, test: Option<FnPtr>) => calls::search(call, &h, names, test, true)?;
     /// The same, but the result may be empty.
     find_ops(names: Dynamic, test: Option<FnPtr>) => calls::search(call, &h, names, test, false)?;
+    /// The ops at or in `h` with a name from `loc("name")`, a result `%name` or a loop's `%name`. `*`
+    /// matches any text. A name follows its op through every verb. No match is an error.
+    named(pattern: ImmutableString) => h.named(&pattern)?;
+    /// The same, but the result may be empty.
+    find_named(pattern: ImmutableString) => h.find_named(&pattern)?;
+    /// The name by which `named` finds the op, such as `"blur_x"` or `"%12"`, or `()`.
+    label => h.origin()?.name();
+    /// The `file:line` of the payload that the op comes from.
+    location => h.origin()?.0.place();
+    /// Tells `--explain` what was decided for the ops: a string, or any value such as a map.
+    remark(text: Dynamic) => remarked(h, &text, Handle::remark)?;
+    /// Tells `--explain` what was not done for the ops, and why.
+    missed(text: Dynamic) => remarked(h, &text, Handle::missed)?;
+    /// Gives the ops the `fields` of a plan, for a schedule that runs later, such as `auto`.
+    plan(fields: Map) => {
+        State::of(call).plans.borrow_mut().add(h.clone(), fields);
+        h
+    };
+    /// A map of all that `plan` has given the op; empty if nothing.
+    planned => State::of(call).plans.borrow().of(&h);
     /// The function called `name`. No match is an error.
     match_function(name: ImmutableString) => h.match_function(&name)?;
     /// All functions at or in `h`.
@@ -112,6 +132,13 @@ members! { HANDLE "Handle": Handle, h, call;
     extents => h.extents()?;
     /// Upper bounds on the extents, such as the tile sizes after `tile`; `()` where none is known.
     max_extents => h.max_extents()?;
+}
+
+fn remarked(ops: Handle, text: &Dynamic, say: fn(&Handle, &str)) -> Result<Handle> {
+    if ops.is_explained() {
+        say(&ops, &if text.is_string() { text.to_string() } else { convert::show(text)? });
+    }
+    Ok(ops)
 }
 
 fn only_result(op: &Handle) -> Result<ValueHandle> {

@@ -60,5 +60,5 @@ fn index(handle: &mut Handle, index: i64) -> Result<Handle, Thrown> {
 
 /// Rhai's own would block the host, and no step limit could stop it.
 fn no_sleep<T>(_: T) -> Result<Dynamic, Thrown> {
-    Err(Error::new("a script cannot sleep").into())
+    Err(Error::new("a script cannot sleep").fault().into())
 }

@@ -9,6 +9,7 @@ use crate::dialects::linalg::{self, Softmax};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::{math, shaped};
 use crate::ir::{AffineMap, Builder, Value};
+use crate::transforms::fastmath;
 use crate::transforms::structured::form::Form;
 use crate::transforms::structured::glue::{outcome, release, temporary};
 
@@ -47,6 +48,8 @@ pub(super) fn decompose(b: &mut Builder, op: Softmax) -> Result<Pieces> {
     let share =
         form.build(b, |b, elements| smallvec![b.value(&arith::DIVF, &[elements[1], elements[0]])]);
     ops.extend([fill, sum, share.0]);
+    let flags = arith::fastmath(b, op);
+    ops.iter().for_each(|&piece| fastmath::allow(b, piece, flags));
     buffers.into_iter().for_each(|buffer| release(b, buffer));
     Ok(Pieces { ops, result: outcome(b, share) })
 }

@@ -119,7 +119,7 @@ pub fn fuse_producers(ir: &mut Ir, outer: Op, recompute: Recompute) -> Vec<Op> {
         });
         match attempt {
             Ok(tiles) => fused.extend(tiles),
-            Err(why) => tracing::debug!(op = ir.name(next), "not fused: {}", why.message()),
+            Err(why) => ir.missed_because(next, "not fused", &why),
         }
     }
 }

@@ -1,68 +1,28 @@
-//! Errors that point at source text.
+//! Errors that point at source text, and what that text calls an op.
+
+mod origin;
+mod source;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::ops::Range;
-use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+pub use self::origin::Origin;
+pub use self::source::{Source, Span};
 
 /// The result of anything that can refuse.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A named text: a payload, a script or a schedule.
-#[derive(Debug, Default)]
-pub struct Source {
-    /// What messages call it, usually its path.
-    pub name: String,
-    /// The whole text.
-    pub text: String,
-}
-
-impl Source {
-    /// Wraps `text`, less a leading byte-order mark.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let mut text = text.into();
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
-        Arc::new(Self { name: name.into(), text })
-    }
-
-    /// The span of the word that starts at byte `offset`.
-    pub fn word_at(self: &Arc<Self>, offset: usize) -> Span {
-        let start = self.text.floor_char_boundary(offset);
-        let in_word = |c: char| c.is_alphanumeric() || "_.%@#!^$\"".contains(c);
-        let rest = &self.text[start..];
-        let length = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
-        Span { source: self.clone(), range: start..start + length }
-    }
-}
-
-/// A range of bytes in a [`Source`].
-#[derive(Clone)]
-pub struct Span {
-    /// The text pointed into.
-    pub source: Arc<Source>,
-    /// Byte offsets, on character boundaries.
-    pub range: Range<usize>,
-}
-
-impl Span {
-    /// The line and column of the start, counted from 1.
-    pub fn line_column(&self) -> (usize, usize) {
-        let before = &self.source.text[..self.range.start];
-        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
-        (line, before[line_start..].chars().count() + 1)
-    }
-}
-
-impl fmt::Debug for Span {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (line, column) = self.line_column();
-        write!(f, "{}:{line}:{column}", self.source.name)
-    }
+/// Whose problem an [`Error`] is. A script's `attempt` and `try` catch only a refusal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// This cannot be done to this payload. Another step may work, or this one on another payload.
+    Refusal,
+    /// The script is wrong whatever the payload, as with a misspelt parameter.
+    Fault,
+    /// A bug in lanecraft, such as a verb that made invalid IR.
+    Internal,
 }
 
 /// Why something was refused, where, and what to try. `Display` shows the source lines.
@@ -71,15 +31,39 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone)]
 struct Details {
+    kind: Kind,
     message: String,
     labels: Vec<(Span, String)>,
     help: Vec<String>,
 }
 
 impl Error {
-    /// An error with no place yet.
+    /// A [refusal](Kind::Refusal) with no place yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), labels: vec![], help: vec![] }))
+        let message = message.into();
+        Self(Box::new(Details { kind: Kind::Refusal, message, labels: vec![], help: vec![] }))
+    }
+
+    /// Makes it a [fault of the script](Kind::Fault).
+    pub fn fault(mut self) -> Self {
+        self.0.kind = Kind::Fault;
+        self
+    }
+
+    /// Makes it a [bug in lanecraft](Kind::Internal).
+    pub fn internal(mut self) -> Self {
+        self.0.kind = Kind::Internal;
+        self
+    }
+
+    /// Whose problem it is.
+    pub fn kind(&self) -> Kind {
+        self.0.kind
+    }
+
+    /// The lines of advice.
+    pub fn advice(&self) -> &[String] {
+        &self.0.help
     }
 
     /// Adds a place, with a label that may be empty.
@@ -139,12 +123,15 @@ impl fmt::Display for Error {
         let mut group = Group::with_title(Level::ERROR.primary_title(&self.0.message));
         for (index, (span, label)) in self.0.labels.iter().enumerate() {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-            let label = (!label.is_empty()).then_some(label.as_str());
+            let label = (!label.is_empty()).then(|| label.clone());
+            let label = label.or_else(|| Origin(span.clone()).caption());
             let mark = kind.span(span.range.clone()).label(label);
             let snippet = Snippet::source(&span.source.text).path(&span.source.name);
             group = group.element(snippet.annotation(mark));
         }
         let group = group.elements(self.0.help.iter().map(|advice| Level::HELP.message(advice)));
+        let bug = Level::NOTE.message("this is a bug in lanecraft, not in your input");
+        let group = group.elements((self.0.kind == Kind::Internal).then_some(bug));
         f.write_str(&Renderer::plain().render(&[group]))
     }
 }

@@ -1,0 +1,3 @@
+payload.allow("reassoc");
+(payload.named("bent") + payload.named("shares")).allow(["afn"]);
+payload.decompose();

@@ -1,0 +1,1 @@
+payload.named("blur_x").tile([1, 1, 1]);
