@@ -19,7 +19,7 @@ pub struct Host {
     pub has_failed: AtomicBool,
 }
 
-/// Takes the number of a [`Request`], and a pointer to each of its values.
+/// Takes the number of a [`Request`], with that of its part in the upper half, and a pointer to each of its values.
 pub type Serve = unsafe extern "C" fn(*const Host, u64, *const *mut c_void);
 
 pub enum Request {
@@ -52,7 +52,7 @@ impl<'l> Emitter<'_, 'l> {
     fn send(&mut self, request: Request, slots: &[Val<'l>]) {
         let (ll, host) = (self.ll, self.host.expect("only JIT code makes requests"));
         let mut requests = self.part.requests.borrow_mut();
-        let number = ll.index(requests.len() as i64);
+        let number = ll.index((self.part.number << 32 | requests.len()) as i64);
         requests.push(request);
         let slots = if slots.is_empty() { ll.zero(Ty::POINTER) } else { Record::spill(slots) };
         let serve = host.field(offset_of!(Host, serve) as u32).load(Ty::POINTER);

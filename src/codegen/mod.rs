@@ -11,6 +11,7 @@ mod function;
 mod header;
 mod host;
 mod jit;
+mod kernels;
 mod link;
 mod llvm;
 mod math;
@@ -60,7 +61,7 @@ pub fn emit(module: &Module, target: &Target, artifact: Artifact) -> Result<Vec<
 pub fn emit_stream(module: &Module, target: &Target, artifact: Artifact) -> Result<Box<dyn Read>> {
     let _span = tracing::info_span!("codegen").entered();
     let plan = Plan::for_library(module)?;
-    let text = |format| part::compile(&plan, &plan.whole(), target, Mode::Library, format);
+    let text = |format| part::compile(&plan, (0, &plan.whole()), target, Mode::Library, format);
     let bytes = match artifact {
         Artifact::Llvm => text(Format::Ir)?.code,
         Artifact::Assembly => text(Format::Assembly)?.code,

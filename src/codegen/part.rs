@@ -10,7 +10,7 @@ use super::function::Emitter;
 use super::host::Request;
 use super::llvm::{self, Format, Function, Linkage, Llvm, Signature, Ty, Val};
 use super::plan::{Plan, Symbol};
-use super::{abi, arena, ops, types};
+use super::{abi, arena, kernels, ops, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Global;
@@ -71,6 +71,8 @@ pub struct Part<'a, 'l> {
     pub ll: &'l Llvm<'l>,
     pub plan: &'a Plan<'a>,
     pub mode: Mode,
+    /// Its position among the parts.
+    pub number: usize,
     /// Under the JIT, about the most that the fixed frames of all its functions take together.
     pub frame_bytes: i64,
     /// Both by position in the plan.
@@ -83,25 +85,25 @@ pub struct Part<'a, 'l> {
 /// An object for each of the plan's [parts](Plan::parts).
 pub fn compile_all(plan: &Plan, target: &Target, mode: Mode) -> Result<Vec<Compiled>> {
     let span = tracing::Span::current();
-    let one = |members: &Vec<usize>| {
-        span.in_scope(|| compile(plan, members, target, mode, Format::Object))
+    let one = |(number, members): (usize, &Vec<usize>)| {
+        span.in_scope(|| compile(plan, (number, members), target, mode, Format::Object))
     };
     match &plan.parts()[..] {
-        [only] => Ok(vec![one(only)?]),
+        [only] => Ok(vec![one((0, only))?]),
         // Collected first, so that the error is always that of the earliest part.
-        parts => parts.par_iter().map(one).collect::<Vec<_>>().into_iter().collect(),
+        parts => parts.par_iter().enumerate().map(one).collect::<Vec<_>>().into_iter().collect(),
     }
 }
 
 pub fn compile(
     plan: &Plan,
-    members: &[usize],
+    (number, members): (usize, &[usize]),
     target: &Target,
     mode: Mode,
     format: Format,
 ) -> Result<Compiled> {
     let is_called = |symbol: &Symbol| {
-        symbol.is_used && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
+        symbol.is_used && !symbol.is_kernel && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
     };
     let has_calls = members.iter().any(|&member| is_called(&plan.symbols[member]));
     let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| plan.symbols[member].at);
@@ -109,7 +111,7 @@ pub fn compile(
     let (code, (requests, uses_threads)) = llvm::compile(target, format, has_calls, |ll| {
         let (functions, globals, requests, uses_threads) = Default::default();
         let mut part =
-            Part { ll, plan, mode, frame_bytes, functions, globals, requests, uses_threads };
+            Part { ll, plan, mode, number, frame_bytes, functions, globals, requests, uses_threads };
         if members.contains(&0) && plan.needs_arena(mode) {
             arena::define_runtime(&part);
         }
@@ -144,6 +146,9 @@ fn frame_bytes(ir: &Ir, function: Op) -> i64 {
 impl Part<'_, '_> {
     /// A name for what stays inside the object, which is none of LLVM's or the C library's.
     pub fn private_name(&self, position: usize) -> String {
+        if self.plan.symbols[position].is_kernel {
+            return self.plan.shared_name(&format!("kernel.{position}"));
+        }
         let name = self.plan.name(&self.plan.symbols[position]);
         format!("{}.{position}", name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
             .replace("llvm.", "llvm_.")
@@ -165,24 +170,30 @@ impl Part<'_, '_> {
         for &ty in func.inputs(ir).iter().chain(func.outputs(ir)) {
             self.require_supported(ir, func.0, ty)?;
         }
-        let signature = self.mode.signature(func.inputs(ir), func.outputs(ir));
-        let function = self.ll.function(&self.private_name(position), signature, Linkage::Internal);
+        let mut signature = self.mode.signature(func.inputs(ir), func.outputs(ir));
+        let (host, mut linkage) = (usize::from(self.mode.is_jit()), Linkage::Internal);
+        if symbol.is_kernel {
+            let (parts, passed) = (signature.inputs.split_off(host), kernels::passed_parts(self.mode, func.inputs(ir)));
+            signature.inputs.extend(kernels::only_passed(parts, &passed));
+            linkage = Linkage::Hidden;
+        }
+        let function = self.ll.function(&self.private_name(position), signature, linkage);
         if symbol.ops > MAX_OPTIMIZED_OPS {
             function.mark("optnone");
             function.mark("noinline");
-        } else if func.no_inline(ir).is_some() {
+        } else if func.no_inline(ir).is_some() || symbol.is_kernel {
             function.mark("noinline");
         } else if !symbol.is_used {
             function.mark("alwaysinline");
         }
         // The host makes sure of what it passes, but a call in the payload may break the promise.
         let is_trusted = !(symbol.is_used && self.mode.checks_bounds());
-        let mut parameter = usize::from(self.mode.is_jit());
+        let mut parameter = host;
         for (index, &ty) in func.inputs(ir).iter().enumerate() {
             if is_trusted && ty.is_memref() && ty.is_ranked() && abi::is_noalias(ir, func, index) {
                 function.mark_noalias(parameter + 1);
             }
-            parameter += self.mode.parts(ty).len();
+            parameter += kernels::passed_parts(self.mode, &[ty]).iter().filter(|&&it| it || !symbol.is_kernel).count();
         }
         self.functions.insert(position, function);
         Ok(())
@@ -191,10 +202,16 @@ impl Part<'_, '_> {
     fn define(&self, position: usize) -> Result<()> {
         let Some(function) = self.functions.get(&position) else { return Ok(()) };
         let symbol = &self.plan.symbols[position];
-        let (mut emitter, arguments) = Emitter::begin(self, symbol, function);
+        let (mut emitter, mut arguments) = Emitter::begin(self, symbol, function);
         let func = Func(symbol.at.op);
         if func.is_declaration(emitter.ir) {
             return abi::import(&mut emitter, func, &arguments);
+        }
+        if symbol.is_kernel {
+            // Binding the arguments replaces the zeros by what the types say.
+            let mut given = arguments.into_iter();
+            let passed = kernels::passed_parts(self.mode, func.inputs(emitter.ir)).into_iter();
+            arguments = passed.filter_map(|it| if it { given.next() } else { Some(self.ll.index(0)) }).collect();
         }
         emitter.body(func, &arguments)?;
         if symbol.is_exported { abi::export(self, position, function) } else { Ok(()) }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arena;
+use super::{arena, kernels};
 use super::part::Mode;
 use super::weights::Weights;
 use crate::diagnostic::Result;
@@ -21,6 +21,8 @@ pub struct Symbol {
     pub is_used: bool,
     pub ops: usize,
     pub has_temporaries: bool,
+    /// Whether it is one of the [`kernels`], which other parts may call.
+    pub is_kernel: bool,
     /// Every cycle of calls has a call to a symbol that did not finish before the caller.
     pub finished: usize,
     /// Another of the symbols that it must be compiled with, on the way to the first of them.
@@ -32,6 +34,8 @@ pub struct Plan<'m> {
     names: Symbols,
     pub symbols: Vec<Symbol>,
     positions: FxHashMap<OpRef, usize>,
+    /// The kernel that stands for each.
+    kernels: FxHashMap<OpRef, OpRef>,
     has_temporaries: bool,
     /// The constants that are kept apart from the code.
     pub weights: Weights<'m>,
@@ -67,16 +71,18 @@ impl<'m> Plan<'m> {
             let error = module.unit(root.unit).error(root.op, message);
             return Err(error.help("rename it, or make it `private`"));
         }
-        Ok(Self::new(module, &roots))
+        Ok(Self::new(module, &roots, true))
     }
 
-    pub fn new(module: &'m Module, exported: &[OpRef]) -> Self {
+    /// With `merging`, equal kernels are compiled once.
+    pub fn new(module: &'m Module, exported: &[OpRef], merging: bool) -> Self {
         let positions = FxHashMap::default();
         let mut plan = Self {
             module,
             names: module.symbols(),
             symbols: vec![],
             positions,
+            kernels: kernels::find(module, exported, merging),
             has_temporaries: false,
             weights: Weights::default(),
         };
@@ -136,6 +142,7 @@ impl<'m> Plan<'m> {
             is_used,
             ops,
             has_temporaries,
+            is_kernel: self.kernels.contains_key(&at),
             finished: 0,
             group: position,
         });
@@ -144,6 +151,9 @@ impl<'m> Plan<'m> {
 
     fn note_use(&mut self, user: usize, used: usize) {
         self.symbols[used].is_used = true;
+        if self.symbols[used].is_kernel {
+            return;
+        }
         let (one, other) = (self.leader(user), self.leader(used));
         for member in [one, other, user, used] {
             self.symbols[member].group = one.min(other);
@@ -163,7 +173,8 @@ impl<'m> Plan<'m> {
         let name = (ir.cast::<func::Call>(op).map(|call| call.callee(ir)))
             .or_else(|| ir.cast::<func::Constant>(op).map(|constant| constant.value(ir)))
             .or_else(|| ir.cast::<memref::GetGlobal>(op).map(|get| get.name(ir)))?;
-        self.names.lookup(self.module, OpRef { unit, op }, &name)
+        let found = self.names.lookup(self.module, OpRef { unit, op }, &name)?;
+        Some(self.kernels.get(&found).copied().unwrap_or(found))
     }
 
     pub fn position(&self, at: OpRef) -> usize {
@@ -179,7 +190,7 @@ impl<'m> Plan<'m> {
         (0..self.symbols.len()).collect()
     }
 
-    /// At least one list of positions. No symbol names one of another list.
+    /// At least one list of positions. No symbol names one of another list, but for kernels.
     pub fn parts(&self) -> Vec<Vec<usize>> {
         let mut by_group = self.whole();
         by_group.sort_by_cached_key(|&member| self.leader(member));

@@ -210,24 +210,10 @@ impl<'i> Graph<'i> {
 
     /// Numbers and splats stay in the code, as they would in the program's own.
     fn excerpt(&self, output: Value, chosen: &FxHashSet<Value>) -> Excerpt {
-        let (mut inputs, mut ops) = (vec![], vec![]);
-        let (mut seen, mut entered) = (FxHashSet::default(), FxHashSet::default());
-        // Operands first, so that the order depends on nothing but the computation.
-        let mut pending = vec![(output, false)];
-        while let Some((value, is_ready)) = pending.pop() {
-            let op = self.op_of(value);
-            let is_data = self.is_stored(value) && !self.is_splat(value);
-            if is_ready {
-                ops.push(op);
-            } else if is_data || chosen.contains(&value) && op != self.op_of(output) {
-                inputs.extend(seen.insert(value).then_some(value));
-            } else if entered.insert(op) {
-                pending.push((value, true));
-                pending.extend(self.ir.needs(op).into_iter().map(|needed| (needed, false)));
-            }
-        }
-        // An op that runs here gives all its results.
-        inputs.retain(|&input| !entered.contains(&self.op_of(input)));
-        Excerpt { inputs, ops, outputs: vec![output] }
+        let is_computed = |value| match self.is_stored(value) {
+            true => self.is_splat(value),
+            false => !chosen.contains(&value),
+        };
+        Excerpt::of(self.ir, &[output], self.op_of(output), is_computed)
     }
 }

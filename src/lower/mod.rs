@@ -3,6 +3,7 @@
 
 pub mod affine;
 mod edges;
+mod kernels;
 mod outputs;
 mod overlapping_loads;
 pub mod parallel;
@@ -38,7 +39,9 @@ pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
             *ir = ir.compacted();
         }
         Ok(())
-    })
+    })?;
+    tracing::info_span!("outline").in_scope(|| kernels::outline_kernels(module));
+    Ok(())
 }
 
 fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Sync) -> Result<()> {

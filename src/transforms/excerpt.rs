@@ -1,5 +1,7 @@
 //! Some ops of a function, copied out as a function of their own.
 
+use rustc_hash::FxHashSet;
+
 use crate::dialects::func::{Func, Return};
 use crate::ir::{Attr, Builder, Fingerprint, Ir, Op, OpSpec, Point, Type, Value, ValueMap};
 
@@ -11,6 +13,28 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    /// `last`, after the ops that give what it needs, as far back as values are to be `computed`.
+    /// The order depends on nothing but the computation, so that equal ones have equal fingerprints.
+    pub fn of(ir: &Ir, outputs: &[Value], last: Op, computed: impl Fn(Value) -> bool) -> Self {
+        let (mut inputs, mut ops) = (vec![], vec![]);
+        let (mut seen, mut entered) = (FxHashSet::default(), FxHashSet::default());
+        let mut path = vec![(last, ir.needs(last).into_iter())];
+        while let Some((user, needs)) = path.last_mut() {
+            let Some(value) = needs.find(|&value| seen.insert(value)) else {
+                ops.push(*user);
+                path.pop();
+                continue;
+            };
+            match ir.defining_op(value).filter(|_| computed(value)) {
+                Some(op) => path.extend(entered.insert(op).then(|| (op, ir.needs(op).into_iter()))),
+                None => inputs.push(value),
+            }
+        }
+        // An op that runs here gives all its results.
+        inputs.retain(|&input| ir.defining_op(input).is_none_or(|op| !entered.contains(&op)));
+        Self { inputs, ops, outputs: outputs.into() }
+    }
+
     pub fn fingerprint(&self, ir: &Ir) -> Fingerprint {
         Fingerprint::of(ir, &self.inputs, &self.ops, &self.outputs)
     }

@@ -20,7 +20,7 @@ pub type Entry = unsafe extern "C" fn(*const Host, *const *mut c_void);
 pub struct Call<'c> {
     /// First, so that a pointer to the whole is one to it.
     host: Host,
-    requests: &'c [Request],
+    requests: &'c [Vec<Request>],
     output: &'c Output,
     state: Mutex<State>,
 }
@@ -38,7 +38,7 @@ impl<'c> Call<'c> {
     pub unsafe fn make(
         entry: Entry,
         slots: &[*mut c_void],
-        requests: &'c [Request],
+        requests: &'c [Vec<Request>],
         output: &'c Output,
     ) -> Result<()> {
         let host = Host { serve, has_failed: AtomicBool::new(false) };
@@ -97,7 +97,7 @@ unsafe extern "C" fn serve(host: *const Host, number: u64, slots: *const *mut c_
     // SAFETY: generated code passes the pointer that `Call::make` gave it, and the slots that
     // belong to the request.
     let call = unsafe { &*host.cast::<Call>() };
-    if let Err(error) = unsafe { call.answer(&call.requests[number as usize], slots) } {
+    if let Err(error) = unsafe { call.answer(&call.requests[(number >> 32) as usize][number as u32 as usize], slots) } {
         call.state().failure.get_or_insert(error);
         call.host.has_failed.store(true, Ordering::Relaxed);
     }

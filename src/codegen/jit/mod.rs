@@ -50,7 +50,7 @@ pub struct Function {
     /// The size of the slot of each argument, and then of each result.
     slot_words: Arc<[usize]>,
     entry: Entry,
-    requests: Arc<[Request]>,
+    requests: Arc<[Vec<Request>]>,
     /// The stack that it needs, if that may be more than any thread has to spare.
     stack_bytes: Option<usize>,
     _code: Arc<Loader>,
@@ -65,13 +65,19 @@ impl Jit {
             Some(name) => vec![module.root_of(func::definition(module, name)?.0)],
             None => public_functions(module),
         };
-        let plan = Plan::new(module, &exported).with_weights_apart();
+        let plan = Plan::new(module, &exported, !options.check_bounds).with_weights_apart();
         let mode = Mode::Jit { check_bounds: options.check_bounds };
         let parts = part::compile_all(&plan, target, mode)?;
         let (code, mut functions) =
             (Arc::new(Loader::new(&plan, &parts, mode)?), FxHashMap::default());
-        for (members, part) in plan.parts().into_iter().zip(parts) {
-            let (stack_bytes, requests) = (stack_bytes(&part), Arc::<[_]>::from(part.requests));
+        let mut stacks: Vec<_> = parts.iter().map(stack_bytes).collect();
+        if plan.symbols.iter().any(|symbol| symbol.is_kernel) {
+            // A call may go on in any other part, but no further.
+            let most = stacks.iter().copied().max().flatten();
+            stacks.fill(most.map(|bytes| 2 * bytes));
+        }
+        let requests: Arc<[_]> = parts.into_iter().map(|part| part.requests).collect();
+        for (members, stack_bytes) in plan.parts().into_iter().zip(stacks) {
             for position in members.into_iter().filter(|&it| plan.symbols[it].is_exported) {
                 let symbol = &plan.symbols[position];
                 let (ir, func, name) =

@@ -1,6 +1,7 @@
 //! Calls and returns.
 
 use super::{Emitter, handlers};
+use crate::codegen::kernels;
 use crate::codegen::llvm::{Ty, Val, Vals};
 use crate::diagnostic::Result;
 use crate::dialects::func;
@@ -20,10 +21,24 @@ pub(super) fn named(e: &Emitter, op: Op) -> usize {
 
 fn call(e: &mut Emitter, op: func::Call) -> Result<()> {
     let callee = named(e, op.0);
+    if e.part.plan.symbols[callee].is_kernel {
+        return call_kernel(e, op, callee);
+    }
     if e.part.plan.symbols[callee].finished >= e.symbol.finished {
         e.need_stack(op.0, e.ll.index(0));
     }
     emit_call(e, op.0, e.part.functions[&callee].address(), &op.operands(e.ir))
+}
+
+/// By name, as it may be in another part.
+fn call_kernel(e: &mut Emitter, op: func::Call, kernel: usize) -> Result<()> {
+    let (operands, mode) = (op.operands(e.ir), e.part.mode);
+    let passed = kernels::passed_parts(mode, &e.ir.types(&operands));
+    let arguments: Vals = e.host.into_iter().chain(kernels::only_passed(e.parts(&operands), &passed)).collect();
+    let types = mode.signature(&[], &e.ir.types(e.ir.results(op))).results;
+    let results = e.ll.call_c(&e.part.private_name(kernel), &arguments, &types);
+    e.return_if_failed();
+    e.finish(op, &results)
 }
 
 fn call_indirect(e: &mut Emitter, op: func::CallIndirect) -> Result<()> {

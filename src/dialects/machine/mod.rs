@@ -92,6 +92,9 @@ impl DotForm {
     }
 }
 
+/// The attribute of a function that lowering has made of a loop nest.
+pub const KERNEL: &str = "lanecraft.kernel";
+
 /// The attribute of a function whose dot products may take denormals for zero.
 pub const FLUSH: &str = "lanecraft.flush_denormals";
 
