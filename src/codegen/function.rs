@@ -33,6 +33,8 @@ pub struct Emitter<'a, 'l> {
     pub host: Option<Val<'l>>,
     /// The block that returns after a failure, once one needs it.
     pub bail: Option<Label<'l>>,
+    /// In a library, the block that fails with each message.
+    pub failures: FxHashMap<Box<str>, Label<'l>>,
     pub results: Vec<Ty>,
     pub stack: Stack,
     pub arena: Option<Arena<'l>>,
@@ -75,6 +77,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             targets: FxHashMap::default(),
             host: part.mode.is_jit().then(|| parameters.remove(0)),
             bail: None,
+            failures: FxHashMap::default(),
             results: function.signature.results.clone(),
             stack: Stack::default(),
             arena: None,

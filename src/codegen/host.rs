@@ -107,10 +107,15 @@ impl<'l> Emitter<'_, 'l> {
         if condition.is_always(0) {
             return;
         }
-        let (failure, next) = (self.ll.label(), self.ll.label());
+        // A library's messages have no place, so a long function has the same few again and again.
+        let known = self.failures.get(error.message()).copied();
+        let (failure, next) = (known.unwrap_or_else(|| self.ll.label()), self.ll.label());
         self.ll.branch_rarely(condition, failure, next);
-        self.ll.enter(failure);
-        self.fail(error);
+        if known.is_none() {
+            self.failures.extend(self.host.is_none().then(|| (error.message().into(), failure)));
+            self.ll.enter(failure);
+            self.fail(error);
+        }
         self.ll.enter(next);
     }
 

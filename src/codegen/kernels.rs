@@ -13,15 +13,18 @@ use crate::ir::{Attr, DYNAMIC, Fingerprint, Ir, Module, Op, OpRef, Traits, Type}
 /// For each kernel, the first that equals it. With no `merging`, that is itself: errors and profiles
 /// then show the lines of the copy that ran.
 pub fn find(module: &Module, exported: &[OpRef], merging: bool) -> FxHashMap<OpRef, OpRef> {
-    let mut kernels: Vec<OpRef> = func::definitions(module).map(|(unit, _)| module.root_of(unit)).collect();
+    let mut kernels: Vec<OpRef> =
+        func::definitions(module).map(|(unit, _)| module.root_of(unit)).collect();
     kernels.retain(|at| is_kernel(module.unit(at.unit)) && !exported.contains(at));
     let is_function_value = |at: OpRef| module.unit(at.unit).is::<func::Constant>(at.op);
     if kernels.is_empty() || module.descendants(module.root()).any(is_function_value) {
         return FxHashMap::default();
     }
-    let keys: Vec<_> = kernels.par_iter().map(|at| merging.then(|| key(module.unit(at.unit)))).collect();
+    let keys: Vec<_> =
+        kernels.par_iter().map(|at| merging.then(|| key(module.unit(at.unit)))).collect();
     let mut first = FxHashMap::default();
-    let canonical = |(at, key): (OpRef, Option<_>)| (at, key.map_or(at, |key| *first.entry(key).or_insert(at)));
+    let canonical =
+        |(at, key): (OpRef, Option<_>)| (at, key.map_or(at, |key| *first.entry(key).or_insert(at)));
     kernels.into_iter().zip(keys).map(canonical).collect()
 }
 
@@ -36,9 +39,12 @@ fn is_kernel(ir: &Ir) -> bool {
 fn key(ir: &Ir) -> (Fingerprint, Option<Attr>, Vec<u32>) {
     let (root, body) = (ir.root(), ir.body(ir.root()));
     let may_fail = |&op: &Op| {
-        let has_variable_divisor = || ir.operands(op).last().is_some_and(|&it| ir.constant(it).is_none());
+        let has_variable_divisor =
+            || ir.operands(op).last().is_some_and(|&it| ir.constant(it).is_none());
         ir.is::<cf::Assert>(op)
-            || ir.has(op, Traits::ELEMENTWISE) && !ir.has(op, Traits::PURE) && has_variable_divisor()
+            || ir.has(op, Traits::ELEMENTWISE)
+                && !ir.has(op, Traits::PURE)
+                && has_variable_divisor()
     };
     (
         Fingerprint::of(ir, ir.arguments(body), &ir.ops(body).collect::<Vec<_>>(), &[]),
@@ -63,6 +69,9 @@ pub fn passed_parts(mode: Mode, types: &[Type]) -> Vec<bool> {
 }
 
 /// Those of `parts` that are `passed`.
-pub fn only_passed<T>(parts: impl IntoIterator<Item = T>, passed: &[bool]) -> impl Iterator<Item = T> {
+pub fn only_passed<T>(
+    parts: impl IntoIterator<Item = T>,
+    passed: &[bool],
+) -> impl Iterator<Item = T> {
     parts.into_iter().zip(passed).filter_map(|(part, &is_passed)| is_passed.then_some(part))
 }

@@ -103,15 +103,26 @@ pub fn compile(
     format: Format,
 ) -> Result<Compiled> {
     let is_called = |symbol: &Symbol| {
-        symbol.is_used && !symbol.is_kernel && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
+        symbol.is_used
+            && !symbol.is_kernel
+            && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
     };
     let has_calls = members.iter().any(|&member| is_called(&plan.symbols[member]));
     let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| plan.symbols[member].at);
     let frame_bytes = measured.map(|at| frame_bytes(plan.module.unit(at.unit), at.op)).sum();
     let (code, (requests, uses_threads)) = llvm::compile(target, format, has_calls, |ll| {
         let (functions, globals, requests, uses_threads) = Default::default();
-        let mut part =
-            Part { ll, plan, mode, number, frame_bytes, functions, globals, requests, uses_threads };
+        let mut part = Part {
+            ll,
+            plan,
+            mode,
+            number,
+            frame_bytes,
+            functions,
+            globals,
+            requests,
+            uses_threads,
+        };
         if members.contains(&0) && plan.needs_arena(mode) {
             arena::define_runtime(&part);
         }
@@ -173,7 +184,10 @@ impl Part<'_, '_> {
         let mut signature = self.mode.signature(func.inputs(ir), func.outputs(ir));
         let (host, mut linkage) = (usize::from(self.mode.is_jit()), Linkage::Internal);
         if symbol.is_kernel {
-            let (parts, passed) = (signature.inputs.split_off(host), kernels::passed_parts(self.mode, func.inputs(ir)));
+            let (parts, passed) = (
+                signature.inputs.split_off(host),
+                kernels::passed_parts(self.mode, func.inputs(ir)),
+            );
             signature.inputs.extend(kernels::only_passed(parts, &passed));
             linkage = Linkage::Hidden;
         }
@@ -193,7 +207,10 @@ impl Part<'_, '_> {
             if is_trusted && ty.is_memref() && ty.is_ranked() && abi::is_noalias(ir, func, index) {
                 function.mark_noalias(parameter + 1);
             }
-            parameter += kernels::passed_parts(self.mode, &[ty]).iter().filter(|&&it| it || !symbol.is_kernel).count();
+            parameter += kernels::passed_parts(self.mode, &[ty])
+                .iter()
+                .filter(|&&it| it || !symbol.is_kernel)
+                .count();
         }
         self.functions.insert(position, function);
         Ok(())
@@ -211,7 +228,9 @@ impl Part<'_, '_> {
             // Binding the arguments replaces the zeros by what the types say.
             let mut given = arguments.into_iter();
             let passed = kernels::passed_parts(self.mode, func.inputs(emitter.ir)).into_iter();
-            arguments = passed.filter_map(|it| if it { given.next() } else { Some(self.ll.index(0)) }).collect();
+            arguments = passed
+                .filter_map(|it| if it { given.next() } else { Some(self.ll.index(0)) })
+                .collect();
         }
         emitter.body(func, &arguments)?;
         if symbol.is_exported { abi::export(self, position, function) } else { Ok(()) }

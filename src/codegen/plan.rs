@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{arena, kernels};
 use super::part::Mode;
 use super::weights::Weights;
+use super::{arena, kernels};
 use crate::diagnostic::Result;
 use crate::dialects::{func, memref};
 use crate::ir::{Module, Op, OpRef, Symbols, UnitId};
@@ -131,7 +131,7 @@ impl<'m> Plan<'m> {
         let (position, ops) = (self.symbols.len(), self.module.unit(at.unit).walk(at.op));
         self.positions.insert(at, position);
         let has_temporaries =
-            ops.iter().any(|&op| arena::is_temporary(self.module.unit(at.unit), op));
+            ops.iter().any(|&op| arena::freed_allocations(self.module.unit(at.unit), op).is_some());
         let (ops, named) = (ops.len(), ops.iter().filter_map(|&op| self.named_by(at.unit, op)));
         let named = named.collect();
         self.has_temporaries |= has_temporaries;

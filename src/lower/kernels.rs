@@ -10,8 +10,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::effects;
-use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::func::{self, Func};
+use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::machine::KERNEL;
 use crate::ir::{Access, Attr, Attrs, Block, Ir, Module, Op, OpRef, OpSpec, Point, Traits, Value};
 use crate::rewrite::erase_dead;
@@ -33,7 +33,7 @@ pub fn outline_kernels(module: &mut Module) {
     let made = module.for_units(&units, |unit, ir| {
         let names = (0..).map(|number| format!("{KERNEL}.{}.{number}", unit.0));
         let names = names.filter(|name| !taken.contains(name));
-        let nests = nests_in(ir, ir.root(), FEWEST_OPS).into_iter().zip(names);
+        let nests = nests_in(ir, ir.root(), Some(FEWEST_OPS)).into_iter().zip(names);
         let kernels: Vec<Ir> = nests.map(|(nest, name)| outline(ir, nest, &name)).collect();
         if !kernels.is_empty() {
             erase_dead(ir, ir.root());
@@ -47,23 +47,27 @@ pub fn outline_kernels(module: &mut Module) {
     }
 }
 
-/// The nests of the long blocks in `op`, but for those that hold a long block themselves.
-fn nests_in(ir: &Ir, op: Op, fewest_ops: usize) -> Vec<Op> {
+/// The nests of the long blocks in `op`, but for those that hold a long block themselves. With no
+/// `fewest_ops`, every block counts as long.
+fn nests_in(ir: &Ir, op: Op, fewest_ops: Option<usize>) -> Vec<Op> {
     let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
     blocks.flat_map(|&block| nests_of(ir, block, fewest_ops)).collect()
 }
 
-fn nests_of(ir: &Ir, block: Block, fewest_ops: usize) -> Vec<Op> {
+fn nests_of(ir: &Ir, block: Block, fewest_ops: Option<usize>) -> Vec<Op> {
     let sized = ir.ops(block).filter(|&op| !ir.regions(op).is_empty());
     let sized: Vec<(Op, usize)> = sized.map(|op| (op, ir.descendants(op).count())).collect();
-    let is_long = sized.len() >= FEWEST_NESTS && sized.iter().map(|it| it.1).sum::<usize>() >= fewest_ops;
+    let ops: usize = sized.iter().map(|nest| nest.1).sum();
+    let is_long = fewest_ops.is_none_or(|fewest| sized.len() >= FEWEST_NESTS && ops >= fewest);
     let choose = |(nest, ops): (Op, usize)| {
-        let fewest_ops = if is_long || ir.has(nest, Traits::LOOP) { FEWEST_OPS_IN_LOOP } else { fewest_ops };
-        let mut inner = if ops > fewest_ops { nests_in(ir, nest, fewest_ops) } else { vec![] };
-        if is_long && inner.is_empty() && may_move(ir, nest) {
-            inner.push(nest);
-        }
-        inner
+        let moves = is_long && may_move(ir, nest);
+        let fewest_ops = match moves || ir.has(nest, Traits::LOOP) {
+            true => Some(FEWEST_OPS_IN_LOOP),
+            false => fewest_ops.filter(|_| !is_long),
+        };
+        let may_be_long = fewest_ops.is_none_or(|fewest| ops > fewest);
+        let inner = if may_be_long { nests_in(ir, nest, fewest_ops) } else { vec![] };
+        if moves && inner.is_empty() { vec![nest] } else { inner }
     };
     sized.into_iter().flat_map(choose).collect()
 }
@@ -94,16 +98,19 @@ fn outline(ir: &mut Ir, nest: Op, name: &str) -> Ir {
     let function = Func(kernel.root());
     kernel.set_attr(function, "sym_visibility", Attr::string("private"));
     kernel.set_attr(function, KERNEL, Attr::Unit);
-    let buffers: Vec<Value> = excerpt.inputs.iter().copied().filter(|&it| ir.ty(it).is_memref()).collect();
+    let buffers: Vec<Value> =
+        excerpt.inputs.iter().copied().filter(|&it| ir.ty(it).is_memref()).collect();
     let attributes = |&input: &Value| {
         let mut others = buffers.iter().filter(|&&other| other != input);
-        let is_apart = ir.ty(input).is_memref() && !others.any(|&other| effects::may_alias(ir, input, other));
+        let is_apart =
+            ir.ty(input).is_memref() && !others.any(|&other| effects::may_alias(ir, input, other));
         let mut attrs = Attrs::default();
         attrs.set("llvm.noalias", is_apart.then_some(Attr::Unit));
         Attr::Dictionary(attrs.into())
     };
     kernel.set_attr(function, "arg_attrs", Attr::array(excerpt.inputs.iter().map(attributes)));
-    let call = OpSpec::new(func::Call::DEF).operands(&excerpt.inputs).attr("callee", Attr::symbol(name));
+    let call =
+        OpSpec::new(func::Call::DEF).operands(&excerpt.inputs).attr("callee", Attr::symbol(name));
     let call = call.results(&ir.types(&excerpt.outputs));
     let call = ir.before(nest).op(call);
     ir.replace_with(nest, call);

@@ -19,10 +19,21 @@ func.func @sequential(%x: memref<?xf32>, %out: memref<?xf32>) {
   linalg.add ins(%a, %b : memref<?xf32>, memref<?xf32>) outs(%c : memref<?xf32>)
   memref.dealloc %a : memref<?xf32>
   memref.dealloc %fixed : memref<300000xf32>
-  %d = memref.alloc(%n) : memref<?xf32>
-  memref.copy %c, %d : memref<?xf32> to memref<?xf32>
+  %few = arith.constant 5000 : index
+  %is_short = arith.cmpi slt, %n, %few : index
+  %d = scf.if %is_short -> memref<?xf32> {
+    %short = memref.alloc(%few) : memref<?xf32>
+    scf.yield %short : memref<?xf32>
+  } else {
+    %long = memref.alloc() : memref<300000xf32>
+    %any = memref.cast %long : memref<300000xf32> to memref<?xf32>
+    scf.yield %any : memref<?xf32>
+  }
+  %e = memref.reinterpret_cast %d to offset: [0], sizes: [%n], strides: [1]
+      : memref<?xf32> to memref<?xf32>
+  memref.copy %c, %e : memref<?xf32> to memref<?xf32>
   memref.dealloc %c : memref<?xf32>
-  memref.copy %d, %out : memref<?xf32> to memref<?xf32>
+  memref.copy %e, %out : memref<?xf32> to memref<?xf32>
   memref.dealloc %d : memref<?xf32>
   return
 }

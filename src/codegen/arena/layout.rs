@@ -1,6 +1,7 @@
 //! Where each temporary of a function lies in its arena.
 //!
-//! A temporary is a `memref.alloc` that its own block frees. Its life is then a range of the ops in
+//! A temporary is a buffer that its own block frees: that of a `memref.alloc`, or the result of a
+//! branch that allocates on every path. Its life is then a range of the ops in
 //! source order, and two temporaries whose ranges are apart are never alive together, whatever the
 //! loops and branches around them do. One pass in that order places them all:
 //!
@@ -10,13 +11,14 @@
 //!   the free block that fits its likely size best, and of equal ones the last that was freed.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use crate::codegen::types;
-use crate::dialects::memref::{ALIGNMENT, Alloc, Dealloc};
-use crate::dialects::scf::{Parallel, Reduce};
-use crate::ir::{DYNAMIC, Ir, Op, Type, Value};
+use crate::dialects::memref::{ALIGNMENT, Alloc, Cast, Dealloc};
+use crate::dialects::scf::{If, IndexSwitch, Parallel, Reduce};
+use crate::ir::{DYNAMIC, Definition, Ir, Op, Type, Value};
 
 /// How many blocks an arena has. `runtime.ll` says the same.
 const BLOCKS: usize = 127;
@@ -50,28 +52,48 @@ struct Planner {
     free: Vec<usize>,
 }
 
-/// Whether `op` allocates a buffer that its own block frees.
-pub fn is_temporary(ir: &Ir, op: Op) -> bool {
-    let frees_it = |user| ir.is::<Dealloc>(user) && ir.block_of(user) == ir.block_of(op);
-    ir.cast::<Alloc>(op).is_some_and(|alloc| {
-        alloc.alignment(ir).is_none_or(|asked| asked <= ALIGNMENT)
-            && ir.users(ir.result(op)).any(frees_it)
-    })
+/// If `op` frees a temporary, the results of the allocations that it may come from.
+pub fn freed_allocations(ir: &Ir, op: Op) -> Option<Vec<Value>> {
+    let (mut pending, mut found) = (vec![(op, ir.cast::<Dealloc>(op)?.memref(ir))], vec![]);
+    while let Some((user, buffer)) = pending.pop() {
+        let Definition::Result(op, position) = ir.definition(buffer) else { return None };
+        (ir.block_of(op) == ir.block_of(user)).then_some(())?;
+        if let Some(alloc) = ir.cast::<Alloc>(op) {
+            found.push(alloc.alignment(ir).is_none_or(|it| it <= ALIGNMENT).then_some(buffer)?);
+        } else if ir.is::<Cast>(op) {
+            pending.push((op, ir.operands(op)[0]));
+        } else {
+            (ir.is::<If>(op) || ir.is::<IndexSwitch>(op)).then_some(())?;
+            let ends = ir.regions(op).iter().map(|&region| ir.terminator(ir.blocks(region)[0]));
+            pending.extend(ends.map(|end| (end, ir.operands(end)[position as usize])));
+        }
+    }
+    Some(found)
 }
 
 impl Layout {
-    /// That of a function, a loop, or one thread of a parallel loop. None has the temporaries of the
-    /// parallel loops in it, nor of a combiner, which runs in both.
+    /// That of a function, a loop, or one thread of a parallel loop. None has the temporaries of
+    /// the parallel loops in it, nor of a combiner, which runs in both.
     pub fn of(ir: &Ir, scope: Op) -> Self {
         let is_scope = |&op: &Op| op == scope || ir.is::<Parallel>(op) || ir.is::<Reduce>(op);
+        // For the result of each allocation, the buffer that is freed and all that it may be.
+        let mut temporaries = FxHashMap::default();
+        for op in ir.descendants(scope) {
+            let found =
+                freed_allocations(ir, op).filter(|_| ir.ancestry(op).find(is_scope) == Some(scope));
+            let Some(all) = found.map(Rc::<[Value]>::from) else { continue };
+            temporaries.extend(all.iter().map(|&it| (it, (ir.operands(op)[0], all.clone()))));
+        }
         let mut planner = Planner::default();
         for op in ir.descendants(scope) {
-            if is_temporary(ir, op) && ir.ancestry(op).find(is_scope) == Some(scope) {
-                planner.place(ir.result(op), ir.ty(ir.result(op)));
-            } else if let Some(buffer) = ir.cast::<Dealloc>(op).map(|op| op.memref(ir))
-                && ir.home(buffer) == ir.block_of(op)
+            if let Some(op) = ir.cast::<Dealloc>(op) {
+                planner.free(op.memref(ir));
+            } else if let Some((freed, all)) =
+                ir.results(op).first().and_then(|it| temporaries.get(it))
+                && !planner.layout.places.contains_key(freed)
+                && let Some(place) = planner.place(&ir.types(all))
             {
-                planner.free(buffer);
+                planner.layout.places.extend(all.iter().chain([freed]).map(|&it| (it, place)));
             }
         }
         planner.layout
@@ -79,16 +101,18 @@ impl Layout {
 }
 
 impl Planner {
-    fn place(&mut self, buffer: Value, ty: Type) {
+    /// A place that holds a buffer of any of these `types`.
+    fn place(&mut self, types: &[Type]) -> Option<Place> {
         let likely = |&size: &i64| if size == DYNAMIC { LIKELY_SIZE } else { size };
-        let bytes =
-            ty.shape().iter().map(likely).fold(types::element_bytes(ty), i64::saturating_mul);
-        let place = match ty.has_static_shape() && ty.layout().is_none() && bytes <= LARGEST_SHARING
-        {
+        let bytes = |&ty: &Type| {
+            ty.shape().iter().map(likely).fold(types::element_bytes(ty), i64::saturating_mul)
+        };
+        let bytes = types.iter().map(bytes).max()?;
+        let is_static = types.iter().all(|ty| ty.has_static_shape() && ty.layout().is_none());
+        match is_static && bytes <= LARGEST_SHARING {
             true => Some(Place::Offset(self.lowest_gap(bytes))),
             false => self.best_block(bytes).map(|position| Place::Block(position + 1)),
-        };
-        self.layout.places.extend(place.map(|place| (buffer, place)));
+        }
     }
 
     fn lowest_gap(&mut self, bytes: i64) -> i64 {

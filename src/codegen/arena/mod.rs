@@ -8,7 +8,7 @@
 
 mod layout;
 
-pub use self::layout::is_temporary;
+pub use self::layout::freed_allocations;
 use self::layout::{Layout, Place};
 use super::function::Emitter;
 use super::llvm::{Ty, Val};

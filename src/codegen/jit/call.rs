@@ -97,7 +97,9 @@ unsafe extern "C" fn serve(host: *const Host, number: u64, slots: *const *mut c_
     // SAFETY: generated code passes the pointer that `Call::make` gave it, and the slots that
     // belong to the request.
     let call = unsafe { &*host.cast::<Call>() };
-    if let Err(error) = unsafe { call.answer(&call.requests[(number >> 32) as usize][number as u32 as usize], slots) } {
+    if let Err(error) = unsafe {
+        call.answer(&call.requests[(number >> 32) as usize][number as u32 as usize], slots)
+    } {
         call.state().failure.get_or_insert(error);
         call.host.has_failed.store(true, Ordering::Relaxed);
     }

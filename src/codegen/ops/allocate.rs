@@ -165,10 +165,12 @@ fn on_heap<'l>(
 /// Its `allocated` pointer is null, which `free` ignores.
 fn temporary<'l>(e: &mut Emitter<'_, 'l>, op: Op, layout: Layout<'l>) -> Memref<'l> {
     let (ll, is_large) = (e.ll, layout.bytes.gt(SMALL_TEMPORARY));
-    let may_fit = layout.bytes.as_constant().is_none_or(|bytes| bytes <= SMALL_TEMPORARY);
-    let data = if may_fit && e.stack.frame_bytes + SMALL_TEMPORARY <= MAX_UNCHECKED_FRAME {
-        e.stack.frame_bytes += SMALL_TEMPORARY;
-        let slot = ll.slot(SMALL_TEMPORARY as u32, ALIGNMENT as u32);
+    let room = layout.bytes.as_constant().unwrap_or(SMALL_TEMPORARY);
+    let data = if (0..=SMALL_TEMPORARY).contains(&room)
+        && e.stack.frame_bytes + room <= MAX_UNCHECKED_FRAME
+    {
+        e.stack.frame_bytes += room.max(ALIGNMENT);
+        let slot = ll.slot(room as u32, ALIGNMENT as u32);
         ll.replace_if(is_large, slot, || e.reserve(e.ir.result(op), layout.bytes))
     } else {
         e.reserve(e.ir.result(op), layout.bytes)

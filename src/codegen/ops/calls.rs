@@ -34,7 +34,8 @@ fn call(e: &mut Emitter, op: func::Call) -> Result<()> {
 fn call_kernel(e: &mut Emitter, op: func::Call, kernel: usize) -> Result<()> {
     let (operands, mode) = (op.operands(e.ir), e.part.mode);
     let passed = kernels::passed_parts(mode, &e.ir.types(&operands));
-    let arguments: Vals = e.host.into_iter().chain(kernels::only_passed(e.parts(&operands), &passed)).collect();
+    let arguments: Vals =
+        e.host.into_iter().chain(kernels::only_passed(e.parts(&operands), &passed)).collect();
     let types = mode.signature(&[], &e.ir.types(e.ir.results(op))).results;
     let results = e.ll.call_c(&e.part.private_name(kernel), &arguments, &types);
     e.return_if_failed();

@@ -4,6 +4,7 @@
 mod arena;
 mod elementwise;
 mod failures;
+mod kernels;
 mod library;
 mod math;
 mod optimizer;
