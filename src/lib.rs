@@ -28,6 +28,8 @@ pub mod ir;
 #[doc(hidden)]
 pub mod lower;
 #[doc(hidden)]
+pub mod profile;
+#[doc(hidden)]
 pub mod rewrite;
 #[doc(hidden)]
 pub mod runtime;

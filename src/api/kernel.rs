@@ -76,8 +76,10 @@ impl Module {
         let contract = if inputs.is_empty() { Contract::default() } else { self.contract(name)? };
         let engine = match native {
             None => Engine::Interpreter(Arc::new(module.clone())),
-            Some(Checks::UnlessProved) => self.native(name, !contract.is_complete)?,
-            Some(Checks::Never) => self.native(name, false)?,
+            Some(Checks::UnlessProved) => {
+                self.native(name, &self.lowered()?, !contract.is_complete)?
+            }
+            Some(Checks::Never) => self.native(name, &self.lowered()?, false)?,
         };
         let (vscale, output) = (self.target().vscale.into(), Output::to(std::io::sink()));
         Ok(Kernel {
@@ -89,6 +91,11 @@ impl Module {
             engine,
             output,
         })
+    }
+
+    /// `kernel`, which is of this module, with unchecked code for `lowered`.
+    pub(super) fn with_code(&self, kernel: &Kernel, lowered: &ir::Module) -> Result<Kernel> {
+        Ok(Kernel { engine: self.native(&kernel.name, lowered, false)?, ..kernel.clone() })
     }
 
     /// Tiling and vectorizing bury a function's demands, so they are read from its original text,
@@ -106,13 +113,12 @@ impl Module {
     }
 
     #[cfg(feature = "llvm")]
-    fn native(&self, name: &str, check_bounds: bool) -> Result<Engine> {
-        super::native::Native::new(&self.lowered()?, &self.target(), name, check_bounds)
-            .map(Engine::Native)
+    fn native(&self, name: &str, lowered: &ir::Module, check_bounds: bool) -> Result<Engine> {
+        super::native::Native::new(lowered, &self.target(), name, check_bounds).map(Engine::Native)
     }
 
     #[cfg(not(feature = "llvm"))]
-    fn native(&self, _: &str, _: bool) -> Result<Engine> {
+    fn native(&self, _: &str, _: &ir::Module, _: bool) -> Result<Engine> {
         Err(super::without_llvm())
     }
 }
@@ -121,6 +127,12 @@ impl Kernel {
     /// Sends what the function prints to `output`. By default it is dropped.
     pub fn with_output(self, output: Output) -> Self {
         Self { output, ..self }
+    }
+
+    /// Whether any call whose sizes pass the checks stays inside its buffers, so that
+    /// [`Module::compile`] checks no single access.
+    pub fn is_proved_safe(&self) -> bool {
+        self.contract.is_complete
     }
 
     /// The types of its parameters.

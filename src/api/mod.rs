@@ -11,6 +11,7 @@ pub mod manual;
 mod module;
 #[cfg(feature = "llvm")]
 mod native;
+mod profile;
 mod report;
 mod script;
 
@@ -18,6 +19,7 @@ pub use argument::Argument;
 pub use call::Call;
 pub use kernel::Kernel;
 pub use module::{Emit, Module};
+pub use profile::{Profile, spell_seconds};
 pub use report::Report;
 pub use script::{Script, Session};
 
@@ -26,6 +28,7 @@ pub use ndarray;
 pub use crate::check::agree;
 pub use crate::diagnostic::{Error, Kind, Origin, Result, Source, Span};
 pub use crate::ir::{AffineMap, Attr, Type};
+pub use crate::profile::Row;
 pub use crate::runtime::{Archive, Array, Datum, Native, Output, Returned, read_npy, write_npy};
 pub use crate::script::engine::{FileAccess, Knob, Limits};
 pub use crate::script::verbs::Arg;

@@ -6,6 +6,7 @@ mod help;
 mod io;
 mod measure;
 mod options;
+mod profile;
 mod repl;
 mod run;
 mod runner;
@@ -42,6 +43,7 @@ enum Command {
     Fmt(run::Fmt),
     Test(test::Test),
     Bench(bench::Bench),
+    Profile(profile::ProfileCommand),
     Tune(tune::Tune),
     Convert(run::Convert),
     Repl(repl::Repl),
@@ -92,6 +94,7 @@ pub fn main() -> ExitCode {
         Command::Fmt(command) => command.run(),
         Command::Test(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Profile(command) => command.run(),
         Command::Tune(command) => command.run(),
         Command::Measure(command) => command.run(),
         Command::Convert(command) => command.run(),

@@ -119,10 +119,23 @@ pub struct ReportOption {
 impl ReportOption {
     /// Applies `script` to `payload`, unless that could not be read.
     pub fn schedule(&self, payload: Result<Module>, script: Script) -> Outcome<Module> {
+        self.schedule_then(payload, script, |_, _| Ok(()))
+    }
+
+    /// The same, and then `finish`, which may add to the report.
+    pub fn schedule_then(
+        &self,
+        payload: Result<Module>,
+        script: Script,
+        finish: impl FnOnce(&Module, &mut Report) -> Result<()>,
+    ) -> Outcome<Module> {
         let payload = if self.explain { payload.map(Module::explained) } else { payload };
-        let report = Report::default();
+        let mut report = Report::default();
         let script = if self.report.is_some() { script.report(&report) } else { script };
-        let outcome = payload.as_ref().map_err(Clone::clone).and_then(|module| module.run(&script));
+        let outcome = payload
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|module| module.run(&script).and_then(|()| finish(module, &mut report)));
         if let Some(module) = payload.as_ref().ok().filter(|_| self.explain) {
             io::note(module.explanation().trim_end());
         }
@@ -169,13 +182,17 @@ impl CallOptions {
         }
     }
 
-    /// The function's results, and its memref arguments as it left them.
-    pub fn call(&self, kernel: &Kernel) -> Result<[Vec<Datum>; 2]> {
+    pub fn arguments(&self, kernel: &Kernel) -> Result<Vec<Datum>> {
         if let Some(script) = self.arguments.iter().find(|text| text.ends_with(".rhai")) {
             let error = Error::new(format!("`{script}` is a script, but an argument belongs here"));
             return Err(error.help(format!("apply it with `--script {script}`")));
         }
-        let mut arguments = kernel.arguments(&self.arguments, self.seed)?;
+        kernel.arguments(&self.arguments, self.seed)
+    }
+
+    /// The function's results, and its memref arguments as it left them.
+    pub fn call(&self, kernel: &Kernel) -> Result<[Vec<Datum>; 2]> {
+        let mut arguments = self.arguments(kernel)?;
         let results = kernel.run(&mut arguments)?;
         let memrefs = arguments.into_iter().zip(kernel.inputs()).filter(|(_, ty)| ty.is_memref());
         Ok([results, memrefs.map(|(datum, _)| datum).collect()])

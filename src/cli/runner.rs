@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+pub use lanecraft::spell_seconds as spell;
 use lanecraft::{Error, Knob};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
@@ -113,15 +114,6 @@ fn knob(line: &str) -> Option<Knob> {
     let mut fields = line.split('\t').map(String::from);
     let knob = Knob { name: fields.next()?, value: fields.next()?, choices: fields.collect() };
     (!knob.choices.is_empty()).then_some(knob)
-}
-
-/// Three or four digits, and a unit.
-pub fn spell(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "us")];
-    let (scale, unit) =
-        units.into_iter().find(|(scale, _)| seconds >= *scale).unwrap_or((1e-9, "ns"));
-    let number = seconds / scale;
-    format!("{number:.*} {unit}", if number < 10.0 { 2 } else { 1 })
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {

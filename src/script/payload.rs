@@ -202,7 +202,8 @@ impl Payload {
         if keep {
             return self.module.commit();
         }
-        let before = (!self.watchers.is_empty()).then(|| self.module.clone());
+        let is_seen = !self.watchers.is_empty() && !self.edited().is_empty();
+        let before = is_seen.then(|| self.module.clone());
         self.module.rollback();
         if let Some(before) = &before {
             let (line, after) = (self.line.as_ref(), &self.module);
@@ -222,11 +223,15 @@ impl Payload {
 
     /// Says on the op that `refusal` points at, if there is one, that a step was tried in vain.
     pub(super) fn remark_on_refusal(&mut self, refusal: &Error) {
-        let outer = self.module.unit_mut(UnitId::OUTER);
-        let mut places = refusal.labels().iter().map(|(span, _)| span);
-        if let Some(span) = places.find(|span| Arc::ptr_eq(&span.source, outer.source())) {
-            outer.missed_at(span.range.start as u32, "tried", refusal);
-        }
+        let (module, mut places) = (&self.module, refusal.labels().iter().map(|(span, _)| span));
+        let span = places.find(|span| Arc::ptr_eq(&span.source, module.outer().source()));
+        let Some(span) = span.filter(|_| module.outer().is_listening()) else { return };
+        // In the function's own list, it keeps its place among the op's other remarks.
+        let location = span.range.start as u32;
+        let starts_before =
+            |&unit: &UnitId| module.unit(unit).location(module.root_of(unit).op) <= location;
+        let unit = module.functions().into_iter().rfind(starts_before).unwrap_or(UnitId::OUTER);
+        self.module.unit_mut(unit).missed_at(location, "tried", refusal);
     }
 
     /// The ops that now stand for `ops`. One that is gone is an error that shows what removed it.

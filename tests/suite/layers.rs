@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::support::{files_under, project};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 18] = [
+const LAYERS: &[&str] = &[
     "diagnostic",
     "ir",
     "target",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 18] = [
     "runtime",
     "interpreter",
     "lower",
+    "profile",
     "codegen",
     "evaluate",
     "check",

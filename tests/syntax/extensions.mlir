@@ -10,3 +10,8 @@ func.func @dot(%acc: vector<2xi32>, %x: vector<8xi8>) -> vector<2xi32> {
   %sum = "machine.dot"(%acc, %x, %x) <{unsigned_lhs}> : (vector<2xi32>, vector<8xi8>, vector<8xi8>) -> vector<2xi32>
   return %sum : vector<2xi32>
 }
+
+func.func @lap() {
+  "machine.lap"() <{section = 1 : i64}> : () -> ()
+  return
+}

@@ -13,6 +13,7 @@ mod gather;
 pub mod globals;
 mod integers;
 mod lanes;
+mod lap;
 mod parallel;
 mod print;
 pub mod realign;
@@ -71,6 +72,7 @@ pub fn handler(ir: &Ir, op: Op) -> Option<Handler> {
             gather::OPS,
             globals::OPS,
             lanes::OPS,
+            lap::OPS,
             parallel::OPS,
             print::OPS,
             reduce::OPS,

@@ -6,7 +6,7 @@ use crate::ir::{
 };
 use crate::target::Target;
 
-pub static OPS: &[&OpDef] = &[Dot::DEF];
+pub static OPS: &[&OpDef] = &[Dot::DEF, Lap::DEF];
 pub static ENUMS: &[&EnumDef] = &[];
 
 op! {
@@ -21,6 +21,14 @@ op! {
         traits: PURE,
         infer: |ir, spec| Some(ir.types(spec.group("acc"))),
         verify: verify_dot,
+    }
+}
+
+op! {
+    /// Tells the profiler that the time from here on belongs to `section`.
+    Lap "machine.lap" {
+        attributes { section: kind::I64 }
+        traits: ,
     }
 }
 

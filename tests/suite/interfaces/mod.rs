@@ -5,6 +5,7 @@ mod embedding;
 mod errors;
 mod examples;
 mod manual;
+mod profile;
 mod recursion;
 mod report;
 mod timing;
