@@ -34,9 +34,14 @@ impl Captures {
         });
     }
 
+    /// Whether some closure captures a variable called `name`.
+    pub fn includes(&self, name: &str) -> bool {
+        self.captured.contains(name)
+    }
+
+    /// The value to use for such a variable, if it is a handle that needs no sharing.
     pub fn copy_of(&self, name: &str, scope: &Scope) -> Option<Dynamic> {
-        let is_copied = self.captured.contains(name) && !self.assigned.contains(name);
-        is_copied
+        (!self.assigned.contains(name))
             .then(|| scope.get(name))?
             .filter(|value| value.is::<Handle>())
             .map(Dynamic::flatten_clone)

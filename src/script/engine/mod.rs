@@ -4,6 +4,7 @@ mod attributes;
 mod calls;
 mod captures;
 mod catching;
+mod cells;
 mod convert;
 mod depth;
 mod errors;
@@ -12,6 +13,7 @@ mod knobs;
 pub mod members;
 mod plans;
 mod settings;
+mod sizes;
 mod sources;
 
 use std::cell::RefCell;
@@ -39,6 +41,7 @@ struct State {
     modules: RefCell<Vec<Handle>>,
     sources: RefCell<sources::Sources>,
     captures: RefCell<captures::Captures>,
+    cells: RefCell<cells::Cells>,
     knobs: RefCell<Vec<Knob>>,
     plans: RefCell<plans::Plans>,
     /// Why the latest `attempt` that failed did so.
@@ -79,6 +82,7 @@ impl Session {
             modules: RefCell::new(vec![payload]),
             sources: RefCell::default(),
             captures: RefCell::default(),
+            cells: RefCell::default(),
             knobs: RefCell::default(),
             plans: RefCell::default(),
             last_refusal: RefCell::default(),
@@ -131,6 +135,17 @@ impl Session {
     }
 }
 
+impl Drop for Session {
+    /// Freeing nested values recurses as deep as making them did.
+    fn drop(&mut self) {
+        self.with_stack(|session| {
+            session.state.cells.borrow_mut().clear();
+            session.scope.clear();
+            session.engine = Engine::new_raw();
+        });
+    }
+}
+
 fn engine(state: &Rc<State>) -> Engine {
     let _span = tracing::trace_span!("engine").entered();
     let limits = &state.settings.limits;
@@ -155,6 +170,7 @@ fn engine(state: &Rc<State>) -> Engine {
     hook(&mut engine, state);
     depth::register(&mut engine, limits.depth);
     catching::register(&mut engine, state.clone());
+    sizes::register(&mut engine, limits);
     members::register(&mut engine);
     calls::register_verbs(&mut engine, &state.settings.verbs);
     engine
@@ -164,14 +180,19 @@ fn engine(state: &Rc<State>) -> Engine {
 fn hook(engine: &mut Engine, state: &Rc<State>) {
     let globals = state.clone();
     // Script functions see no outer variables, but they do see these, unless they shadow them.
-    engine.on_var(move |name, _, context| {
+    engine.on_var(move |name, _, mut context| {
         let is_local = || context.scope().contains(name);
         Ok(match name {
             "payload" if !is_local() => Some(Dynamic::from(globals.payload())),
             "target" if !is_local() => {
                 Some(Dynamic::from(globals.payload().payload.borrow().target.clone()))
             }
-            _ => globals.captures.borrow().copy_of(name, context.scope()),
+            _ if !globals.captures.borrow().includes(name) => None,
+            _ if let Some(copy) = globals.captures.borrow().copy_of(name, context.scope()) => Some(copy),
+            _ => {
+                let limit = globals.settings.limits.items;
+                globals.cells.borrow_mut().adopt(name, context.scope_mut(), limit)?
+            }
         })
     });
     let state = state.clone();

@@ -68,3 +68,35 @@ fn recursion_within_the_limits_runs() {
     plain(201).unwrap_err();
     run("fn f(n) { if n > 0 { [n].map(|n| f(n - 1)) } } f(15)").unwrap();
 }
+
+#[test]
+fn no_value_outgrows_the_limits_on_the_way_to_their_test() {
+    let long = "let s = \"a\"; s.pad(60000, 'a');";
+    let chain = |step| format!("let f = || 0; for i in 0..9000000 {{ {step} }}");
+    let scripts = [
+        format!("{long} s.replace(\"a\", s);"),
+        format!("{long} s.replace('a', s);"),
+        format!("{long} s.split(\"\");"),
+        format!("{long} s.to_chars();"),
+        chain("let g = f; f = || g.call();"),
+        chain("const g = [#{ f: f }]; f = || g;"),
+        chain("let cell = 0; let g = || cell; cell = f; f = g;"),
+        chain("f = Fn(\"x\").curry(take(f));"),
+        chain("f = curry(f, f, [f]);"),
+    ];
+    for script in scripts {
+        let error = run(&script).expect_err(&script);
+        assert!(error.message().contains("too large"), "{script}\n{error}");
+    }
+}
+
+#[test]
+fn closures_that_are_dropped_do_not_count_and_the_others_share_their_variables() {
+    run("let sum = 0; const STEP = 2;
+         for i in 0..60000 { let mine = STEP; (|| sum += mine * STEP).call(); }
+         let add = |a, b| a + b;
+         let text = \"a b a\"; text.replace(\"a\", \"cc\");
+         if sum != 240000 || add.curry(1).call(2) != 3 { throw sum; }
+         if text.split_rev(' ', 2) != [\"cc\", \"cc b\"] { throw text; }")
+    .unwrap();
+}
