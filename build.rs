@@ -70,7 +70,7 @@ fn main() {
     println!("cargo::rustc-link-search=native={folder}");
     let is_static = names.ends_with(".a");
     // Even an archive is named as a `dylib`: only those come after inkwell on the linker's line.
-    for name in names.split_whitespace().chain(SYSTEM_LIBRARIES.into_iter().filter(|_| is_static)) {
+    for name in names.split_whitespace().chain(SYSTEM_LIBRARIES) {
         println!("cargo::rustc-link-lib=dylib:+verbatim={name}");
     }
     if is_static && env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu")) {

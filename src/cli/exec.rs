@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use lanecraft::{Datum, Error, Output, Script};
 
 use super::options::{CallOptions, ReportOption, ScriptOptions, TargetOptions};
-use super::{Outcome, io};
+use super::{Outcome, files, io};
 
 /// Run a function of a payload, and print its results
 ///
@@ -46,7 +46,18 @@ enum Engine {
 }
 
 impl Exec {
+    /// Results may replace an argument's `.npy` file, and nothing may replace another input.
+    fn require_outputs_apart(&self) -> Outcome {
+        let sources = || self.options.files(self.script.as_deref()).chain([&*self.call.payload]);
+        let arguments = || self.call.arguments.iter().map(Path::new);
+        let archives = arguments().filter(|path| path.extension().is_some_and(|it| it != "npy"));
+        let (output, report) = (self.output.as_deref(), self.report.report.as_deref());
+        files::require_apart(output, sources().chain(archives))?;
+        files::require_apart(report, sources().chain(arguments()).chain(output))
+    }
+
     pub fn run(self) -> Outcome {
+        self.require_outputs_apart()?;
         let script = match &self.script {
             Some(path) => {
                 io::require_one_standard(path, Some(&self.call.payload))?;
@@ -74,7 +85,10 @@ impl Exec {
             Engine::Jit if self.unchecked => unsafe { module.compile_unchecked(&entry)? },
             Engine::Jit => module.compile(&entry)?,
         };
-        let [results, memrefs] = self.call.call(&kernel.with_output(Output::stdout()))?;
+        let output = Output::stdout();
+        let outcome = self.call.call(&kernel.with_output(output.clone()));
+        output.flush()?;
+        let [results, memrefs] = outcome?;
         let results = if results.is_empty() { memrefs } else { results };
         match &self.output {
             Some(path) => save(path, &results),

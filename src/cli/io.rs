@@ -1,15 +1,18 @@
 //! Standard streams, and files that are replaced only on success.
 
 use std::fmt::Display;
-use std::fs::{File, Permissions};
+use std::fs::Permissions;
 use std::io::{BufWriter, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lanecraft::{Error, Result, Source};
 
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, files};
+
+/// Why a line could not be written to standard output.
+static LOST: OnceLock<ErrorKind> = OnceLock::new();
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -36,7 +39,14 @@ pub fn note(line: impl Display) {
 
 /// A line on standard output.
 pub fn say(line: impl Display) -> Outcome {
-    Ok(writeln!(std::io::stdout().lock(), "{line}")?)
+    let outcome = writeln!(std::io::stdout().lock(), "{line}");
+    Ok(outcome.inspect_err(|error| _ = LOST.set(error.kind()))?)
+}
+
+/// Fails if any output was lost, even where nothing could be done about it, as in a script's `print`.
+pub fn finish() -> Outcome {
+    std::io::stdout().flush()?;
+    LOST.get().map_or(Ok(()), |&kind| Err(std::io::Error::from(kind).into()))
 }
 
 /// Gives `fill` standard output, or a new file that takes the place of `path` once it succeeds.
@@ -46,9 +56,8 @@ pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> Outcome) 
     };
     let failed = |error| Error::new(format!("cannot write `{}`: {error}", path.display()));
     let old = path.metadata().ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        return buffered(File::options().write(true).open(path).map_err(failed)?, fill);
+    if old.as_ref().is_some_and(|old| !old.is_file()) || files::is_descriptor(path) {
+        return buffered(files::open_stream(path).map_err(failed)?, fill);
     }
     let destination = path.canonicalize().unwrap_or_else(|_| path.into());
     let directory = destination.parent().filter(|parent| !parent.as_os_str().is_empty());

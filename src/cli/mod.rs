@@ -2,9 +2,11 @@
 
 mod bench;
 mod exec;
+mod files;
 mod help;
 mod io;
 mod measure;
+mod memory;
 mod options;
 mod profile;
 mod repl;
@@ -81,6 +83,7 @@ impl From<std::io::Error> for Failure {
 }
 
 pub fn main() -> ExitCode {
+    memory::report_exhaustion();
     let Cli { command, verbose } = Cli::parse_from(arguments());
     if verbose > 0 {
         trace(verbose);
@@ -102,7 +105,7 @@ pub fn main() -> ExitCode {
         Command::Verbs(command) => command.run(),
         Command::Completions(command) => command.run(),
     });
-    let (error, status) = match outcome {
+    let (error, status) = match outcome.and_then(|()| io::finish()) {
         Ok(()) | Err(Failure::BrokenPipe) => return ExitCode::SUCCESS,
         Err(Failure::Reported) => return ExitCode::FAILURE,
         Err(Failure::Refused(error)) => (error, 1),

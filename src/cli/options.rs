@@ -81,6 +81,11 @@ fn definition(text: &str) -> Result<(String, String), String> {
 }
 
 impl ScriptOptions {
+    /// `script`, and the libraries that it may use.
+    pub fn files<'a>(&'a self, script: Option<&'a Path>) -> impl Iterator<Item = &'a Path> {
+        script.into_iter().chain(self.libraries.iter().map(PathBuf::as_path))
+    }
+
     pub fn load(&self, path: &Path) -> Result<Script> {
         let script = match io::is_standard(path) {
             true => Script::from_source(io::read(path)?),

@@ -10,7 +10,7 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 
 use super::options::{ScriptOptions, TargetOptions};
-use super::{Failure, Outcome, io};
+use super::{Failure, Outcome, files, io};
 
 const COMMANDS: &[(&str, &str)] = &[
     (":ir", "print the IR"),
@@ -37,7 +37,12 @@ impl Repl {
     pub fn run(self) -> Outcome {
         let module = self.target.module_or_empty(self.payload.as_deref())?;
         let script = self.options.configure(Script::new(""))?.on_print(|line| drop(io::say(line)));
-        let mut state = State { session: Session::new(&module, &script), module, steps: vec![] };
+        let mut state = State {
+            payload: self.payload.clone(),
+            session: Session::new(&module, &script),
+            module,
+            steps: vec![],
+        };
         let mut input = Input::new()?;
         let mut any_failed = false;
         while let Some(entry) = input.entry(&state.session)? {
@@ -57,6 +62,7 @@ impl Repl {
 
 struct State {
     module: Module,
+    payload: Option<PathBuf>,
     session: Session,
     /// The text of each step that held, and whether it can be undone.
     steps: Vec<(String, bool)>,
@@ -77,6 +83,11 @@ impl State {
             (":save", path) => {
                 let script: String =
                     self.steps.iter().map(|(text, _)| format!("{text}\n")).collect();
+                let is_script = path.ends_with(".rhai");
+                files::require_apart(
+                    (!is_script).then_some(path.as_ref()),
+                    self.payload.as_deref(),
+                )?;
                 io::write_bytes(Some(Path::new(path)), script.as_bytes())?;
             }
             (":help", "") => {

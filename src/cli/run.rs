@@ -7,7 +7,7 @@ use clap::Args;
 use lanecraft::{Emit, Module, Script};
 
 use super::options::{ReportOption, ScriptOptions, TargetOptions};
-use super::{Failure, Outcome, io};
+use super::{Failure, Outcome, files, io};
 
 #[derive(Args)]
 struct Product {
@@ -30,6 +30,16 @@ impl Product {
             Some("h") => Emit::Header,
             _ => Emit::Mlir,
         })
+    }
+
+    /// Only MLIR may take the place of the `payload`, and nothing that of the `others`.
+    fn require_apart<'a>(
+        &self,
+        payload: Option<&'a Path>,
+        others: impl IntoIterator<Item = &'a Path>,
+    ) -> Outcome {
+        let kept = payload.filter(|_| !matches!(self.kind(), Emit::Mlir | Emit::Generic));
+        files::require_apart(self.output.as_deref(), kept.into_iter().chain(others))
     }
 }
 
@@ -61,10 +71,19 @@ impl Run {
 
     fn apply(self) -> Outcome {
         io::require_one_standard(&self.script, self.payload.as_deref())?;
+        let (payload, output) = (self.payload.as_deref(), self.product.output.as_deref());
+        let scripts = || self.options.files(Some(&self.script));
+        self.product.require_apart(payload, scripts())?;
+        files::require_apart(
+            self.report.report.as_deref(),
+            scripts().chain(payload).chain(output),
+        )?;
         let mut script = self.options.load(&self.script)?;
         // With the output in a file, standard output is free for what the script prints.
-        let is_file = |path: &Path| !io::is_standard(path) && !path.starts_with("/dev");
-        if self.product.output.as_deref().is_some_and(is_file) {
+        let is_file = |path: &Path| {
+            !io::is_standard(path) && !path.starts_with("/dev") && !files::is_descriptor(path)
+        };
+        if output.is_some_and(is_file) {
             script = script.on_print(|line| drop(io::say(line)));
         }
         let payload = if self.payload.is_none() && script.is_upstream() {
@@ -103,6 +122,7 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn run(self) -> Outcome {
+        self.product.require_apart(Some(&self.payload), [])?;
         let what = if self.generic { Emit::Generic } else { self.product.kind() };
         let output = self.product.output.as_deref();
         if !self.split_input_file {
@@ -162,6 +182,9 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Outcome {
         let options = ScriptOptions { libraries: self.libraries, ..ScriptOptions::default() };
+        let is_script = |path: &&Path| path.extension().is_some_and(|ending| ending == "rhai");
+        let output = self.output.as_deref().filter(|path| !is_script(path));
+        files::require_apart(output, options.files(Some(&self.schedule)))?;
         let script = options.configure(Script::from_source(io::read(&self.schedule)?))?;
         io::write_bytes(self.output.as_deref(), script.to_rhai()?.as_bytes())
     }

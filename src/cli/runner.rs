@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::options::{CallOptions, ScriptOptions, TargetOptions};
-use super::{Failure, Outcome, io};
+use super::{Failure, Outcome, files, io};
 
 /// Seconds per call, or else what the child said or how it ended.
 pub type Timing = Result<f64, String>;
@@ -38,11 +38,8 @@ impl Runner {
         target: &TargetOptions,
     ) -> Outcome<Self> {
         let directory = tempfile::tempdir()?;
-        let mut payload = call.payload.clone();
-        if io::is_standard(&payload) {
-            payload = directory.path().join("payload.mlir");
-            std::fs::write(&payload, &io::read(&call.payload)?.text)?;
-        }
+        let rereadable = |path: &Path| files::rereadable(path, directory.path());
+        let payload = rereadable(&call.payload)?;
         let mut shared = vec![];
         let mut pass = |flag: &str, value: &dyn AsRef<std::ffi::OsStr>| {
             shared.extend([flag.into(), value.into()])
@@ -50,7 +47,9 @@ impl Runner {
         pass("--results", &directory.path());
         pass("--seed", &call.seed.to_string());
         options.import_paths.iter().for_each(|path| pass("--import-path", path));
-        options.libraries.iter().for_each(|path| pass("--library", path));
+        for path in &options.libraries {
+            pass("--library", &rereadable(path)?);
+        }
         let numbers =
             [target.vscale, target.threads].map(|number| number.map(|number| number.to_string()));
         let flags = ["--entry", "--target", "--cpu", "--vscale", "--threads"];
@@ -61,7 +60,9 @@ impl Runner {
         }
         pass("--", &payload);
         shared.splice(..0, options.check.then(|| "--check".into()));
-        shared.extend(call.arguments.iter().map(Into::into));
+        for argument in &call.arguments {
+            shared.push(rereadable(argument.as_ref())?.into());
+        }
         Ok(Self { directory, shared })
     }
 
@@ -77,11 +78,13 @@ impl Runner {
         if script.is_some_and(io::is_standard) {
             return Err(Failure::Usage("a script that is timed must be a file, not `-`".into()));
         }
+        let script =
+            script.map(|path| files::rereadable(path, self.directory.path())).transpose()?;
         let file = || tempfile::tempfile_in(&self.directory);
         let (mut stdout, mut stderr) = (file()?, file()?);
         let mut command = Command::new(std::env::current_exe()?);
         command.args(["measure", "--seconds", &budget.as_secs_f64().to_string()]);
-        command.args(script.into_iter().flat_map(|path| [Path::new("--script"), path]));
+        command.args(script.iter().flat_map(|path| [Path::new("--script"), path]));
         command.args(definitions.iter().map(|(name, value)| format!("--define={name}={value}")));
         command
             .args(&self.shared)

@@ -1,7 +1,8 @@
 //! Making the arguments of a function from text, and checking them against its signature.
 
-use super::{Array, Datum, random_array, random_scalar, read_npy};
+use super::{Array, Datum, random_array, random_scalar, read_npy, scalar_bytes};
 use crate::diagnostic::{Error, Result};
+use crate::dialects::arith::Rounding;
 use crate::dialects::scalar::{float, integer, is_evaluable};
 use crate::ir::{DYNAMIC, Shape, Type};
 
@@ -76,13 +77,35 @@ fn number(text: &str, ty: Type) -> Option<u128> {
     text.parse().ok().filter(|&bits| bits <= ones).or_else(negative).or_else(truth)
 }
 
-/// NumPy has no `index` and no signless integers, so integers of the right width will do.
+/// NumPy has no `index` and no signless integers, so integers of the right width will do. For a type
+/// that it lacks, so will the wider one that [`write_npy`](super::write_npy) gives.
 fn adopt(array: Array, ty: Type) -> Result<Array> {
     let (found, wanted) = (array.element(), ty.element());
-    if found == wanted || found.is_float() || wanted.is_float() || found.bits() != wanted.bits() {
+    let (Some(width), true) = (wanted.bits(), found != wanted && is_evaluable(wanted)) else {
         return Ok(array);
+    };
+    let scalars = || (0..array.scalar_count()).map(|position| array.get(position));
+    let as_wanted = |convert: &dyn Fn(u128) -> u128| {
+        Array::from_scalars(array.shape(), wanted, scalars().map(convert))
+    };
+    let fits = |bits: u128| {
+        let low = bits & integer::ones(width);
+        low == bits
+            || integer::signed(low, width) == integer::signed(bits, found.bits().unwrap_or(64))
+    };
+    match (found.float_kind(), wanted.float_kind()) {
+        (Some(from), Some(to)) if found == Type::F32 && width < 32 && wanted != Type::F16 => {
+            as_wanted(&|bits| float::convert(bits, from, to, Rounding::ToNearestEven))
+        }
+        (None, _)
+            if scalar_bytes(found) == scalar_bytes(wanted)
+                && (!wanted.is_float() || width <= 8)
+                && scalars().all(fits) =>
+        {
+            as_wanted(&|bits| bits & integer::ones(width))
+        }
+        _ => Ok(array),
     }
-    Array::from_bytes(array.shape(), wanted, array.bytes())
 }
 
 /// Checks the number, kinds, element types, ranks and static sizes of the arguments of `function`.

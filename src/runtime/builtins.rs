@@ -80,17 +80,17 @@ impl Builtin {
         let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or(Duration::ZERO);
         match (self, arguments) {
             (Self::PrintNumber, [Datum::Scalar(bits, ty)]) => {
-                output.print(text::scalar(*bits, if ty.is_index() { Type::I64 } else { *ty }));
+                output.print(text::scalar(*bits, if ty.is_index() { Type::I64 } else { *ty }))?;
             }
-            (Self::PrintUnsigned, [Datum::Scalar(bits, _)]) => output.print(bits.to_string()),
-            (Self::PrintText(text), []) => output.print(text),
+            (Self::PrintUnsigned, [Datum::Scalar(bits, _)]) => output.print(bits.to_string())?,
+            (Self::PrintText(text), []) => output.print(text)?,
             (Self::PrintMemref { ranked }, [Datum::Array(array)]) => {
                 let (header, data) = (text::memref_header(array), text::memref_data(array));
                 let kind = if ranked { "Memref" } else { "Unranked Memref" };
-                output.print(format!("{kind} {header} data = \n{data}\n"));
+                output.print(format!("{kind} {header} data = \n{data}\n"))?;
             }
             (Self::PrintMemrefShape, [Datum::Array(array)]) => {
-                output.print(format!("Unranked Memref {}\n", text::memref_header(array)));
+                output.print(format!("Unranked Memref {}\n", text::memref_header(array)))?;
             }
             (Self::PrintFlops, [Datum::Scalar(bits, ty)]) if let Some(kind) = ty.float_kind() => {
                 output.remark(&format!("{:.6} GFLOPS\n", float::to_f64(*bits, kind) / 1e9));

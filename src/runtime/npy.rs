@@ -23,6 +23,9 @@ pub fn read_npy(mut file: &[u8]) -> Result<Array> {
         (TypeChar::Float, 2) => Type::F16,
         (TypeChar::Float, 4) => Type::F32,
         (TypeChar::Float, 8) => Type::F64,
+        // How `ml_dtypes` saves its `bfloat16`, and any of its 8-bit floats.
+        (TypeChar::RawData, 2) => Type::BF16,
+        (TypeChar::RawData, 1) => Type::integer(8),
         _ => return Err(unsupported()),
     };
     let shape: Shape = header.shape().iter().map(|&size| size as i64).collect();

@@ -3,11 +3,15 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::diagnostic::{Error, Result};
+
 enum Sink {
     Captured(Vec<u8>),
     Writer(Box<dyn Write + Send>),
     /// Standard output, and standard error for remarks.
     Standard,
+    /// One that has refused some text.
+    Failed(io::ErrorKind),
 }
 
 /// A place to print to. Clones share it, also between threads.
@@ -34,13 +38,26 @@ impl Output {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// As with C's `printf`, a program runs on if nobody reads what it prints.
-    pub fn print(&self, text: impl AsRef<[u8]>) {
-        match &mut *self.sink() {
-            Sink::Captured(bytes) => bytes.extend_from_slice(text.as_ref()),
-            Sink::Writer(writer) => drop(writer.write_all(text.as_ref())),
-            Sink::Standard => drop(io::stdout().write_all(text.as_ref())),
-        }
+    /// Text that cannot be written is an error, which ends the program that prints it.
+    pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
+        let outcome = self.with_writer(|writer| writer.write_all(text.as_ref()));
+        outcome.map_err(|error| Error::new(format!("cannot write the output: {error}")))
+    }
+
+    /// Writes what is still buffered. It fails if that, or any text before it, is lost.
+    pub fn flush(&self) -> io::Result<()> {
+        self.with_writer(|writer| writer.flush())
+    }
+
+    fn with_writer(&self, job: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut sink = self.sink();
+        let outcome = match &mut *sink {
+            Sink::Captured(bytes) => job(bytes),
+            Sink::Writer(writer) => job(writer),
+            Sink::Standard => job(&mut io::stdout()),
+            Sink::Failed(kind) => Err((*kind).into()),
+        };
+        outcome.inspect_err(|error| *sink = Sink::Failed(error.kind()))
     }
 
     /// Text that is no part of a program's output. Only standard error takes it.
@@ -54,7 +71,7 @@ impl Output {
     pub fn take(&self) -> String {
         match &mut *self.sink() {
             Sink::Captured(bytes) => String::from_utf8_lossy(&std::mem::take(bytes)).into_owned(),
-            Sink::Writer(_) | Sink::Standard => String::new(),
+            _ => String::new(),
         }
     }
 }

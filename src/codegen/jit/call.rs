@@ -78,7 +78,7 @@ impl<'c> Call<'c> {
             Request::Print { value, after } => {
                 let value = value.map(|ty| unsafe { marshal::read(ty, slot(0)) }).transpose()?;
                 let shown = value.as_ref().map(text::printed).unwrap_or_default();
-                self.output.print([shown.as_bytes(), after].concat());
+                self.output.print([shown.as_bytes(), after].concat())?;
             }
             Request::Call(builtin, inputs) => {
                 let read = |(index, &ty)| unsafe { marshal::read(ty, slot(index)) };

@@ -37,6 +37,12 @@ pub enum Format {
 // Declared again as able to unwind, which is how a fatal error leaves them.
 unsafe extern "C-unwind" {
     fn LLVMInstallFatalErrorHandler(handler: extern "C-unwind" fn(*const c_char));
+    /// The C API lacks it.
+    #[link_name = "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_"]
+    fn install_bad_alloc_error_handler(
+        handler: extern "C-unwind" fn(*mut c_void, *const c_char, bool),
+        state: *mut c_void,
+    );
     fn LLVMTargetMachineEmitToMemoryBuffer(
         machine: LLVMTargetMachineRef,
         module: LLVMModuleRef,
@@ -66,6 +72,10 @@ extern "C-unwind" fn on_fatal_error(message: *const c_char) {
     resume_unwind(Box::new(()));
 }
 
+extern "C-unwind" fn on_bad_alloc(_: *mut c_void, _: *const c_char, _: bool) {
+    on_fatal_error(c"it ran out of memory".as_ptr());
+}
+
 extern "C" fn on_diagnostic(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
     // SAFETY: LLVM passes a live diagnostic, and its description is ours to free.
     unsafe {
@@ -82,8 +92,11 @@ fn failure(message: impl std::fmt::Display) -> Error {
 }
 
 pub(super) fn catch_fatal_errors() {
-    // SAFETY: the handler is a plain function, valid for the life of the process.
-    unsafe { LLVMInstallFatalErrorHandler(on_fatal_error) };
+    // SAFETY: the handlers are plain functions, valid for the life of the process.
+    unsafe {
+        LLVMInstallFatalErrorHandler(on_fatal_error);
+        install_bad_alloc_error_handler(on_bad_alloc, null_mut());
+    }
 }
 
 fn target_machine(target: &Target) -> Result<TargetMachine> {

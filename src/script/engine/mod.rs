@@ -188,7 +188,9 @@ fn hook(engine: &mut Engine, state: &Rc<State>) {
                 Some(Dynamic::from(globals.payload().payload.borrow().target.clone()))
             }
             _ if !globals.captures.borrow().includes(name) => None,
-            _ if let Some(copy) = globals.captures.borrow().copy_of(name, context.scope()) => Some(copy),
+            _ if let Some(copy) = globals.captures.borrow().copy_of(name, context.scope()) => {
+                Some(copy)
+            }
             _ => {
                 let limit = globals.settings.limits.items;
                 globals.cells.borrow_mut().adopt(name, context.scope_mut(), limit)?

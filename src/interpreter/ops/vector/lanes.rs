@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::dialects::scalar::integer;
 use crate::dialects::vector::{self as ops, Print};
 use crate::interpreter::decode::{Action, Decoder, Table, action, forward};
-use crate::interpreter::failure::{Run, ensure};
+use crate::interpreter::failure::{Run, Stop, ensure};
 use crate::interpreter::grid;
 use crate::interpreter::machine::Machine;
 use crate::interpreter::value::{Content, Lane};
@@ -232,10 +232,10 @@ fn print(d: &Decoder, op: Op) -> Run<Action> {
     let ending = Print(op).ending(d);
     action(move |m| {
         let output = &m.program.options.output;
+        let print = |text: &[u8]| output.print(text).map_err(|it| Stop::unsupported(it.message()));
         if let Some((source, ty)) = source {
-            output.print(text::printed(&m.export(m.get(source), ty)?));
+            print(text::printed(&m.export(m.get(source), ty)?).as_bytes())?;
         }
-        output.print(&ending);
-        Ok(())
+        print(ending.as_ref())
     })
 }
