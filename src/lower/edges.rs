@@ -1,5 +1,7 @@
-//! Splits a loop whose last trip is masked into a mask-free loop and that one trip.
+//! Splits a loop whose last trip is masked into a mask-free loop and that one trip, and one whose
+//! masks mark [borders](super::borders) into its interior and those.
 
+use super::borders::Borders;
 use crate::analysis::bounds::{self, Bounds, Sum};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer};
@@ -14,7 +16,12 @@ pub fn split_edges(ir: &mut Ir, root: Op) -> bool {
     let mut changed = false;
     // Inner loops come first, since they gain the most.
     for at in ir.find::<scf::For>(root).into_iter().rev() {
-        if ir.descendants(at).nth(LARGEST_SPLIT).is_none() && has_edge(ir, at) {
+        if ir.descendants(at).nth(LARGEST_SPLIT).is_some() {
+            continue;
+        }
+        if let Some(borders) = Borders::of(ir, at) {
+            changed |= ir.transaction(|ir| borders.split(ir)).is_ok();
+        } else if has_edge(ir, at) {
             changed |= ir.transaction(|ir| peel(ir, at.0)).is_ok();
         }
     }

@@ -2,6 +2,7 @@
 //! arithmetic, and 1-D vectors. They do whatever a script has left undone.
 
 pub mod affine;
+mod borders;
 mod edges;
 mod kernels;
 mod outputs;

@@ -17,7 +17,6 @@ pub mod overlap;
 pub mod pattern_sets;
 pub mod specialize;
 pub mod structured;
-pub mod super_vectorize;
 mod tabulate;
 pub mod unsigned;
 pub mod vectorize;

@@ -1,7 +1,7 @@
 //! Contractions and outer products: chains of multiply-adds on registers.
 
 use super::Splitter;
-use super::lanes::{Lanes, Piece, shape_of};
+use super::grid::{Grid, Piece, shape_of};
 use super::reduce::Combine;
 use crate::diagnostic::Result;
 use crate::dialects::scalar::Combiner;
@@ -12,7 +12,7 @@ use crate::ir::{Builder, Ir, Type, Value};
 const MOST_PRODUCTS: i64 = 1 << 15;
 
 impl Splitter<'_> {
-    pub(super) fn contract(&mut self, b: &mut Builder, op: vector::Contract) -> Result<Lanes> {
+    pub(super) fn contract(&mut self, b: &mut Builder, op: vector::Contract) -> Result<Grid> {
         let combine = Combine::of(b, op.0, op.combiner(b));
         let (space, [lhs_dims, rhs_dims, kept]) =
             (vector::type_of(&op.space(b), combine.element), op.operand_dims(b));
@@ -33,6 +33,8 @@ impl Splitter<'_> {
         let (shape, factors) = (shape_of(space), [op.lhs(b), op.rhs(b)]);
         let grids = [(factors[0], &lhs_dims), (factors[1], &rhs_dims)]
             .map(|(factor, dims)| self.get(b, factor).spread(dims, &shape));
+        let (packing, kept) = self.sum_packing(b, space, &kept, &grids);
+        let (space, shape, grids) = (packing.ty, shape_of(packing.ty), grids.map(|it| packing.pack(&it)));
         // The result's own row is best, as it needs no collapsing; then a dim that the factors
         // have.
         let row = kept.iter().rev().copied().find(|&dim| shape[dim] > 1);
@@ -49,14 +51,16 @@ impl Splitter<'_> {
             });
             Ok(multiply_into(b, left, right, total, combine))
         };
-        self.reduce(b, &layout, &kept, &self.get(b, op.acc(b)), combine, &term)
+        let acc = self.get(b, op.acc(b));
+        let totals = self.reduce(b, &layout, &kept, &packing.totals(&acc, &kept), combine, &term)?;
+        Ok(totals.reshaped(&acc.shape))
     }
 
     pub(super) fn outer_product(
         &mut self,
         b: &mut Builder,
         op: vector::OuterProduct,
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         let (combine, ty) = (Combine::of(b, op.0, op.combiner(b)), b.ty(op.result(b)));
         let (shape, layout) = (shape_of(ty), self.layout(ty, &[]));
         let mut grids = vec![
@@ -64,7 +68,7 @@ impl Splitter<'_> {
             self.get(b, op.rhs(b)).broadcast(&shape),
         ];
         grids.extend(op.acc(b).map(|acc| self.get(b, acc)));
-        let grids: Vec<(&Lanes, Type)> = grids.iter().map(|grid| (grid, combine.element)).collect();
+        let grids: Vec<(&Grid, Type)> = grids.iter().map(|grid| (grid, combine.element)).collect();
         self.zip(b, &layout, &grids, |b, all| {
             multiply_into(b, all[0], all[1], all.get(2).copied(), combine)
         })
@@ -81,7 +85,12 @@ fn multiply_into(
     if let Some(total) =
         total.filter(|_| combine.kind == Combiner::Add && combine.element.is_float())
     {
-        return b.value(&math::FMA, &[left, right, total]);
+        // Narrow floats are computed on as `f32`. An exact multiply-add of them would need `f64`.
+        let ty = b.ty(total);
+        let wide = if combine.element.bits() < Some(32) { ty.with_element(Type::F32) } else { ty };
+        let operands = [left, right, total].map(|operand| arith::cast(b, operand, wide, true));
+        let sum = b.value(&math::FMA, &operands);
+        return arith::cast(b, sum, ty, true);
     }
     let product = Combine { kind: Combiner::Mul, ..combine }.apply(b, left, right);
     total.map_or(product, |total| combine.apply(b, total, product))

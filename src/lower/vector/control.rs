@@ -1,18 +1,19 @@
 //! Loops and branches: a vector that one carries becomes one value for each register.
 
 use super::Splitter;
-use super::lanes::{Lanes, Layout};
+use super::grid::{Grid, Layout};
+use super::packing::Packing;
 use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
 use crate::ir::{Builder, Ir, Op, Type, Types, Value, Values};
 
 /// How each carried value is cut. Those that are not vectors stay whole.
-struct Carried(Vec<(Type, Option<Layout>)>);
+struct Carried(Vec<(Type, Option<(Packing, Layout)>)>);
 
 impl Carried {
     fn part_types(&self) -> Types {
-        let parts = |(ty, layout): &(Type, Option<Layout>)| match layout {
-            Some(layout) => {
+        let parts = |(ty, layout): &(Type, Option<(Packing, Layout)>)| match layout {
+            Some((_, layout)) => {
                 layout.pieces().map(|piece| layout.piece_type(&piece, ty.element())).collect()
             }
             None => vec![*ty],
@@ -20,11 +21,11 @@ impl Carried {
         self.0.iter().flat_map(parts).collect()
     }
 
-    fn assemble(&self, parts: &[Value]) -> Vec<Lanes> {
+    fn assemble(&self, parts: &[Value]) -> Vec<Grid> {
         let mut parts = parts.iter().copied();
-        let next = |(_, layout): &(Type, Option<Layout>)| match layout {
-            Some(layout) => Some(layout.assemble(&mut parts)),
-            None => Some(Lanes::of(parts.next()?, &[])),
+        let next = |(_, layout): &(Type, Option<(Packing, Layout)>)| match layout {
+            Some((packing, layout)) => Some(packing.unpack(&layout.assemble(&mut parts))),
+            None => Some(Grid::of(parts.next()?, &[])),
         };
         self.0.iter().filter_map(next).collect()
     }
@@ -32,9 +33,13 @@ impl Carried {
 
 impl Splitter<'_> {
     /// Converts an `scf.for` or an `scf.if`.
-    pub(super) fn control(&mut self, b: &mut Builder, op: Op) -> Result<Vec<Lanes>> {
-        let cut = |ty: Type| (ty, ty.is_vector().then(|| self.layout(ty, &[])));
-        let carried = Carried(b.types(b.results(op)).into_iter().map(cut).collect());
+    pub(super) fn control(&mut self, b: &mut Builder, op: Op) -> Result<Vec<Grid>> {
+        let cut = |(at, ty): (usize, Type)| {
+            let next = b.cast::<Loop>(op).map(|old| old.yielded(b)[at]);
+            let packing = ty.is_vector().then(|| self.carried_packing(b, ty, next));
+            (ty, packing.map(|packing| (packing.clone(), self.layout(packing.ty, &[]))))
+        };
+        let carried = Carried(b.types(b.results(op)).into_iter().enumerate().map(cut).collect());
         let (types, as_loop) = (carried.part_types(), b.cast::<Loop>(op));
         let spec = match as_loop {
             Some(old) => {
@@ -79,11 +84,11 @@ impl Splitter<'_> {
     fn parts(&mut self, b: &mut Builder, carried: &Carried, values: &[Value]) -> Result<Values> {
         let mut parts = Values::new();
         for (&value, (ty, layout)) in values.iter().zip(&carried.0) {
-            let Some(layout) = layout else {
+            let Some((packing, layout)) = layout else {
                 parts.push(value);
                 continue;
             };
-            let lanes = self.get(b, value);
+            let lanes = packing.pack(&self.get(b, value));
             for piece in layout.pieces() {
                 parts.push(self.piece(b, &lanes, layout, &piece, ty.element())?);
             }

@@ -1,7 +1,10 @@
 //! Contractions of narrow numbers, on the instructions that sum several products in each lane.
 
+use rustc_hash::FxHashSet;
+
 use super::Splitter;
-use super::lanes::{Lane, Lanes, Layout, Piece, Run, positions, shape_of};
+use super::grid::{Coords, Grid, Lane, Layout, Piece, Run, positions, shape_of, vector_of};
+use super::reduce::Combine;
 use crate::diagnostic::Result;
 use crate::dialects::machine::{Dot, DotForm};
 use crate::dialects::scalar::Combiner;
@@ -10,7 +13,7 @@ use crate::ir::{Builder, Type, Value};
 
 /// One factor of a contraction, before any extension, over the whole iteration space.
 struct Factor {
-    lanes: Lanes,
+    lanes: Grid,
     element: Type,
     signed: bool,
 }
@@ -36,7 +39,7 @@ impl Splitter<'_> {
         &mut self,
         b: &mut Builder,
         op: vector::Contract,
-    ) -> Result<Option<Lanes>> {
+    ) -> Result<Option<Grid>> {
         let (space, [lhs_dims, rhs_dims, kept]) =
             (vector::type_of(&op.space(b), Type::I32), op.operand_dims(b));
         let (shape, acc_type) = (shape_of(space), b.ty(op.acc(b)));
@@ -49,30 +52,79 @@ impl Splitter<'_> {
             }
         });
         factors.sort_by_key(|factor| factor.signed);
-        let mut summed = shape.clone();
-        kept.iter().for_each(|&dim| summed[dim] = 1);
-        let (steps, results) = (positions(&summed).collect::<Vec<_>>(), self.layout(acc_type, &[]));
-        let fits = op.combiner(b) == Combiner::Add
-            && !space.is_scalable()
-            && results.pieces().all(|piece| piece.length == results.width);
+        let terms = (0..shape.len()).filter(|dim| !kept.contains(dim)).map(|dim| shape[dim]).product();
         let operands = factors.each_ref().map(|factor| (factor.element, factor.signed));
         let form = match acc_type.element() {
-            sum if sum == Type::I32 => DotForm::best(self.target, operands, steps.len()),
+            sum if sum == Type::I32 => DotForm::best(self.target, operands, terms),
             sum if sum == Type::F32 => {
-                DotForm::of_floats(b, self.target, operands.map(|it| it.0), steps.len())
+                DotForm::of_floats(b, self.target, operands.map(|it| it.0), terms)
             }
             _ => None,
         };
+        let fits = op.combiner(b) == Combiner::Add && !space.is_scalable();
         let Some(form) = form.filter(|_| fits) else { return Ok(None) };
-        let acc = self.get(b, op.acc(b));
+        let (acc, combine) = (self.get(b, op.acc(b)), Combine::of(b, op.0, Combiner::Add));
+        let Some(lanes) = self.regroup(&mut factors, &kept, form) else {
+            return self.dots(b, factors, &kept, (acc_type, &acc), form);
+        };
+        let (sums, zero) = (acc.shape.iter().product(), Some(combine.identity(b)));
+        let ty = vector_of(&[sums * lanes], combine.element);
+        let Some(partial) = self.dots(b, factors, &[1], (ty, &Grid::splat(zero, &[sums * lanes])), form)? else {
+            return Ok(None);
+        };
+        let (space, partial) = (vector_of(&[sums, lanes], combine.element), partial.reshaped(&[sums, lanes]));
+        let totals = self.reduce_grid(b, (space, &partial), &[0], &acc.reshaped(&[sums]), combine)?;
+        Ok(Some(totals.reshaped(&acc.shape)))
+    }
+
+    /// Where both factors have more terms of a sum side by side than one lane takes, they are best
+    /// multiplied where they lie. This then makes them grids of steps by partial sums by terms, and
+    /// gives the number of partial sums for each result.
+    fn regroup(&self, factors: &mut [Factor; 2], kept: &[usize], form: DotForm) -> Option<usize> {
+        let [left, right] = factors.each_ref().map(|factor| factor.lanes.chain());
+        let shared = left.iter().zip(&right).take_while(|(x, y)| x == y && !kept.contains(x));
+        let inner: Coords = shared.map(|dims| *dims.0).collect();
+        let (shape, group, width) =
+            (factors[0].lanes.shape.clone(), Dot::group(form.element), self.width(Type::I32));
+        let count = |dims: &[usize]| dims.iter().map(|&dim| shape[dim]).product::<usize>();
+        let (sums, lanes) = (count(kept), (count(&inner) / group).min(width));
+        let suits = lanes > 1 && count(&inner) % (lanes * group) == 0 && sums * lanes % width == 0;
+        suits.then_some(())?;
+        let outer = (0..shape.len()).filter(|dim| !kept.contains(dim) && !inner.contains(dim));
+        let order: Coords = kept.iter().copied().chain(outer).chain(inner.iter().rev().copied()).collect();
+        let steps = count(&order) / (sums * lanes * group);
+        for factor in factors {
+            let split = factor.lanes.permuted(&order).reshaped(&[sums, steps, lanes, group]);
+            factor.lanes = split.permuted(&[1, 0, 2, 3]).reshaped(&[steps, sums * lanes, group]);
+        }
+        Some(lanes)
+    }
+
+    /// Adds the products of `factors` to `acc`, whose dims are `kept`, if it fills its registers.
+    fn dots(
+        &mut self,
+        b: &mut Builder,
+        mut factors: [Factor; 2],
+        kept: &[usize],
+        (acc_type, acc): (Type, &Grid),
+        form: DotForm,
+    ) -> Result<Option<Grid>> {
+        let mut summed = factors[0].lanes.shape.clone();
+        kept.iter().for_each(|&dim| summed[dim] = 1);
+        let (steps, results) = (positions(&summed).collect::<Vec<_>>(), self.layout(acc_type, &[]));
+        if results.pieces().any(|piece| piece.length != results.width) {
+            return Ok(None);
+        }
         let mut totals = vec![];
         for piece in results.pieces() {
-            totals.push(self.piece(b, &acc, &results, &piece, acc_type.element())?);
+            totals.push(self.piece(b, acc, &results, &piece, acc_type.element())?);
         }
         // `(a + 128) * b` is `128 * b` too much. With `a` the factor that is broadcast, all rows of
         // the result have the same excess, and CSE leaves one sum of it.
         let shifts = form.unsigned_lhs && factors[0].signed;
-        if shifts && factors[0].lanes.runs_along(kept[results.dim]) {
+        let sources = |factor: &Factor| factor.lanes.iter().collect::<FxHashSet<_>>().len();
+        let is_shared = shifts && kept.len() == 1 && sources(&factors[0]) < sources(&factors[1]);
+        if shifts && (factors[0].lanes.runs_along(kept[results.dim]) || is_shared) {
             factors.reverse();
         }
         let mut excesses = vec![arith::zero(b, b.ty(totals[0])); totals.len()];
@@ -82,7 +134,7 @@ impl Splitter<'_> {
             {
                 let mut operands = [*total; 2];
                 for (operand, factor) in operands.iter_mut().zip(&factors) {
-                    let run = interleaved(&factor.lanes, group, &kept, &results, &piece);
+                    let run = interleaved(&factor.lanes, group, kept, &results, &piece);
                     *operand = self.dot_operand(b, run, factor, form.element)?;
                 }
                 if shifts {
@@ -129,13 +181,13 @@ impl Splitter<'_> {
 
 /// For each lane of `piece` of the result, the lanes of `factor` at the steps in `group`.
 fn interleaved(
-    factor: &Lanes,
-    group: &[super::lanes::Coords],
+    factor: &Grid,
+    group: &[Coords],
     kept: &[usize],
     results: &Layout,
     piece: &Piece,
 ) -> Run {
-    let at_step = |step: &super::lanes::Coords| {
+    let at_step = |step: &Coords| {
         let mut at = step.clone();
         kept.iter().zip(&piece.at).for_each(|(&dim, &start)| at[dim] = start);
         factor.run(&at, kept[results.dim], piece.length)

@@ -1,24 +1,26 @@
 //! Ops that work lane by lane.
 
 use super::Splitter;
-use super::lanes::{Lanes, Layout, shape_of};
+use super::grid::{Grid, Layout, shape_of};
 use crate::diagnostic::Result;
 use crate::dialects::{arith, math, vector};
 use crate::ir::{Builder, Op, Type, Value, Values};
 
 impl Splitter<'_> {
-    pub(super) fn elementwise(&mut self, b: &mut Builder, op: Op) -> Result<Vec<Lanes>> {
+    pub(super) fn elementwise(&mut self, b: &mut Builder, op: Op) -> Result<Vec<Grid>> {
         let (mut spec, ty) = (b.spec(op), b.ty(b.result(op)));
         if b.is::<vector::Fma>(op) {
             spec.def = &math::FMA;
         }
         let operands = spec.operands.clone();
         let grid = |&value: &Value| self.get(b, value).broadcast(&shape_of(ty));
-        let grids: Vec<Lanes> = operands.iter().map(grid).collect();
+        let mut grids: Vec<Grid> = operands.iter().map(grid).collect();
         let types = b.types(&operands).into_iter().chain(spec.results.clone());
         let data = types.map(Type::element).filter(|&element| element != Type::I1);
         let narrowest = data.min_by_key(|&element| self.width(element)).unwrap_or(Type::I1);
-        let layout = self.layout(ty.with_element(narrowest), &grids);
+        let packing = self.packing(b, ty.with_element(narrowest), &grids);
+        grids.iter_mut().for_each(|grid| *grid = packing.pack(grid));
+        let layout = self.layout(packing.ty, &grids);
         let mut results = vec![vec![]; spec.results.len()];
         for piece in layout.pieces() {
             for (index, (&whole, grid)) in operands.iter().zip(&grids).enumerate() {
@@ -34,7 +36,7 @@ impl Splitter<'_> {
             let part = b.op(spec.clone());
             results.iter_mut().zip(b.results(part)).for_each(|(parts, &part)| parts.push(part));
         }
-        Ok(results.into_iter().map(|parts| layout.assemble(parts)).collect())
+        Ok(results.into_iter().map(|parts| packing.unpack(&layout.assemble(parts))).collect())
     }
 
     /// Applies `compute` to the pieces of `grids`, which all have `layout`'s shape.
@@ -42,13 +44,13 @@ impl Splitter<'_> {
         &mut self,
         b: &mut Builder,
         layout: &Layout,
-        grids: &[(&Lanes, Type)],
+        grids: &[(&Grid, Type)],
         mut compute: impl FnMut(&mut Builder, &[Value]) -> Value,
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         let mut parts = vec![];
         for piece in layout.pieces() {
             let part =
-                |&(grid, element): &(&Lanes, Type)| self.piece(b, grid, layout, &piece, element);
+                |&(grid, element): &(&Grid, Type)| self.piece(b, grid, layout, &piece, element);
             let operands: Values = grids.iter().map(part).collect::<Result<_>>()?;
             parts.push(compute(b, &operands));
         }
@@ -60,9 +62,9 @@ impl Splitter<'_> {
         &mut self,
         b: &mut Builder,
         condition: Value,
-        [yes, no]: [&Lanes; 2],
+        [yes, no]: [&Grid; 2],
         ty: Type,
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         let layout = self.layout(ty, std::slice::from_ref(yes));
         self.zip(b, &layout, &[(yes, ty.element()), (no, ty.element())], |b, both| {
             arith::Select::build(b, condition, both[0], both[1]).result(b)

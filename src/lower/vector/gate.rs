@@ -1,6 +1,6 @@
 //! Masks, kept as bounds for as long as possible: most pieces are then wholly on or wholly off.
 
-use super::lanes::{Lanes, Layout, Piece, shape_of};
+use super::grid::{Grid, Layout, Piece, shape_of};
 use super::{Converted, Splitter};
 use crate::analysis::bounds::{self, Bounds};
 use crate::diagnostic::Result;
@@ -22,7 +22,7 @@ pub(super) struct Limit {
 #[derive(Clone, Default)]
 pub(super) struct Gate {
     pub limits: Vec<Limit>,
-    pub masks: Vec<Lanes>,
+    pub masks: Vec<Grid>,
 }
 
 /// Which lanes of one piece are on.
@@ -57,10 +57,6 @@ impl Gate {
                 (known.lower(&sum).unwrap_or(i64::MIN), known.upper(&sum).unwrap_or(i64::MAX));
             self.limits.push(Limit { dim, bound, least, most });
         }
-    }
-
-    pub fn is_open_along(&self, dim: usize) -> bool {
-        self.masks.is_empty() && self.limits.iter().all(|limit| limit.dim != dim)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gathers and scatters.
 
 use super::gate::Guard;
-use super::lanes::{Lanes, Layout};
+use super::grid::{Grid, Layout};
 use super::memory::guarded;
 use super::{Converted, Splitter};
 use crate::dialects::{arith, memref, shaped, vector};
@@ -56,7 +56,7 @@ impl Splitter<'_> {
                 vector::Scatter::build(b, base, &start, offset, mask, part, None);
             }
         }
-        Ok(Some(gathers.then(|| layout.assemble(parts)).into_iter().collect::<Vec<Lanes>>()))
+        Ok(Some(gathers.then(|| layout.assemble(parts)).into_iter().collect::<Vec<Grid>>()))
     }
 }
 

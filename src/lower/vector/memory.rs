@@ -1,11 +1,11 @@
 //! Transfers, loads and stores: one access for each register.
 
 use super::gate::{Gate, Guard};
-use super::lanes::{Coords, Lanes, Layout, Piece, shape_of};
+use super::grid::{Coords, Grid, Layout, Piece, shape_of};
 use super::{Converted, Splitter};
 use crate::diagnostic::Result;
 use crate::dialects::vector::{self, Transfer};
-use crate::dialects::{affine, arith, machine, memref, scf, shaped};
+use crate::dialects::{affine, arith, machine, memref, scf, shaped, ub};
 use crate::ir::{AffineExpr, Attr, Builder, Dense, Ir, Mixed, Op, Type, Value, Values};
 
 /// A block of a memref.
@@ -98,11 +98,11 @@ impl Splitter<'_> {
             return Ok(Some(vec![]));
         }
         let off =
-            if mask.is_some() { self.get(b, data) } else { Lanes::splat(None, &shape_of(ty)) };
+            if mask.is_some() { self.get(b, data) } else { Grid::splat(None, &shape_of(ty)) };
         Ok(Some(vec![self.load(b, &block, &off, false)?]))
     }
 
-    fn transfer(&mut self, b: &mut Builder, transfer: Transfer) -> Result<Vec<Lanes>> {
+    fn transfer(&mut self, b: &mut Builder, transfer: Transfer) -> Result<Vec<Grid>> {
         let window = transfer.window(b);
         let (element, extents) = (b.ty(window.base).element(), vector::extents(window.ty));
         let whole_rows = extents.ends_with(&vector::extents(element));
@@ -158,7 +158,7 @@ impl Splitter<'_> {
         transfer: Transfer,
         block: &Block,
         order: &[usize],
-    ) -> Result<Vec<Lanes>> {
+    ) -> Result<Vec<Grid>> {
         let (element, shape) = (b.ty(block.base).element(), shape_of(transfer.vector_type(b)));
         let (inner, outer_rank) = (shape_of(element), shape.len() - element.rank());
         let order: Coords = order.iter().copied().chain(outer_rank..shape.len()).collect();
@@ -170,7 +170,7 @@ impl Splitter<'_> {
             if let Some(read) = b.cast::<vector::TransferRead>(transfer.0) {
                 let padding = self.whole(b, read.padding(b))?;
                 loaded.extend(
-                    Lanes::of(load_element(b, block.base, &indices, guard, padding), &inner).iter(),
+                    Grid::of(load_element(b, block.base, &indices, guard, padding), &inner).iter(),
                 );
             } else {
                 let part =
@@ -183,7 +183,7 @@ impl Splitter<'_> {
         }
         let stored_shape = [&layout.shape[..], &inner].concat();
         let read =
-            transfer.is_read(b).then(|| Lanes::new(&stored_shape, loaded).spread(&order, &shape));
+            transfer.is_read(b).then(|| Grid::new(&stored_shape, loaded).spread(&order, &shape));
         Ok(read.into_iter().collect())
     }
 
@@ -203,9 +203,9 @@ impl Splitter<'_> {
         &mut self,
         b: &mut Builder,
         block: &Block,
-        off: &Lanes,
+        off: &Grid,
         as_scalars: bool,
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         if let Some(rows) = self.load_packed_rows(b, block, off)? {
             return Ok(rows);
         }
@@ -228,6 +228,10 @@ impl Splitter<'_> {
             parts.push(match guard {
                 _ if !ty.is_vector() => load_element(b, block.base, &indices, guard, off),
                 Guard::None => off,
+                Guard::All if let Some(mask) = self.ragged_mask(b, ty) => {
+                    let off = ub::poison(b, b.ty(mask).with_element(element));
+                    vector::MaskedLoad::build(b, block.base, &indices, mask, off).result(b)
+                }
                 Guard::All => vector::Load::build(b, block.base, &indices, ty).result(b),
                 _ => {
                     let mask = guard.value(b, ty.with_element(Type::I1));
@@ -236,6 +240,16 @@ impl Splitter<'_> {
             });
         }
         Ok(layout.assemble(parts))
+    }
+
+    /// A constant mask for a piece of type `ty` that would take three or more plain accesses, if
+    /// the target masks them for free.
+    fn ragged_mask(&self, b: &mut Builder, ty: Type) -> Option<Value> {
+        let (lanes, has_bytes) = (ty.shape()[0] as u64, ty.element().bits() >= Some(8));
+        (lanes.count_ones() > 2 && has_bytes && self.target.has("avx512bw")).then(|| {
+            let register = Type::vector(&[lanes.next_power_of_two() as i64], Type::I1);
+            vector::create_mask(b, &[(lanes as i64).into()], register)
+        })
     }
 
     /// The same block with its last two dims as one, if its short rows follow each other in memory.
@@ -247,7 +261,7 @@ impl Splitter<'_> {
             && base.strided()?.strides[base.rank() - 2] == row
             && b.constant_int(block.indices[base.rank() - 1]) == Some(0);
         let is_short = row < self.width(block.ty.element()) as i64 && !block.ty.is_scalable();
-        (packed && is_short && block.gate.is_open_along(last)).then_some(())?;
+        (packed && is_short && block.gate.limits.iter().all(|limit| limit.dim != last)).then_some(())?;
         let single = (0..base.rank() - 2).map(|dim| dim..dim + 1);
         let groups: Vec<_> = single.chain(std::iter::once(base.rank() - 2..base.rank())).collect();
         let joined = shaped::collapse_shape(b, block.base, &groups);
@@ -256,7 +270,9 @@ impl Splitter<'_> {
         indices[base.rank() - 2] = arith::value_of(b, start);
         let mut shape = block.ty.shape()[..last].to_vec();
         shape[outer] *= row;
-        let mut gate = Gate::default();
+        let joined_shape: Coords = shape.iter().map(|&size| size as usize).collect();
+        let masks = block.gate.masks.iter().map(|mask| mask.reshaped(&joined_shape)).collect();
+        let mut gate = Gate { masks, limits: vec![] };
         for limit in &block.gate.limits {
             let scale = if limit.dim == outer { row } else { 1 };
             let bound = affine::apply(b, AffineExpr::Dim(0) * scale, &[limit.bound]);
@@ -270,14 +286,14 @@ impl Splitter<'_> {
         &mut self,
         b: &mut Builder,
         block: &Block,
-        off: &Lanes,
-    ) -> Result<Option<Lanes>> {
+        off: &Grid,
+    ) -> Result<Option<Grid>> {
         let Some(joined) = self.with_joined_rows(b, block) else { return Ok(None) };
         let lanes = self.load(b, &joined, &off.reshaped(&shape_of(joined.ty)), false)?;
         Ok(Some(lanes.reshaped(&shape_of(block.ty))))
     }
 
-    fn store(&mut self, b: &mut Builder, block: &Block, data: &Lanes) -> Result<()> {
+    fn store(&mut self, b: &mut Builder, block: &Block, data: &Grid) -> Result<()> {
         if let Some(joined) = self.with_joined_rows(b, block) {
             return self.store(b, &joined, &data.reshaped(&shape_of(joined.ty)));
         }
@@ -291,6 +307,12 @@ impl Splitter<'_> {
             match guard {
                 _ if !b.ty(part).is_vector() => store_element(b, block.base, &indices, guard, part),
                 Guard::None => {}
+                Guard::All if let Some(mask) = self.ragged_mask(b, b.ty(part)) => {
+                    let (mut run, ty) = (data.run(&piece.at, layout.dim, piece.length), b.ty(mask));
+                    run.resize(ty.shape()[0] as usize, None);
+                    let part = self.build(b, run, ty.with_element(block.ty.element()))?;
+                    vector::MaskedStore::build(b, block.base, &indices, mask, part);
+                }
                 Guard::All => {
                     let store = vector::Store::build(b, part, block.base, &indices);
                     b.set_attr(store, "nontemporal", block.nontemporal.then(|| Attr::bool(true)));

@@ -1,6 +1,6 @@
 //! Splits vectors of any shape into 1-D vectors of one register each.
 //!
-//! Each vector value becomes a grid of [`Lanes`]. Ops that only move data rearrange that grid and
+//! Each vector value becomes a [`Grid`] of lanes. Ops that only move data rearrange that grid and
 //! build nothing. Ops that compute or store ask for it in register-sized pieces, and only then is a
 //! piece reused, broadcast or shuffled together. So a broadcast, a transpose or a unit dim in front
 //! of a multiplication costs just what the multiplication needs.
@@ -11,13 +11,15 @@ mod dot;
 mod elementwise;
 mod gate;
 mod indexed;
-mod lanes;
+mod grid;
 mod memory;
 mod moves;
 mod network;
+mod packing;
 mod pieces;
 mod reduce;
 mod scalable;
+mod scan;
 
 use rustc_hash::FxHashMap;
 
@@ -25,7 +27,7 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::{scf, ub, vector, verify};
 use crate::ir::{Block, Builder, Ir, Op, Region, Traits, Type, Use, Value};
 use crate::target::Target;
-use lanes::{Lane, Lanes, Layout, Run, shape_of};
+use grid::{Lane, Grid, Layout, Run, shape_of};
 pub use scalable::{fix_vscale, version_by_vscale};
 
 /// Code grows with the lanes, and past this LLVM would take minutes.
@@ -47,7 +49,7 @@ pub fn split_vectors(ir: &mut Ir, target: &Target) -> Result<()> {
 struct Splitter<'a> {
     target: &'a Target,
     /// What each vector result of a converted op has become.
-    lanes: FxHashMap<Value, Lanes>,
+    lanes: FxHashMap<Value, Grid>,
     /// Pieces that have been put together, for reuse where they are still in scope.
     built: FxHashMap<(Run, Type), Value>,
     /// For a square of registers, its transpose.
@@ -58,7 +60,7 @@ struct Splitter<'a> {
 }
 
 /// The results of an op, if this kind of op is one that the function converts.
-type Converted = Result<Option<Vec<Lanes>>>;
+type Converted = Result<Option<Vec<Grid>>>;
 
 impl Splitter<'_> {
     fn regions(&mut self, ir: &mut Ir, op: Op) -> Result<()> {
@@ -162,17 +164,17 @@ impl Splitter<'_> {
     }
 
     /// The lanes of any scalar or vector.
-    fn get(&self, ir: &Ir, value: Value) -> Lanes {
+    fn get(&self, ir: &Ir, value: Value) -> Grid {
         let ty = ir.ty(value);
         let shape = if ty.is_vector() { shape_of(ty) } else { [][..].into() };
         if let Some(known) = self.lanes.get(&value) {
             known.clone()
         } else if ir.defined_by::<ub::Poison>(value).is_some() {
-            Lanes::splat(None, &shape)
+            Grid::splat(None, &shape)
         } else if ir.constant(value).and_then(|constant| constant.splat_bits()).is_some() {
-            Lanes::splat(Some(Lane { source: value, index: 0 }), &shape)
+            Grid::splat(Some(Lane { source: value, index: 0 }), &shape)
         } else {
-            Lanes::of(value, &shape)
+            Grid::of(value, &shape)
         }
     }
 
@@ -184,7 +186,7 @@ impl Splitter<'_> {
 
     /// Cuts `ty` along the dim on which one of `operands` lies in registers already, and failing
     /// that along its last dim that is longer than one.
-    fn layout(&self, ty: Type, operands: &[Lanes]) -> Layout {
+    fn layout(&self, ty: Type, operands: &[Grid]) -> Layout {
         let shape = shape_of(ty);
         let mut long = (0..shape.len()).rev().filter(|&dim| shape[dim] > 1);
         let natural = long.clone().find(|&dim| operands.iter().any(|lanes| lanes.runs_along(dim)));

@@ -1,6 +1,6 @@
 //! Ops that only move lanes around.
 
-use super::lanes::{Coords, Lanes, Layout, positions, shape_of};
+use super::grid::{Coords, Grid, Layout, positions, shape_of};
 use super::{Converted, Splitter};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, CmpIPredicate};
@@ -25,10 +25,10 @@ impl Splitter<'_> {
         } else if let Some(op) = b.cast::<vector::ShapeCast>(op) {
             self.get(b, op.source(b)).reshaped(&shape)
         } else if let Some(op) = b.cast::<vector::FromElements>(op) {
-            Lanes::new(&shape, op.elements(b).iter().map(|&scalar| self.get(b, scalar).get(&[])))
+            Grid::new(&shape, op.elements(b).iter().map(|&scalar| self.get(b, scalar).get(&[])))
         } else if let Some(op) = b.cast::<vector::ToElements>(op) {
             let source = self.get(b, op.source(b));
-            return Ok(Some(source.iter().map(|lane| Lanes::splat(lane, &[])).collect()));
+            return Ok(Some(source.iter().map(|lane| Grid::splat(lane, &[])).collect()));
         } else if let Some(op) = b.cast::<vector::ExtractStridedSlice>(op) {
             self.get(b, op.source(b)).block(&coords(&op.offsets(b)), &shape)
         } else if let Some(op) = b.cast::<vector::InsertStridedSlice>(op) {
@@ -54,7 +54,7 @@ impl Splitter<'_> {
             rows.extend(self.get(b, op.v1(b)).iter().chain(self.get(b, op.v2(b)).iter()));
             let row: usize = shape[1..].iter().product();
             let lane = |pick: i64, at: usize| rows[usize::try_from(pick).ok()? * row + at];
-            Lanes::new(
+            Grid::new(
                 &shape,
                 mask.iter()
                     .flat_map(|&pick| (0..row).map(move |at| (pick, at)))
@@ -62,13 +62,13 @@ impl Splitter<'_> {
             )
         } else if let Some(op) = b.cast::<vector::Interleave>(op) {
             let (left, right) = (self.get(b, op.lhs(b)), self.get(b, op.rhs(b)));
-            Lanes::new(&shape, left.iter().zip(right.iter()).flat_map(<[_; 2]>::from))
+            Grid::new(&shape, left.iter().zip(right.iter()).flat_map(<[_; 2]>::from))
         } else if let Some(op) = b.cast::<vector::Deinterleave>(op) {
             let source = self.get(b, op.source(b));
-            let half = |parity| Lanes::new(&shape, source.iter().skip(parity).step_by(2));
+            let half = |parity| Grid::new(&shape, source.iter().skip(parity).step_by(2));
             return Ok(Some(vec![half(0), half(1)]));
         } else if b.is::<vector::Step>(op) {
-            Lanes::of(arith::constant(b, Dense::from_bits(ty, 0..shape[0] as u128).into()), &shape)
+            Grid::of(arith::constant(b, Dense::from_bits(ty, 0..shape[0] as u128).into()), &shape)
         } else {
             return Ok(None);
         };
@@ -89,7 +89,7 @@ impl Splitter<'_> {
             && position.last().is_some_and(|last| last.as_static().is_none() || whole.is_scalable())
     }
 
-    fn extract(&mut self, b: &mut Builder, op: vector::Extract) -> Result<Lanes> {
+    fn extract(&mut self, b: &mut Builder, op: vector::Extract) -> Result<Grid> {
         let (source, mut position) = (op.source(b), op.position(b));
         let (whole, ty) = (b.ty(source), b.ty(op.result(b)));
         let lane = Self::splits_off_lane(&position, whole).then(|| position.pop()).flatten();
@@ -98,10 +98,10 @@ impl Splitter<'_> {
         let row_type = row_type(whole);
         let row = self.take(b, source, &candidates, row_type)?;
         let row = self.build(b, row.iter().collect(), row_type)?;
-        Ok(Lanes::of(vector::extract(b, row, &[lane]), &[]))
+        Ok(Grid::of(vector::extract(b, row, &[lane]), &[]))
     }
 
-    fn insert(&mut self, b: &mut Builder, op: vector::Insert) -> Result<Lanes> {
+    fn insert(&mut self, b: &mut Builder, op: vector::Insert) -> Result<Grid> {
         let (mut part, dest, mut position) = (op.value_to_store(b), op.dest(b), op.position(b));
         let whole = b.ty(dest);
         let lane = Self::splits_off_lane(&position, whole).then(|| position.pop()).flatten();
@@ -135,9 +135,9 @@ impl Splitter<'_> {
         source: Value,
         candidates: &[Candidate],
         ty: Type,
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         let (source, shape) = (self.get(b, source), shape_of(ty));
-        let mut taken = Lanes::splat(None, &shape);
+        let mut taken = Grid::splat(None, &shape);
         for (index, (at, condition)) in candidates.iter().enumerate() {
             let block = source.block(at, &shape);
             taken = match condition.filter(|_| index > 0) {
@@ -154,7 +154,7 @@ impl Splitter<'_> {
         part: Value,
         dest: Value,
         candidates: &[Candidate],
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         let (ty, part, mut whole) = (b.ty(part), self.get(b, part), self.get(b, dest));
         for (at, condition) in candidates {
             let block = match *condition {
@@ -168,7 +168,7 @@ impl Splitter<'_> {
         Ok(whole)
     }
 
-    fn bitcast(&mut self, b: &mut Builder, op: vector::BitCast) -> Result<Lanes> {
+    fn bitcast(&mut self, b: &mut Builder, op: vector::BitCast) -> Result<Grid> {
         let (from, to) = (b.ty(op.source(b)), b.ty(op.result(b)));
         let (source, rows) = (self.get(b, op.source(b)), Self::by_rows(from));
         let mut parts = vec![];

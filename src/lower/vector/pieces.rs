@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Splitter;
-use super::lanes::{Lane, Lanes, Layout, Piece, Run};
+use super::grid::{Lane, Grid, Layout, Piece, Run};
 use super::network::Network;
 use crate::diagnostic::Result;
 use crate::dialects::{arith, ub, vector};
@@ -17,7 +17,7 @@ impl Splitter<'_> {
     pub(super) fn piece(
         &mut self,
         b: &mut Builder,
-        lanes: &Lanes,
+        lanes: &Grid,
         layout: &Layout,
         piece: &Piece,
         element: Type,
@@ -33,7 +33,7 @@ impl Splitter<'_> {
     pub(super) fn vector_piece(
         &mut self,
         b: &mut Builder,
-        lanes: &Lanes,
+        lanes: &Grid,
         layout: &Layout,
         piece: &Piece,
         element: Type,

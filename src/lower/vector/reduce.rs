@@ -1,8 +1,9 @@
 //! Reductions. Lanes are combined lane-wise for as long as possible, and the registers that are
 //! left are collapsed together.
 
-use super::lanes::{Coords, Lane, Lanes, Layout, Piece, shape_of};
+use super::grid::{Grid, Lane, Layout, Piece, vector_of};
 use super::network::Network;
+use super::packing::Packing;
 use super::{Converted, Splitter};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
@@ -12,6 +13,9 @@ use crate::ir::{Attr, Builder, Ir, Op, Type, Value};
 
 /// How far ahead of a `vector.reduction` others are looked for.
 const LOOKAHEAD: usize = 256;
+
+/// Sums of at most this many terms run side by side, in order.
+const FEW: usize = 4;
 
 /// How the terms of a reduction are combined.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +32,12 @@ impl Combine {
 
     pub fn apply(self, b: &mut Builder, left: Value, right: Value) -> Value {
         self.kind.combine_under(b, left, right, self.flags)
+    }
+
+    /// A lane that changes no other.
+    pub fn identity(self, b: &mut Builder) -> Lane {
+        let bits = self.kind.identity_under(self.element, self.flags);
+        Lane { source: arith::constant(b, Attr::from_bits(bits, self.element)), index: 0 }
     }
 
     fn flag(self, ir: &mut Ir, value: Value, flags: FastMath) -> Value {
@@ -47,8 +57,7 @@ impl<'t> Splitter<'t> {
         let lanes = if let Some(op) = b.cast::<vector::MultiReduction>(op) {
             let (combine, source) = (Combine::of(b, op.0, op.kind(b)), self.get(b, op.source(b)));
             let (kept, acc) = (op.kept_dims(b), self.get(b, op.acc(b)));
-            let layout = self.sum_layout(b.ty(op.source(b)), &kept, std::slice::from_ref(&source));
-            self.reduce(b, &layout, &kept, &acc, combine, &plain_terms(&source, &layout, combine))?
+            self.reduce_grid(b, (b.ty(op.source(b)), &source), &kept, &acc, combine)?
         } else if let Some(op) = b.cast::<vector::Reduction>(op) {
             self.reduction(b, op)?
         } else if let Some(op) = b.cast::<vector::Contract>(op) {
@@ -63,14 +72,73 @@ impl<'t> Splitter<'t> {
         Ok(Some(vec![lanes]))
     }
 
+    /// Folds `source`, a grid with its type, into `acc`, whose dims are `kept`.
+    pub(super) fn reduce_grid(
+        &mut self,
+        b: &mut Builder,
+        (space, source): (Type, &Grid),
+        kept: &[usize],
+        acc: &Grid,
+        combine: Combine,
+    ) -> Result<Grid> {
+        if let Some((space, halved)) = self.add_neighbours(b, (space, source), kept, combine)? {
+            return self.reduce_grid(b, (space, &halved), kept, acc, combine);
+        }
+        let (packing, kept) = self.sum_packing(b, space, kept, std::slice::from_ref(source));
+        let (source, totals) = (packing.pack(source), packing.totals(acc, &kept));
+        let layout = self.sum_layout(packing.ty, &kept, std::slice::from_ref(&source));
+        let terms = plain_terms(&source, &layout, combine);
+        Ok(self.reduce(b, &layout, &kept, &totals, combine, &terms)?.reshaped(&acc.shape))
+    }
+
+    /// Halves sums whose terms lie side by side, several sums to a register: the even lanes of two
+    /// registers are added to their odd ones.
+    fn add_neighbours(
+        &mut self,
+        b: &mut Builder,
+        (space, source): (Type, &Grid),
+        kept: &[usize],
+        combine: Combine,
+    ) -> Result<Option<(Type, Grid)>> {
+        let chain = source.chain();
+        let (&[dim, _, ..], false) = (&chain[..], space.is_scalable()) else { return Ok(None) };
+        let (mut shape, width) = (source.shape.clone(), self.width(combine.element));
+        let is_free = combine.kind.may_reorder(combine.element, combine.flags) || shape[dim] > FEW;
+        let fills_two = shape.iter().product::<usize>() >= 2 * width;
+        if kept.contains(&dim) || shape[dim] % 2 == 1 || !is_free || !fills_two {
+            return Ok(None);
+        }
+        shape[dim] /= 2;
+        let halved = Packing::joining(&shape, &chain, combine.element);
+        let pairs = source.permuted(&halved.order).reshaped(&[shape.iter().product(), 2]);
+        let [even, odd] = [0, 1].map(|at| pairs.permuted(&[1, 0]).block(&[at], &pairs.shape[..1]));
+        let layout = self.layout(Type::vector(&[even.shape[0] as i64], combine.element), &[]);
+        let sums = halved.unpack(&self.combined(b, &layout, [&even, &odd], combine)?);
+        Ok(Some((vector_of(&shape, combine.element), sums)))
+    }
+
+    /// Two grids of `layout`'s shape, combined lane by lane.
+    pub(super) fn combined(
+        &mut self,
+        b: &mut Builder,
+        layout: &Layout,
+        grids: [&Grid; 2],
+        combine: Combine,
+    ) -> Result<Grid> {
+        let grids = grids.map(|grid| (grid, combine.element));
+        self.zip(b, layout, &grids, |b, both| combine.apply(b, both[0], both[1]))
+    }
+
     /// Like [`layout`](Self::layout), but many sums of a few neighbours run side by side: sorting
     /// the terms into registers takes fewer shuffles than collapsing each sum.
-    pub(super) fn sum_layout(&self, space: Type, kept: &[usize], operands: &[Lanes]) -> Layout {
+    pub(super) fn sum_layout(&self, space: Type, kept: &[usize], operands: &[Grid]) -> Layout {
         let natural = self.layout(space, operands);
         let (shape, dim) = (&natural.shape, natural.dim);
-        let is_few = !kept.contains(&dim) && shape[dim] <= 4 && !natural.scalable;
+        let is_packed = operands.iter().any(|grid| grid.chain().len() > 1);
+        let most = if is_packed { 2 * FEW } else { FEW };
+        let is_few = !kept.contains(&dim) && shape[dim] <= most && !natural.scalable;
         match kept.last() {
-            Some(&row) if is_few && shape[row] > 4 => self.layout_along(space, row),
+            Some(&row) if is_few && shape[row] > FEW => self.layout_along(space, row),
             _ => natural,
         }
     }
@@ -81,10 +149,10 @@ impl<'t> Splitter<'t> {
         b: &mut Builder,
         layout: &Layout,
         kept: &[usize],
-        acc: &Lanes,
+        acc: &Grid,
         combine: Combine,
         term: Term<'_, 't>,
-    ) -> Result<Lanes> {
+    ) -> Result<Grid> {
         let element = combine.element;
         let along = kept.iter().position(|&dim| dim == layout.dim);
         let results = match along {
@@ -118,12 +186,9 @@ impl<'t> Splitter<'t> {
         if along.is_some() {
             return Ok(results.assemble(totals));
         }
-        let collapsed = Lanes::new(&acc.shape, self.collapse(b, &totals, combine)?);
-        let shape: Vec<i64> = acc.shape.iter().map(|&size| size as i64).collect();
-        let layout = self.layout(Type::vector(&shape, element), &[]);
-        self.zip(b, &layout, &[(acc, element), (&collapsed, element)], |b, both| {
-            combine.apply(b, both[0], both[1])
-        })
+        let collapsed = Grid::new(&acc.shape, self.collapse(b, &totals, combine)?);
+        let layout = self.layout(vector_of(&acc.shape, element), &[]);
+        self.combined(b, &layout, [acc, &collapsed], combine)
     }
 
     /// `value` filled up to `ty` with the identity.
@@ -134,11 +199,7 @@ impl<'t> Splitter<'t> {
         ty: Type,
         combine: Combine,
     ) -> Result<Value> {
-        let identity = Attr::from_bits(
-            combine.kind.identity_under(combine.element, combine.flags),
-            combine.element,
-        );
-        let filler = Some(Lane { source: arith::constant(b, identity), index: 0 });
+        let filler = Some(combine.identity(b));
         let mut run: super::Run = self.get(b, value).iter().collect();
         run.resize(ty.shape()[0] as usize, filler);
         self.build(b, run, ty)
@@ -187,7 +248,7 @@ impl<'t> Splitter<'t> {
         Ok(rows.chunks(network.width).flat_map(group).collect())
     }
 
-    fn reduction(&mut self, b: &mut Builder, op: vector::Reduction) -> Result<Lanes> {
+    fn reduction(&mut self, b: &mut Builder, op: vector::Reduction) -> Result<Grid> {
         let (combine, ty) = (Combine::of(b, op.0, op.kind(b)), b.ty(op.vector(b)));
 
         let (layout, mut total) = (self.layout(ty, &[]), op.acc(b));
@@ -198,14 +259,14 @@ impl<'t> Splitter<'t> {
                 let next = vector::Reduction::build(b, part, total, combine.kind).dest(b);
                 total = Some(combine.flag(b, next, combine.flags));
             }
-            return Ok(Lanes::splat(total.map(|source| Lane { source, index: 0 }), &[]));
+            return Ok(Grid::splat(total.map(|source| Lane { source, index: 0 }), &[]));
         }
         if !self.done_early.contains_key(&op.0) {
             self.collapse_with_next(b, op, &layout, combine)?;
         }
         let collapsed = self.done_early.remove(&op.0).flatten();
         let collapsed = self.build(b, [collapsed][..].into(), combine.element)?;
-        Ok(Lanes::of(total.map_or(collapsed, |start| combine.apply(b, start, collapsed)), &[]))
+        Ok(Grid::of(total.map_or(collapsed, |start| combine.apply(b, start, collapsed)), &[]))
     }
 
     /// Collapses `first`'s vector, and with it those of like reductions further on that are ready.
@@ -238,35 +299,11 @@ impl<'t> Splitter<'t> {
         self.done_early.extend(batch.into_iter().map(Op::from).zip(totals));
         Ok(())
     }
-
-    fn scan(&mut self, b: &mut Builder, op: vector::Scan) -> Result<Vec<Lanes>> {
-        let (combine, dim) = (Combine::of(b, op.0, op.kind(b)), op.reduction_dim(b) as usize);
-        let (source, slice_type) = (self.get(b, op.source(b)), b.ty(op.initial_value(b)));
-        if b.ty(op.source(b)).scalable_dims()[dim] {
-            return Err(self.not_scalable(b));
-        }
-        let order: Coords = [dim]
-            .into_iter()
-            .chain((0..source.shape.len()).filter(|&other| other != dim))
-            .collect();
-        let (steps, layout) = (source.permuted(&order), self.layout(slice_type, &[]));
-        let slice = |step: usize| steps.block(&[step], &shape_of(slice_type));
-        let inclusive = op.inclusive(b);
-        let mut totals = vec![if inclusive { slice(0) } else { self.get(b, op.initial_value(b)) }];
-        for step in 1..steps.shape[0] {
-            let next = slice(step - usize::from(!inclusive));
-            let both = [(&totals[step - 1], combine.element), (&next, combine.element)];
-            totals.push(self.zip(b, &layout, &both, |b, both| combine.apply(b, both[0], both[1]))?);
-        }
-        let lanes = totals.iter().flat_map(Lanes::iter);
-        let all = Lanes::new(&steps.shape, lanes).spread(&order, &source.shape);
-        Ok([all].into_iter().chain(totals.pop()).collect())
-    }
 }
 
 /// The terms of a reduction of `source` itself.
 fn plain_terms<'a, 't>(
-    source: &'a Lanes,
+    source: &'a Grid,
     layout: &'a Layout,
     combine: Combine,
 ) -> impl Fn(&mut Splitter<'t>, &mut Builder, &Piece, Option<Value>) -> Result<Value> + 'a {

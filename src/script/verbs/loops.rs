@@ -62,7 +62,7 @@ verbs! {
     /// Returns the new loop. Refuses a dependence between lanes, and names its two accesses.
     #[verb(each_op, example(samples::AFFINE_SUM, r#"payload.match_op("affine.for").super_vectorize([8]);"#))]
     fn super_vectorize(ir: &mut Ir, op: Op, sizes: Vec<usize>) -> Result<Op> {
-        transforms::super_vectorize::super_vectorize(ir, op, &sizes)
+        transforms::vectorize::super_vectorize(ir, op, &sizes)
     }
 
     /// Runs the iterations of a loop on threads.

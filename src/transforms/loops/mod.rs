@@ -34,6 +34,5 @@ pub use range::{Range, without_redundant};
 pub(super) use sequential::inline_point;
 pub use sequential::make_sequential;
 pub use siblings::fuse_sibling;
-pub(super) use to_scf::satisfies;
 pub use to_scf::{build_bounds, legalize, normalize_operands, to_scf};
 pub use unroll::{Unrolled, unroll, unroll_fully};

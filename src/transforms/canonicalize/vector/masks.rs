@@ -3,12 +3,13 @@
 use crate::analysis::bounds;
 use crate::dialects::arith;
 use crate::dialects::interfaces::Destination;
+use crate::dialects::scalar::Combiner;
 use crate::dialects::vector::{
     self, CompressStore, CreateMask, ExpandLoad, Extent, Extract, Load, Mask, MaskedLoad,
     MaskedStore, POISON_INDEX, ShapeCast, Store, Transfer, TransferRead, Transpose, WHOLE,
     each_extent, extents, mask_bounds,
 };
-use crate::ir::{Arity, Builder, Mixed, Mixeds, Op, OpDef, Point, Type, Value, Values};
+use crate::ir::{Arity, Builder, Dense, Mixed, Mixeds, Op, OpDef, Point, Type, Value, Values};
 use crate::transforms::masks::{covers, is_empty, is_full, leaves_none, lower_mask};
 
 fn replace_by_constant(b: &mut Builder, op: Op, on: bool) {
@@ -108,6 +109,34 @@ pub(super) fn intersect(b: &mut Builder, op: Op) -> Option<()> {
     };
     let bounds: Mixeds = first.into_iter().zip(second).map(smaller).collect();
     replace_by_box(b, op, &bounds);
+    Some(())
+}
+
+/// A shuffle of masks that are all on or all off is a constant.
+pub(super) fn shuffle_of_splats(b: &mut Builder, op: Op) -> Option<()> {
+    let (shuffle, ty) = (vector::Shuffle(op), b.ty(b.result(op)));
+    let sources = [shuffle.v1(b), shuffle.v2(b)];
+    let length = *b.ty(sources[0]).shape().first().filter(|_| ty.rank() == 1)?;
+    let [first, second] = sources.map(|source| b.constant(source)?.splat_bits());
+    let picked = |&pick: &i64| if pick < length { first } else { second };
+    let bits: Vec<u128> = shuffle.mask(b).iter().map(picked).collect::<Option<_>>()?;
+    let constant = arith::constant(b, Dense::from_bits(ty, bits).into());
+    b.replace(op, &[constant]);
+    Some(())
+}
+
+/// Whether any lane of a constant mask is on.
+pub(super) fn any_of_constant(b: &mut Builder, op: Op) -> Option<()> {
+    let any = vector::MultiReduction(op);
+    let is_any = any.kind(b) == Combiner::Or && b.ty(any.acc(b)).element() == Type::I1;
+    let mask = b.constant(any.source(b)).filter(|_| is_any && vector::masking(b, op).is_none())?;
+    let is_on = match mask.splat_bits() {
+        Some(bits) => bits != 0,
+        // A constant that is no splat has a lane that is on.
+        None => (!b.ty(any.acc(b)).is_vector()).then_some(true)?,
+    };
+    let acc = any.acc(b);
+    if is_on { replace_by_constant(b, op, true) } else { b.replace(op, &[acc]) }
     Some(())
 }
 

@@ -9,7 +9,7 @@ mod transfers;
 use self::site::{may_read, may_transfer, may_write};
 use crate::dialects::vector::{
     Broadcast, ConstantMask, CreateMask, Extract, ExtractMap, FromElements, Insert, Mask,
-    ShapeCast, ToElements, Transpose,
+    MultiReduction, ShapeCast, Shuffle, ToElements, Transpose,
 };
 use crate::dialects::{arith, tensor};
 use crate::rewrite::Pattern;
@@ -22,6 +22,8 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(Extract::DEF, "extract-of-mask", masks::extract),
     Pattern::on(Transpose::DEF, "transpose-of-mask", masks::transpose),
     Pattern::on(ShapeCast::DEF, "reshape-of-mask", masks::shape_cast),
+    Pattern::on(Shuffle::DEF, "shuffle-of-splats", masks::shuffle_of_splats),
+    Pattern::on(MultiReduction::DEF, "any-of-constant", masks::any_of_constant),
     Pattern::on(&arith::ANDI, "intersect-masks", masks::intersect),
     Pattern::on(Mask::DEF, "settle-masked-region", masks::settle_region),
     Pattern::on_any(masks::has_own_mask, "settle-own-mask", masks::settle_own),

@@ -1,8 +1,8 @@
 //! `tensor.pad` as vector ops.
 
-use super::access::masked_read;
 use super::sizes::Request;
-use super::tile::{Space, Tile};
+use super::space::Space;
+use crate::transforms::vectorize::widen::{Tile, masked_read};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self};
 use crate::dialects::tensor::{self, Pad};

@@ -21,7 +21,7 @@ pub type Run = SmallVec<[Option<Lane>; 16]>;
 
 /// A strided view of lanes, so that moving data around builds no op. A scalar has rank 0.
 #[derive(Clone)]
-pub struct Lanes {
+pub struct Grid {
     data: Rc<[Option<Lane>]>,
     offset: usize,
     strides: Coords,
@@ -30,6 +30,10 @@ pub struct Lanes {
 
 pub fn shape_of(ty: Type) -> Coords {
     ty.shape().iter().map(|&size| size as usize).collect()
+}
+
+pub fn vector_of(shape: &[usize], element: Type) -> Type {
+    Type::vector(&shape.iter().map(|&size| size as i64).collect::<Vec<_>>(), element)
 }
 
 /// Every position in `shape`, in row-major order.
@@ -48,7 +52,7 @@ pub fn flat_index(at: &[usize], strides: &[usize]) -> usize {
     at.iter().zip(strides).map(|(position, stride)| position * stride).sum()
 }
 
-impl Lanes {
+impl Grid {
     /// From its lanes in row-major order.
     pub fn new(shape: &[usize], lanes: impl IntoIterator<Item = Option<Lane>>) -> Self {
         Self {
@@ -92,6 +96,26 @@ impl Lanes {
         let origin = Coords::from_elem(0, self.shape.len());
         matches!(self.run(&origin, dim, self.shape[dim].min(2))[..],
             [Some(first), Some(second)] if first.source == second.source && first.index + 1 == second.index)
+    }
+
+    /// The dims through which the lanes of one register run, innermost first.
+    pub fn chain(&self) -> Coords {
+        let (mut chain, mut last) = (Coords::new(), Coords::from_elem(0, self.shape.len()));
+        let follows = |dim: usize, last: &[usize]| {
+            let next: Coords = (0..last.len()).map(|other| usize::from(other == dim)).collect();
+            let after = self.get(last).map(|lane| Lane { index: lane.index + 1, ..lane });
+            self.shape[dim] > 1 && after.is_some() && self.get(&next) == after
+        };
+        while let Some(dim) = (0..last.len()).rfind(|&dim| last[dim] == 0 && follows(dim, &last)) {
+            chain.push(dim);
+            last[dim] = self.shape[dim] - 1;
+        }
+        chain
+    }
+
+    /// The value that its first lane comes from.
+    pub fn first_source(&self) -> Option<Value> {
+        self.get(&[]).map(|lane| lane.source)
     }
 
     /// A grid of `shape` whose dim `dims[i]` is this one's dim `i`, repeated along the other dims
@@ -186,7 +210,7 @@ impl Layout {
     }
 
     /// The grid made of `values`, one for each piece.
-    pub fn assemble(&self, values: impl IntoIterator<Item = Value>) -> Lanes {
+    pub fn assemble(&self, values: impl IntoIterator<Item = Value>) -> Grid {
         let strides = row_major(&self.shape);
         let step = strides.get(self.dim).copied().unwrap_or(0);
         let mut lanes = vec![None; self.shape.iter().product()];
@@ -195,6 +219,6 @@ impl Layout {
             (0..piece.length)
                 .for_each(|index| lanes[start + index * step] = Some(Lane { source, index }));
         }
-        Lanes::new(&self.shape, lanes)
+        Grid::new(&self.shape, lanes)
     }
 }

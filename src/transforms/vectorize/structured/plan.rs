@@ -1,13 +1,10 @@
 //! What vectorizing a structured op has to respect, worked out before anything is built.
 
-use super::tile::Dims;
-use crate::analysis::effects;
+use crate::transforms::vectorize::widen::{Dims, is_harmless};
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
-
-use crate::dialects::linalg::{Index, Structured};
-use crate::dialects::scalar::Elementwise;
-use crate::ir::{AffineMap, Ir, Op};
+use crate::dialects::linalg::Structured;
+use crate::ir::{AffineMap, Ir};
 
 pub(super) struct Plan {
     pub op: Structured,
@@ -59,15 +56,6 @@ impl Plan {
         };
         let free = self.layout.iter().copied().filter(|dim| !self.sequential.contains(dim));
         free.max_by_key(|&dim| ends_in(dim)).unwrap_or(0)
-    }
-}
-
-/// Whether `op` may run for a point that is not in the iteration space.
-pub(super) fn is_harmless(ir: &Ir, op: Op) -> bool {
-    match Elementwise::of(ir, op) {
-        Some(_) => !Elementwise::may_trap(ir, op),
-
-        None => ir.is::<Index>(op) || effects::is_speculatable(ir, op),
     }
 }
 

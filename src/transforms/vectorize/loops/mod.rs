@@ -1,42 +1,25 @@
-//! Vectorizes loops: each lane of a vector does one trip.
+//! `super_vectorize`: each lane of a vector does one trip.
 //!
 //! Lanes past the upper bound are off. They load and store nothing, divide by 1, and give each
 //! reduction its identity *before* the combiner, so that the new loop is still a reduction.
 
-mod control;
-mod lanes;
-mod memory;
-mod ops;
+mod level;
+mod scan;
 
 use rustc_hash::FxHashMap;
 
-use super::loops::{Counted, carry_cells, legalize, make_sequential};
-use crate::analysis::reduction::{self, Reduction};
+use self::level::{Carried, Level, Nest};
+use self::scan::Scan;
+use super::widen::{Dims, Tile, Widener};
+use crate::analysis::reduction;
 use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Value, Values};
-use lanes::{Lanes, Scope};
+use crate::rewrite;
+use crate::transforms::loops::{Counted, carry_cells, legalize, make_sequential};
 
 /// The most lanes that all sizes together may ask for.
 const MOST_LANES: i64 = 1 << 12;
-
-/// A loop whose trips become one dim of the vectors.
-#[derive(Clone)]
-struct Level {
-    target: Counted,
-    lanes: i64,
-    /// For each carried value, its reduction; `None` if only its last value is wanted.
-    carried: Vec<Option<Reduction>>,
-}
-
-/// Builds the new loop beside the old one.
-struct Vectorizer {
-    levels: Vec<Level>,
-    /// What each value in the old loop became. Any other is the same in all lanes.
-    values: FxHashMap<Value, Lanes>,
-    /// For each step of a reduction, its input's position and the bits that off lanes get there.
-    steps: FxHashMap<Op, (usize, u128)>,
-}
 
 /// Vectorizes the loop `op` by `sizes[0]`, the one loop in it by `sizes[1]`, and so on.
 /// A size of 0 leaves a loop as it is. Returns the outermost of the new loops.
@@ -50,9 +33,23 @@ pub fn super_vectorize(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Op> {
             .collect();
         prepare(ir, &mut levels[at], &widths)?;
     }
-    levels.iter_mut().try_for_each(|level| find_reductions(ir, level))?;
+    levels.iter_mut().try_for_each(|level| classify_carried(ir, level))?;
+    let outer = levels[0].target.into();
+    let nest = Nest { steps: reduction_steps(ir, &levels), levels };
+    let mut body = Widener::new(&nest, Tile::default(), Dims::new());
+    body.op(&mut ir.before(outer), outer)?;
+    let results: Values = ir.results(outer).iter().map(|&old| body.wide(old).value).collect();
+    ir.replace(outer, &results);
+    let new = ir.follow(outer)[0];
+    rewrite::erase_dead(ir, new);
+    legalize(ir, new)?;
+    Ok(new)
+}
+
+fn reduction_steps(ir: &mut Ir, levels: &[Level]) -> FxHashMap<Op, (usize, u128)> {
     let mut steps = FxHashMap::default();
-    for reduction in levels.iter().flat_map(|level| level.carried.iter().flatten()) {
+    for carried in levels.iter().flat_map(|level| &level.carried) {
+        let Carried::Reduction(reduction) = carried else { continue };
         reduction.allow_reordering(ir);
         for step in &reduction.steps {
             let (op, input) = (step.input.op, step.input.index as usize);
@@ -61,16 +58,7 @@ pub fn super_vectorize(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Op> {
             steps.insert(op, (input, neutral));
         }
     }
-    let outer = levels[0].target.into();
-    let mut vectorizer = Vectorizer { levels, values: FxHashMap::default(), steps };
-    let b = &mut ir.before(outer);
-    vectorizer.op(b, &mut Scope::default(), outer)?;
-    let results = Values::from_slice(b.results(outer));
-    let results = vectorizer.uniform(&results).expect("no vectors are left outside the loop");
-    ir.replace(outer, &results);
-    let new = ir.follow(outer)[0];
-    legalize(ir, new)?;
-    Ok(new)
+    steps
 }
 
 fn choose_levels(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Vec<Level>> {
@@ -119,13 +107,20 @@ fn prepare(ir: &mut Ir, level: &mut Level, inner_widths: &[(Value, i64)]) -> Res
     Ok(())
 }
 
-fn find_reductions(ir: &Ir, level: &mut Level) -> Result<()> {
+fn classify_carried(ir: &mut Ir, level: &mut Level) -> Result<()> {
     // Carrying the cells of an outer loop may have replaced this one.
     level.target = Counted(Loop(ir.follow(level.target.into())[0]));
     for (position, argument) in level.target.iter_args(ir).into_iter().enumerate() {
-        let is_read = !ir.uses(argument).is_empty();
-        let reduction = is_read.then(|| reduction::require_carried(ir, level.target.0, position));
-        level.carried.push(reduction.transpose()?);
+        let target = level.target.0;
+        level.carried.push(match reduction::require_carried(ir, target, position) {
+            _ if ir.uses(argument).is_empty() => Carried::Last,
+            Ok(reduction) => Carried::Reduction(reduction),
+            Err(refusal) => {
+                let scan = Scan::of(ir, target, position).ok_or(refusal)?;
+                scan.prepare(ir);
+                Carried::Scan(scan)
+            }
+        });
     }
     Ok(())
 }

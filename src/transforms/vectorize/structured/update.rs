@@ -1,9 +1,8 @@
 //! One tile of a structured op: its reads, its reductions and its writes.
 
-use super::body::Body;
 use super::ordered;
 use super::plan::Plan;
-use super::tile::{Dims, Lanes};
+use crate::transforms::vectorize::widen::{Widener, Dims, Wide};
 use crate::analysis::floats;
 use crate::analysis::reduction::Reduction;
 use crate::diagnostic::Result;
@@ -16,32 +15,33 @@ use crate::ir::{AffineMap, AttrKind, Builder, Ir, Value, Values};
 pub(super) fn compute_tile(
     b: &mut Builder,
     plan: &Plan,
-    body: &mut Body,
+    body: &mut Widener,
     inits: &[Value],
 ) -> Result<Values> {
     let (op, first_init) = (plan.op, plan.op.input_count(b));
+    body.current = Some(op.0);
     for (operand, input) in op.inputs(b).into_iter().enumerate() {
-        let subscripts = body.subscripts.of_map(b, &plan.maps[operand]);
+        let subscripts = body.subscripts_of_map(b, &plan.maps[operand]);
         if !b.ty(input).is_shaped() {
-            body.bind(op.argument(b, operand), Lanes::uniform(input));
+            body.bind(op.argument(b, operand), Wide::uniform(input));
         } else if op.reads(b, operand) {
-            let lanes = body.load_operand(b, input, &subscripts);
+            let lanes = body.read_elements(b, input, &subscripts);
             body.bind(op.argument(b, operand), lanes);
         }
     }
     let mut outputs = vec![];
     for ((&init, operand), reduction) in inits.iter().zip(first_init..).zip(&plan.reductions) {
-        let subscripts = body.subscripts.of_map(b, &plan.maps[operand]);
+        let subscripts = body.subscripts_of_map(b, &plan.maps[operand]);
         let rows = body.rows(&subscripts);
         let (window, argument) = (body.window(b, init, &rows), op.argument(b, operand));
-        let old = op.reads(b, operand).then(|| body.read(b, &window, rows.dims()));
+        let old = op.reads(b, operand).then(|| body.read_window(b, &window, rows.dims()));
         let reduction = reduction.as_ref().filter(|_| rows.dims().len() < plan.layout.len());
         if let Some(reduction) = reduction {
             // From the identity, the body yields just what each point contributes.
             reduction.allow_reordering(b);
             let ty = b.ty(argument);
             let identity = reduction.identity(b, ty);
-            body.bind(argument, Lanes::uniform(arith::splat(b, identity, ty)));
+            body.bind(argument, Wide::uniform(arith::splat(b, identity, ty)));
         } else if let Some(old) = &old {
             body.bind(argument, old.clone());
         }
@@ -54,7 +54,7 @@ pub(super) fn compute_tile(
     for ((window, dims, running, reduction), mut new) in outputs.into_iter().zip(yielded) {
         if let Some((reduction, old)) = reduction {
             let reduced: Dims = (0..plan.layout.len()).filter(|it| !dims.contains(it)).collect();
-            new = match ordered::terms(b, plan, body.tile, (reduction, running), &reduced) {
+            new = match ordered::terms(b, plan, &body.tile, (reduction, running), &reduced) {
                 Some(terms) => ordered::add_up(b, body, reduction, (&reduced, &terms), old),
                 None => in_any_order(b, plan, body, reduction, new, old),
             };
@@ -73,17 +73,17 @@ pub(super) fn compute_tile(
 fn in_any_order(
     b: &mut Builder,
     plan: &Plan,
-    body: &Body,
+    body: &Widener,
     reduction: &Reduction,
-    contributions: Lanes,
-    old: Lanes,
-) -> Lanes {
+    contributions: Wide,
+    old: Wide,
+) -> Wide {
     let (kind, term) = (reduction.combiner, only_term(b, plan, reduction));
     let flags = term.map_or(FastMath::empty(), |_| reduction.fastmath(b));
     let summand = term.filter(|_| kind == Combiner::Add);
     match summand.and_then(|term| factors(b, plan, term, flags)) {
-        Some(factors) => contract(b, body, factors.map(|factor| body.lanes(factor)), old),
-        None => reduce(b, body, kind, flags, term.map_or(contributions, |it| body.lanes(it)), old),
+        Some(factors) => contract(b, body, factors.map(|factor| body.wide(factor)), old),
+        None => reduce(b, body, kind, flags, term.map_or(contributions, |it| body.wide(it)), old),
     }
 }
 
@@ -96,7 +96,7 @@ fn only_term(ir: &Ir, plan: &Plan, reduction: &Reduction) -> Option<Value> {
 
 /// The loops to reduce over to get `old`'s shape. One with a single lane that is always on counts
 /// only if it is `wanted`, or if there is no other.
-fn reduced_dims(body: &Body, old: &Lanes, wanted: impl Fn(&usize) -> bool) -> Dims {
+fn reduced_dims(body: &Widener, old: &Wide, wanted: impl Fn(&usize) -> bool) -> Dims {
     let all: Dims = (0..body.layout.len()).filter(|dim| !old.dims.contains(dim)).collect();
     let counts =
         |dim: &usize| !body.tile.is_unit(*dim) || body.tile.is_partial(*dim) || wanted(dim);
@@ -104,16 +104,16 @@ fn reduced_dims(body: &Body, old: &Lanes, wanted: impl Fn(&usize) -> bool) -> Di
     if needed.is_empty() { all[all.len() - 1..].into() } else { needed }
 }
 
-/// Lanes that are off in the parallel loops are never written, so only the reduced loops are
+/// Wide that are off in the parallel loops are never written, so only the reduced loops are
 /// masked.
 fn reduce(
     b: &mut Builder,
-    body: &Body,
+    body: &Widener,
     kind: Combiner,
     flags: FastMath,
-    sum: Lanes,
-    old: Lanes,
-) -> Lanes {
+    sum: Wide,
+    old: Wide,
+) -> Wide {
     let reduced = reduced_dims(body, &old, |dim| sum.dims.contains(dim));
     let all: Dims = old.dims.iter().chain(&reduced).copied().collect();
     let dims = if all.len() == sum.dims.len() {
@@ -133,7 +133,7 @@ fn reduce(
         b.set_attr(reduction, "fastmath", FastMath::write(flags));
     }
     let reduction = vector::masked(b, reduction, mask);
-    Lanes { value: b.result(reduction), dims: kept }
+    Wide { value: b.result(reduction), dims: kept }
 }
 
 /// The two factors of a sum of products that may be fused, from before any widening that they
@@ -151,7 +151,7 @@ fn factors(ir: &Ir, plan: &Plan, term: Value, flags: FastMath) -> Option<[Value;
     may_fuse.then(|| if ir.ty(narrow[0]) == ir.ty(narrow[1]) { narrow } else { wide })
 }
 
-fn contract(b: &mut Builder, body: &Body, [lhs, rhs]: [Lanes; 2], old: Lanes) -> Lanes {
+fn contract(b: &mut Builder, body: &Widener, [lhs, rhs]: [Wide; 2], old: Wide) -> Wide {
     let reduced = reduced_dims(body, &old, |dim| lhs.dims.contains(dim) && rhs.dims.contains(dim));
     let mut space: Dims = old.dims.iter().chain(&reduced).copied().collect();
     space.sort_unstable();
@@ -174,5 +174,5 @@ fn contract(b: &mut Builder, body: &Body, [lhs, rhs]: [Lanes; 2], old: Lanes) ->
     let mask = body.tile.mask_of(b, &space, &reduced);
     let contract = Contract::build(b, lhs, rhs, old.value, maps, iterators);
     let contract = vector::masked(b, contract, mask);
-    Lanes { value: b.result(contract), dims: old.dims }
+    Wide { value: b.result(contract), dims: old.dims }
 }

@@ -3,9 +3,8 @@
 //! To give such a sum lanes is to ask for another order. But with one lane nothing was asked, and a
 //! short sum that is taken whole gains nothing from another order.
 
-use super::body::Body;
 use super::plan::Plan;
-use super::tile::{Dims, Lanes, Tile};
+use crate::transforms::vectorize::widen::{Widener, Dims, Wide, Tile};
 use crate::analysis::reduction::Reduction;
 use crate::dialects::arith::{self, CmpIPredicate, Select};
 use crate::dialects::vector;
@@ -33,14 +32,14 @@ pub(super) fn terms(
 /// Applies the steps of `reduction` to `old` at each of the `positions` along the `reduced` loops.
 pub(super) fn add_up(
     b: &mut Builder,
-    body: &Body,
+    body: &Widener,
     reduction: &Reduction,
     (reduced, positions): (&[usize], &[Vec<i64>]),
-    old: Lanes,
-) -> Lanes {
+    old: Wide,
+) -> Wide {
     let dims: Dims = reduced.iter().chain(&old.dims).copied().collect();
-    let inputs = reduction.steps.iter().map(|step| body.lanes(b.operand(step.input)));
-    let inputs: Vec<Lanes> = inputs.collect();
+    let inputs = reduction.steps.iter().map(|step| body.wide(b.operand(step.input)));
+    let inputs: Vec<Wide> = inputs.collect();
     let inputs: Vec<Value> = inputs.iter().map(|it| body.tile.arrange(b, it, &dims)).collect();
     let mut total = old.value;
     for position in positions {
@@ -58,5 +57,5 @@ pub(super) fn add_up(
         let tests: Vec<Value> = partial.map(is_on).collect();
         total = arith::all(b, tests).map_or(next, |on| Select::build(b, on, next, total).result(b));
     }
-    Lanes { value: total, dims: old.dims }
+    Wide { value: total, dims: old.dims }
 }

@@ -1,7 +1,7 @@
 //! `linalg.pack` as one pass: read a block of the source, split and turn it in registers, write it.
 
 use super::sizes::Request;
-use super::tile::Space;
+use super::space::Space;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Pack;
 use crate::dialects::vector::{self, Extent, Extents, WHOLE, Window};

@@ -1,0 +1,130 @@
+//! `masked_vectorize`: structured ops and pads as vector ops under masks.
+//!
+//! [`plan`] finds the loops whose order matters, [`space`] loops over the dims that do not fit one
+//! vector, and [`update`] reads the operands, widens the body, and reduces and writes its results.
+
+mod body;
+mod ordered;
+mod pack;
+mod pad;
+mod plan;
+mod sizes;
+mod space;
+mod update;
+
+use self::plan::Plan;
+use self::sizes::Request;
+use self::space::Space;
+use crate::transforms::structured;
+use crate::analysis::effects;
+use crate::diagnostic::Result;
+use crate::dialects::linalg::{Pack, Structured};
+use crate::dialects::tensor::Pad;
+use crate::dialects::vector::Extent;
+use crate::ir::{Ir, Op, Values};
+use crate::rewrite;
+
+/// Replaces `op` by vector ops with `sizes` lanes in each of its loops, and gives the ops that
+/// stand in its place. Sizes that are 0 or left out are chosen for registers of `vector_bits`.
+pub fn masked_vectorize(
+    ir: &mut Ir,
+    op: Op,
+    sizes: Option<&[Extent]>,
+    vector_bits: u32,
+) -> Result<Vec<Op>> {
+    let request = Request { sizes, vector_bits };
+    if let Some(structured) = ir.cast::<Structured>(op) {
+        return vectorize_structured(ir, structured, request);
+    }
+    let gap = Gap::around(ir, op);
+    if let Some(pad) = ir.cast::<Pad>(op) {
+        pad::vectorize(ir, pad, request)?;
+    } else if let Some(pack) = ir.cast(op).filter(|&pack: &Pack| pack::suits(ir, pack, request)) {
+        pack::vectorize(ir, pack, request)?;
+    } else {
+        vectorize_parts(ir, op, &gap, request)?;
+    }
+    Ok(gap.sweep(ir))
+}
+
+fn vectorize_structured(ir: &mut Ir, op: Structured, request: Request) -> Result<Vec<Op>> {
+    let plan = Plan::of(ir, op)?;
+    structured::make_points_independent(ir, op)?;
+    let gap = Gap::around(ir, op.0);
+    let b = &mut ir.before(op);
+    let sizes = op.loop_sizes(b);
+    let mut extents = request.extents(b, op.0, &sizes, plan.contiguous_loop())?;
+    for &dim in &plan.sequential {
+        if extents[dim] != Extent::UNIT {
+            b.missed(op, || format!("loop {dim} keeps one lane, since its order matters"));
+        }
+        extents[dim] = Extent::UNIT;
+    }
+    let space = Space { sizes: &sizes, extents: &extents, needs_work: plan.needs_work };
+    let tensors: Values = op.inits(b).into_iter().filter(|&init| b.ty(init).is_tensor()).collect();
+    let results = space.each_tile(b, &tensors, &mut |b, tile, carried| {
+        let inits = if carried.is_empty() { op.inits(b) } else { carried.into() };
+        update::compute_tile(b, &plan, &mut body::widener(tile, &plan.layout), &inits)
+    })?;
+    ir.replace(op, &results);
+    Ok(gap.sweep(ir))
+}
+
+/// Vectorizes the structured ops and pads that an op such as a softmax or a pack is made of.
+fn vectorize_parts(ir: &mut Ir, op: Op, gap: &Gap, request: Request) -> Result<()> {
+    if ir.regions(op).is_empty() {
+        structured::decompose(ir, op)?;
+    }
+    if !ir.is_erased(op) {
+        let message = format!("needs a linalg op or a `tensor.pad`, not `{}`", ir.name(op));
+        return Err(ir.error(op, message).help("for an `affine.for`, use `super_vectorize`"));
+    }
+    let parts: Vec<Op> = gap.ops(ir).into_iter().flat_map(|top| ir.descendants(top)).collect();
+    for part in parts {
+        let loops = match ir.cast::<Structured>(part) {
+            Some(structured) => structured.loop_count(ir),
+            None if ir.is::<Pad>(part) => ir.ty(ir.result(part)).rank(),
+            None => continue,
+        };
+        if !ir.is_erased(part) {
+            let sizes = request.sizes.filter(|sizes| sizes.len() == loops);
+            masked_vectorize(ir, part, sizes, request.vector_bits)?;
+        }
+    }
+    Ok(())
+}
+
+/// The place of an op, between neighbours that stay.
+struct Gap {
+    before: Option<Op>,
+    after: Option<Op>,
+}
+
+impl Gap {
+    fn around(ir: &Ir, op: Op) -> Self {
+        Self { before: ir.previous(op), after: ir.next(op) }
+    }
+
+    /// The ops that stand there now, last first.
+    fn ops(&self, ir: &Ir) -> Vec<Op> {
+        let backwards = std::iter::successors(self.after, |&op| ir.previous(op)).skip(1);
+        backwards.take_while(|&op| Some(op) != self.before).collect()
+    }
+
+    /// Erases what was built but is not needed, and gives the rest in order. Ops with tensor
+    /// results stay even if unused, as the op that they replace did.
+    fn sweep(&self, ir: &mut Ir) -> Vec<Op> {
+        let mut kept = vec![];
+        for op in self.ops(ir) {
+            rewrite::erase_dead(ir, op);
+            let gives_tensor = ir.results(op).iter().any(|&result| ir.ty(result).is_tensor());
+            if !gives_tensor && ir.is_unused(op) && effects::is_removable(ir, op) {
+                ir.erase(op);
+            } else {
+                kept.push(op);
+            }
+        }
+        kept.reverse();
+        kept
+    }
+}

@@ -1,0 +1,168 @@
+//! Comparisons of indices. One of subscripts becomes a constant or a `vector.create_mask`, which
+//! value bounds settle once the borders are split off a loop.
+
+use super::index::{Index, LARGEST_FACTOR};
+use super::subscripts::{Separated, widened_from};
+use super::{Wide, Widener};
+use crate::analysis::bounds::{self, Sum, Term};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
+use crate::dialects::{affine, scf, vector};
+use crate::ir::AffineExpr::{self, Const, Dim, Symbol};
+use crate::ir::{Builder, Dense, Ir, Op, Type, Value};
+
+/// No size or trip count comes near this.
+const FAR: i64 = 1 << 60;
+
+impl Widener<'_> {
+    pub(super) fn comparison(&mut self, b: &mut Builder, op: CmpI) -> Option<Wide> {
+        use CmpIPredicate::{Sge, Slt, Uge, Ugt, Ule, Ult};
+        let (mut operands, mut predicate) = ([op.lhs(b), op.rhs(b)], op.predicate(b));
+        if matches!(predicate, Ugt | Ule) {
+            (operands, predicate) = ([operands[1], operands[0]], predicate.swapped());
+        }
+        let [x, y] = operands.map(|operand| self.index(b, operand));
+        if !matches!(predicate, Ult | Uge) {
+            return self.compare_forms(b, &x, predicate, &y);
+        }
+        // Against a natural number, a negative one counts as larger.
+        self.is_natural(b, operands[1]).then_some(())?;
+        let mut below = self.compare_forms(b, &x, Slt, &y)?;
+        if !self.is_natural(b, operands[0]) {
+            let is_natural = self.compare_forms(b, &x, Sge, &Index::Sum(Const(0)))?;
+            below = self.apply(b, &arith::ANDI, &[below, is_natural]);
+        }
+        Some(if predicate == Ult { below } else { self.negated(b, &below) })
+    }
+
+    /// The mask of a signed comparison.
+    pub(super) fn compare(
+        &mut self,
+        b: &mut Builder,
+        x: &Index,
+        predicate: CmpIPredicate,
+        y: &Index,
+    ) -> Wide {
+        self.compare_forms(b, x, predicate, y).unwrap_or_else(|| {
+            let sides = [x, y].map(|side| self.value_of(b, side));
+            let dims = self.joined(sides.iter().map(|side| &side.dims));
+            let [x, y] = sides.map(|side| self.tile.arrange(b, &side, &dims));
+            Wide { value: CmpI::build(b, x, y, predicate).result(b), dims }
+        })
+    }
+
+    /// The same from constants and `vector.create_mask`s alone.
+    fn compare_forms(
+        &mut self,
+        b: &mut Builder,
+        x: &Index,
+        predicate: CmpIPredicate,
+        y: &Index,
+    ) -> Option<Wide> {
+        use CmpIPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt};
+        (x.is_modest() && y.is_modest()).then_some(())?;
+        let excess = match (x, y) {
+            (Index::Sum(x), Index::Sum(y)) => x.clone() - y.clone(),
+            (Index::Choice(choice), _) => {
+                let yes = self.compare_forms(b, &choice.1, predicate, y)?;
+                let no = self.compare_forms(b, &choice.2, predicate, y)?;
+                return Some(self.apply(b, Select::DEF, &[choice.0.clone(), yes, no]));
+            }
+            _ => return self.compare_forms(b, y, predicate.swapped(), x),
+        };
+        match predicate {
+            Sge => self.sign_mask(b, &excess),
+            Sgt => self.sign_mask(b, &(excess - 1)),
+            Sle => self.sign_mask(b, &-excess),
+            Slt => self.sign_mask(b, &(-excess - 1)),
+            Eq | Ne => {
+                let sides = [self.sign_mask(b, &excess)?, self.sign_mask(b, &-excess)?];
+                let equal = self.apply(b, &arith::ANDI, &sides);
+                Some(if predicate == Eq { equal } else { self.negated(b, &equal) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The lanes in which `sum` is not negative.
+    pub(super) fn sign_mask(&mut self, b: &mut Builder, sum: &AffineExpr) -> Option<Wide> {
+        let Separated { uniform, lanes } = self.separated(sum)?;
+        let dims = self.varying_dims(std::slice::from_ref(&lanes));
+        if let Some(table) = self.table(&lanes, &dims).filter(|_| uniform == Const(0)) {
+            let (ty, bits) = (self.tile.ty(&dims, Type::I1), table.iter().map(|&it| (it >= 0).into()));
+            let value = match dims.is_empty() {
+                true => arith::int(b, (table[0] >= 0).into(), ty),
+                false => arith::constant(b, Dense::from_bits(ty, bits).into()),
+            };
+            return Some(Wide { value, dims });
+        }
+        let lanes = lanes.linear();
+        let first = self.without_overflow(b, &uniform)? + lanes.constant;
+        let count = match lanes.terms() {
+            [] => {
+                let first = self.at(b, &first, |_| 0);
+                return Some(Wide::uniform(arith::compare(b, first, CmpIPredicate::Sge, 0)));
+            }
+            &[(Dim(_), step @ ..0)] => first.floor_div(-step) + 1,
+            &[(Dim(_), step)] => (-first).ceil_div(step),
+            _ => return None,
+        };
+        let leading = self.leading_lanes(b, dims[0], &count);
+        Some(if lanes.terms()[0].1 < 0 { leading } else { self.negated(b, &leading) })
+    }
+
+    /// The mask of the first `count` lanes along `dim`.
+    fn leading_lanes(&mut self, b: &mut Builder, dim: usize, count: &AffineExpr) -> Wide {
+        let count = self.at(b, count, |_| 0);
+        let value = vector::create_mask(b, &[count.into()], self.tile.ty(&[dim], Type::I1));
+        Wide { value, dims: [dim][..].into() }
+    }
+
+    /// The symbols of `expr` that may be any 64-bit number, as a sentinel or a hash is.
+    pub(super) fn wild_symbols(&self, ir: &Ir, expr: &AffineExpr) -> Vec<usize> {
+        let is_wild = |&symbol: &usize| {
+            expr.any(&mut |leaf| *leaf == Symbol(symbol))
+                && !is_tame(ir, &bounds::sum(ir, self.symbols[symbol].value), 4)
+        };
+        (0..self.symbols.len()).filter(is_wild).collect()
+    }
+
+    /// An expression with the sign of `uniform` plus any small number, which cannot overflow.
+    fn without_overflow(&mut self, b: &mut Builder, uniform: &AffineExpr) -> Option<AffineExpr> {
+        let &[wild] = &self.wild_symbols(b, uniform)[..] else {
+            return self.wild_symbols(b, uniform).is_empty().then(|| uniform.clone());
+        };
+        let far = FAR.checked_div(uniform.linear().factor(&Symbol(wild)).abs())?;
+        let value = self.at(b, &Symbol(wild), |_| 0).into();
+        let value = affine::min(b, &[Dim(0), Const(far)], &[value]);
+        let value = affine::max(b, &[Dim(0), Const(-far)], &[value]);
+        let near = self.uniform_symbol(b, value);
+        Some(uniform.substitute(&mut |leaf| if *leaf == Symbol(wild) { &near } else { leaf }.clone()))
+    }
+}
+
+/// Whether `sum` is made of sizes, loop counters and narrow integers, so that it is far from
+/// overflowing.
+fn is_tame(ir: &Ir, sum: &Sum, depth: u32) -> bool {
+    let is_tame_value = |value: Value| {
+        let is_narrow = |(source, _)| ir.ty(source).bits() <= Some(32);
+        let picks_from_tame = |op: Op| {
+            let picks = [affine::Min::DEF, affine::Max::DEF, &arith::MINSI, &arith::MAXSI];
+            let is_tame = |&it: &Value| is_tame(ir, &bounds::sum(ir, it), depth - 1);
+            depth > 0 && picks.contains(&ir.def(op)) && ir.operands(op).iter().all(is_tame)
+        };
+        scf::Axis::of(ir, value).is_some()
+            || widened_from(ir, value).is_some_and(is_narrow)
+            || ir.defining_op(value).is_some_and(picks_from_tame)
+    };
+    let is_tame_term = |(term, factor): &(Term, i64)| {
+        factor.unsigned_abs() <= LARGEST_FACTOR
+            && match term {
+                Term::Value(value) => is_tame_value(*value),
+                Term::Nonlinear(_, both) => {
+                    is_tame(ir, &both.0, depth) && is_tame(ir, &both.1, depth)
+                }
+                _ => true,
+            }
+    };
+    sum.constant.unsigned_abs() <= LARGEST_FACTOR && sum.terms().iter().all(is_tame_term)
+}
