@@ -38,7 +38,9 @@ impl Falling {
         let (sum, mut slope) = (applied.results()[0].linear(), None);
         let mut rests = [Const(sum.constant), Const(sum.constant)];
         for (atom, factor) in sum.terms() {
-            let is_inside = |part: &AffineExpr| applied.operand(part).is_some_and(|it| ir.is_defined_in(it, at));
+            let is_inside = |part: &AffineExpr| {
+                applied.operand(part).is_some_and(|it| ir.is_defined_in(it, at))
+            };
             let mut ends = [atom.clone(), atom.clone()];
             if applied.operand(atom) == Some(at.induction(ir)) {
                 slope = factor.checked_neg().filter(|&slope| slope > 0);
@@ -47,7 +49,8 @@ impl Falling {
                 // The counter of a short inner loop, such as one over the taps of a filter.
                 let inner = applied.operand(atom).filter(|&it| scf::Axis::of(ir, it).is_some())?;
                 let inner = bounds::sum(ir, inner);
-                let (low, high) = (bounds::lower_bound(ir, &inner)?, bounds::upper_bound(ir, &inner)?);
+                let (low, high) =
+                    (bounds::lower_bound(ir, &inner)?, bounds::upper_bound(ir, &inner)?);
                 (high.checked_sub(low)? < ir.constant_int(at.step(ir))?).then_some(())?;
                 ends = if *factor > 0 { [low, high] } else { [high, low] }.map(Const);
             }
@@ -77,7 +80,8 @@ impl Borders {
 
     fn add(&mut self, ir: &Ir, bound: &Falling, lanes: i64) {
         let (known, slope) = (Bounds::at(ir, self.at), bound.slope);
-        let [least, most] = [&bound.least, &bound.most].map(|rest| bounds::of_map(ir, rest).remove(0));
+        let [least, most] =
+            [&bound.least, &bound.most].map(|rest| bounds::of_map(ir, rest).remove(0));
         let last_full = bounds::sum(ir, self.at.upper_bound(ir)) - self.step;
         if known.is_nonnegative(&(least - last_full * slope - lanes)) {
             return;
@@ -101,7 +105,8 @@ impl Borders {
         self.limits.push(AppliedMap::over(&[Dim(0) - (step - 1)], &[end]));
         let inner_end = AppliedMap::concat(&self.limits).build_extremum(b, Extremum::Min);
         let length = affine::max(b, &[Dim(1) - Dim(0), Const(0)], &[inner_start, inner_end]);
-        let far_start = affine::apply(b, Dim(0) + Dim(1).ceil_div(step) * step, &[inner_start, length]);
+        let far_start =
+            affine::apply(b, Dim(0) + Dim(1).ceil_div(step) * step, &[inner_start, length]);
 
         let mut carried = Loop(at.0).inits(b);
         if self.near > 0 {

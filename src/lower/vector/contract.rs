@@ -34,7 +34,8 @@ impl Splitter<'_> {
         let grids = [(factors[0], &lhs_dims), (factors[1], &rhs_dims)]
             .map(|(factor, dims)| self.get(b, factor).spread(dims, &shape));
         let (packing, kept) = self.sum_packing(b, space, &kept, &grids);
-        let (space, shape, grids) = (packing.ty, shape_of(packing.ty), grids.map(|it| packing.pack(&it)));
+        let (space, shape, grids) =
+            (packing.ty, shape_of(packing.ty), grids.map(|it| packing.pack(&it)));
         // The result's own row is best, as it needs no collapsing; then a dim that the factors
         // have.
         let row = kept.iter().rev().copied().find(|&dim| shape[dim] > 1);
@@ -52,7 +53,8 @@ impl Splitter<'_> {
             Ok(multiply_into(b, left, right, total, combine))
         };
         let acc = self.get(b, op.acc(b));
-        let totals = self.reduce(b, &layout, &kept, &packing.totals(&acc, &kept), combine, &term)?;
+        let totals =
+            self.reduce(b, &layout, &kept, &packing.totals(&acc, &kept), combine, &term)?;
         Ok(totals.reshaped(&acc.shape))
     }
 

@@ -52,7 +52,8 @@ impl Splitter<'_> {
             }
         });
         factors.sort_by_key(|factor| factor.signed);
-        let terms = (0..shape.len()).filter(|dim| !kept.contains(dim)).map(|dim| shape[dim]).product();
+        let terms =
+            (0..shape.len()).filter(|dim| !kept.contains(dim)).map(|dim| shape[dim]).product();
         let operands = factors.each_ref().map(|factor| (factor.element, factor.signed));
         let form = match acc_type.element() {
             sum if sum == Type::I32 => DotForm::best(self.target, operands, terms),
@@ -69,11 +70,15 @@ impl Splitter<'_> {
         };
         let (sums, zero) = (acc.shape.iter().product(), Some(combine.identity(b)));
         let ty = vector_of(&[sums * lanes], combine.element);
-        let Some(partial) = self.dots(b, factors, &[1], (ty, &Grid::splat(zero, &[sums * lanes])), form)? else {
+        let Some(partial) =
+            self.dots(b, factors, &[1], (ty, &Grid::splat(zero, &[sums * lanes])), form)?
+        else {
             return Ok(None);
         };
-        let (space, partial) = (vector_of(&[sums, lanes], combine.element), partial.reshaped(&[sums, lanes]));
-        let totals = self.reduce_grid(b, (space, &partial), &[0], &acc.reshaped(&[sums]), combine)?;
+        let (space, partial) =
+            (vector_of(&[sums, lanes], combine.element), partial.reshaped(&[sums, lanes]));
+        let totals =
+            self.reduce_grid(b, (space, &partial), &[0], &acc.reshaped(&[sums]), combine)?;
         Ok(Some(totals.reshaped(&acc.shape)))
     }
 
@@ -91,7 +96,8 @@ impl Splitter<'_> {
         let suits = lanes > 1 && count(&inner) % (lanes * group) == 0 && sums * lanes % width == 0;
         suits.then_some(())?;
         let outer = (0..shape.len()).filter(|dim| !kept.contains(dim) && !inner.contains(dim));
-        let order: Coords = kept.iter().copied().chain(outer).chain(inner.iter().rev().copied()).collect();
+        let order: Coords =
+            kept.iter().copied().chain(outer).chain(inner.iter().rev().copied()).collect();
         let steps = count(&order) / (sums * lanes * group);
         for factor in factors {
             let split = factor.lanes.permuted(&order).reshaped(&[sums, steps, lanes, group]);

@@ -97,8 +97,7 @@ impl Splitter<'_> {
             self.store(b, &block, &self.get(b, data))?;
             return Ok(Some(vec![]));
         }
-        let off =
-            if mask.is_some() { self.get(b, data) } else { Grid::splat(None, &shape_of(ty)) };
+        let off = if mask.is_some() { self.get(b, data) } else { Grid::splat(None, &shape_of(ty)) };
         Ok(Some(vec![self.load(b, &block, &off, false)?]))
     }
 
@@ -261,7 +260,8 @@ impl Splitter<'_> {
             && base.strided()?.strides[base.rank() - 2] == row
             && b.constant_int(block.indices[base.rank() - 1]) == Some(0);
         let is_short = row < self.width(block.ty.element()) as i64 && !block.ty.is_scalable();
-        (packed && is_short && block.gate.limits.iter().all(|limit| limit.dim != last)).then_some(())?;
+        (packed && is_short && block.gate.limits.iter().all(|limit| limit.dim != last))
+            .then_some(())?;
         let single = (0..base.rank() - 2).map(|dim| dim..dim + 1);
         let groups: Vec<_> = single.chain(std::iter::once(base.rank() - 2..base.rank())).collect();
         let joined = shaped::collapse_shape(b, block.base, &groups);

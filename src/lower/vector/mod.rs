@@ -10,8 +10,8 @@ mod control;
 mod dot;
 mod elementwise;
 mod gate;
-mod indexed;
 mod grid;
+mod indexed;
 mod memory;
 mod moves;
 mod network;
@@ -27,7 +27,7 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::{scf, ub, vector, verify};
 use crate::ir::{Block, Builder, Ir, Op, Region, Traits, Type, Use, Value};
 use crate::target::Target;
-use grid::{Lane, Grid, Layout, Run, shape_of};
+use grid::{Grid, Lane, Layout, Run, shape_of};
 pub use scalable::{fix_vscale, version_by_vscale};
 
 /// Code grows with the lanes, and past this LLVM would take minutes.

@@ -59,7 +59,8 @@ impl Packing {
 
 /// The lanes of the register that `grid` starts in; `None` for a scalar or a constant.
 fn register_length(ir: &Ir, grid: &Grid) -> Option<usize> {
-    let source = grid.first_source().filter(|&it| ir.ty(it).is_vector() && ir.constant(it).is_none())?;
+    let source =
+        grid.first_source().filter(|&it| ir.ty(it).is_vector() && ir.constant(it).is_none())?;
     Some(ir.ty(source).shape().iter().product::<i64>() as usize)
 }
 
@@ -82,7 +83,9 @@ impl Splitter<'_> {
         let chain = in_registers().map(Grid::chain).max_by_key(lanes).unwrap_or_default();
         let is_loose = |grid: &Grid| register_length(ir, grid) > Some(row);
         match chain[..] {
-            [inner, _, ..] if shape[inner] % width != 0 => Packing::joining(&shape, &chain, ty.element()),
+            [inner, _, ..] if shape[inner] % width != 0 => {
+                Packing::joining(&shape, &chain, ty.element())
+            }
             _ if 2 * row > width || lanes(&chain) > row => Packing::none(ty),
             _ if in_registers().count() > 0 && in_registers().all(is_loose) => Packing::whole(ty),
             _ => Packing::none(ty),
@@ -101,7 +104,8 @@ impl Splitter<'_> {
         let shape = shape_of(space);
         let row = row_length(&kept.iter().map(|&dim| shape[dim]).collect::<Coords>());
         let is_packed = |grid: &Grid| register_length(ir, grid).is_some() && grid.chain().len() > 1;
-        let is_constant = |grid: &Grid| grid.first_source().is_some_and(|it| ir.constant(it).is_some());
+        let is_constant =
+            |grid: &Grid| grid.first_source().is_some_and(|it| ir.constant(it).is_some());
         let suits = row.is_some_and(|row| 2 * row <= self.width(space.element()))
             && !space.is_scalable()
             && terms.iter().any(is_packed)

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Splitter;
-use super::grid::{Lane, Grid, Layout, Piece, Run};
+use super::grid::{Grid, Lane, Layout, Piece, Run};
 use super::network::Network;
 use crate::diagnostic::Result;
 use crate::dialects::{arith, ub, vector};

@@ -60,14 +60,17 @@ impl Splitter<'_> {
         let combine = Combine { flags: combine.flags - FastMath::REASSOC, ..combine };
         let (dim, width, identity) = (layout.dim, layout.width, combine.identity(b));
         let mut totals = source.clone();
-        for distance in (0..).map(|step| 1 << step).take_while(|&it| it < width.min(source.shape[dim])) {
+        for distance in
+            (0..).map(|step| 1 << step).take_while(|&it| it < width.min(source.shape[dim]))
+        {
             let earlier = shifted(&totals, dim, distance, width, identity);
             totals = self.combined(b, layout, [&totals, &earlier], combine)?;
         }
         // Each register takes in the last lane of the one before it.
         let mut parts: Vec<_> = vec![];
         for piece in layout.pieces() {
-            parts.push((piece.at.clone(), self.piece(b, &totals, layout, &piece, combine.element)?));
+            parts
+                .push((piece.at.clone(), self.piece(b, &totals, layout, &piece, combine.element)?));
             let mut before = piece.at.clone();
             before[dim] = before[dim].wrapping_sub(width);
             if let Some(&(_, source)) = parts.iter().rfind(|part| part.0 == before) {

@@ -1,6 +1,7 @@
 //! Vectorized ops compute what the scalar ones do, and folds keep what vector ops compute.
 
 pub mod random_op;
+mod random_subscripts;
 pub mod random_transfers;
 
 use crate::random_case::check_many;
@@ -13,4 +14,9 @@ fn random_linalg_ops_keep_their_results() {
 #[test]
 fn folds_of_transfers_keep_their_results() {
     check_many(80, random_transfers::case);
+}
+
+#[test]
+fn patterns_of_subscripts_keep_their_results() {
+    check_many(40, random_subscripts::case);
 }

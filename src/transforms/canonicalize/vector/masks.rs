@@ -136,7 +136,11 @@ pub(super) fn any_of_constant(b: &mut Builder, op: Op) -> Option<()> {
         None => (!b.ty(any.acc(b)).is_vector()).then_some(true)?,
     };
     let acc = any.acc(b);
-    if is_on { replace_by_constant(b, op, true) } else { b.replace(op, &[acc]) }
+    if is_on {
+        replace_by_constant(b, op, true)
+    } else {
+        b.replace(op, &[acc])
+    }
     Some(())
 }
 

@@ -39,7 +39,9 @@ impl FrontEnd for Nest {
     fn convert(&self, body: &mut Widener, b: &mut Builder, op: Op) -> Result<bool> {
         if let Some(level) = self.levels.iter().find(|level| op == level.target.into()) {
             level.build(body, b)?;
-        } else if let Some(&(input, neutral)) = self.steps.get(&op) && b.has(op, Traits::ELEMENTWISE) {
+        } else if let Some(&(input, neutral)) = self.steps.get(&op)
+            && b.has(op, Traits::ELEMENTWISE)
+        {
             let mut operands: Vec<Wide> = b.operands(op).iter().map(|&it| body.wide(it)).collect();
             let dims = body.joined(operands.iter().map(|operand| &operand.dims));
             operands[input] = body.or_when_off(b, &operands[input], &dims, neutral);
@@ -67,7 +69,10 @@ impl Level {
         };
         require_scalars(b, op, &target.inits(b))?;
         let [lower, upper] = [&old.lower, &old.upper].map(|bound| {
-            AppliedMap::new(bound.map.clone(), &body.uniform(b, &bound.operands).unwrap_or_default())
+            AppliedMap::new(
+                bound.map.clone(),
+                &body.uniform(b, &bound.operands).unwrap_or_default(),
+            )
         });
         let range = Range { lower, upper, step: target.step_times(b, self.lanes)? };
 
@@ -75,7 +80,8 @@ impl Level {
         let dims: Dims = outer.iter().copied().chain([dim]).collect();
         let starts: Vec<Wide> = target.inits(b).into_iter().map(|init| body.wide(init)).collect();
         let around = body.tile.clone();
-        let whole = Axis { extent: Extent::fixed(self.lanes), offset: 0.into(), active: vector::WHOLE };
+        let whole =
+            Axis { extent: Extent::fixed(self.lanes), offset: 0.into(), active: vector::WHOLE };
         body.tile.axes.push(whole);
         body.layout.push(dim);
         let init = |(carried, start): (&Carried, &Wide)| match carried {

@@ -80,7 +80,8 @@ impl Scan {
     pub fn carry(&self, body: &Widener, b: &mut Builder, carried: Value, dims: &Dims) -> Value {
         let partial = self.partial.take().expect("the step is in the body");
         let value = last_lane(b, partial, vector::WHOLE);
-        let total = body.tile.arrange(b, &Wide { value, dims: dims[..dims.len() - 1].into() }, dims);
+        let total =
+            body.tile.arrange(b, &Wide { value, dims: dims[..dims.len() - 1].into() }, dims);
         self.combine(b, carried, total)
     }
 

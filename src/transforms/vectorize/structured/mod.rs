@@ -15,7 +15,6 @@ mod update;
 use self::plan::Plan;
 use self::sizes::Request;
 use self::space::Space;
-use crate::transforms::structured;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Pack, Structured};
@@ -23,6 +22,7 @@ use crate::dialects::tensor::Pad;
 use crate::dialects::vector::Extent;
 use crate::ir::{Ir, Op, Values};
 use crate::rewrite;
+use crate::transforms::structured;
 
 /// Replaces `op` by vector ops with `sizes` lanes in each of its loops, and gives the ops that
 /// stand in its place. Sizes that are 0 or left out are chosen for registers of `vector_bits`.

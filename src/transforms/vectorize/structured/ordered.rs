@@ -4,11 +4,11 @@
 //! short sum that is taken whole gains nothing from another order.
 
 use super::plan::Plan;
-use crate::transforms::vectorize::widen::{Widener, Dims, Wide, Tile};
 use crate::analysis::reduction::Reduction;
 use crate::dialects::arith::{self, CmpIPredicate, Select};
 use crate::dialects::vector;
 use crate::ir::{Builder, Ir, Mixed, Mixeds, Value};
+use crate::transforms::vectorize::widen::{Dims, Tile, Wide, Widener};
 
 /// The most terms of a short sum.
 const SHORT: usize = 4;

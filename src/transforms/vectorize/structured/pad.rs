@@ -2,13 +2,13 @@
 
 use super::sizes::Request;
 use super::space::Space;
-use crate::transforms::vectorize::widen::{Tile, masked_read};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self};
 use crate::dialects::tensor::{self, Pad};
 use crate::dialects::vector::{self, Window};
 use crate::dialects::{affine, shaped};
 use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Mixeds, Value, Values};
+use crate::transforms::vectorize::widen::{Tile, masked_read};
 use crate::transforms::{joined, tabulate};
 
 pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {

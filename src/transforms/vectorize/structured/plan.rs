@@ -1,10 +1,10 @@
 //! What vectorizing a structured op has to respect, worked out before anything is built.
 
-use crate::transforms::vectorize::widen::{Dims, is_harmless};
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::ir::{AffineMap, Ir};
+use crate::transforms::vectorize::widen::{Dims, is_harmless};
 
 pub(super) struct Plan {
     pub op: Structured,

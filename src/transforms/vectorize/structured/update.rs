@@ -2,7 +2,6 @@
 
 use super::ordered;
 use super::plan::Plan;
-use crate::transforms::vectorize::widen::{Widener, Dims, Wide};
 use crate::analysis::floats;
 use crate::analysis::reduction::Reduction;
 use crate::diagnostic::Result;
@@ -10,6 +9,7 @@ use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::vector::{self, Contract, IteratorType, MultiReduction};
 use crate::ir::{AffineMap, AttrKind, Builder, Ir, Value, Values};
+use crate::transforms::vectorize::widen::{Dims, Wide, Widener};
 
 /// Builds the tile that `body` is for, and gives the new version of each tensor among `inits`.
 pub(super) fn compute_tile(

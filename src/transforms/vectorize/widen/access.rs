@@ -46,14 +46,18 @@ pub fn masked_read(b: &mut Builder, window: &Window, mask: Option<Value>) -> Val
 impl Widener<'_> {
     /// Converts `op` if it loads or stores one scalar, and gives its results.
     pub(super) fn access(&mut self, b: &mut Builder, op: Op) -> Result<Option<Vec<Wide>>> {
-        let (source, subscripts) = match (b.cast::<tensor::Extract>(op), b.cast::<ElementAccess>(op)) {
-            (Some(extract), _) => {
-                let indices = extract.indices(b);
-                (extract.tensor(b), AppliedMap::new(AffineMap::identity(indices.len()), &indices))
-            }
-            (_, Some(access)) => access.place(b),
-            _ => return Ok(None),
-        };
+        let (source, subscripts) =
+            match (b.cast::<tensor::Extract>(op), b.cast::<ElementAccess>(op)) {
+                (Some(extract), _) => {
+                    let indices = extract.indices(b);
+                    (
+                        extract.tensor(b),
+                        AppliedMap::new(AffineMap::identity(indices.len()), &indices),
+                    )
+                }
+                (_, Some(access)) => access.place(b),
+                _ => return Ok(None),
+            };
         let source = self.wide(source).value;
         if let Some(stored) = b.cast::<ElementAccess>(op).and_then(|access| access.stored(b)) {
             let sums = subscripts.exprs(|operand| self.subscript(b, operand));
@@ -203,7 +207,12 @@ impl Widener<'_> {
         Wide { value: if dims.is_empty() { vector::extract(b, value, &[]) } else { value }, dims }
     }
 
-    pub(super) fn read_under(&self, b: &mut Builder, window: &Window, mask: Option<Value>) -> Value {
+    pub(super) fn read_under(
+        &self,
+        b: &mut Builder,
+        window: &Window,
+        mask: Option<Value>,
+    ) -> Value {
         if self.front.wraps_masks() {
             return masked_read(b, window, mask);
         }
@@ -219,7 +228,8 @@ impl Widener<'_> {
     /// Reads the one element that all lanes name, if any of them is on.
     fn read_one(&self, b: &mut Builder, source: Value, rows: &Rows) -> Wide {
         let (indices, ty) = (self.starts_at(b, rows, |_| 0), b.ty(source).element());
-        let load = |b: &mut Builder| -> Values { [shaped::read_element(b, source, &indices)][..].into() };
+        let load =
+            |b: &mut Builder| -> Values { [shaped::read_element(b, source, &indices)][..].into() };
         let Some(is_wanted) = self.live(b, &[]) else { return Wide::uniform(load(b)[0]) };
         // Not poison: the element may be the subscript of an access that is off.
         let zero = arith::zero(b, ty);

@@ -88,7 +88,8 @@ impl Widener<'_> {
         let Separated { uniform, lanes } = self.separated(sum)?;
         let dims = self.varying_dims(std::slice::from_ref(&lanes));
         if let Some(table) = self.table(&lanes, &dims).filter(|_| uniform == Const(0)) {
-            let (ty, bits) = (self.tile.ty(&dims, Type::I1), table.iter().map(|&it| (it >= 0).into()));
+            let (ty, bits) =
+                (self.tile.ty(&dims, Type::I1), table.iter().map(|&it| (it >= 0).into()));
             let value = match dims.is_empty() {
                 true => arith::int(b, (table[0] >= 0).into(), ty),
                 false => arith::constant(b, Dense::from_bits(ty, bits).into()),
@@ -136,7 +137,10 @@ impl Widener<'_> {
         let value = affine::min(b, &[Dim(0), Const(far)], &[value]);
         let value = affine::max(b, &[Dim(0), Const(-far)], &[value]);
         let near = self.uniform_symbol(b, value);
-        Some(uniform.substitute(&mut |leaf| if *leaf == Symbol(wild) { &near } else { leaf }.clone()))
+        Some(
+            uniform
+                .substitute(&mut |leaf| if *leaf == Symbol(wild) { &near } else { leaf }.clone()),
+        )
     }
 }
 

@@ -4,9 +4,9 @@
 use super::index::Index;
 use super::{Dims, Wide, Widener, require_scalars};
 use crate::diagnostic::Result;
+use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate, Select};
 use crate::dialects::scf::{self, Loop};
-use crate::dialects::affine;
 use crate::ir::{Block, Builder, Ir, Op, Type, Types, Value, Values};
 use crate::transforms::loops::{copy_branches, copy_loop};
 
@@ -108,7 +108,8 @@ impl Widener<'_> {
     }
 
     fn satisfies(&mut self, b: &mut Builder, branch: affine::If) -> Wide {
-        let (constraints, zero) = (self.indices_of(b, &branch.constraints(b)), Index::Sum(0.into()));
+        let (constraints, zero) =
+            (self.indices_of(b, &branch.constraints(b)), Index::Sum(0.into()));
         let mut all = Wide::uniform(arith::int(b, 1, Type::I1));
         for (index, &is_zero) in constraints.iter().zip(branch.condition(b).equalities.iter()) {
             let predicate = if is_zero { CmpIPredicate::Eq } else { CmpIPredicate::Sge };

@@ -6,7 +6,12 @@ use crate::dialects::{arith, shaped};
 use crate::ir::{AffineExpr, AffineOp, Builder, Mixed, Op, Type, Value, Values};
 
 impl Widener<'_> {
-    pub(super) fn gather(&mut self, b: &mut Builder, source: Value, subscripts: &[AffineExpr]) -> Wide {
+    pub(super) fn gather(
+        &mut self,
+        b: &mut Builder,
+        source: Value,
+        subscripts: &[AffineExpr],
+    ) -> Wide {
         let dims = self.with_predicate(&self.varying_dims(subscripts));
         self.explain_gather(b, source, subscripts, "gather");
         let (base, offset, index_type) = self.flatten(b, source, subscripts);
@@ -38,7 +43,13 @@ impl Widener<'_> {
         Scatter::build(b, target, &base, indices, mask, stored, None).0
     }
 
-    fn explain_gather(&self, b: &mut Builder, source: Value, subscripts: &[AffineExpr], kind: &str) {
+    fn explain_gather(
+        &self,
+        b: &mut Builder,
+        source: Value,
+        subscripts: &[AffineExpr],
+        kind: &str,
+    ) {
         let (ty, Some(op)) = (b.ty(source), self.current) else { return };
         b.missed(op, || match subscripts.iter().position(|it| self.separated(it).is_none()) {
             Some(dim) => format!(
@@ -76,7 +87,8 @@ impl Widener<'_> {
             let start = self.start_of(subscript);
             base.insert(0, self.at(b, &start, |_| 0));
             if varying[at] {
-                offset = (subscript.clone() - start).simplified() * self.uniform_symbol(b, span) + offset;
+                offset = (subscript.clone() - start).simplified() * self.uniform_symbol(b, span)
+                    + offset;
             }
             let size = shaped::dim(b, source, at);
             span = match (span, size) {

@@ -129,7 +129,8 @@ impl Widener<'_> {
         if operands.iter().all(|&operand| self.wide(operand).dims.is_empty()) {
             return false;
         }
-        let is_integer = |ty: Type| ty.is_index() || ty.is_integer() && matches!(ty.bits(), Some(8..=64));
+        let is_integer =
+            |ty: Type| ty.is_index() || ty.is_integer() && matches!(ty.bits(), Some(8..=64));
         let has_form = operands.iter().any(|operand| self.indices.contains_key(operand))
             && operands.last().is_some_and(|&last| is_integer(b.ty(last)));
         if self.affine_op(b, op).is_some() {
@@ -151,7 +152,9 @@ impl Widener<'_> {
             || arith::overflow(b, op).contains(Overflow::NSW)
             || self.fits(b, &form, ty.bits().unwrap_or(64));
         let wide = match &form {
-            Index::Sum(sum) if !is_wild && self.separated(sum).is_some() => Some(self.evaluate(b, sum, ty)),
+            Index::Sum(sum) if !is_wild && self.separated(sum).is_some() => {
+                Some(self.evaluate(b, sum, ty))
+            }
             _ => None,
         };
         let is_uniform = wide.as_ref().is_some_and(|wide| wide.dims.is_empty());
@@ -203,12 +206,18 @@ impl Widener<'_> {
         let is = |defs: &[&OpDef]| defs.contains(&def);
         if let [condition, yes, no] = operands[..] {
             is(&[Select::DEF]).then_some(())?;
-            return Some(Index::choice(self.wide(condition), self.index(b, yes), self.index(b, no)));
+            return Some(Index::choice(
+                self.wide(condition),
+                self.index(b, yes),
+                self.index(b, no),
+            ));
         }
         let x = self.index(b, operands[0]);
         if let [source] = operands[..] {
             return match () {
-                _ if is(&[&arith::INDEX_CAST, &index::CASTS, &arith::EXTSI, &arith::TRUNCI]) => Some(x),
+                _ if is(&[&arith::INDEX_CAST, &index::CASTS, &arith::EXTSI, &arith::TRUNCI]) => {
+                    Some(x)
+                }
                 _ if is(&[&arith::INDEX_CASTUI, &index::CASTU, &arith::EXTUI]) => {
                     self.is_natural(b, source).then_some(x)
                 }
@@ -275,7 +284,13 @@ impl Widener<'_> {
     }
 
     /// `x & bits`, `x | bits` or `x ^ bits`, from the runs of ones in `bits`.
-    fn bitwise(&mut self, b: &mut Builder, def: &OpDef, x: &AffineExpr, bits: i64) -> Option<Index> {
+    fn bitwise(
+        &mut self,
+        b: &mut Builder,
+        def: &OpDef,
+        x: &AffineExpr,
+        bits: i64,
+    ) -> Option<Index> {
         let ones = if bits < 0 { !bits } else { bits };
         // A run from bit `p` up to bit `q` is `x mod 2^q - x mod 2^p`.
         let edges = (0..63).filter(|bit| (ones ^ ones << 1) >> bit & 1 == 1);
@@ -297,7 +312,9 @@ impl Widener<'_> {
         let (Index::Sum(dividend), Index::Sum(divisor)) = (x, y) else { return None };
         let floored = dividend.clone().modulo(divisor.clone());
         if divisor.as_const() > Some(0) && self.is_natural(b, b.operands(op)[0]) {
-            return self.separable(b, &floored).or_else(|| self.wrapped(b, dividend, divisor, &floored));
+            return self
+                .separable(b, &floored)
+                .or_else(|| self.wrapped(b, dividend, divisor, &floored));
         }
         let is_arith = [&arith::REMSI, &arith::REMUI].contains(&b.def(op));
         (is_arith && self.is_uniform(divisor) && b.ty(b.result(op)).is_index()).then_some(())?;

@@ -79,7 +79,18 @@ pub struct Widener<'a> {
 impl<'a> Widener<'a> {
     pub fn new(front: &'a dyn FrontEnd, tile: Tile, layout: Dims) -> Self {
         let (values, indices, symbols, numbers, pending, current) = Default::default();
-        Self { front, tile, layout, predicate: None, values, indices, symbols, numbers, pending, current }
+        Self {
+            front,
+            tile,
+            layout,
+            predicate: None,
+            values,
+            indices,
+            symbols,
+            numbers,
+            pending,
+            current,
+        }
     }
 
     pub fn bind(&mut self, scalar: Value, wide: Wide) {

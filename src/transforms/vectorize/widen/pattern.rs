@@ -51,7 +51,8 @@ impl Pattern {
     /// The hull's dims that its vector has.
     fn kept(&self) -> impl Iterator<Item = usize> {
         let last = self.sides.len() - 1;
-        (0..=last).filter(move |&at| self.sides[at].length() > 1 || self.sides[at].is_whole || at == last)
+        (0..=last)
+            .filter(move |&at| self.sides[at].length() > 1 || self.sides[at].is_whole || at == last)
     }
 
     pub fn size(&self) -> usize {
@@ -80,7 +81,8 @@ impl Widener<'_> {
     ) -> Option<Pattern> {
         let dims = self.varying_dims(subscripts);
         let lanes = self.tile.positions(&dims, MOST_TABULATED)?.len() as i64;
-        (self.wants_pattern(subscripts, rows) && ir.ty(source).element() != Type::I1).then_some(())?;
+        (self.wants_pattern(subscripts, rows) && ir.ty(source).element() != Type::I1)
+            .then_some(())?;
         let side = |subscript| {
             let Separated { uniform, lanes } = self.separated(subscript)?;
             let span = self.span(&lanes).filter(|span| span.1.checked_sub(span.0).is_some())?;
@@ -99,8 +101,11 @@ impl Widener<'_> {
         let size = sides.iter().try_fold(1i64, |size, side| size.checked_mul(side.length()))?;
         let row = sides.iter().rfind(|side| !side.is_whole)?;
         let is_dense = ir.ty(source).strided().is_none_or(|it| it.strides.last() == Some(&1));
-        (size <= SPARSEST * lanes && row.length() > 1 && is_dense)
-            .then_some(Pattern { source, sides, dims })
+        (size <= SPARSEST * lanes && row.length() > 1 && is_dense).then_some(Pattern {
+            source,
+            sides,
+            dims,
+        })
     }
 
     pub(super) fn hull(&self, b: &mut Builder, pattern: &Pattern) -> Window {
@@ -171,7 +176,8 @@ impl Widener<'_> {
         // The lanes of each element of the box, whose whole dims may be left out.
         let mut sharers = vec![vec![]; outer.iter().map(Side::length).product::<i64>() as usize];
         let own: Vec<AffineExpr> = outer.iter().map(|side| side.lanes.clone()).collect();
-        let dims: Dims = self.varying_dims(&own).into_iter().filter(|dim| dims.contains(dim)).collect();
+        let dims: Dims =
+            self.varying_dims(&own).into_iter().filter(|dim| dims.contains(dim)).collect();
         let places = self.places(&outer, &dims)?;
         places.iter().zip(0..).for_each(|(&place, lane)| sharers[place as usize].push(lane));
         let layers = sharers.iter().map(Vec::len).max().filter(|&most| most <= MOST_SHARERS)?;
@@ -215,5 +221,8 @@ fn may_race(b: &Builder, source: Value) -> bool {
         effects.any(|effect| effect.changes_memory() && effect.may_touch(b, source))
     };
     b.ty(source).is_memref()
-        && place.into_iter().flat_map(|op| b.ancestry(op)).any(|outer| b.has(outer, Traits::PARALLEL) && writes_it(outer))
+        && place
+            .into_iter()
+            .flat_map(|op| b.ancestry(op))
+            .any(|outer| b.has(outer, Traits::PARALLEL) && writes_it(outer))
 }

@@ -29,7 +29,8 @@ impl Interleaved {
             let reach = if Some(at) == last { NEAR } else { 0 };
             own.uniform == other.uniform && own.span.0.abs_diff(other.span.0) <= reach as u64
         };
-        first.source == other.source && first.sides.iter().zip(&other.sides).enumerate().all(is_near)
+        first.source == other.source
+            && first.sides.iter().zip(&other.sides).enumerate().all(is_near)
     }
 }
 
@@ -55,7 +56,8 @@ impl Widener<'_> {
             self.pending.push(group);
             return Ok(());
         } else if self.is_block_over(&rows, &all) {
-            let (mask, stored) = (self.live(b, &rows.dims()), self.tile.arrange(b, &stored, &rows.dims()));
+            let (mask, stored) =
+                (self.live(b, &rows.dims()), self.tile.arrange(b, &stored, &rows.dims()));
             Window { mask, ..self.window(b, target, &rows) }.write(b, stored).0
         } else {
             self.scatter(b, target, subscripts, &stored)
@@ -69,7 +71,9 @@ impl Widener<'_> {
         let Some(next) = next.filter(|&next| b.regions(next).is_empty()) else {
             return self.flush_where(b, |_, _| true);
         };
-        if self.pending.is_empty() || b.cast::<ElementAccess>(next).is_some_and(|it| it.stored(b).is_some()) {
+        if self.pending.is_empty()
+            || b.cast::<ElementAccess>(next).is_some_and(|it| it.stored(b).is_some())
+        {
             return;
         }
         let buffers: Vec<Option<Value>> = effects::effects(b, next)
@@ -82,7 +86,11 @@ impl Widener<'_> {
 
     fn flush_where(&mut self, b: &mut Builder, is_due: impl Fn(&Builder, Value) -> bool) {
         for group in std::mem::take(&mut self.pending) {
-            if is_due(b, group.target()) { self.write_group(b, group) } else { self.pending.push(group) }
+            if is_due(b, group.target()) {
+                self.write_group(b, group)
+            } else {
+                self.pending.push(group)
+            }
         }
     }
 
