@@ -388,8 +388,11 @@ fn transpose_pack(_: Handle, outer: ?) -> ?;
 /// The handle may also name that unpack. Returns what `pack` does.
 fn transpose_pack(_: Handle, outer: ?, inner: ?) -> ?;
 
-/// Rewrites each softmax, pack, unpack and Winograd transform as structured ops, and returns those.
+/// Rewrites each softmax, pack, unpack, Winograd transform and `tm_tensor` op as structured ops,
+/// and returns those. Complex arithmetic becomes real.
 ///
+/// An attention gives two contractions around a softmax, and a scan one `linalg.generic`. A
+/// scatter, sort or top-k gives loops.
 /// Of a pack or unpack, the first op copies all whole tiles and the others handle the edges.
 fn decompose(_: Handle) -> ?;
 
@@ -623,6 +626,12 @@ fn evaluate_constants(_: Handle) -> ?;
 ///
 /// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
 fn bufferize(_: Handle) -> ?;
+
+/// Turns each global of `ml_program` or `util` into a constant, or if it is stored to, a buffer.
+///
+/// `bufferize` does this too; call it earlier so that other verbs see the constants. It refuses
+/// a global that is used and whose elements are not in the file.
+fn lower_globals(_: Handle) -> ?;
 
 /// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on
 /// the stack, in memory space `space`.

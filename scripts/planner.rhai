@@ -72,6 +72,7 @@ fn schedule_op(op) {
 
 /// Schedules all that is still unscheduled in `root`.
 fn schedule(root, overrides) {
+    attempt(|| root.lower_globals());
     for function in root.functions {
         attempt(|| nests::vectorize(function));
         attempt(|| function.decompose());

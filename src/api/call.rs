@@ -27,7 +27,7 @@ pub struct Call<'a> {
 /// Views carry no word on whether they are vectors or numbers, nor Rust integers on `index`.
 fn adapt(datum: &mut Datum, ty: Type) {
     match datum {
-        Datum::Array(array) if ty.is_vector() || ty.is_scalar() => {
+        Datum::Array(array) if ty.as_lanes().is_vector() || ty.is_scalar() => {
             *datum = Datum::of_kind(array.clone(), ty);
         }
         Datum::Scalar(_, given) if ty.is_index() && *given == Type::I64 => *given = ty,

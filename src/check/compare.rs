@@ -123,7 +123,7 @@ impl<'a> Expected<'a> {
 
 fn subscripts(datum: &Datum, mut position: usize) -> String {
     let Some(array) = datum.as_array() else { return String::new() };
-    let mut indices = [array.shape(), array.element().shape()].concat();
+    let mut indices = array.scalar_shape();
     for index in indices.iter_mut().rev() {
         (*index, position) = ((position % *index as usize) as i64, position / *index as usize);
     }

@@ -68,7 +68,7 @@ impl Plan {
         let (mut rng, mut variables) = (Rng::with_seed(self.seed), self.variables.iter());
         let mut next = || variables.next().map_or(0, |variable| variable.value);
         let mut argument = |ty: Type| {
-            let scalar = ty.element().element();
+            let scalar = ty.element().as_lanes().element();
             if !is_evaluable(scalar) {
                 return Err(Failure::new(
                     Cause::Unsupported,
@@ -89,7 +89,7 @@ impl Plan {
             let shape: Shape = shape_of(ty).iter().enumerate().map(size).collect();
             let count = shape
                 .iter()
-                .chain(ty.element().shape())
+                .chain(ty.element().as_lanes().shape())
                 .fold(1i64, |count, &size| count.saturating_mul(size));
             if count > MOST_ELEMENTS {
                 return Err(Failure::new(

@@ -52,7 +52,8 @@ impl Search<'_> {
         mends: usize,
         max_steps: u64,
     ) -> Result<Case, Failure> {
-        let is_integer_data = |ty: &Type| ty.is_shaped() && !ty.element().element().is_float();
+        let is_integer_data =
+            |ty: &Type| ty.is_shaped() && !ty.element().as_lanes().element().is_float();
         let has_integer_data = self.parameters.iter().any(is_integer_data);
         let (mut first, mut limits) = (None, 0);
         for _ in 0..=mends {

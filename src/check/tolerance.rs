@@ -8,7 +8,7 @@ use crate::dialects::func::{Call, Func};
 use crate::dialects::linalg::{IteratorType, Softmax, Structured};
 use crate::dialects::scalar::{Combiner, Elementwise, float};
 use crate::dialects::{affine, scf, vector};
-use crate::interpreter::is_decomposed;
+use crate::dialects::{complex, linalg, tm_tensor};
 use crate::ir::{Ir, Module, Op, Type, UnitId, Value};
 
 /// A tolerance for each output of a function, from the ops that have a part in it.
@@ -111,12 +111,17 @@ impl Tolerance {
         if epsilon == 0.0 {
             return 0.0;
         }
-        let (flags, is_winograd) = (arith::fastmath(ir, op), is_decomposed(ir.def(op)));
+        let (flags, is_winograd) = (arith::fastmath(ir, op), linalg::is_winograd(ir.def(op)));
         let inexact = FastMath::REASSOC | FastMath::CONTRACT | FastMath::ARCP | FastMath::AFN;
         if flags.intersects(inexact) || is_reduction(ir, op) && !only_picks(ir, op) || is_winograd {
             self.epsilon = self.epsilon.max(epsilon);
         }
-        if Elementwise::of(ir, op).is_some_and(|row| row.approximate) {
+        if ir.is::<tm_tensor::Attention>(op) {
+            self.epsilon = self.epsilon.max(epsilon);
+        }
+        if Elementwise::of(ir, op).is_some_and(|row| row.approximate)
+            || complex::is_approximate(ir.def(op))
+        {
             self.native_epsilon = self.native_epsilon.max(epsilon);
         }
         let picks_any_zero =
@@ -144,7 +149,7 @@ impl Tolerance {
 fn coarsest(types: impl IntoIterator<Item = Type>) -> f64 {
     types
         .into_iter()
-        .filter_map(|ty| ty.element().float_kind())
+        .filter_map(|ty| ty.element().as_lanes().element().float_kind())
         .map(float::epsilon)
         .fold(0.0, f64::max)
 }

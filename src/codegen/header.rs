@@ -105,8 +105,14 @@ impl Typedefs {
         if ty.is_scalar() {
             return Ok(scalar(ty));
         }
-        let element = self.spell(ir, func, ty.element())?;
+        // By itself a complex number is passed as a vector is, and not as C passes one.
+        let ty = ty.as_lanes();
+        let element = match ty.element().complex_part() {
+            Some(part) => format!("{} _Complex", scalar(part)),
+            None => self.spell(ir, func, ty.element())?,
+        };
         let tag = |ty: Type| match ty.element_count().filter(|_| ty.is_vector()) {
+            None if let Some(part) = ty.complex_part() => format!("complex_{part}"),
             Some(lanes) => format!("{lanes}x{}", ty.element()),
             None => ty.to_string(),
         };

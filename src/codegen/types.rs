@@ -11,6 +11,7 @@ const MAX_LANES: i64 = 16384;
 /// The LLVM type of a [supported](require_supported) scalar, vector or function. Vectors of any
 /// rank are flat, and floats narrower than `f32` are their bit patterns.
 pub fn of(ty: Type) -> Ty {
+    let ty = ty.as_lanes();
     let element = match ty.element().bits() {
         Some(bits) if ty.element().is_float() && bits >= 32 => Ty::float(bits),
         Some(bits) => Ty::int(bits),
@@ -43,6 +44,7 @@ pub fn element_bytes(memref: Type) -> i64 {
 
 /// The stack that a value takes, but for a memref's descriptor. `ty` need not be supported.
 pub fn spill_bytes(ty: Type) -> i64 {
+    let ty = ty.as_lanes();
     let lanes = ty.element_count().filter(|_| ty.is_vector()).unwrap_or(1).min(MAX_LANES);
     (lanes * i64::from(ty.element().bits().unwrap_or(0).div_ceil(8))).max(8)
 }
@@ -58,6 +60,7 @@ fn obstacle(ty: Type, target: &Target) -> Option<String> {
     let unless = |holds: bool, reason: &str| (!holds).then(|| reason.to_owned());
     match ty.kind() {
         TypeKind::Index => None,
+        TypeKind::Complex(_) => obstacle(ty.as_lanes(), target),
         TypeKind::Integer(bits, _) => {
             unless((1..=128).contains(bits), "integers have 1 to 128 bits")
         }
@@ -80,6 +83,7 @@ fn obstacle(ty: Type, target: &Target) -> Option<String> {
                 .or(unless(has_register, "scalable lanes have 1, 8, 16, 32 or 64 bits"))
         }),
         TypeKind::MemRef { element, .. } | TypeKind::UnrankedMemRef { element, .. } => {
+            let element = &element.as_lanes();
             let is_plain = element.is_scalar() || element.is_vector() && !element.is_scalable();
             unless(is_plain, "buffers hold numbers and fixed vectors")
                 .or_else(|| obstacle(*element, target))

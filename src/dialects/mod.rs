@@ -2,15 +2,19 @@
 //!
 //! Each dialect lists its descriptors in `OPS` and its enums in `ENUMS`.
 
+pub mod advice;
 pub mod affine;
 pub mod arith;
 pub mod bufferization;
 pub mod builtin;
 pub mod cf;
+pub mod complex;
 pub mod func;
+pub mod globals;
 pub mod index;
 pub mod interfaces;
 pub mod linalg;
+pub mod llvm;
 pub mod machine;
 pub mod math;
 pub mod memref;
@@ -18,6 +22,7 @@ pub mod scalar;
 pub mod scf;
 pub mod shaped;
 pub mod tensor;
+pub mod tm_tensor;
 pub mod transform;
 pub mod ub;
 pub mod vector;
@@ -58,6 +63,10 @@ registry!(
     bufferization,
     linalg,
     vector,
+    complex,
+    globals,
+    llvm,
+    tm_tensor,
     transform,
     machine
 );

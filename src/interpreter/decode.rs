@@ -13,6 +13,7 @@ use super::machine::Machine;
 use super::ops::{self, Function};
 use super::value::{Content, Lane};
 use super::{Options, grid};
+use crate::dialects::advice;
 use crate::ir::{
     Block, Ir, Mixed, Mixeds, Module, Op, OpDef, OpRef, Shape, Symbols, Traits, Type, UnitId,
     Value, Values,
@@ -123,8 +124,11 @@ impl Decoder<'_> {
 
     /// An op that cannot be run is an error only if it is reached.
     fn step(&self, op: Op) -> Step {
-        let decode = decoder_of(self.def(op))
-            .ok_or_else(|| Stop::unsupported("has no meaning that the interpreter could run"));
+        let decode = decoder_of(self.def(op)).ok_or_else(|| {
+            let advice = self.has(op, Traits::FOREIGN).then(|| advice::to_run(self.name(op)));
+            let advice = advice.map_or(String::new(), |advice| format!(": {advice}"));
+            Stop::unsupported(format!("has no meaning that the interpreter could run{advice}"))
+        });
         let decoded = self.check_lanes(op).and(decode).and_then(|decode| decode(self, op));
         Step {
             action: decoded.unwrap_or_else(|stop| Box::new(move |_| Err(stop.clone()))),

@@ -244,7 +244,7 @@ impl<'a> Machine<'a> {
     /// The element at `position`.
     #[inline]
     pub fn load(&self, view: &View, position: i64) -> Run<Content> {
-        if !view.element.ty.is_vector() {
+        if view.element.ty.is_scalar() {
             return self.read(view, view.byte(position)).map(Content::Scalar);
         }
         let lanes = lane_bytes(view, position).map(|byte| self.read(view, byte));

@@ -19,7 +19,6 @@ mod view;
 pub use boundary::{Execution, Observed, Placement};
 pub use decode::{Program, can_run};
 pub use failure::{Cause, Clash, Failure};
-pub use ops::is_decomposed;
 
 use crate::diagnostic::Result;
 use crate::dialects::func;

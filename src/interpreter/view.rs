@@ -12,7 +12,7 @@ use crate::runtime::scalar_bytes;
 /// How an element lies in memory.
 #[derive(Clone, Copy)]
 pub struct Element {
-    /// A scalar, or a vector with its sizes at run time.
+    /// A scalar, a complex number, or a vector with its sizes at run time.
     pub ty: Type,
     pub scalar_bytes: usize,
     pub lanes: usize,
@@ -20,12 +20,17 @@ pub struct Element {
 
 impl Element {
     pub fn new(ty: Type) -> Run<Self> {
-        if !is_evaluable(ty.element()) || !ty.is_scalar() && !ty.is_vector() {
+        let held = ty.as_lanes();
+        if !is_evaluable(held.element()) || !held.is_scalar() && !held.is_vector() {
             return Err(Stop::unsupported(format!(
                 "has elements of type {ty}, which cannot be run"
             )));
         }
-        Ok(Self { ty, scalar_bytes: scalar_bytes(ty.element()), lanes: grid::count(ty.shape()) })
+        Ok(Self {
+            ty,
+            scalar_bytes: scalar_bytes(held.element()),
+            lanes: grid::count(held.shape()),
+        })
     }
 
     #[inline]

@@ -53,6 +53,12 @@ impl Attr {
         if ty.is_shaped() { Dense::from_bits(ty, [bits]).into() } else { Self::from_bits(bits, ty) }
     }
 
+    /// Zero in a scalar type, or in every element of a shaped one, complex ones too.
+    pub fn zero(ty: Type) -> Self {
+        let dense = || Dense::from_bytes(ty, vec![0; Dense::element_bytes(ty)]).into();
+        if ty.is_shaped() { dense() } else { Self::from_bits(0, ty) }
+    }
+
     pub fn index(value: i64) -> Self {
         Self::Int(value.into(), Type::INDEX)
     }
@@ -257,6 +263,15 @@ impl Dense {
         let size = Self::element_bytes(self.ty);
         let start = if self.data.len() == size { 0 } else { index * size };
         let mut bytes = [0; 16];
+        bytes[..size.min(16)].copy_from_slice(&self.data[start..start + size.min(16)]);
+        u128::from_le_bytes(bytes)
+    }
+
+    /// As [`bits`](Self::bits), but counts the two parts of a complex element one by one.
+    pub fn scalar(&self, index: usize) -> u128 {
+        let Some(part) = self.ty.element().complex_part() else { return self.bits(index) };
+        let (size, mut bytes) = (Self::element_bytes(part), [0; 16]);
+        let start = index * size % self.data.len();
         bytes[..size.min(16)].copy_from_slice(&self.data[start..start + size.min(16)]);
         u128::from_le_bytes(bytes)
     }

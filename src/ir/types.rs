@@ -239,6 +239,18 @@ impl Type {
         if let TypeKind::Float(kind) = self.0 { Some(*kind) } else { None }
     }
 
+    /// The type of each part of a complex number.
+    pub fn complex_part(self) -> Option<Type> {
+        if let TypeKind::Complex(part) = self.0 { Some(*part) } else { None }
+    }
+
+    /// How both engines hold it: a complex number as a vector of its two parts, and any other type
+    /// as itself.
+    #[inline]
+    pub fn as_lanes(self) -> Type {
+        self.complex_part().map_or(self, |part| Self::vector(&[2], part))
+    }
+
     /// The width of a scalar. `index` has 64 bits on every supported target.
     pub fn bits(self) -> Option<u32> {
         match self.0 {

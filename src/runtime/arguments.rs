@@ -19,6 +19,12 @@ pub fn argument(text: &str, ty: Type, seed: u64) -> Result<Datum> {
         });
         let (shape, element) = shape?;
         random_array(&shape, element, seed)?
+    } else if let Some(part) = ty.complex_part() {
+        let parts =
+            text.split_once(',').and_then(|(re, im)| Some([number(re, part)?, number(im, part)?]));
+        let refusal =
+            || Error::new(format!("`{text}` is not a {ty}")).help("give two parts, as in `1.5,-2`");
+        Array::from_scalars(&[], ty, parts.ok_or_else(refusal)?)?
     } else {
         let bits = number(text, ty).ok_or_else(|| Error::new(format!("`{text}` is not an {ty}")));
         return Ok(Datum::Scalar(bits?, ty));
@@ -81,7 +87,9 @@ fn number(text: &str, ty: Type) -> Option<u128> {
 /// that it lacks, so will the wider one that [`write_npy`](super::write_npy) gives.
 fn adopt(array: Array, ty: Type) -> Result<Array> {
     let (found, wanted) = (array.element(), ty.element());
-    let (Some(width), true) = (wanted.bits(), found != wanted && is_evaluable(wanted)) else {
+    let (Some(width), true) =
+        (wanted.bits(), found != wanted && found.is_scalar() && is_evaluable(wanted))
+    else {
         return Ok(array);
     };
     let scalars = || (0..array.scalar_count()).map(|position| array.get(position));
@@ -136,7 +144,7 @@ pub fn check_arguments(
 fn mismatch(ty: Type, datum: &Datum, vscale: i64) -> Option<String> {
     let array = match datum {
         Datum::Scalar(_, found) if *found == ty && !ty.is_shaped() => return None,
-        Datum::Vector(array) if ty.is_vector() => array,
+        Datum::Vector(array) if ty.as_lanes().is_vector() => array,
         Datum::Array(array) if ty.is_tensor() || ty.is_memref() => array,
         Datum::Scalar(_, found) if *found == ty => return Some("got a number".into()),
         _ => return Some(format!("got {}", datum.ty())),
@@ -144,7 +152,7 @@ fn mismatch(ty: Type, datum: &Datum, vscale: i64) -> Option<String> {
     if array.element() != ty.element() {
         return Some(format!("got elements of type {}", array.element()));
     }
-    if ty.is_ranked() && array.shape().len() != ty.rank() {
+    if (ty.is_ranked() || !ty.is_shaped()) && array.shape().len() != ty.rank() {
         return Some(format!("got data of rank {}", array.shape().len()));
     }
     let scale = |dim: usize| if ty.scalable_dims().get(dim) == Some(&true) { vscale } else { 1 };

@@ -35,7 +35,7 @@ natives!(f32: F32, f64: F64, i8: I8, i16: I16, i32: I32, i64: I64);
 natives!(u8: I8, u16: I16, u32: I32, u64: I64, isize: INDEX, usize: INDEX);
 
 /// Little-endian elements with no gaps, starting on a cache line unless guarded, lent or adopted.
-/// An element is a scalar or a vector of them.
+/// An element is a scalar, a vector of them, or a complex number, which counts as two.
 #[derive(Clone)]
 pub struct Array {
     element: Type,
@@ -119,6 +119,16 @@ impl Array {
         self.element
     }
 
+    /// The type of each number in it.
+    pub fn scalar_type(&self) -> Type {
+        self.element.complex_part().unwrap_or(self.element.element())
+    }
+
+    /// Its sizes, and then those of one element.
+    pub fn scalar_shape(&self) -> Vec<i64> {
+        [self.shape(), self.element.as_lanes().shape()].concat()
+    }
+
     pub fn shape(&self) -> &[i64] {
         &self.shape
     }
@@ -153,19 +163,19 @@ impl Array {
 
     /// The number of scalars, counting each lane of a vector element.
     pub fn scalar_count(&self) -> usize {
-        self.bytes().len() / scalar_bytes(self.element.element())
+        self.bytes().len() / scalar_bytes(self.scalar_type())
     }
 
     /// The bit pattern of scalar number `position`.
     pub fn get(&self, position: usize) -> u128 {
-        let scalar = self.element.element();
+        let scalar = self.scalar_type();
         let (size, mut bytes) = (scalar_bytes(scalar), [0; 16]);
         bytes[..size].copy_from_slice(&self.bytes()[position * size..][..size]);
         u128::from_le_bytes(bytes) & integer::ones(scalar.bits().unwrap_or(128))
     }
 
     pub fn set(&mut self, position: usize, bits: u128) {
-        let size = scalar_bytes(self.element.element());
+        let size = scalar_bytes(self.scalar_type());
         self.bytes_mut()[position * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
     }
 
@@ -183,6 +193,7 @@ impl PartialEq for Array {
 }
 
 fn byte_count(shape: &[i64], element: Type) -> Result<usize> {
+    let element = element.as_lanes();
     let scalar = element.element();
     if !is_evaluable(scalar) || element.is_scalable() || element != scalar && !element.is_vector() {
         return Err(Error::new(format!("arrays of {element} cannot be passed or returned")));

@@ -32,7 +32,8 @@ pub enum Builtin {
 
 impl Builtin {
     pub fn named(name: &str) -> Option<Self> {
-        const ELEMENTS: [&str; 9] = ["I8", "I16", "I32", "I64", "F16", "BF16", "F32", "F64", "Ind"];
+        const ELEMENTS: [&str; 11] =
+            ["I8", "I16", "I32", "I64", "F16", "BF16", "F32", "F64", "C32", "C64", "Ind"];
         let name = name.strip_prefix("_mlir_ciface_").unwrap_or(name);
         let is = |stem: &str| name.strip_prefix(stem).is_some_and(|rest| ELEMENTS.contains(&rest));
         Some(match name {
@@ -112,7 +113,7 @@ fn differences(actual: &Array, expected: &Array) -> i64 {
         return -1;
     }
     let differ = |&(x, y): &(u128, u128)| {
-        let Some(kind) = actual.element().float_kind() else { return x != y };
+        let Some(kind) = actual.scalar_type().float_kind() else { return x != y };
         let (x, y) = (float::to_f64(x, kind), float::to_f64(y, kind));
         let within = |tolerance: f64| y.is_finite() && (x - y).abs() <= tolerance * y.abs();
         match kind.bits() {

@@ -26,7 +26,7 @@ use crate::ir::Type;
 pub enum Datum {
     /// A bit pattern, zero-extended, and its integer, `index` or float type.
     Scalar(u128, Type),
-    /// The lanes of a vector. A scalable dim has its size at run time.
+    /// The lanes of a vector, or one complex number. A scalable dim has its size at run time.
     Vector(Array),
     /// The elements of a tensor or memref.
     Array(Array),
@@ -49,7 +49,7 @@ impl Datum {
     /// `array` as the kind of value that a `ty` is. A number is an array of rank 0.
     pub(crate) fn of_kind(array: Array, ty: Type) -> Self {
         match ty {
-            _ if ty.is_vector() => Self::Vector(array),
+            _ if ty.as_lanes().is_vector() => Self::Vector(array),
             _ if ty.is_scalar() && array.shape().is_empty() && array.element().is_scalar() => {
                 Self::Scalar(array.get(0), array.element())
             }
@@ -68,7 +68,7 @@ impl Datum {
     pub fn scalar_type(&self) -> Type {
         match self {
             Self::Scalar(_, ty) => *ty,
-            Self::Vector(array) | Self::Array(array) => array.element().element(),
+            Self::Vector(array) | Self::Array(array) => array.scalar_type(),
         }
     }
 
@@ -76,6 +76,7 @@ impl Datum {
     pub fn ty(&self) -> Type {
         match self {
             Self::Scalar(_, ty) => *ty,
+            Self::Vector(one) if one.element().complex_part().is_some() => one.element(),
             Self::Vector(lanes) => Type::vector(lanes.shape(), lanes.element()),
             Self::Array(array) => Type::tensor(array.shape(), array.element()),
         }

@@ -6,7 +6,7 @@ use super::{Array, Datum, scalar_bytes};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::arith::Rounding;
 use crate::dialects::scalar::{float, integer};
-use crate::ir::{Shape, Type};
+use crate::ir::{Shape, Type, TypeKind};
 
 /// The array in the bytes of a `.npy` file, of either memory order and byte order.
 pub fn read_npy(mut file: &[u8]) -> Result<Array> {
@@ -26,12 +26,15 @@ pub fn read_npy(mut file: &[u8]) -> Result<Array> {
         // How `ml_dtypes` saves its `bfloat16`, and any of its 8-bit floats.
         (TypeChar::RawData, 2) => Type::BF16,
         (TypeChar::RawData, 1) => Type::integer(8),
+        (TypeChar::Complex, 8) => Type::new(TypeKind::Complex(Type::F32)),
+        (TypeChar::Complex, 16) => Type::new(TypeKind::Complex(Type::F64)),
         _ => return Err(unsupported()),
     };
     let shape: Shape = header.shape().iter().map(|&size| size as i64).collect();
     let mut array = Array::from_bytes(&shape, element, file)?;
     if dtype.endianness() == Endianness::Big {
-        array.bytes_mut().chunks_mut(scalar_bytes(element)).for_each(<[u8]>::reverse);
+        let size = scalar_bytes(array.scalar_type());
+        array.bytes_mut().chunks_mut(size).for_each(<[u8]>::reverse);
     }
     if header.order() == Order::C {
         return Ok(array);
@@ -42,9 +45,11 @@ pub fn read_npy(mut file: &[u8]) -> Result<Array> {
             position /= size as usize;
             index * stride as usize
         };
-        shape.iter().zip(header.strides()).rev().map(term).sum()
+        shape.iter().zip(header.strides()).rev().map(term).sum::<usize>()
     };
-    let scalars = (0..array.scalar_count()).map(|position| array.get(stored_at(position)));
+    let parts = if element.is_scalar() { 1 } else { 2 };
+    let scalars =
+        (0..array.scalar_count()).map(|at| array.get(stored_at(at / parts) * parts + at % parts));
     Array::from_scalars(&shape, element, scalars)
 }
 
@@ -60,9 +65,10 @@ fn overflows(file: &[u8]) -> bool {
 /// The bytes of a `.npy` file. Numbers of a type that NumPy lacks are widened to one that it has.
 pub fn write_npy(datum: &Datum) -> Result<Vec<u8>> {
     let from = datum.scalar_type();
+    let is_complex = datum.as_array().is_some_and(|array| array.element().complex_part().is_some());
     let to = match (from.float_kind(), scalar_bytes(from)) {
         (_, 16) => return Err(Error::new(format!("a .npy file cannot hold {from}"))),
-        (Some(_), _) if from == Type::F16 || from == Type::F64 => from,
+        (Some(_), _) if from == Type::F16 && !is_complex || from == Type::F64 => from,
         (Some(_), _) => Type::F32,
         (None, bytes) => Type::integer(bytes as u32 * 8),
     };
@@ -73,12 +79,14 @@ pub fn write_npy(datum: &Datum) -> Result<Vec<u8>> {
     };
     let letter = match from {
         _ if from == Type::I1 => 'b',
+        _ if is_complex => 'c',
         _ if from.is_float() => 'f',
         _ if from.is_unsigned() => 'u',
         _ => 'i',
     };
     let order = if scalar_bytes(to) == 1 { '|' } else { '<' };
-    let dtype = format!("{order}{letter}{}", scalar_bytes(to)).parse();
+    let element = if is_complex { Type::new(TypeKind::Complex(to)) } else { to };
+    let dtype = format!("{order}{letter}{}", scalar_bytes(to) << u8::from(is_complex)).parse();
     let dtype = DType::Plain(dtype.expect("each letter goes with the sizes that can reach it"));
 
     let shape = datum.as_array().map(|array| [array.shape(), array.element().shape()].concat());
@@ -87,6 +95,8 @@ pub fn write_npy(datum: &Datum) -> Result<Vec<u8>> {
     let mut file = vec![];
     let options = WriteOptions::new_header_only().dtype(dtype).shape(&sizes).writer(&mut file);
     options.write_header_only().map_err(|error| Error::new(error.to_string()))?;
-    file.extend_from_slice(Array::from_scalars(&shape, to, datum.scalars().map(widen))?.bytes());
+    file.extend_from_slice(
+        Array::from_scalars(&shape, element, datum.scalars().map(widen))?.bytes(),
+    );
     Ok(file)
 }

@@ -18,6 +18,7 @@ pub fn random_scalar(rng: &mut Rng, ty: Type) -> u128 {
 /// The same array for the same seed, on every machine.
 pub fn random_array(shape: &[i64], element: Type, seed: u64) -> Result<Array> {
     let mut rng = Rng::with_seed(seed);
-    let scalars = std::iter::repeat_with(|| random_scalar(&mut rng, element.element()));
+    let scalar = element.as_lanes().element();
+    let scalars = std::iter::repeat_with(|| random_scalar(&mut rng, scalar));
     Array::from_scalars(shape, element, scalars)
 }

@@ -83,14 +83,16 @@ pub fn memref_header(array: &Array) -> String {
 
 /// The elements of a memref as the runner prints them, which for bytes is as characters.
 pub fn memref_data(array: &Array) -> String {
-    let (element, shape) = (array.element(), array.shape());
+    let (element, shape) = (array.element().as_lanes(), array.shape());
     let mut scalars = array.scalars().map(|bits| match element.element() {
         ty if ty == Type::I8 => char::from(bits as u8).to_string(),
         ty => scalar(bits, ty),
     });
     let in_vector = |dims: usize| format!(", {}", if dims > 1 { " " } else { "" });
+    let is_complex = element != array.element();
+    let in_element = |dims: usize| if is_complex { ",".into() } else { in_vector(dims) };
     let mut items =
-        std::iter::repeat_with(|| nested(element.shape(), &mut scalars, ["(", ")"], &in_vector));
+        std::iter::repeat_with(|| nested(element.shape(), &mut scalars, ["(", ")"], &in_element));
     let gap = |dims: usize| {
         format!(", {}{}", if dims > 1 { "\n" } else { "" }, " ".repeat(shape.len() + 1 - dims))
     };
@@ -100,7 +102,7 @@ pub fn memref_data(array: &Array) -> String {
 /// Exact values in nested brackets, a row to a line; with `{:#}`, all on one line.
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shape = self.as_array().map(|array| [array.shape(), array.element().shape()].concat());
+        let shape = self.as_array().map(Array::scalar_shape);
         let shape = shape.unwrap_or_default();
         let mut items = self.scalars().map(|bits| exact(bits, self.scalar_type()));
         let gap = |dims: usize| match dims == 1 || f.alternate() {

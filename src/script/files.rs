@@ -29,7 +29,7 @@ pub fn read_from(name: &str, input: impl Read, size: u64) -> Result<Arc<Source>>
     }
     if bytes.starts_with(b"ML\xefR") {
         let error = Error::new(format!("`{name}` is MLIR bytecode, and only text can be read"));
-        return Err(error.help("print it as text with `mlir-opt`"));
+        return Err(error.help(format!("print it as text: `mlir-opt {name} -o text.mlir`, or the same with the front end's own tool, such as `iree-opt`")));
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];

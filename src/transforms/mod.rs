@@ -8,6 +8,7 @@ pub mod distribute;
 pub mod excerpt;
 pub mod fastmath;
 pub mod functions;
+pub mod globals;
 pub mod hoist;
 mod joined;
 pub mod loops;

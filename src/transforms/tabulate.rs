@@ -2,7 +2,7 @@
 
 use crate::dialects::linalg::{self, Generic, IteratorType};
 use crate::dialects::{arith, scf, shaped, tensor};
-use crate::ir::{AffineMap, Builder, Op, Type, Value, ValueMap, Values};
+use crate::ir::{AffineMap, Builder, Mixed, Op, Type, Value, ValueMap, Values};
 
 /// The results of a `linalg.generic` that takes each operand element for element.
 pub fn pointwise(
@@ -28,6 +28,28 @@ pub fn tabulate(
         let indices: Values = (0..rank).map(|dim| linalg::Index::create(b, dim)).collect();
         [element(b, &indices)][..].into()
     })[0]
+}
+
+/// What `inits` become when `body` has run at each point below `sizes`, in row-major order. It gets
+/// the point and the values so far.
+pub fn for_each_point(
+    b: &mut Builder,
+    sizes: &[Mixed],
+    inits: &[Value],
+    body: &dyn Fn(&mut Builder, &[Value], &[Value]) -> Values,
+) -> Values {
+    let Some((&size, inner)) = sizes.split_first() else { return body(b, &[], inits) };
+    let trip = |b: &mut Builder, index: Value, carried: &[Value]| {
+        for_each_point(b, inner, carried, &|b, rest, carried| {
+            body(b, &[&[index], rest].concat(), carried)
+        })
+    };
+    if size == Mixed::Static(1) {
+        let zero = arith::index(b, 0);
+        return trip(b, zero, inits);
+    }
+    let all = scf::For::create(b, 0.into(), size, 1.into(), inits, trip);
+    b.results(all).into()
 }
 
 /// `dest` with what the region of `op` gives for each position.

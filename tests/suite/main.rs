@@ -4,6 +4,7 @@ mod bufferize;
 mod codegen;
 mod constants;
 mod distribute;
+mod front_ends;
 mod generate;
 mod golden;
 mod interfaces;

@@ -7,6 +7,7 @@ use crate::codegen::part::Part;
 use crate::codegen::types;
 use crate::codegen::weights::WEIGHTS;
 use crate::diagnostic::Result;
+use crate::dialects::advice;
 use crate::dialects::memref::{ALIGNMENT, GetGlobal, Global};
 use crate::ir::{Attr, Dense, Elements, Ir, Op, Strided, Type};
 use crate::syntax::expand_sparse;
@@ -42,7 +43,7 @@ fn byte_size(ir: &Ir, op: Op, ty: Type) -> Result<u32> {
 fn contents(part: &Part, ir: &Ir, op: Op, ty: Type, value: &Attr) -> Result<Vec<u8>> {
     let (size, lane) =
         (byte_size(ir, op, ty)? as usize, types::of(ty.element()).lane_bytes() as usize);
-    let given = Dense::element_bytes(ty.element());
+    let given = Dense::element_bytes(ty.element().as_lanes());
     let expanded = expand_sparse(value, MAX_BYTES as usize).map(Attr::from);
     let resource = part.plan.module.elements(value).filter(|_| matches!(value, Attr::Resource(..)));
     let resource = resource.map(Elements::to_vec);
@@ -52,17 +53,18 @@ fn contents(part: &Part, ir: &Ir, op: Op, ty: Type, value: &Attr) -> Result<Vec<
         Attr::Resource(..) => resource.as_deref(),
         _ => None,
     };
-    let fits = |bytes: &&[u8]| [0, given, size / lane * given].contains(&bytes.len());
-    let bytes = bytes
-        .filter(fits)
-        .ok_or_else(|| ir.error(op, "the elements of this buffer are missing"))?;
+    let fits =
+        |bytes: &&[u8]| [0, Dense::element_bytes(ty), size / lane * given].contains(&bytes.len());
+    let bytes = bytes.filter(fits).ok_or_else(|| {
+        ir.error(op, "the elements of this constant are not in the file").help(advice::ELIDED)
+    })?;
     if bytes.iter().all(|&byte| byte == 0) {
         return Ok(vec![]);
     }
     let pad = |element: &[u8]| [element, &[0; 16][given..lane]].concat();
     let padded =
         if given == lane { bytes.to_vec() } else { bytes.chunks(given).flat_map(pad).collect() };
-    Ok(if padded.len() == size { padded } else { padded.repeat(size / lane) })
+    Ok(if padded.len() == size { padded } else { padded.repeat(size / padded.len()) })
 }
 
 /// Defines or imports `global`, the symbol at `position` in the plan, and gives its address.

@@ -5,6 +5,7 @@ mod allocate;
 mod approximate;
 pub mod calls;
 mod casts;
+mod complex;
 mod control;
 mod copy;
 mod dot;
@@ -31,7 +32,7 @@ use rustc_hash::FxHashMap;
 pub use self::allocate::MAX_UNCHECKED_FRAME;
 use super::function::Emitter;
 use crate::diagnostic::{Error, Result};
-use crate::dialects::{index, memref};
+use crate::dialects::{advice, index, memref};
 use crate::ir::{Ir, Op, OpDef, Traits};
 
 pub type Handler = fn(&mut Emitter, Op) -> Result<()>;
@@ -66,6 +67,7 @@ pub fn handler(ir: &Ir, op: Op) -> Option<Handler> {
             allocate::OPS,
             calls::OPS,
             casts::OPS,
+            complex::OPS,
             control::OPS,
             copy::OPS,
             dot::OPS,
@@ -98,5 +100,6 @@ pub fn unknown(ir: &Ir, op: Op) -> Error {
         () if ir.has(op, Traits::FOREIGN) => "lanecraft does not know its dialect",
         () => "it cannot be lowered in this form",
     };
-    ir.error(op, format!("there is no native code for `{}`: {reason}", ir.name(op)))
+    let error = ir.error(op, format!("there is no native code for `{}`: {reason}", ir.name(op)));
+    if ir.has(op, Traits::FOREIGN) { error.help(advice::to_run(ir.name(op))) } else { error }
 }

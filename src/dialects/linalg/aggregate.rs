@@ -3,7 +3,7 @@
 use super::relayout::may_be_equal;
 use super::verify::check_destinations;
 use crate::dialects::interfaces::Destination;
-use crate::ir::{Constraint, DYNAMIC, Ir, Op, Verdict, is, keyword_enum, kind, op, require};
+use crate::ir::{Constraint, DYNAMIC, Ir, Op, OpDef, Verdict, is, keyword_enum, kind, op, require};
 
 keyword_enum! {
     /// `F(m, r)`: tiles of `m` outputs from a filter of `r` taps.
@@ -79,6 +79,11 @@ op! {
             `outs` `(` $output `:` type($output) `)` `->` type($result)",
         verify: verify_output_transform,
     }
+}
+
+pub fn is_winograd(def: &OpDef) -> bool {
+    [WinogradFilterTransform::DEF, WinogradInputTransform::DEF, WinogradOutputTransform::DEF]
+        .contains(&def)
 }
 
 /// For an op with one input and one output, which must have shape `needed`.

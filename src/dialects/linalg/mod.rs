@@ -16,6 +16,7 @@ mod verify;
 
 pub use aggregate::{
     Softmax, Winograd, WinogradFilterTransform, WinogradInputTransform, WinogradOutputTransform,
+    is_winograd,
 };
 pub use generic::{Generic, Index, IteratorType, Yield};
 pub use named::*;

@@ -2,7 +2,7 @@
 
 use super::generic::argument_types;
 use super::{Generic, Index, Structured, Yield};
-use crate::dialects::{arith, math};
+use crate::dialects::{arith, complex, math};
 use crate::ir::{
     Attr, AttrKind, Block, Builder, Ir, Op, OpDef, OpSpec, Point, Type, TypeKind, Value, Verdict,
     keyword_enum, kind, require,
@@ -91,9 +91,10 @@ impl Function {
             (Self::Select, _) => Some(arith::Select::DEF),
             (_, TypeKind::Float(_)) => self.on_floats(),
             (_, TypeKind::Integer(bits, _)) => self.on_integers(*bits),
-            (Self::Add | Self::Sub | Self::Mul | Self::Div, TypeKind::Complex(_)) => {
-                Some(OpDef::foreign(&format!("complex.{}", self.keyword())))
-            }
+            (Self::Add, TypeKind::Complex(_)) => Some(&complex::ADD),
+            (Self::Sub, TypeKind::Complex(_)) => Some(&complex::SUB),
+            (Self::Mul, TypeKind::Complex(_)) => Some(&complex::MUL),
+            (Self::Div, TypeKind::Complex(_)) => Some(&complex::DIV),
             _ => None,
         };
         let def = def.ok_or_else(|| format!("cannot apply `{}` to {ty}", self.keyword()))?;

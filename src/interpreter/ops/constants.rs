@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::dialects::ub;
+use crate::dialects::{llvm, ub};
 use crate::interpreter::decode::{Action, Decoder, Table};
 use crate::interpreter::failure::{Run, Site, Stop};
 use crate::interpreter::machine::Machine;
@@ -13,7 +13,8 @@ use crate::interpreter::view::Element;
 use crate::ir::{Attr, Dense, Op};
 use crate::syntax;
 
-pub static OPS: Table = &[(ub::Poison::DEF, poison)];
+pub static OPS: Table =
+    &[(ub::Poison::DEF, poison), (llvm::Poison::DEF, poison), (llvm::Undef::DEF, poison)];
 
 pub fn decode(d: &Decoder, op: Op) -> Run<Action> {
     let (ty, count) = (d.result_type(op), d.lane_count(d.result(op)));
@@ -50,7 +51,7 @@ pub fn elements(m: &Machine, value: &Attr) -> Run<impl Iterator<Item = Run<Lane>
         _ => syntax::expand_sparse(value, m.program.options.max_bytes).map(Into::into),
     };
     let dense = dense.ok_or_else(|| Stop::unsupported("has elements that are not in the file"))?;
-    Ok((0..).map(move |position| Ok(Lane::new(dense.bits(position)))))
+    Ok((0..).map(move |position| Ok(Lane::new(dense.scalar(position)))))
 }
 
 fn poison(d: &Decoder, op: Op) -> Run<Action> {
@@ -63,6 +64,7 @@ fn poison(d: &Decoder, op: Op) -> Run<Action> {
         _ if ty.is_vector() => {
             Content::Vector(Rc::from(vec![Lane::undefined(site); d.lane_count(d.result(op))]))
         }
+        _ if ty.complex_part().is_some() => Content::Vector([Lane::undefined(site); 2].into()),
         _ => Content::Broken(Stop::depends_on(site)),
     };
     d.define(op, move |_| Ok(content.clone()))

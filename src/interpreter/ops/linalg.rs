@@ -3,12 +3,9 @@
 use std::borrow::Cow;
 
 use super::elementwise::operation;
-use crate::dialects::linalg::{
-    Index, Pack, Packing, Softmax, Unpack, WinogradFilterTransform, WinogradInputTransform,
-    WinogradOutputTransform,
-};
+use crate::dialects::linalg::{Index, Pack, Packing, Softmax, Unpack, is_winograd};
 use crate::dialects::scalar::{Context, Number};
-use crate::dialects::{arith, math};
+use crate::dialects::{arith, complex, math, tm_tensor};
 use crate::interpreter::decode::{Action, Decoder, Table, ignore};
 use crate::interpreter::failure::{Clash, Run, ensure};
 use crate::interpreter::grid;
@@ -22,10 +19,11 @@ use crate::transforms::structured;
 pub static OPS: Table =
     &[(Index::DEF, ignore), (Pack::DEF, pack), (Unpack::DEF, unpack), (Softmax::DEF, softmax)];
 
-/// The Winograd transforms are defined by their matrices, which only their decomposition has.
+/// Whether only its decomposition says what an op means, as with the matrices of Winograd's.
 pub fn is_decomposed(def: &OpDef) -> bool {
-    [WinogradFilterTransform::DEF, WinogradInputTransform::DEF, WinogradOutputTransform::DEF]
-        .contains(&def)
+    is_winograd(def)
+        || complex::is_arithmetic(def)
+        || def.dialect() == tm_tensor::DIALECT && def != tm_tensor::Yield::DEF
 }
 
 /// `ir`, with the ops of `function` that are run by way of their decomposition decomposed.
@@ -33,7 +31,9 @@ pub fn runnable(ir: &Ir, function: Op) -> Cow<'_, Ir> {
     let mut runnable = Cow::Borrowed(ir);
     for op in ir.descendants(function).filter(|&op| is_decomposed(ir.def(op))) {
         // An op that is left is reported when it is reached.
-        drop(runnable.to_mut().transaction(|ir| structured::decompose(ir, op)));
+        if !runnable.is_erased(op) {
+            drop(runnable.to_mut().transaction(|ir| structured::decompose(ir, op)));
+        }
     }
     runnable
 }

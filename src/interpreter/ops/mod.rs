@@ -3,9 +3,11 @@
 mod affine;
 mod bufferization;
 mod calls;
+mod complex;
 mod constants;
 mod control;
 mod elementwise;
+mod globals;
 mod linalg;
 mod loops;
 mod memref;
@@ -26,9 +28,11 @@ pub static TABLES: &[Table] = &[
     affine::OPS,
     bufferization::OPS,
     calls::OPS,
+    complex::OPS,
     constants::OPS,
     control::OPS,
     elementwise::OPS,
+    globals::OPS,
     linalg::OPS,
     loops::OPS,
     memref::OPS,

@@ -3,7 +3,7 @@
 use super::{Made, samples, verbs};
 use crate::diagnostic::Result;
 use crate::ir::{Attr, Ir, Module, Op, OpRef};
-use crate::transforms::{allocation, bufferize};
+use crate::transforms::{allocation, bufferize, globals};
 
 const TEMPORARY: &str = "\
 func.func @twice(%x: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
@@ -19,6 +19,14 @@ func.func @copy(%from: memref<8xf32>, %to: memref<8xf32>) {
   return
 }";
 
+const WEIGHTS: &str = "\
+ml_program.global private @weights(dense<[1.0, 2.0]> : tensor<2xf32>) : tensor<2xf32>
+func.func @scale(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %weights = ml_program.global_load_const @weights : tensor<2xf32>
+  %r = arith.mulf %x, %weights : tensor<2xf32>
+  return %r : tensor<2xf32>
+}";
+
 verbs! {
     /// Turns tensors into memrefs, updating them in place wherever the old value is no longer needed.
     ///
@@ -32,6 +40,15 @@ verbs! {
     #[verb(whole_module, example(samples::MATMUL, "payload.bufferize();"))]
     fn bufferize(module: &mut Module, _ops: &[OpRef]) -> Result<()> {
         bufferize::bufferize(module)
+    }
+
+    /// Turns each global of `ml_program` or `util` into a constant, or if it is stored to, a buffer.
+    ///
+    /// `bufferize` does this too; call it earlier so that other verbs see the constants. It refuses
+    /// a global that is used and whose elements are not in the file.
+    #[verb(whole_module, example(WEIGHTS, "payload.lower_globals();"))]
+    fn lower_globals(module: &mut Module, _ops: &[OpRef]) -> Result<bool> {
+        globals::lower_globals(module)
     }
 
     /// Makes an op compute its tensor in a buffer of its own: on the heap, or with `stack: true` on

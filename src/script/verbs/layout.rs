@@ -220,8 +220,11 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
             .map(packed)
     }
 
-    /// Rewrites each softmax, pack, unpack and Winograd transform as structured ops, and returns those.
+    /// Rewrites each softmax, pack, unpack, Winograd transform and `tm_tensor` op as structured ops,
+    /// and returns those. Complex arithmetic becomes real.
     ///
+    /// An attention gives two contractions around a softmax, and a scan one `linalg.generic`. A
+    /// scatter, sort or top-k gives loops.
     /// Of a pack or unpack, the first op copies all whole tiles and the others handle the edges.
     #[verb(each_root, idle = "there is no softmax, pack, unpack or Winograd transform", example(SOFTMAX, "payload.decompose();"))]
     fn decompose(ir: &mut Ir, root: Op) -> Result<Vec<Op>> {

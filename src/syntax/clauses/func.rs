@@ -10,8 +10,7 @@ const SHOWN: &[&str] = &["sym_name", "sym_visibility", "function_type", "arg_att
 
 /// `private @name(%a: f32 {attrs}) -> (f32 {attrs}) attributes {..} {..}`
 fn parse(p: &mut OpParser) -> Result<()> {
-    let visibility = ["private", "public", "nested"].into_iter().find(|keyword| p.eat(keyword));
-    p.set_attr("sym_visibility", visibility.map(Attr::string));
+    super::front_ends::parse_visibility(p)?;
     let name = p.symbol_name()?;
     p.set_attr("sym_name", Attr::string(&name));
 

@@ -3,6 +3,7 @@
 mod affine;
 mod arith;
 mod cf;
+mod front_ends;
 mod func;
 mod linalg;
 mod memref;
@@ -44,6 +45,7 @@ impl Clause {
             affine::CLAUSES,
             arith::CLAUSES,
             cf::CLAUSES,
+            front_ends::CLAUSES,
             func::CLAUSES,
             linalg::CLAUSES,
             memref::CLAUSES,

@@ -6,7 +6,7 @@ use super::Parser;
 use super::grammar::Rule;
 use super::op_parser::{Draft, OpParser};
 use crate::diagnostic::{Error, Result};
-use crate::dialects::{self, builtin, func, transform};
+use crate::dialects::{self, advice, builtin, func, transform};
 use crate::ir::{Attr, Attrs, Block, Op, OpDef, OpSpec, Point, Traits, Value, Values};
 use crate::syntax::{PROPERTIES, SEGMENT_SIZES, format};
 
@@ -62,14 +62,15 @@ impl<'s> Parser<'s> {
 
     fn def_named(&self, written: &'s str) -> Result<&'static OpDef> {
         let name = self.name_in(written)?;
-        if let Some(def) = dialects::op_named(&name) {
+        if let Some(def) =
+            dialects::op_named(&name).or_else(|| dialects::op_named(advice::synonym(&name)?))
+        {
             return Ok(def);
         }
         let dialect = name.split_once('.').map(|(dialect, _)| dialect);
         if written.starts_with('"') {
-            // A schedule may hold ops that we lack. They are refused if it is run.
-            let is_closed = dialect != Some(transform::DIALECT) && dialect.is_some_and(is_known);
-            if is_closed || name.is_empty() {
+            // An op that we lack may be kept. It is refused if it is run.
+            if dialect.is_some_and(is_closed) || name.is_empty() {
                 return Err(self.unknown_op(written, &name));
             }
             return Ok(OpDef::foreign(&name));
@@ -87,12 +88,15 @@ impl<'s> Parser<'s> {
             Some(transform::DIALECT) => format!("`{name}` is not a supported transform op"),
             _ => format!("there is no op `{name}`"),
         };
-        let error =
-            self.error_at(written, message).suggest(name, dialects::ops().map(|op| op.name));
-        if dialect.is_none_or(is_known) {
+        let error = self.error_at(written, message);
+        if let Some(advice) = advice::replacement(name) {
+            return error.help(advice);
+        }
+        let error = error.suggest(name, dialects::ops().map(|op| op.name));
+        if dialect.is_none_or(|dialect| is_closed(dialect) || dialect == transform::DIALECT) {
             return error;
         }
-        error.help("ops of other dialects are read in generic form: see `--mlir-print-op-generic`")
+        error.help(format!("to run it, {}", advice::to_run(name)))
     }
 
     /// Reads all that follows the header.
@@ -101,7 +105,10 @@ impl<'s> Parser<'s> {
         let draft = if header.name.starts_with('"') {
             self.generic(header)?
         } else {
-            OpParser::new(self, header).custom()?
+            let advise = |error: Error| {
+                advice::spelling(header.def.name).into_iter().fold(error, Error::help)
+            };
+            OpParser::new(self, header).custom().map_err(advise)?
         };
         if let Some(text) = self.location()? {
             self.source.note_location(self.offset_of(header.name), text);
@@ -179,10 +186,11 @@ impl<'s> Parser<'s> {
     }
 }
 
-fn is_known(dialect: &str) -> bool {
+/// Whether all ops of `dialect` are known.
+fn is_closed(dialect: &str) -> bool {
     static KNOWN: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
         std::sync::LazyLock::new(|| dialects::ops().map(OpDef::dialect).collect());
-    KNOWN.contains(dialect)
+    KNOWN.contains(dialect) && !advice::PARTLY_KNOWN.contains(&dialect)
 }
 
 /// As MLIR does, reads `flag = true` as a unit attribute and ignores what the op does not declare.

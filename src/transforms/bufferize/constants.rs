@@ -20,6 +20,7 @@ pub fn move_to_globals(module: &mut Module, units: &[UnitId]) {
                 module.unit(unit).ty(module.unit(unit).result(constant)),
                 constant.value(module.unit(unit)),
             );
+            let location = module.unit(unit).location(constant);
             let name: &String =
                 globals.entry((module.outer().parent(link), value.clone())).or_insert_with(|| {
                     let is_free = |name: &String| {
@@ -31,6 +32,7 @@ pub fn move_to_globals(module: &mut Module, units: &[UnitId]) {
                         .find(is_free);
                     let name = name.unwrap_or_default();
                     let b = &mut module.unit_mut(UnitId::OUTER).before(link);
+                    b.location = location;
                     let global = Global::build(b, &name, buffer_type(ty));
                     b.set_attr(global, "sym_visibility", Attr::string("private"));
                     b.set_attr(global, "constant", Attr::Unit);

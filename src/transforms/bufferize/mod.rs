@@ -28,6 +28,7 @@ pub use prepare::eliminate_empty_tensors;
 
 /// Turns every tensor in the functions of `module` into a memref.
 pub fn bufferize(module: &mut Module) -> Result<()> {
+    super::globals::lower_globals(module)?;
     let has_tensors = |&unit: &UnitId| {
         let ir = module.unit(unit);
         ir.is::<Func>(ir.root()) && types::mentions_tensors(ir)

@@ -1,6 +1,6 @@
 //! Ops whose results are worked out by hand.
 
-use lanecraft::dialects::{self, affine, builtin, func, memref};
+use lanecraft::dialects::{self, affine, builtin, func, globals, memref};
 use lanecraft::interpreter::{Options, can_run};
 
 use super::{main_with, printed};
@@ -27,7 +27,13 @@ fn gives(body: &str, sizes: &str, expected: &str) {
 
 #[test]
 fn every_op_with_a_meaning_on_a_cpu_can_run() {
-    let declarations = [builtin::Module::DEF, func::Func::DEF, memref::Global::DEF];
+    let declarations = [
+        builtin::Module::DEF,
+        func::Func::DEF,
+        memref::Global::DEF,
+        globals::ProgramGlobal::DEF,
+        globals::UtilGlobal::DEF,
+    ];
     let transfers =
         [memref::DmaStart::DEF, memref::DmaWait::DEF, affine::DmaStart::DEF, affine::DmaWait::DEF];
     // `scf.forall` runs this one itself.

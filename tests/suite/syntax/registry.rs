@@ -38,7 +38,9 @@ fn every_payload_op_round_trips() {
 fn mlir_reads_every_op_with_a_further_attribute() {
     let mark = r#"for op in payload.find_ops("*") { attempt(|| op.annotate("test.mark")); }"#;
     let mut marked = vec![];
-    for file in samples().into_iter().filter(|file| !file.contains("vector.extract_map")) {
+    let is_standard =
+        |file: &String| ["vector.extract_map", "tm_tensor"].iter().all(|it| !file.contains(it));
+    for file in samples().into_iter().filter(is_standard) {
         for piece in file.split(syntax::SPLIT_MARKER) {
             let module = lanecraft::Module::parse(piece).unwrap();
             module.run(&lanecraft::Script::new(mark)).unwrap();

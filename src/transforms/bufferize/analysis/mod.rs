@@ -23,7 +23,7 @@ use crate::diagnostic::Result;
 use crate::dialects::bufferization::{AllocTensor, MaterializeInDestination, ToBuffer, ToTensor};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
-use crate::dialects::{func, tensor};
+use crate::dialects::{advice, func, tensor};
 use crate::ir::{Block, Ir, Op, Traits, Type, Use, Value};
 use conflicts::Reader;
 
@@ -172,7 +172,10 @@ impl Analysis<'_> {
             self.update(op);
         } else if gives_tensor || !(takes_memrefs(ir, op) || is_plain_use(ir, op)) {
             let message = format!("`{}` on tensors has no form on buffers", ir.name(op));
-            return Err(ir.error(op, message).help("give it scalars, vectors or memrefs"));
+            let advice = advice::replacement(ir.name(op));
+            return Err(ir
+                .error(op, message)
+                .help(advice.as_deref().unwrap_or("give it scalars, vectors or memrefs")));
         }
         Ok(())
     }

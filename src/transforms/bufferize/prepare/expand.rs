@@ -6,7 +6,9 @@ use crate::dialects::builtin::UnrealizedConversionCast;
 use crate::dialects::{arith, linalg, scf, shaped, tensor, ub};
 use crate::ir::{Builder, Ir, Op, Traits, Type, Value, Values};
 use crate::transforms::joined::{border, empty_of, from_concat, padded_empty, place};
-use crate::transforms::tabulate::{from_elements, from_pad, from_region, pointwise, tabulate};
+use crate::transforms::tabulate::{
+    for_each_point, from_elements, from_pad, from_region, pointwise, tabulate,
+};
 
 pub fn expand_all(ir: &mut Ir) -> Result<()> {
     // Inner ops go first, so that the regions that get copied are final.
@@ -174,19 +176,11 @@ fn gather(b: &mut Builder, op: tensor::Gather) -> Value {
 }
 
 fn scatter(b: &mut Builder, op: tensor::Scatter) -> Value {
-    fn nest(b: &mut Builder, picks: &Picks, source: Value, dest: Value, outer: &[Value]) -> Value {
-        if outer.len() == b.ty(source).rank() {
-            let (element, indices) =
-                (shaped::read_element(b, source, outer), picks.indices(b, outer));
-            return tensor::Insert::build(b, element, dest, &indices).result(b);
-        }
-        let size = shaped::dim(b, source, outer.len());
-        let all = scf::For::create(b, 0.into(), size, 1.into(), &[dest], |b, index, carried| {
-            [nest(b, picks, source, carried[0], &[outer, &[index]].concat())][..].into()
-        });
-        b.result(all)
-    }
     let (source, dest) = (op.source(b), op.dest(b));
     let picks = Picks::new(b, op.indices(b), &op.scatter_dims(b), dest, source);
-    nest(b, &picks, source, dest, &[])
+    let sizes = shaped::dims(b, source);
+    for_each_point(b, &sizes, &[dest], &|b, point, dest| {
+        let (element, indices) = (shaped::read_element(b, source, point), picks.indices(b, point));
+        [tensor::Insert::build(b, element, dest[0], &indices).result(b)][..].into()
+    })[0]
 }

@@ -119,7 +119,7 @@ pub(super) fn decompose_pack(b: &mut Builder, op: Pack) -> Result<Pieces> {
         ops.push(copy);
     }
     ops.extend(fills);
-    Ok(Pieces { ops, result })
+    Ok(Pieces::of(ops, result))
 }
 
 pub(super) fn decompose_unpack(b: &mut Builder, op: Unpack) -> Result<Pieces> {
@@ -134,7 +134,7 @@ pub(super) fn decompose_unpack(b: &mut Builder, op: Unpack) -> Result<Pieces> {
         result = shaped::insert_slice(b, plain, result, &piece.plain);
         ops.push(copy);
     }
-    Ok(Pieces { ops, result })
+    Ok(Pieces::of(ops, result))
 }
 
 pub struct LoweredPack {

@@ -51,5 +51,5 @@ pub(super) fn decompose(b: &mut Builder, op: Softmax) -> Result<Pieces> {
     let flags = arith::fastmath(b, op);
     ops.iter().for_each(|&piece| fastmath::allow(b, piece, flags));
     buffers.into_iter().for_each(|buffer| release(b, buffer));
-    Ok(Pieces { ops, result: outcome(b, share) })
+    Ok(Pieces::of(ops, outcome(b, share)))
 }

@@ -131,6 +131,6 @@ impl Transform {
             smallvec![Combiner::Add.combine_under(b, elements[3], term, flags)]
         });
         ops.push(product.0);
-        Ok(Pieces { ops, result: outcome(b, product) })
+        Ok(Pieces::of(ops, outcome(b, product)))
     }
 }
