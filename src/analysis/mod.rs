@@ -7,3 +7,4 @@ pub mod effects;
 pub mod floats;
 pub mod reduction;
 pub mod reorder;
+pub mod self_overlap;

@@ -18,7 +18,7 @@ pub struct Linear<A> {
     pub constant: i64,
 }
 
-impl<A: Atom> Linear<A> {
+impl<A: Clone + Ord> Linear<A> {
     pub fn constant(constant: i64) -> Self {
         Self { terms: SmallVec::new(), constant }
     }
@@ -108,7 +108,9 @@ impl<A: Atom> Linear<A> {
         self.constant = 0;
         divisor
     }
+}
 
+impl<A: Atom> Linear<A> {
     /// `left op right`, as linear as it can be made.
     pub fn binary(op: AffineOp, left: Self, right: Self) -> Self {
         match (op, left.as_const(), right.as_const()) {
@@ -158,27 +160,27 @@ impl<A: Clone> Clone for Linear<A> {
     }
 }
 
-impl<A: Atom> From<i64> for Linear<A> {
+impl<A: Clone + Ord> From<i64> for Linear<A> {
     fn from(value: i64) -> Self {
         Self::constant(value)
     }
 }
 
-impl<A: Atom, T: Into<Self>> Add<T> for Linear<A> {
+impl<A: Clone + Ord, T: Into<Self>> Add<T> for Linear<A> {
     type Output = Self;
     fn add(self, other: T) -> Self {
         self.plus_multiple(&other.into(), 1)
     }
 }
 
-impl<A: Atom, T: Into<Self>> Sub<T> for Linear<A> {
+impl<A: Clone + Ord, T: Into<Self>> Sub<T> for Linear<A> {
     type Output = Self;
     fn sub(self, other: T) -> Self {
         self.plus_multiple(&other.into(), -1)
     }
 }
 
-impl<A: Atom> Mul<i64> for Linear<A> {
+impl<A: Clone + Ord> Mul<i64> for Linear<A> {
     type Output = Self;
     fn mul(mut self, factor: i64) -> Self {
         self.constant = self.constant.wrapping_mul(factor);

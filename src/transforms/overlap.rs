@@ -1,5 +1,6 @@
 //! Run-time tests that memrefs do not overlap, for transforms that reorder their accesses.
 
+use crate::analysis::self_overlap::{DISTINCT_ELEMENTS, SelfOverlap, one_to_one_source};
 use crate::analysis::{bounds, effects};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, CmpIPredicate};
@@ -9,17 +10,26 @@ use crate::dialects::memref::{
 };
 use crate::dialects::{affine, cf, scf, shaped};
 use crate::ir::{
-    Access, AffineExpr, Builder, Dense, Ir, Mixed, Op, Traits, Type, Value, ValueMap, Values,
+    Access, AffineExpr, Attr, Builder, Dense, Ir, Mixed, Op, Strided, Traits, Type, Value,
+    ValueMap, Values,
 };
 
-/// Makes sure that when `op` runs, the two memrefs of each pair share no element.
+/// Makes sure that when `op` runs, the two memrefs of each pair share no element. A memref that
+/// is paired with itself must have a different element at each subscript.
 ///
 /// If that needs a test, the outermost loop around `op` that can be tested for as a whole (or else
 /// `op`) moves into the first branch of an `scf.if`, where `memref.distinct_objects` tells later
 /// transforms what was found. The other branch gets a copy; the result is the copy of `op` in it.
 pub fn run_when_apart(ir: &mut Ir, op: Op, pairs: &[(Value, Value)]) -> Result<Option<Op>> {
     let mut doubtful = pairs.to_vec();
-    doubtful.retain(|&(first, second)| effects::may_alias(ir, first, second));
+    doubtful.retain(|&pair| may_overlap(ir, pair));
+    let repeats = |&&(first, second): &&(Value, Value)| {
+        first == second && SelfOverlap::of(ir, first) == SelfOverlap::Possible
+    };
+    if let Some(&(memref, _)) = doubtful.iter().find(repeats) {
+        let message = format!("several subscripts of {} may name one element", ir.ty(memref));
+        return Err(ir.error(op, message).help("`to_loops` keeps the order of the writes"));
+    }
     if doubtful.is_empty() {
         return Ok(None);
     }
@@ -39,6 +49,14 @@ pub fn run_when_apart(ir: &mut Ir, op: Op, pairs: &[(Value, Value)]) -> Result<O
     Ok(copies.copy_of(op))
 }
 
+/// Whether a pair of [`run_when_apart`] is in doubt.
+pub fn may_overlap(ir: &Ir, (first, second): (Value, Value)) -> bool {
+    match first == second {
+        true => SelfOverlap::of(ir, first) != SelfOverlap::None,
+        false => effects::may_alias(ir, first, second),
+    }
+}
+
 /// For each pair, the buffers outside `nest` that it is made of views of, if those differ.
 fn seen_from(ir: &Ir, nest: Op, pairs: &[(Value, Value)]) -> Option<Vec<(Value, Value)>> {
     let outside = |mut view: Value| {
@@ -49,6 +67,12 @@ fn seen_from(ir: &Ir, nest: Op, pairs: &[(Value, Value)]) -> Option<Vec<(Value, 
         ir.ty(view).strided().map(|_| view)
     };
     let lift = |&(first, second): &(Value, Value)| {
+        if first == second {
+            let mut sources = std::iter::successors(Some(first), |&it| one_to_one_source(ir, it));
+            let source = sources.find(|&source| !ir.is_defined_in(source, nest))?;
+            let is_testable = SelfOverlap::of(ir, source) == SelfOverlap::Testable;
+            return (is_testable && ir.ty(source).is_ranked()).then_some((source, source));
+        }
         let unrelated = effects::root_buffer(ir, first) != effects::root_buffer(ir, second);
         Some((outside(first)?, outside(second)?)).filter(|_| unrelated)
     };
@@ -59,9 +83,10 @@ fn seen_from(ir: &Ir, nest: Op, pairs: &[(Value, Value)]) -> Option<Vec<(Value, 
 fn promise_apart(ir: &mut Ir, nest: Op, pairs: &[(Value, Value)]) {
     let mut latest = ValueMap::default();
     for &(first, second) in pairs {
-        let objects = latest.get_all(&[first, second]);
-        let promise = DistinctObjects::build(&mut ir.before(nest), &objects);
-        latest.insert_all(&[first, second], ir.results(promise));
+        let originals = &[first, second][usize::from(first == second)..];
+        let promise = DistinctObjects::build(&mut ir.before(nest), &latest.get_all(originals));
+        ir.set_attr(promise, DISTINCT_ELEMENTS, (first == second).then_some(Attr::Unit));
+        latest.insert_all(originals, ir.results(promise));
     }
     // The `dim` of a value that is not defined at the top level is no valid affine symbol.
     let users = ir.descendants(nest).filter(|&op| !ir.is::<shaped::Dim>(op));
@@ -77,6 +102,10 @@ fn promise_apart(ir: &mut Ir, nest: Op, pairs: &[(Value, Value)]) {
 pub fn are_apart(b: &mut Builder, user: Op, pairs: &[(Value, Value)]) -> Result<Value> {
     let mut tests = vec![];
     for &(first, second) in pairs {
+        if first == second {
+            tests.extend(has_distinct_elements(b, user, first)?);
+            continue;
+        }
         let (first, second) = (address_range(b, user, first)?, address_range(b, user, second)?);
         let sides = [(first, second), (second, first)]
             .map(|([_, end], [start, _])| arith::compare(b, end, CmpIPredicate::Ule, start));
@@ -85,13 +114,44 @@ pub fn are_apart(b: &mut Builder, user: Op, pairs: &[(Value, Value)]) -> Result<
     Ok(arith::all(b, tests).unwrap_or_else(|| arith::int(b, 1, Type::I1)))
 }
 
+/// For each dim of `buffer`, a test that it steps over all that the dims with smaller strides reach.
+fn has_distinct_elements(b: &mut Builder, user: Op, buffer: Value) -> Result<Vec<Value>> {
+    testable_layout(b, user, buffer)?;
+    let (parts, zero) = (ExtractStridedMetadata::build(b, buffer), arith::index(b, 0));
+    let pairs = parts.sizes(b).into_iter().zip(parts.strides(b));
+    let measure = |(size, stride): (Value, Value)| {
+        let step = affine::max(b, &[AffineExpr::Dim(0), -AffineExpr::Dim(0)], &[stride.into()]);
+        let steps = affine::max(b, &[AffineExpr::Dim(0) - 1, 0.into()], &[size.into()]);
+        [step, steps].map(|index| arith::value_of(b, index))
+    };
+    let dims: Vec<[Value; 2]> = pairs.map(measure).collect();
+    let mut tests = vec![];
+    for (dim, &[step, steps]) in dims.iter().enumerate() {
+        let mut covered = Mixed::Static(0);
+        for (_, other) in dims.iter().enumerate().filter(|other| other.0 != dim) {
+            let is_finer = arith::compare(b, other[0], CmpIPredicate::Sle, step);
+            let reach = b.value(&arith::MULI, other);
+            let reach = arith::Select::build(b, is_finer, reach, zero).result(b);
+            covered = affine::add(b, covered, reach.into());
+        }
+        let is_single = arith::compare(b, steps, CmpIPredicate::Eq, zero);
+        let is_clear = arith::compare(b, covered, CmpIPredicate::Slt, step);
+        tests.push(b.value(&arith::ORI, &[is_single, is_clear]));
+    }
+    Ok(tests)
+}
+
+fn testable_layout(ir: &Ir, user: Op, buffer: Value) -> Result<Strided> {
+    let ty = ir.ty(buffer);
+    ty.strided().filter(|_| ty.element().is_scalar()).ok_or_else(|| {
+        let message = format!("cannot test at run time whether a {ty} overlaps another buffer");
+        ir.error(user, message).help("promise it with `memref.distinct_objects`")
+    })
+}
+
 /// The address of the lowest byte of `buffer`, and the one after its highest.
 fn address_range(b: &mut Builder, user: Op, buffer: Value) -> Result<[Value; 2]> {
-    let ty = b.ty(buffer);
-    let Some(layout) = ty.strided().filter(|_| ty.element().is_scalar()) else {
-        let message = format!("cannot test at run time whether a {ty} overlaps another buffer");
-        return Err(b.error(user, message).help("promise it with `memref.distinct_objects`"));
-    };
+    let (ty, layout) = (b.ty(buffer), testable_layout(b, user, buffer)?);
     let parts = ExtractStridedMetadata::build(b, buffer);
     let (mut first, mut last) = (Mixed::from(parts.offset(b)), Mixed::from(parts.offset(b)));
     for ((size, stride), known) in
@@ -138,6 +198,7 @@ pub fn must_be_apart(ir: &Ir, op: Structured) -> Result<Vec<(Value, Value)>> {
     let mut pairs = vec![];
     for init in (first_init..operands.len()).filter(|&init| ir.ty(operands[init]).is_memref()) {
         let written = operands[init];
+        pairs.push((written, written));
         // An element that only one iteration touches may be updated in place.
         let in_place = |other: usize| {
             maps[init].is_permutation()

@@ -3,6 +3,7 @@
 mod bufferize;
 mod codegen;
 mod constants;
+mod constraints;
 mod distribute;
 mod front_ends;
 mod generate;

@@ -1,6 +1,7 @@
 //! What is known about the elements that slices and windows name.
 
 use super::{dim, equal, is_nonnegative, lane_count, sum};
+use crate::analysis::self_overlap::SelfOverlap;
 use crate::dialects::shaped::Slice;
 use crate::dialects::vector::Window;
 use crate::ir::{Ir, Value};
@@ -31,4 +32,5 @@ pub fn are_disjoint(ir: &Ir, left: &Window, right: &Window) -> bool {
         is_nonnegative(ir, &(sum(ir, second.indices[dim]) - end))
     };
     (0..left.indices.len()).any(|dim| precedes(left, right, dim) || precedes(right, left, dim))
+        && SelfOverlap::of(ir, left.base) == SelfOverlap::None
 }

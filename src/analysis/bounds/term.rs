@@ -1,12 +1,11 @@
 //! Reads index values as sums, looking through the arithmetic that made them.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::interfaces::Size;
 use crate::dialects::{arith, shaped, vector};
-use crate::ir::{AffineExpr, AffineOp, Atom, Block, Definition, Ir, Linear, Mixed, Value};
+use crate::ir::{AffineExpr, AffineOp, Atom, Ir, Linear, Mixed, Value};
 
 /// How many ops one sum looks through.
 const EXPANDED_OPS: u32 = 48;
@@ -26,6 +25,19 @@ pub enum Term {
 impl Atom for Term {
     fn nonlinear(op: AffineOp, left: Sum, right: Sum) -> Self {
         Self::Nonlinear(op, Arc::new((left, right)))
+    }
+}
+
+impl Term {
+    /// Whether `test` holds for any value that the term is made of.
+    pub fn mentions(&self, test: &impl Fn(Value) -> bool) -> bool {
+        match self {
+            Self::Vscale => false,
+            Self::Value(value) | Self::Dim(value, _) => test(*value),
+            Self::Nonlinear(_, both) => {
+                both.0.terms().iter().chain(both.1.terms()).any(|term| term.0.mentions(test))
+            }
+        }
     }
 }
 
@@ -113,62 +125,5 @@ impl Reader<'_> {
         let mut leaf =
             |leaf: &AffineExpr| self.mixed(applied.operand(leaf).map_or(0.into(), Mixed::from));
         expr.linear_over(&mut leaf, binary)
-    }
-}
-
-/// The term of `sum` that is defined last, with its factor. What is known about a term mentions
-/// only earlier ones, so eliminating in this order loses no cancellation.
-pub(super) fn latest<'a>(ir: &Ir, sum: &'a Sum) -> Option<(&'a Term, i64)> {
-    if let [(only, factor)] = sum.terms() {
-        return Some((only, *factor));
-    }
-    let last = sum.terms().iter().max_by(|left, right| {
-        let ((left, left_height), (right, right_height)) = (age(ir, &left.0), age(ir, &right.0));
-        compare(ir, left, right).then(left_height.cmp(&right_height))
-    });
-    last.map(|(term, factor)| (term, *factor))
-}
-
-/// The last value that `term` rests on, and how deeply that is wrapped in it.
-fn age(ir: &Ir, term: &Term) -> (Option<Value>, u32) {
-    match term {
-        Term::Vscale => (None, 0),
-        Term::Value(value) | Term::Dim(value, _) => (Some(*value), 0),
-        Term::Nonlinear(_, both) => {
-            let inner = both.0.terms().iter().chain(both.1.terms()).map(|term| age(ir, &term.0));
-            let last = inner.max_by(|a, b| compare(ir, a.0, b.0).then(a.1.cmp(&b.1)));
-            last.map_or((None, 1), |(value, height)| (value, height + 1))
-        }
-    }
-}
-
-/// Orders two values that are both defined at some place.
-fn compare(ir: &Ir, left: Option<Value>, right: Option<Value>) -> Ordering {
-    let (Some(left), Some(right)) = (left, right) else { return left.cmp(&right) };
-    let (left_home, right_home) = (ir.home(left), ir.home(right));
-    if left_home != right_home {
-        // Most sizes come from the top of the function.
-        let is_top =
-            |home: Option<Block>| home.and_then(|it| ir.block_owner(it)) == Some(ir.root());
-        if left_home.and(right_home).is_some() && is_top(left_home) != is_top(right_home) {
-            return is_top(right_home).cmp(&is_top(left_home));
-        }
-        let depth = |value| {
-            let owner = ir.op_around(value);
-            owner.map_or(0, |owner| ir.ancestry(owner).count())
-        };
-        return depth(left).cmp(&depth(right)).then(left.cmp(&right));
-    }
-    match (ir.definition(left), ir.definition(right)) {
-        (Definition::Result(a, _), Definition::Result(b, _)) if a != b => {
-            if ir.is_before(a, b) {
-                Ordering::Less
-            } else {
-                Ordering::Greater
-            }
-        }
-        (Definition::Argument(..), Definition::Result(..)) => Ordering::Less,
-        (Definition::Result(..), Definition::Argument(..)) => Ordering::Greater,
-        _ => left.cmp(&right),
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::analysis::bounds::{self, Bounds, Sum, Term};
 use crate::analysis::effects::Effect;
+use crate::analysis::self_overlap::SelfOverlap;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::{memref, shaped, tensor, vector};
-use crate::ir::{self, AffineMap, DYNAMIC, Definition, Ir, Mixed, Op, Traits, Type, Value, View};
+use crate::ir::{self, AffineMap, Definition, Ir, Mixed, Op, Traits, Type, Value, Values, View};
 
 /// A load or store of one element, of either dialect.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +53,7 @@ pub struct Span {
 }
 
 impl Span {
-    fn new(start: Sum, count: impl Into<Sum>) -> Self {
+    pub(super) fn new(start: Sum, count: impl Into<Sum>) -> Self {
         Self { start, stride: 1, counts: vec![count.into()] }
     }
 
@@ -64,10 +65,26 @@ impl Span {
         self.counts.contains(&1.into())
     }
 
-    /// The same positions in the source of a view that takes `size` of them from `offset`.
-    fn seen_through(mut self, ir: &Ir, [offset, size, stride]: [Mixed; 3]) -> Option<Self> {
+    /// Whether all positions are shown to lie from 0 to below `length`.
+    pub(super) fn lies_below(&self, bounds: &Bounds, length: &Sum) -> bool {
+        self.counts.iter().any(|count| {
+            let (first, last) =
+                (&self.start, &(self.start.clone() + (count.clone() - 1) * self.stride));
+            let (low, high) = if self.stride < 0 { (last, first) } else { (first, last) };
+            bounds.is_nonnegative(low) && bounds.at_most(&(high.clone() + 1), length)
+        })
+    }
+
+    /// The same positions in the source of a view that takes `size` of them from `offset`. Unless
+    /// they may `stray`, they end with the view.
+    fn seen_through(
+        mut self,
+        ir: &Ir,
+        [offset, size, stride]: [Mixed; 3],
+        stray: bool,
+    ) -> Option<Self> {
         let stride = ir.constant_int(stride)?;
-        if self.stride == 1 && !self.is_point() {
+        if self.stride == 1 && !self.is_point() && !stray {
             self.counts.push(bounds::sum(ir, size) - self.start.clone());
         }
         let start = bounds::sum(ir, offset) + self.start * stride;
@@ -90,6 +107,9 @@ pub struct Access {
     pub spans: Vec<Option<Span>>,
     /// Whether the op touches all of the spans, and not merely some part of them.
     pub is_exact: bool,
+    /// Whether different subscripts may name one element, so that addresses must be compared: the
+    /// root's strides overlap, or a vector may run past the end of its row.
+    pub by_address: bool,
 }
 
 impl Access {
@@ -102,8 +122,10 @@ impl Access {
         let is_exact = known.as_ref().map_or(!takes_indices && !is_atomic, |known| known.1);
         let spans =
             known.map_or_else(|| vec![Span::whole(); ir.ty(memref).rank()], |known| known.0);
+        let by_address = may_stray(ir, op, memref, &spans);
         let mut access = Self {
             op,
+            by_address,
             writes: effect.access != ir::Access::READ,
             memref,
             outside: memref,
@@ -118,13 +140,24 @@ impl Access {
     /// The write of a `tensor.parallel_insert_slice`.
     pub fn of_insert(ir: &Ir, insert: tensor::ParallelInsertSlice) -> Self {
         let (dest, slice) = (insert.dest(ir), shaped::Slice::of(ir, insert));
-        let span = |dim: usize| Span::whole().seen_through(ir, slice.lists().map(|list| list[dim]));
+        let span =
+            |dim: usize| Span::whole().seen_through(ir, slice.lists().map(|list| list[dim]), false);
         let spans = (0..ir.ty(dest).rank()).map(span).collect();
         let (op, writes, is_exact) = (insert.0, true, true);
-        Self { op, writes, memref: dest, outside: dest, root: dest, spans, is_exact }
+        Self {
+            op,
+            writes,
+            memref: dest,
+            outside: dest,
+            root: dest,
+            spans,
+            is_exact,
+            by_address: false,
+        }
     }
 
     fn look_through_views(&mut self, ir: &Ir, scope: Op) {
+        let strays = self.by_address;
         while let Definition::Result(view, position) = ir.definition(self.root) {
             let is_promise = ir.is::<memref::DistinctObjects>(view);
             if !(is_promise || position == 0 && ir.has(view, Traits::VIEW)) {
@@ -132,6 +165,10 @@ impl Access {
             }
             let source = ir.operands(view)[position as usize];
             let is_inside = ir.contains(scope, view);
+            // Only what the loop itself names can be tested for it.
+            if !is_inside && !strays && SelfOverlap::of(ir, source) == SelfOverlap::Testable {
+                break;
+            }
             if ir.is::<memref::SubView>(view) {
                 let window = shaped::Window(view);
                 let (slice, kept) = (window.slice(ir), window.kept_dims(ir));
@@ -144,7 +181,7 @@ impl Access {
                         Some(at) => self.spans[at].clone()?,
                         None => Span::new(0.into(), 1),
                     };
-                    inner.seen_through(ir, slice.lists().map(|list| list[dim]))
+                    inner.seen_through(ir, slice.lists().map(|list| list[dim]), strays)
                 };
                 self.spans = (0..ir.ty(source).rank()).map(span).collect();
             } else if !(is_promise || keeps_subscripts(ir, view)) {
@@ -154,12 +191,13 @@ impl Access {
                 self.spans = vec![None; ir.ty(source).rank()];
             }
             self.root = source;
-            if is_inside {
+            // What runs off a view is kept apart from others only by what holds for its source.
+            if is_inside || strays && !is_promise && self.outside == ir.result(view) {
                 self.outside = source;
             }
         }
-        let ty = ir.ty(self.root);
-        if ir.is_defined_in(self.root, scope) || !ty.is_ranked() || repeats_elements(ty) {
+        self.by_address |= SelfOverlap::of(ir, self.root) == SelfOverlap::Possible;
+        if ir.is_defined_in(self.root, scope) || !ir.ty(self.root).is_ranked() {
             self.spans.fill(None);
             self.is_exact = false;
         }
@@ -172,22 +210,61 @@ fn keeps_subscripts(ir: &Ir, view: Op) -> bool {
         || ir.is::<memref::Cast>(view) && from.is_ranked() && to.is_ranked()
 }
 
-/// Whether the type lets two subscripts name one element. Strides that are known only at run time
-/// are taken not to.
-fn repeats_elements(ty: Type) -> bool {
-    let Some(layout) = ty.strided() else { return true };
-    let dims = layout.strides.iter().zip(ty.shape()).filter(|&(&stride, &size)| {
-        ty.layout().is_some() && stride != DYNAMIC && (size > 1 || size == DYNAMIC)
-    });
-    let mut dims: Vec<(u64, u64)> =
-        dims.map(|(stride, &size)| (stride.unsigned_abs(), size.max(2) as u64)).collect();
-    dims.sort_unstable();
-    let mut reach = 0u64;
-    dims.into_iter().any(|(stride, size)| {
-        let overlaps = stride <= reach;
-        reach = reach.saturating_add(stride.saturating_mul(size - 1));
-        overlaps
-    })
+/// Whether `op` moves a vector that, like an address, may run past the end of a row. The lanes of
+/// a transfer, a gather and a scatter may not.
+fn may_stray(ir: &Ir, op: Op, memref: Value, spans: &[Span]) -> bool {
+    let leaves = |(dim, span): (usize, &Span)| {
+        !span.is_point() && !span.lies_below(&Bounds::at(ir, op), &bounds::dim(ir, memref, dim))
+    };
+    (ir.is::<affine::MemoryOp>(op) || Block::of(ir, op).is_some())
+        && spans.iter().enumerate().any(leaves)
+}
+
+/// An op of `vector` that moves a block of neighbouring addresses.
+struct Block {
+    base: Value,
+    indices: Values,
+    moved: Value,
+    mask: Option<Value>,
+}
+
+impl Block {
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        let (base, indices, moved, mask) = match () {
+            _ if let Some(op) = ir.cast::<vector::Load>(op) => {
+                (op.base(ir), op.indices(ir), op.result(ir), None)
+            }
+            _ if let Some(op) = ir.cast::<vector::Store>(op) => {
+                (op.base(ir), op.indices(ir), op.value_to_store(ir), None)
+            }
+            _ if let Some(op) = ir.cast::<vector::MaskedLoad>(op) => {
+                (op.base(ir), op.indices(ir), op.result(ir), Some(op.mask(ir)))
+            }
+            _ if let Some(op) = ir.cast::<vector::MaskedStore>(op) => {
+                (op.base(ir), op.indices(ir), op.value_to_store(ir), Some(op.mask(ir)))
+            }
+            _ if let Some(op) = ir.cast::<vector::ExpandLoad>(op) => {
+                (op.base(ir), op.indices(ir), op.result(ir), Some(op.mask(ir)))
+            }
+            _ => {
+                let op = ir.cast::<vector::CompressStore>(op)?;
+                (op.base(ir), op.indices(ir), op.value_to_store(ir), Some(op.mask(ir)))
+            }
+        };
+        Some(Self { base, indices, moved, mask })
+    }
+}
+
+/// Ends each of `spans` where `mask` does. `None` unless the mask is a box.
+fn end_with_mask<'a>(
+    ir: &Ir,
+    spans: impl Iterator<Item = &'a mut Span>,
+    mask: Value,
+) -> Option<()> {
+    for (span, limit) in spans.zip(vector::mask_bounds(ir, mask)?) {
+        span.counts.extend((limit != vector::WHOLE).then(|| bounds::sum(ir, limit)));
+    }
+    Some(())
 }
 
 /// What an op with subscripts touches of its operand, and whether it touches all of that.
@@ -201,12 +278,9 @@ fn spans(ir: &Ir, op: Op) -> Option<(Vec<Span>, bool)> {
     if let Some(transfer) = ir.cast::<vector::Transfer>(op) {
         let (map, mask) = (transfer.permutation_map(ir), transfer.mask(ir));
         let mut spans = window(sums(&transfer.indices(ir)), &map, transfer.vector_type(ir));
-        let limits = mask.and_then(|mask| vector::mask_bounds(ir, mask));
-        let masked = (0..map.dims()).filter(|&dim| map.position_of(dim).is_some());
-        for (dim, &limit) in masked.zip(limits.iter().flatten()) {
-            spans[dim].counts.extend((limit != vector::WHOLE).then(|| bounds::sum(ir, limit)));
-        }
-        return Some((spans, mask.is_none() || limits.is_some()));
+        let masked = spans.iter_mut().enumerate().filter(|it| map.position_of(it.0).is_some());
+        let is_exact = mask.is_none_or(|it| end_with_mask(ir, masked.map(|it| it.1), it).is_some());
+        return Some((spans, is_exact));
     }
     if let Some(access) = ir.cast::<affine::MemoryOp>(op) {
         let moved = *ir.results(op).first().unwrap_or(&ir.operands(op)[0]);
@@ -217,22 +291,14 @@ fn spans(ir: &Ir, op: Op) -> Option<(Vec<Span>, bool)> {
         let starts = bounds::of_map(ir, &access.place(ir).1);
         return Some((starts.into_iter().map(|start| Span::new(start, 1)).collect(), true));
     }
-    let (base, indices, moved, is_exact) = match () {
-        _ if let Some(load) = ir.cast::<vector::Load>(op) => {
-            (load.base(ir), load.indices(ir), load.result(ir), true)
-        }
-        _ if let Some(store) = ir.cast::<vector::Store>(op) => {
-            (store.base(ir), store.indices(ir), store.value_to_store(ir), true)
-        }
-        _ if let Some(load) = ir.cast::<vector::MaskedLoad>(op) => {
-            (load.base(ir), load.indices(ir), load.result(ir), false)
-        }
-        _ if let Some(store) = ir.cast::<vector::MaskedStore>(op) => {
-            (store.base(ir), store.indices(ir), store.value_to_store(ir), false)
-        }
-        _ => return Some((strided_lanes(ir, op)?, false)),
+    let Some(Block { base, indices, moved, mask }) = Block::of(ir, op) else {
+        return Some((strided_lanes(ir, op)?, false));
     };
-    Some((block(sums(&indices), base, moved)?, is_exact))
+    let mut spans = block(sums(&indices), base, moved)?;
+    if let Some(mask) = mask.filter(|&mask| ir.ty(mask).rank() == 1) {
+        end_with_mask(ir, spans.last_mut().into_iter(), mask);
+    }
+    Some((spans, mask.is_none()))
 }
 
 /// The block of a vector whose dims run along the results of `map`.
@@ -265,17 +331,8 @@ fn strided_lanes(ir: &Ir, op: Op) -> Option<Vec<Span>> {
 
     let mut spans: Vec<Span> = starts.iter().map(|&at| Span::new(bounds::sum(ir, at), 1)).collect();
     let (row, others) = spans.split_last_mut()?;
-    let tail =
-        vector::mask_bounds(ir, mask).map(|limits| limits[0]).filter(|&it| it != vector::WHOLE);
-    row.counts =
-        [lanes.into()].into_iter().chain(tail).map(|count| bounds::sum(ir, count)).collect();
-    row.stride = stride;
-    let (bounds, length) = (Bounds::at(ir, op), bounds::dim(ir, base, others.len()));
-    let stays_in_row = |count: &Sum| {
-        let last = row.start.clone() + (count.clone() - 1) * stride;
-        let (low, high) =
-            if stride < 0 { (last, row.start.clone()) } else { (row.start.clone(), last) };
-        bounds.is_nonnegative(&low) && bounds.at_most(&(high + 1), &length)
-    };
-    (others.is_empty() || row.counts.iter().any(stays_in_row)).then_some(spans)
+    (row.counts, row.stride) = (vec![lanes.into()], stride);
+    end_with_mask(ir, std::iter::once(&mut *row), mask);
+    let stays_in_row = || row.lies_below(&Bounds::at(ir, op), &bounds::dim(ir, base, others.len()));
+    (others.is_empty() || stays_in_row()).then_some(spans)
 }

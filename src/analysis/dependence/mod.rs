@@ -1,30 +1,38 @@
 //! Which iterations of a loop touch the same element, and so must keep their order.
 //!
-//! Accesses to one buffer are compared subscript by subscript. Buffers that merely may overlap are
-//! taken to be apart, and listed by [`Dependences::overlaps`] for the transform to test at run
-//! time.
+//! Each access is a span of subscripts in the buffer behind its views. Two accesses conflict if a
+//! [`Model`](super::bounds::Model) of two runs of the loop can make those meet; a question about a
+//! transform adds how far apart the two runs are. Subscripts are compared one by one, or as
+//! addresses where several may name one element.
+//!
+//! Buffers that merely may overlap, each other or themselves, are taken not to, and listed by
+//! [`Dependences::overlaps`] for the transform to test at run time.
 
 mod access;
 mod conflict;
+mod distance;
+mod flat;
 mod parallel;
 mod stride;
-mod system;
 
 pub use access::{Access, ElementAccess, Span};
 use conflict::{Conflict, Gap};
+pub use distance::{Distance, DistanceVector};
 pub use parallel::{Independence, independence, is_parallel};
 pub use stride::stride;
 
+use super::bounds::{Sum, Term};
 use super::effects::{self, may_alias, root_buffer};
+use super::self_overlap::SelfOverlap;
 use crate::diagnostic::{Error, Result};
-use crate::dialects::scf::Loop;
+use crate::dialects::scf::{Axis, Loop};
 use crate::dialects::{affine, memref};
 use crate::ir::{Ir, Op, Traits, Value};
 
-/// The accesses in one loop.
+/// The accesses in one loop, or in some ops of one block.
 pub struct Dependences<'a> {
     ir: &'a Ir,
-    scope: Loop,
+    scopes: Vec<Op>,
     /// In source order.
     accesses: Vec<Access>,
 }
@@ -62,22 +70,96 @@ enum Relation {
 impl<'a> Dependences<'a> {
     /// Refuses a loop that holds an op with unknown effects.
     pub fn of(ir: &'a Ir, scope: Loop) -> Result<Self> {
-        if let Some(unknown) = effects::effects(ir, scope).find(|effect| effect.buffer.is_none()) {
+        Self::among(ir, &[scope.0])
+    }
+
+    /// The same for ops of one block, in their order, during one run of that block.
+    pub fn among(ir: &'a Ir, scopes: &[Op]) -> Result<Self> {
+        let mut effects = scopes.iter().flat_map(|&scope| effects::effects(ir, scope));
+        if let Some(unknown) = effects.find(|effect| effect.buffer.is_none()) {
             let name = ir.name(unknown.op);
             let error =
                 ir.error(unknown.op, format!("the effects of `{name}` must keep their order"));
             let is_call = ir.is::<crate::dialects::func::Call>(unknown.op);
             return Err(if is_call { error.help("`inline` the call first") } else { error });
         }
-        Ok(Self::of_known(ir, scope))
+        Ok(Self::known_among(ir, scopes))
     }
 
     /// Leaves out the ops with unknown effects.
     pub fn of_known(ir: &'a Ir, scope: Loop) -> Self {
+        Self::known_among(ir, &[scope.0])
+    }
+
+    fn known_among(ir: &'a Ir, scopes: &[Op]) -> Self {
         let is_hint = |op| ir.is::<memref::Prefetch>(op) || ir.is::<affine::Prefetch>(op);
-        let effects = effects::effects(ir, scope).filter(|effect| !is_hint(effect.op));
-        let accesses = effects.filter_map(|effect| Access::of(ir, scope.0, effect)).collect();
-        Self { ir, scope, accesses }
+        let of_scope = |&scope: &Op| {
+            let effects = effects::effects(ir, scope).filter(move |effect| !is_hint(effect.op));
+            effects.filter_map(move |effect| Access::of(ir, scope, effect))
+        };
+        Self { ir, scopes: scopes.into(), accesses: scopes.iter().flat_map(of_scope).collect() }
+    }
+
+    /// The loop that the questions about iterations are about.
+    fn scope(&self) -> Loop {
+        Loop(self.scopes[0])
+    }
+
+    fn is_inside(&self, value: Value) -> bool {
+        self.scopes.iter().any(|&scope| self.ir.is_defined_in(value, scope))
+    }
+
+    /// The ops in scope that may run both `first` and `second` several times, outermost first.
+    fn loops_around(&self, first: Op, second: Op) -> Vec<Op> {
+        let ir = self.ir;
+        let is_in_scope = |&op: &Op| self.scopes.iter().any(|&scope| ir.contains(scope, op));
+        let mut around: Vec<Op> = ir.ancestry(first).skip(1).take_while(is_in_scope).collect();
+        around.retain(|&op| ir.has(op, Traits::LOOP) && ir.contains(op, second));
+        around.reverse();
+        around
+    }
+
+    fn axes_of(&self, op: Op) -> Option<Vec<Axis>> {
+        self.ir.cast::<Loop>(op)?.axes(self.ir)
+    }
+
+    /// Whether `first` stands before `second`. Both are items of `accesses`.
+    fn precedes(first: &Access, second: &Access) -> bool {
+        std::ptr::from_ref(first) < std::ptr::from_ref(second)
+    }
+
+    /// Whether the constraints say all that there is to say about where and when `access` runs.
+    fn is_understood(&self, access: &Access) -> bool {
+        let ir = self.ir;
+        let is_clear = |value| {
+            !self.is_inside(value)
+                || Axis::of(ir, value).is_some()
+                || ir.defined_by::<affine::Min>(value).is_some()
+        };
+        let is_linear = |sum: &Sum| {
+            sum.terms().iter().all(|(term, _)| match term {
+                Term::Nonlinear(_, both) if both.1.as_const().is_none() => false,
+                _ => !term.mentions(&|value| !is_clear(value)),
+            })
+        };
+        let is_plain = |op| {
+            let bounds = |axis: Axis| [axis.lower, axis.upper];
+            let is_counted = |axes: Vec<Axis>| {
+                let mut maps = axes.into_iter().flat_map(bounds);
+                maps.all(|map| super::bounds::of_map(ir, &map).iter().all(is_linear))
+            };
+            self.axes_of(op).is_some_and(is_counted)
+                || ir.is::<affine::If>(op)
+                || ir.has(op, Traits::TERMINATOR)
+        };
+        let mut sums =
+            access.spans.iter().flatten().flat_map(|it| it.counts.iter().chain([&it.start]));
+        sums.all(is_linear)
+            && ir
+                .ancestry(access.op)
+                .skip(1)
+                .take_while(|op| !self.scopes.contains(op))
+                .all(is_plain)
     }
 
     pub fn accesses(&self) -> &[Access] {
@@ -91,7 +173,7 @@ impl<'a> Dependences<'a> {
 
     fn relation(&self, first: &Access, second: &Access) -> Relation {
         let ir = self.ir;
-        let is_inside = |access: &Access| ir.is_defined_in(access.outside, self.scope);
+        let is_inside = |access: &Access| self.is_inside(access.outside);
         let is_private = |access: &Access| {
             let allocates = |op| ir.has(op, Traits::ALLOCATES);
             is_inside(access) && ir.defining_op(access.root).is_some_and(allocates)
@@ -116,6 +198,7 @@ impl<'a> Dependences<'a> {
     }
 
     /// The memrefs that all answers take to be apart although they may not be, the written first.
+    /// A memref that is paired with itself is taken to have distinct elements.
     pub fn overlaps(&self) -> Vec<(Value, Value)> {
         let mut pairs = vec![];
         for (first, second) in self.pairs().filter(|(first, _)| first.writes) {
@@ -125,12 +208,18 @@ impl<'a> Dependences<'a> {
                 pairs.push(pair);
             }
         }
+        for root in self.accesses.iter().filter(|access| access.writes).map(|access| access.root) {
+            let is_doubtful = SelfOverlap::of(self.ir, root) == SelfOverlap::Testable;
+            if is_doubtful && !self.is_inside(root) && !pairs.contains(&(root, root)) {
+                pairs.push((root, root));
+            }
+        }
         pairs
     }
 
     fn conflict(&self, first: &Access, second: &Access) -> Option<Conflict<'a>> {
         matches!(self.relation(first, second), Relation::Related)
-            .then(|| Conflict::between(self.ir, self.scope.0, first, second))
+            .then(|| Conflict::between(self.ir, &self.scopes, first, second))
     }
 
     /// Whether two accesses may touch one element, in any two iterations or in one.
@@ -150,9 +239,10 @@ impl<'a> Dependences<'a> {
     /// A dependence between two iterations of the loop. With `surely`, only one between accesses
     /// that are fully understood.
     pub fn carried(&self, surely: bool) -> Option<Dependence<'_>> {
-        let inductions = self.scope.inductions(self.ir);
-        self.find(|_, _, conflict| {
-            (conflict.is_exact || !surely)
+        let inductions = self.scope().inductions(self.ir);
+        self.find(|first, second, conflict| {
+            (!surely
+                || conflict.is_exact && self.is_understood(first) && self.is_understood(second))
                 && (0..inductions.len())
                     .any(|level| conflict.is_possible(&ahead(&inductions, level)))
         })
@@ -168,14 +258,11 @@ impl<'a> Dependences<'a> {
         at_once: bool,
     ) -> Option<Dependence<'_>> {
         let ir = self.ir;
-        let near = Gap { induction: self.scope.inductions(ir)[0], steps: 1..=width - 1 };
+        let near = Gap { induction: self.scope().inductions(ir)[0], steps: 1..=width - 1 };
         self.find(|first, second, conflict| {
             let mut gaps = vec![near.clone()];
-            let mut around: Vec<Op> =
-                ir.ancestry(first.op).skip(1).take_while(|&op| op != self.scope.0).collect();
-            around.retain(|&op| ir.has(op, Traits::LOOP) && ir.contains(op, second.op));
-            for op in around.into_iter().rev() {
-                let Some(axes) = ir.cast::<Loop>(op).and_then(|inner| inner.axes(ir)) else {
+            for op in self.loops_around(first.op, second.op).into_iter().skip(1) {
+                let Some(axes) = self.axes_of(op) else {
                     return conflict.is_possible(&gaps);
                 };
                 for induction in axes.into_iter().map(|axis| axis.induction) {
@@ -186,11 +273,8 @@ impl<'a> Dependences<'a> {
                     gaps.push(Gap { induction, steps: 0..=width.map_or(0, |inner| inner.1 - 1) });
                 }
             }
-            let overtakes = match first.op == second.op {
-                true => at_once,
-                // Both are items of `accesses`, which is in source order.
-                false => std::ptr::from_ref(second) < std::ptr::from_ref(first),
-            };
+            let overtakes =
+                if first.op == second.op { at_once } else { Self::precedes(second, first) };
             overtakes && conflict.is_possible(&gaps)
         })
     }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 pub use self::realign::stream_blocks;
 pub use self::recut::stream_rows;
 use crate::analysis::effects;
+use crate::analysis::self_overlap::SelfOverlap;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::TransferWrite;
 use crate::dialects::{scf, shaped};
@@ -72,8 +73,9 @@ fn only_write(ir: &Ir, at: scf::For) -> Option<TransferWrite> {
     let write = writes.next().filter(|_| ir.results(at).is_empty() && writes.next().is_none())?;
     let base = write.base(ir);
     let overlaps = |effect: effects::Effect| effect.op != write.0 && effect.may_touch(ir, base);
-    (ir.ty(base).strided()?.strides.last() == Some(&1) && !effects::effects(ir, at).any(overlaps))
-        .then_some(write)
+    let has_rows = ir.ty(base).strided()?.strides.last() == Some(&1)
+        && SelfOverlap::of(ir, base) == SelfOverlap::None;
+    (has_rows && !effects::effects(ir, at).any(overlaps)).then_some(write)
 }
 
 fn element_bytes(ir: &Ir, write: TransferWrite) -> Option<i64> {

@@ -235,6 +235,7 @@ fn take_place(ir: &mut Ir, forall: Op, sink: &Sink, originals: &[Op]) -> Result<
             && effects::may_alias(ir, read, written)
     };
     let mut pairs: Vec<_> = buffers.filter(doubtful).map(|read| (written, read)).collect();
+    pairs.extend(Some((written, written)).filter(|&pair| overlap::may_overlap(ir, pair)));
     pairs.sort_unstable();
     pairs.dedup();
     if pairs.is_empty() {

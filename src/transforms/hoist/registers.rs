@@ -3,6 +3,7 @@
 use super::invariant::{is_invariant, surely_runs};
 use crate::analysis::bounds::{self, Bounds, are_disjoint};
 use crate::analysis::effects;
+use crate::analysis::self_overlap::SelfOverlap;
 use crate::dialects::arith::{self};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferRead, TransferWrite, Window};
@@ -100,6 +101,7 @@ fn pick(ir: &Ir, at: Loop, history: &[Transfer], carried: Option<usize>) -> Opti
             && (window.mask.is_none() || window.map.is_minor_identity());
         let usable = fixed
             && window.is_lanewise(ir)
+            && SelfOverlap::of(ir, window.base) == SelfOverlap::None
             && reads().next().is_some()
             && (can_pad || !reads().any(is_padded))
             && others.iter().all(|other| are_disjoint(ir, &other.window(ir), &window));

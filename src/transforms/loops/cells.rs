@@ -25,13 +25,14 @@ pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     let places: Vec<Place> = cells.iter().map(place).collect();
     let inits: Values = places.iter().map(|place| place.load(&mut ir.before(target))).collect();
     let (first, body) = (ir.results(target).len(), target.body(ir));
-    let carrying = target.with_more_iter_args(ir, &inits, |b, arguments| {
-        cells
-            .iter()
-            .zip(arguments)
-            .map(|(cell, &held)| forward_stores(b, body, &cell.accesses, held))
-            .collect()
-    });
+    // One at a time: what a cell holds at the end may be a load of the next cell, or the result of
+    // an inner loop that the next one replaces. Only as an operand does it follow that.
+    let mut carrying = target.0;
+    for (cell, init) in cells.iter().zip(inits) {
+        carrying = carrying.with_more_iter_args(ir, &[init], |b, held| {
+            [forward_stores(b, body, &cell.accesses, held[0])][..].into()
+        });
+    }
     let b = &mut ir.after(carrying);
     for (at, place) in places.iter().enumerate() {
         place.store(b, b.results(carrying)[first + at]);

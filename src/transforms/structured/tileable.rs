@@ -150,8 +150,9 @@ impl Tileable {
             check(ir, op)?;
         } else if let Some(softmax) = ir.cast::<Softmax>(self.op) {
             let (input, output) = (softmax.input(ir), softmax.output(ir));
-            if ir.ty(input).is_memref() && !overlap::same_view(ir, input, output) {
-                overlap::run_when_apart(ir, self.op, &[(output, input)])?;
+            if ir.ty(input).is_memref() {
+                let other = if overlap::same_view(ir, input, output) { output } else { input };
+                overlap::run_when_apart(ir, self.op, &[(output, other), (output, output)])?;
             }
         }
         // A test for overlap gives the op other names for its memrefs.

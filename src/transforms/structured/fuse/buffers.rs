@@ -5,6 +5,7 @@ use super::demand::Demand;
 use super::outputs::{nest_around, partitions};
 use crate::analysis::bounds::same_slice;
 use crate::analysis::effects::{Effect, effects, may_alias};
+use crate::analysis::self_overlap::SelfOverlap;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::shaped::{self, Window};
 use crate::ir::{Ir, Op, Value};
@@ -23,6 +24,9 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, goal: Goal) -> Result<Op> {
             ir,
             "on memrefs only an op before the loop, in its block, can be fused",
         ));
+    }
+    if SelfOverlap::of(ir, init.value) != SelfOverlap::None {
+        return Err(refuse(ir, "several subscripts of its output may name one element"));
     }
     let views = check_effects(ir, op, scope, init.value)?;
     let Some(&first) = views.first() else {

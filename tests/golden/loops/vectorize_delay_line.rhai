@@ -1,0 +1,3 @@
+// Each scalar temporary gets what the other held.
+// payload: delay_line.mlir
+payload.match_op("affine.for")[0].super_vectorize([16]);
