@@ -3,4 +3,4 @@
 
 import "planner" as planner;
 
-planner::schedule(payload, #{});
+planner::schedule(payload);

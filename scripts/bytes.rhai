@@ -21,6 +21,11 @@ fn group(op) {
     32 / op.inputs[0].type.bits
 }
 
+/// Whether the instruction for `op` multiplies an unsigned byte by a signed one.
+fn has_unsigned_bytes(op) {
+    group(op) == 4 && (target.has("avx512vnni") || target.has("avxvnni"))
+}
+
 /// Sizes for the pack of an input that runs along `dims`, so that it reads whole registers of the
 /// loop `along`, and writes whole ones of the last.
 fn pack_sizes(dims, along, summed, steps) {
@@ -44,7 +49,7 @@ fn regrouped(op, vectors) {
     if turned != wide { panel.transpose_pack(turned.map(|dim| wide.index_of(dim))); }
 
     let sums = [];
-    if steps == 4 && (target.has("avx512vnni") || target.has("avxvnni")) {
+    if has_unsigned_bytes(op) {
         attempt(|| {
             let made = op.make_unsigned(1 - roles.wide);
             streams::flat(made.shift, 1);
@@ -62,6 +67,25 @@ fn regrouped(op, vectors) {
         each.masked_vectorize(shape::sizes(each, 1, [[last, 4], [columns, vectors * shape::lanes(each)]]));
     }
     for copy in copies { products::multiply_panel(copy, false, steps); }
+}
+
+/// Whether the wide input of `op` is a constant whose groups can be packed ahead.
+fn has_weights(op) {
+    let length = op.extents[products::sum_order(op)[-1]];
+    length != () && length % group(op) == 0 && products::weights(op).contains(products::roles_of(op).wide)
+}
+
+/// Runs such an op as `plan`, from `products::plan`, says.
+fn with_weights(op, plan) {
+    let narrow = 1 - products::roles_of(op).wide;
+    if has_unsigned_bytes(op) && op.find_ops("arith.extsi").len == 2 {
+        attempt(|| streams::flat(op.make_unsigned(narrow).shift, 1));
+    }
+    op.interchange(shape::loops(op, "parallel") + products::sum_order(op));
+    let steps = group(op);
+    let is_outermost = shape::loops(op, "reduction").len() == 1;
+    op.split_loop(op.iterators.len() - 1, steps);
+    products::apply(op, plan + #{grouped: true, depth: steps, span: if is_outermost { plan.span / steps } else { plan.span }});
 }
 
 /// Regrouping pays only if `many` rows use each group. With fewer, registers are shuffled instead.

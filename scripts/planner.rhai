@@ -1,12 +1,15 @@
 //! What `auto` does: it classifies each op, makes a plan for it, and applies that. A plan is a map
 //! with a `kind` and the sizes that this kind takes.
 
+import "attention" as attention;
 import "bytes" as bytes;
+import "graph" as graph;
 import "nests" as nests;
 import "products" as products;
 import "shape" as shape;
 import "streams" as streams;
 import "sums" as sums;
+import "threads" as threads;
 
 /// Whether a reduction along rows feeds `op`, directly or through other structured ops.
 fn follows_row_sum(op, depth) {
@@ -21,17 +24,16 @@ fn follows_row_sum(op, depth) {
     false
 }
 
-/// A sum that keeps its order has its lanes across the rows, which suits no other op's output.
-fn may_take_producers(op) {
-    op.is_parallel || op.may_reorder || op.producers.filter(|producer| producer.consumers.len > 1 && producer.is_structured).is_empty()
-}
-
 /// The kinds of plan that may suit `op`, the best first.
 fn classify(op) {
     if op.is_parallel {
         if follows_row_sum(op, 4) { ["normalization", "elementwise"] } else { ["elementwise"] }
     } else if !products::suits(op) {
         ["row reduction", "reduction"]
+    } else if !products::has_panels(op) {
+        ["column reduction"]
+    } else if bytes::suits(op) && bytes::has_weights(op) {
+        ["packed dot product", "contraction"]
     } else if bytes::suits(op) && products::roles_of(op).row != () {
         ["dot product"]
     } else {
@@ -45,6 +47,8 @@ fn plan(op, kind) {
         "normalization" | "row reduction" => #{rows: target.registers / 4},
         "reduction" => #{rows: 8, vectors: 4},
         "dot product" => #{vectors: target.registers / 8},
+        "contraction" | "packed dot product" => products::plan(op),
+        "attention" => attention::plan(op),
         _ => #{},
     };
     sizes + #{kind: kind}
@@ -52,38 +56,52 @@ fn plan(op, kind) {
 
 /// Schedules `op` as `plan` says.
 fn apply(op, plan) {
+    if target.threads > 1 && plan.kind != "attention" { threads::share_out(op, plan); }
     switch plan.kind {
         "elementwise" => streams::schedule(op),
         "normalization" => sums::pipeline(op, plan.rows),
         "row reduction" => sums::alone(op, plan.rows),
         "reduction" => sums::reduce(op, plan.rows, plan.vectors),
+        "column reduction" => products::columns(op),
         "dot product" => bytes::multiply(op, plan.vectors, 8),
-        "contraction" => products::schedule(op),
+        "packed dot product" => bytes::with_weights(op, plan),
+        "contraction" => products::apply(op, plan),
+        "attention" => attention::apply(op, plan),
     }
 }
 
-/// Applies the first plan for `op` that is not refused.
-fn schedule_op(op) {
-    for kind in classify(op) {
-        let chosen = plan(op, kind);
-        if attempt(|| apply(op, chosen)) { return; }
+/// Applies the first plan of one of `kinds` that is not refused. What a script has set with
+/// `op.plan` overrides each.
+fn schedule_op(op, kinds) {
+    let given = op.planned;
+    for kind in if given.kind == () { kinds } else { [given.kind] } {
+        let chosen = plan(op, kind) + given;
+        if attempt(|| { op.remark(chosen); apply(op, chosen); }) { return; }
+    }
+}
+
+/// Schedules each structured op in `ops` that an earlier one has not taken along.
+fn schedule_each(ops) {
+    for op in ops.to_array() {
+        for copy in op.live {
+            if copy.is_structured { schedule_op(copy, classify(copy)); }
+        }
     }
 }
 
 /// Schedules all that is still unscheduled in `root`.
-fn schedule(root, overrides) {
+fn schedule(root) {
     attempt(|| root.lower_globals());
     for function in root.functions {
         attempt(|| nests::vectorize(function));
-        attempt(|| function.decompose());
-        attempt(|| function.find_ops("linalg.*", |op| op.is_structured && may_take_producers(op)).fuse_elementwise());
-        // Products come first, and take the ops around them into their tiles. Then consumers take
-        // their producers into their own loops.
-        let ops = function.find_ops("linalg.*", |op| op.is_structured);
-        for op in handle([ops.filter(|op| !op.is_parallel && products::suits(op)), ops.reversed]).to_array() {
-            for copy in op.live {
-                if copy.is_structured { schedule_op(copy); }
-            }
+        graph::simplify(function);
+        // Contractions come first, and take the ops around them into their tiles. Then consumers
+        // take their producers into their own loops.
+        for scores in graph::reductions(function).filter(|op| attention::suits(op)).to_array() {
+            schedule_op(scores, ["attention"]);
         }
+        schedule_each(function.find_ops("linalg.*", |op| op.is_structured && !op.is_parallel && products::suits(op)));
+        function.evaluate_constants();
+        schedule_each(function.find_ops("linalg.*", |op| op.is_structured).reversed);
     }
 }

@@ -1,4 +1,8 @@
-//! Matrix products, convolutions and other reductions whose output rows fill registers.
+//! Matrix products, convolutions and other contractions whose output rows fill registers.
+//!
+//! The output is cut into panels of a few registers' width, and those into tiles of a few rows. A
+//! tile stays in registers for its whole sum: each step loads one row of the wide input, and
+//! multiplies it by one broadcast element of the narrow input for each of the tile's rows.
 
 import "shape" as shape;
 import "streams" as streams;
@@ -18,60 +22,127 @@ fn roles_of(op) {
     roles
 }
 
-/// Whether the output's rows are worth filling registers with.
+/// The inputs that are constants and run along the columns, and so can be packed ahead.
+fn weights(op) {
+    let column = roles_of(op).column;
+    let found = [];
+    for (input, at) in op.inputs {
+        let map = op.indexing_maps[at];
+        if map.is_projected_permutation && map.uses(column) && input.type.is_tensor && shape::is_stored(input) { found.push(at); }
+    }
+    found
+}
+
+/// Whether the output's rows are worth filling registers with. Packing at run time pays only if
+/// more than a few rows use each panel.
 fn suits(op) {
     let map = shape::output_map(op);
     if op.inits.len() != 1 || map.len == 0 || !map.is_projected_permutation { return false; }
     let roles = roles_of(op);
+    let stored = weights(op);
     for (map, operand) in op.indexing_maps {
-        let can_pack = operand == roles.wide && roles.row != () && map.is_projected_permutation;
-        if !can_pack && !shape::suits(map, roles.column) { return false; }
+        let can_pack = operand == roles.wide && roles.row != () && map.is_projected_permutation && shape::may_exceed(op, roles.row, 4);
+        if !can_pack && !stored.contains(operand) && !shape::suits(map, roles.column) { return false; }
     }
     shape::may_exceed(op, roles.column, 3) && op.indexing_maps[roles.wide].uses(roles.column)
 }
 
-/// Tiles `op`, with the ops that start its output and the elementwise op that finishes it.
-fn tile(op, sizes, order) {
-    let next = op.consumers;
-    let tiled = op.tile(sizes, #{order: order, fuse: true});
-    if next.len == 1 && next.is_structured && next.is_parallel && streams::crossing_loop(next) == () {
-        attempt(|| for each in tiled.loops { next.fuse_into(each); });
+/// The elementwise ops that compute the start values of `op`, the last first.
+fn starts(op) {
+    let found = [];
+    let start = op.inits[0].definition;
+    while start != () && start.is_structured && start.is_parallel {
+        found.push(start);
+        start = start.inits[0].definition;
     }
+    found
+}
+
+/// The elementwise op that finishes the result of `op`, or `()`.
+fn epilogue(op) {
+    let next = op.consumers;
+    if next.len != 1 || !next.is_structured || !next.is_parallel { return; }
+    if next.iterators.len() == op.type.rank && streams::crossing_loop(next) == () { next }
+}
+
+/// Runs `cut`, which tiles `op`, and takes the ops that start and finish its output into the tiles.
+fn with_neighbours(cut, op) {
+    let before = starts(op);
+    let next = epilogue(op);
+    let tiled = cut.call();
+    if tiled.loops.is_empty() { return tiled; }
+    for start in before {
+        if !tiled.loops[0].encloses(start) { attempt(|| start.fuse_into(tiled.loops[-1])); }
+    }
+    if next != () { attempt(|| for each in tiled.loops { next.fuse_into(each); }); }
     tiled
 }
 
-/// Vectorizes a tile and the ops around it. `chosen` has the sizes that are not 1.
+/// Tiles `op`, with the ops that start and finish its output.
+fn tile(op, sizes, order) {
+    with_neighbours(|| op.tile(sizes, #{order: order}), op)
+}
+
+/// Vectorizes a tile and the ops around it. `chosen` has the sizes that are not 1. An op with much
+/// arithmetic goes through the tile a few registers at a time, which keeps the code small.
 fn register_tile(op, chosen) {
-    let around = op.consumers.filter(|next| next.is_structured).to_array();
-    let start = op.inits[0].definition;
-    while start != () && start.is_structured && start.is_parallel {
-        around.push(start);
-        start = start.inits[0].definition;
-    }
-    for each in around {
+    for each in starts(op) + [epilogue(op)] {
+        if each == () || each.parent != op.parent || each.max_extents.contains(()) { continue; }
         let sizes = each.max_extents;
-        if each.parent == op.parent && !sizes.contains(()) { each.masked_vectorize(sizes); }
+        let dims = shape::output_map(each).dims;
+        if each.body.len > 8 || !each.find_ops("math.*").is_empty() {
+            let rows = max(4 * shape::lanes(op) / sizes[dims[-1]], 1);
+            for dim in dims.extract(0, dims.len() - 1) { sizes[dim] = if sizes[dim] % rows == 0 { rows } else { 1 }; }
+        }
+        each.masked_vectorize(sizes);
     }
     op.masked_vectorize(shape::sizes(op, 1, chosen));
 }
 
-/// Cuts the output into panels `vectors` registers wide, and returns one op for each width that
+/// Has each of the stored inputs of `op`, which is tiled by `width`, packed at compile time. The
+/// last `grouped` loops lie inside the panels' rows.
+fn pack_weights(op, stored, width, grouped) {
+    let column = roles_of(op).column;
+    for input in stored {
+        let dims = op.indexing_maps[input].dims;
+        let loops = dims.filter(|dim| dim != column);
+        loops.sort();
+        loops.insert(loops.len() - grouped, column);
+        if dims.len() > 1 { op.pack_panels(input, dims.index_of(column), width, loops.map(|dim| dims.index_of(dim))); }
+    }
+}
+
+/// The widths below `vectors` registers that the last tile along `extent` elements may have.
+fn narrower(extent, vectors, lanes) {
+    let widths = [];
+    for count in 1..vectors {
+        if extent == () || extent > vectors * lanes && (extent - 1) / lanes % vectors == count - 1 { widths.push(count * lanes); }
+    }
+    widths
+}
+
+/// Cuts the output into panels `plan.vectors` registers wide, and returns one op for each width that
 /// the last panel may have.
-fn panels(op, vectors) {
+fn cut_panels(op, plan) {
     let roles = roles_of(op);
     let lanes = shape::lanes(op);
     let wide = op.indexing_maps[roles.wide];
+    let stored = weights(op);
     let batches = shape::loops(op, "parallel").filter(|dim| dim != roles.column && wide.uses(dim));
-    let chosen = batches.map(|dim| [dim, 1]) + [[roles.column, vectors * lanes]];
-    let width = op.extents[roles.column];
-    let tiled = tile(op, shape::sizes(op, 0, chosen), batches + [roles.column]);
-    let narrower = [];
-    for count in 1..vectors {
-        let is_last = width != () && width > vectors * lanes && (width - 1) / lanes % vectors == count - 1;
-        if width == () || is_last { narrower.push(count * lanes); }
-    }
-    if !narrower.is_empty() { tiled.loops[-1].specialize(narrower); }
+    let sizes = shape::sizes(op, 0, batches.map(|dim| [dim, 1]) + [[roles.column, plan.vectors * lanes]]);
+    // An op that makes the wide input, such as a pack, makes it panel by panel.
+    let maker = op.inputs[roles.wide].definition;
+    let is_own = maker != () && maker.consumers.len == 1 && (maker.name == "linalg.pack" || maker.is_structured && maker.is_parallel);
+    let tiled = with_neighbours(|| op.tile(sizes, #{order: batches + [roles.column], fuse: is_own && plan.rows_first != true}), op);
+    pack_weights(op, stored, sizes[roles.column], if plan.grouped == true { 1 } else { 0 });
+    let widths = narrower(plan.columns, plan.vectors, lanes);
+    if !widths.is_empty() { tiled.loops[-1].specialize(widths); }
     tiled.op
+}
+
+/// Likewise, into panels `vectors` registers wide.
+fn panels(op, vectors) {
+    cut_panels(op, #{vectors: vectors, columns: op.extents[roles_of(op).column]})
 }
 
 /// Copies the wide input's panel to where its rows are aligned and follow each other.
@@ -87,28 +158,46 @@ fn pack_panel(op, above) {
     }
 }
 
-/// Runs one panel in tiles that stay in registers, `depth` steps of the sum at a time.
-fn multiply_panel(op, packed, depth) {
+/// The sizes that cut an op into tiles of `rows` rows, each as wide as the op and with its whole sum.
+fn row_sizes(op, rows) {
+    let roles = roles_of(op);
+    let whole = (shape::loops(op, "reduction") + [roles.column]).map(|dim| [dim, 0]);
+    shape::sizes(op, 1, whole + [[roles.row, rows]])
+}
+
+/// The most rows for which the sums, one row of the wide input and a broadcast fit the registers.
+fn most_rows(vectors) {
+    (target.registers - vectors - 1) / vectors
+}
+
+/// Runs one panel in tiles that stay in registers.
+fn run_panel(op, plan) {
     let roles = roles_of(op);
     let lanes = shape::lanes(op);
-    let vectors = (op.max_extents[roles.column] + lanes - 1) / lanes;
-    // The sums, one row of the wide input and a broadcast must all fit.
-    let rows = min((target.registers - vectors - 1) / vectors, 8);
+    let vectors = shape::tiles(op.max_extents[roles.column], lanes);
+    let rows = plan.rows ?? min(most_rows(vectors), 8);
     let summed = shape::loops(op, "reduction");
-    let whole = (summed + [roles.column]).map(|dim| [dim, 0]);
-    let tiled = tile(op, shape::sizes(op, 1, whole + [[roles.row, rows]]), ());
-    if packed { pack_panel(op, tiled.loops[0]); }
-    let step = [[roles.column, vectors * lanes], [summed[-1], depth]];
-    // Eight sums keep the multipliers busy, so the rows left over go in tiles of that many.
-    let few = (8 + vectors - 1) / vectors;
-    if roles.row != () && op.extents[roles.row] == () && few < rows {
-        tiled.loops[-1].specialize([rows - 1]);
-        let edge = op[1];
-        op = op[0];
-        tile(edge, shape::sizes(edge, 0, [[roles.row, few]]), ());
-        register_tile(edge, step + [[roles.row, few]]);
+    let step = [[roles.column, vectors * lanes], [summed[-1], plan.depth]];
+    if plan.rows_first != true {
+        if (plan.span ?? 0) > 0 { op.tile(shape::sizes(op, 0, [[summed[0], plan.span]])); }
+        let tiled = tile(op, row_sizes(op, rows), ());
+        if plan.pack { pack_panel(op, tiled.loops[0]); }
+        // Eight sums keep the multipliers busy, so the rows left over go in tiles of that many.
+        let few = shape::tiles(8, vectors);
+        if roles.row != () && (plan.height ?? op.extents[roles.row]) == () && few < rows {
+            tiled.loops[-1].specialize([rows - 1]);
+            let edge = op[1];
+            op = op[0];
+            tile(edge, shape::sizes(edge, 0, [[roles.row, few]]), ());
+            register_tile(edge, step + [[roles.row, few]]);
+        }
     }
     register_tile(op, step + [[roles.row, rows]]);
+}
+
+/// Likewise, `depth` steps of the sum at a time. With `packed`, the panel is copied first.
+fn multiply_panel(op, packed, depth) {
+    run_panel(op, #{pack: packed, depth: depth});
 }
 
 /// The whole product. With `packed`, each panel of the wide input is copied first.
@@ -136,9 +225,100 @@ fn columns(op) {
     }
 }
 
+/// The half cycles that one step of a tile takes, on a core with two multipliers of four stages and
+/// two load ports. Loads never come wholly for free, and neither does the loop.
+fn step_cost(rows, vectors) {
+    max(max(rows * vectors, rows + vectors), 8) + (rows + 2 * vectors + 4) * 0.15
+}
+
+/// The `[rows, vectors]` of the tile that covers `height` rows of `count` registers in the least
+/// time. An unknown height is taken to be large.
+fn best_tile(height, count, tallest) {
+    let best = ();
+    for vectors in 1..=min(count, if height == 1 { 8 } else { 6 }) {
+        for rows in 1..=min(min(most_rows(vectors), tallest), height ?? tallest) {
+            let all = height ?? 64 * rows;
+            let cost = 0.0;
+            for part in [[vectors, count / vectors], [count % vectors, 1]] {
+                if part[0] == 0 { continue; }
+                cost += part[1] * (all / rows) * step_cost(rows, part[0]);
+                if all % rows > 0 { cost += part[1] * step_cost(all % rows, part[0]); }
+            }
+            // An edge tile is more code, which must gain something.
+            let edges = [all % rows, count % vectors].filter(|rest| rest > 0).len();
+            cost = cost / all * (1 + 0.02 * edges);
+            if best == () || cost < best[0] { best = [cost, rows, vectors]; }
+        }
+    }
+    best.extract(1)
+}
+
+/// The bytes of operand `at` that one trip of the loops other than `dims` reads; `()` if unknown.
+fn footprint(op, at, dims) {
+    let volume = shape::volume(op, dims.filter(|dim| op.indexing_maps[at].uses(dim)));
+    if volume != () { volume * op.operands[at].type.bits / 8 }
+}
+
+/// The reduction loops of `op` in the order in which they run through the narrow input.
+fn sum_order(op) {
+    let map = op.indexing_maps[if roles_of(op).wide == 0 { op.inputs.len() - 1 } else { 0 }];
+    let summed = shape::loops(op, "reduction");
+    let place = |dim| map.loops.index_of(|loops| loops.contains(dim));
+    if op.may_reorder { summed.sort(|left, right| place.call(left) - place.call(right)); }
+    summed
+}
+
+/// The tile (`.rows`, `.vectors`), how many steps of the sum it takes at a time (`.depth`), whether
+/// panels are copied at run time (`.pack`), whether each tile of rows goes through all panels
+/// (`.rows_first`), and if a panel would outgrow L2, how much of the outer sum is done at once (`.span`).
+fn plan(op) {
+    let roles = roles_of(op);
+    let lanes = shape::lanes(op);
+    let columns = op.max_extents[roles.column];
+    let is_stored = weights(op).contains(roles.wide);
+    let plan = #{
+        vectors: target.registers / 8, rows: (), depth: 1, span: 0, rows_first: false,
+        pack: !is_stored && !shape::suits(op.indexing_maps[roles.wide], roles.column),
+        columns: columns, height: if roles.row == () { 1 } else { op.max_extents[roles.row] },
+    };
+    if columns == () { return plan; }
+    let summed = sum_order(op);
+    let inner = op.extents[summed[-1]];
+    if inner != () && inner <= 4 { plan.depth = inner; }
+    // More rows than a set of L1 has ways may evict each other, and each needs a pointer if its
+    // distance is not known.
+    let distance = op.inputs[if roles.wide == 0 { -1 } else { 0 }].type.shape.get(-1);
+    let tallest = if distance == () || distance % 512 == 0 { 8 } else { 14 };
+    let best = best_tile(plan.height, shape::tiles(columns, lanes), tallest);
+    plan.rows = best[0];
+    plan.vectors = best[1];
+
+    let column = footprint(op, roles.wide, summed);
+    if column == () || roles.row == () { return plan; }
+    let panel = column * plan.vectors * lanes;
+    let pixels = shape::volume(op, shape::loops(op, "parallel").filter(|dim| dim != roles.column));
+    // Weights that stay in L2 let the narrow input and the output go by once, in order.
+    plan.rows_first = !plan.pack && pixels != () && pixels > columns && column * columns <= target.l2 / 4;
+    if panel > target.l2 / 2 && op.may_reorder && plan.height != plan.rows {
+        plan.span = shape::tiles(op.max_extents[summed[0]], shape::tiles(panel, target.l2 / 2));
+    }
+    plan
+}
+
+/// Schedules `op` as `plan` says.
+fn apply(op, plan) {
+    let order = shape::loops(op, "parallel") + sum_order(op);
+    if plan.grouped != true && order.extract(-shape::loops(op, "reduction").len()) != shape::loops(op, "reduction") { op.interchange(order); }
+    if plan.rows_first { tile(op, row_sizes(op, plan.rows), ()); }
+    for panel in cut_panels(op, plan) { run_panel(panel, plan); }
+}
+
+/// Whether some loads are shared, by several rows or as weights that are packed ahead.
+fn has_panels(op) {
+    roles_of(op).row != () || !weights(op).is_empty()
+}
+
 /// Picks the tiles, and whether to pack, from the op's maps.
 fn schedule(op) {
-    let roles = roles_of(op);
-    if roles.row == () { return columns(op); }
-    multiply(op, target.registers / 8, !shape::suits(op.indexing_maps[roles.wide], roles.column), 1);
+    if has_panels(op) { apply(op, plan(op)); } else { columns(op); }
 }

@@ -100,3 +100,33 @@ fn by_length(op, dim, tops, producers) {
 fn short_rows(op) {
     [2, 3, 4].map(|vectors| vectors * lanes(op))
 }
+
+/// Whether loop `dim` moves a window or a stride over the operand with this map.
+fn slides(map, dim) {
+    map.uses(dim) && !map.dims.contains(dim)
+}
+
+/// Whether `value` is a constant as it stands, or a slice or reshape of one.
+fn is_stored(value) {
+    let op = value.definition;
+    while op != () && ["tensor.extract_slice", "tensor.expand_shape", "tensor.collapse_shape", "tensor.cast"].contains(op.name) {
+        op = op.operands[0].definition;
+    }
+    op?.name == "arith.constant"
+}
+
+/// `count / size`, rounded up.
+fn tiles(count, size) {
+    (count + size - 1) / size
+}
+
+/// The product of the extents of `dims`; `()` if one has no bound.
+fn volume(op, dims) {
+    let most = op.max_extents;
+    let volume = 1;
+    for dim in dims {
+        if most[dim] == () { return; }
+        volume *= most[dim];
+    }
+    volume
+}

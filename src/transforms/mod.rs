@@ -9,6 +9,7 @@ pub mod excerpt;
 pub mod fastmath;
 pub mod functions;
 pub mod globals;
+pub mod graph;
 pub mod hoist;
 mod joined;
 pub mod loops;

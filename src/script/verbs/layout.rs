@@ -26,15 +26,6 @@ func.func @rows(%x: tensor<2x8x4xf32>, %out: tensor<5x8xf32>) -> tensor<5x8xf32>
   return %r : tensor<5x8xf32>
 }";
 
-const PAD: &str = "\
-func.func @border(%x: tensor<4xf32>, %zero: f32) -> tensor<7xf32> {
-  %r = tensor.pad %x low[1] high[2] {
-  ^bb0(%i: index):
-    tensor.yield %zero : f32
-  } : tensor<4xf32> to tensor<7xf32>
-  return %r : tensor<7xf32>
-}";
-
 const CONVOLUTION: &str = "\
 func.func @filter(%x: tensor<10xf32>, %taps: tensor<3xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
   %r = linalg.conv_1d ins(%x, %taps : tensor<10xf32>, tensor<3xf32>) outs(%out : tensor<8xf32>) -> tensor<8xf32>
@@ -300,7 +291,7 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
 
     /// Rewrites a `tensor.pad`, `tensor.generate` or `tensor.from_elements` as ops that write to a
     /// `tensor.empty`, and returns the last of them.
-    #[verb(each_op, example(PAD, r#"payload.match_op("tensor.pad").into_destination_style();"#))]
+    #[verb(each_op, example(samples::PAD, r#"payload.match_op("tensor.pad").into_destination_style();"#))]
     fn into_destination_style(ir: &mut Ir, op: Op) -> Result<Op> {
         structured::into_destination_style(ir, op)
     }

@@ -7,6 +7,7 @@ mod cleanup;
 mod constants;
 mod floats;
 mod functions;
+mod graph;
 mod hardware;
 mod layout;
 mod loops;
@@ -25,6 +26,7 @@ pub(super) use table::{roots, verify_edits};
 pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Structured ops", structured::VERBS),
     ("Layouts and forms", layout::VERBS),
+    ("Graphs", graph::VERBS),
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
     ("Constants", constants::VERBS),

@@ -76,3 +76,12 @@ func.func @clear(%x: memref<4x8xf32>, %zero: f32) {
   }
   return
 }";
+
+pub const PAD: &str = "\
+func.func @border(%x: tensor<4xf32>, %zero: f32) -> tensor<7xf32> {
+  %r = tensor.pad %x low[1] high[2] {
+  ^bb0(%i: index):
+    tensor.yield %zero : f32
+  } : tensor<4xf32> to tensor<7xf32>
+  return %r : tensor<7xf32>
+}";

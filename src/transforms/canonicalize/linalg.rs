@@ -15,7 +15,7 @@ use crate::transforms::structured::form::{
     Form, copy_with, inherit_attributes, inline_body, without_inputs,
 };
 
-fn is_structured(def: &OpDef) -> bool {
+pub fn is_structured(def: &OpDef) -> bool {
     def.interface::<Structure>().is_some()
 }
 

@@ -14,6 +14,7 @@ mod neutral;
 mod order;
 mod pack;
 mod pad;
+mod panels;
 mod precompute;
 mod promote;
 mod reach;
@@ -33,6 +34,7 @@ pub use fuse::{Recompute, fuse_all_elementwise, fuse_elementwise, fuse_into, fus
 pub use order::{feeds_only_itself, make_points_independent};
 pub use pack::{Packed, pack, pack_greedily, transpose_pack};
 pub use pad::{Length, Padded, pad};
+pub use panels::{Panels, pack_panels};
 pub use precompute::{Staging, highest_loop, precompute};
 pub use promote::{Promoted, promote};
 pub use reshape::{Unfolded, drop_unit_dims, flatten, img2col};

@@ -2,13 +2,15 @@
 //!
 //! The answers come from the indexing maps and the body, not from the declared iterator types.
 
+use rustc_hash::FxHashSet;
+
 use super::to_loops;
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::transforms::overlap;
 
-use crate::ir::{AffineExpr, AffineMap, Ir};
+use crate::ir::{AffineExpr, AffineMap, Ir, Traits, Use};
 
 /// How the body combines the init at position `init` among the inits, if that is all it does with
 /// it.
@@ -18,7 +20,17 @@ pub fn reduction(ir: &Ir, op: Structured, init: usize) -> Option<Reduction> {
 
 /// Whether what the body yields for the other inits does not depend on the value of this one.
 pub fn feeds_only_itself(ir: &Ir, op: Structured, init: usize) -> bool {
-    !op.reads(ir, op.input_count(ir) + init) || reduction(ir, op, init).is_some()
+    let own = Use { op: ir.terminator(op.body(ir)), index: init as u32 };
+    let (mut pending, mut seen) = (vec![op.argument(ir, op.input_count(ir) + init)], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        for used in ir.uses(value).iter().filter(|&&used| used != own) {
+            if !ir.has(used.op, Traits::PURE) || ir.has(used.op, Traits::TERMINATOR) || !ir.regions(used.op).is_empty() {
+                return reduction(ir, op, init).is_some();
+            }
+            pending.extend(ir.results(used.op).iter().filter(|&&result| seen.insert(result)));
+        }
+    }
+    true
 }
 
 /// Whether the results that loop `along` indexes can be computed for a part of it alone.

@@ -2,10 +2,14 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};
+use crate::dialects::shaped;
 use crate::ir::{AffineMap, Ir, Op, Value, Values};
 use crate::transforms::motion::has_effects;
 use crate::transforms::structured::form::{Form, inherit_attributes, inline_body, inverse};
 use crate::transforms::structured::glue::{as_structured, bypass_dims, tidily};
+
+/// So few ops for each element, with their repeats, cost less than storing and loading it.
+const FREE_WORK: i64 = 4;
 
 /// How a consumer reads a producer.
 struct Link {
@@ -143,7 +147,7 @@ fn merge(
     Ok(fused.0)
 }
 
-/// Merges each elementwise op in `root` into its first user, where that computes nothing twice.
+/// Merges each elementwise op in `root` into its first user, where that repeats no real work.
 /// Named contractions and convolutions are left as they are. Says whether anything was merged.
 pub fn fuse_all_elementwise(ir: &mut Ir, root: Op) -> bool {
     let mut changed = false;
@@ -163,8 +167,10 @@ fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
         let producer = ir
             .defined_by::<Structured>(operand)
             .filter(|&it| ir.block_of(it) == ir.block_of(consumer))?;
-        let only_moves = ir.body_ops(producer.body(ir)).is_empty();
-        let is_free = Link::of(ir, producer, consumer).ok()?.loops.is_permutation() || only_moves;
+        let (loops, sizes) = (Link::of(ir, producer, consumer).ok()?.loops, consumer.static_loop_sizes(ir));
+        let repeats = (0..sizes.len()).filter(|&dim| loops.position_of(dim).is_none()).map(|dim| sizes[dim]);
+        let work = repeats.fold(ir.body_ops(producer.body(ir)).len() as i64, shaped::product);
+        let is_free = loops.is_permutation() || (0..=FREE_WORK).contains(&work);
         is_free.then(|| fuse_elementwise(ir, producer.0, consumer.0).ok())?
     })
 }

@@ -6,6 +6,7 @@ mod demand;
 mod elementwise;
 mod outputs;
 mod producer;
+mod reshapes;
 
 pub use elementwise::{fuse_all_elementwise, fuse_elementwise};
 

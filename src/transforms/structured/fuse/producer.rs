@@ -4,7 +4,7 @@ use super::demand::Demand;
 use super::outputs::{
     NewOutput, TiledOutput, as_init, nest_around, partitions, real_uses, stepping_dims,
 };
-use super::{Goal, Recompute, current};
+use super::{Goal, Recompute, current, reshapes};
 use crate::analysis::bounds::same_slice;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::affine;
@@ -37,10 +37,11 @@ struct Group {
     requests: Vec<Request>,
 }
 
-/// The op that made `value`, or the tensor that it is a slice of.
+/// The op that made `value`, or the tensor that it is a slice or a reshape of.
 pub fn behind_slices(ir: &Ir, mut value: Value) -> Option<Op> {
-    while let Some(window) = ir.defined_by::<Window>(value) {
-        value = window.source(ir);
+    let is_view = |&op: &Op| ir.is::<Window>(op) || reshapes::is_reshape(ir, op);
+    while let Some(view) = ir.defining_op(value).filter(is_view) {
+        value = ir.operands(view)[0];
     }
     ir.defining_op(value).filter(|_| ir.ty(value).is_tensor())
 }
@@ -58,6 +59,9 @@ pub(super) fn fuse(
         );
     }
     bypass_dims(ir, op, &whole.init_values());
+    for result in Values::from_slice(ir.results(op)) {
+        reshapes::slice_first(ir, result, goal.scope.0);
+    }
     flatten_slices(ir, op, goal.scope.0);
     let mut groups = initial_value_groups(ir, whole, goal.scope)?;
     for request in requests(ir, op, goal.scope.0)? {

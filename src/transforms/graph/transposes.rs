@@ -1,0 +1,205 @@
+//! Layouts across ops. A transpose or broadcast folds into the indexing maps of the ops that read
+//! it. An op that would then write across its input's rows writes in that input's layout instead,
+//! and passes the transpose on. So a layout that one op chooses holds until another op chooses, and
+//! data is only moved at the ends.
+
+use super::dimwise::Dimwise;
+use super::monomial::Monomial;
+use super::reshapes::{is_on_plain_tensors, uniform_like};
+use crate::diagnostic::Result;
+use crate::dialects::interfaces::Destination;
+use crate::dialects::linalg::{self, IteratorType, Structured, Transpose};
+use crate::dialects::{shaped, tensor};
+use crate::ir::{AffineMap, Builder, Ir, Mixeds, Op, Use, Value, Values};
+use crate::rewrite::Pattern;
+use crate::transforms::canonicalize::linalg::is_structured;
+use crate::transforms::motion::has_effects;
+use crate::transforms::structured::form::{Form, Indexed, inverse};
+use crate::transforms::structured::glue::{
+    as_structured, bypass_dims, completed_order, inverse_order, tidily,
+};
+
+pub static PATTERNS: &[Pattern] = &[
+    Pattern::on_any(is_structured, "fold-move", fold_move),
+    Pattern::on_any(is_structured, "follow-layout", follow_layout),
+    Pattern::on_any(Dimwise::is_kind, "sink-transpose", sink_through_dimwise),
+];
+
+/// A tensor that is only a transpose or a broadcast of another.
+pub struct Move {
+    source: Value,
+    /// From its own dims to those of `source`.
+    map: AffineMap,
+}
+
+impl Move {
+    /// A `linalg.copy` is none, as it may be there to put the data in a better place.
+    pub fn of(ir: &Ir, value: Value) -> Option<Self> {
+        let op = ir.defined_by::<Structured>(value)?;
+        let only_moves = ir.operands(op).len() == 2
+            && op.input_count(ir) == 1
+            && ir.body_ops(op.body(ir)).is_empty()
+            && op.yielded(ir)[0] == op.argument(ir, 0);
+        (only_moves && *ir.def(op) != linalg::COPY && is_on_plain_tensors(ir, op.0)).then_some(())?;
+        let (source, maps) = (op.inputs(ir)[0], op.indexing_maps(ir));
+        (ir.ty(source).is_tensor() && maps[1].is_permutation()).then_some(())?;
+        let map = maps[0].after(&inverse(&maps[1].projected_permutation()?));
+        map.projected_permutation().map(|_| Self { source, map })
+    }
+
+    /// If it is a transpose: the dim of the result that each dim of the source becomes.
+    fn order(&self) -> Option<Vec<usize>> {
+        self.map.projected_permutation().filter(|_| self.map.is_permutation())
+    }
+}
+
+/// A tensor whose dim `i` is dim `order[i]` of `value`.
+fn transposed(b: &mut Builder, value: Value, order: &[usize]) -> Value {
+    let own = Monomial::shape_of(b, value);
+    let sizes: Vec<Monomial> = order.iter().map(|&dim| own[dim].clone()).collect();
+    uniform_like(b, value, &sizes).unwrap_or_else(|| {
+        let sizes: Mixeds = sizes.iter().map(|size| size.build(b)).collect();
+        let init = tensor::empty(b, &sizes, b.ty(value).element());
+        let transpose = Transpose::create(b, value, init, order);
+        b.result(transpose)
+    })
+}
+
+fn fold_move(b: &mut Builder, op: Op) -> Option<()> {
+    let op = Structured(op);
+    let (at, moved) = op.inputs(b).into_iter().enumerate().find_map(|(at, input)| {
+        Some((at, Move::of(b, input).filter(|_| b.home(input) == b.block_of(op))?))
+    })?;
+    is_on_plain_tensors(b, op.0).then_some(())?;
+    let mut form = Form::of(b, op);
+    form.inputs[at] = (moved.source, moved.map.after(&form.inputs[at].1));
+    form.sizes_all_loops().then(|| _ = form.replace(b, op))
+}
+
+pub struct Transposed {
+    pub op: Op,
+    /// The ops that turn the results back.
+    pub transposes: Vec<Op>,
+}
+
+/// Makes `op` store its first result with dim `order[i]` as dim `i`.
+pub fn transpose_result(ir: &mut Ir, op: Op, order: &[usize]) -> Result<Transposed> {
+    let op = as_structured(ir, op)?;
+    let dims = Form::of(ir, op).inits.first().and_then(|init| init.1.projected_permutation());
+    let Some(dims) = dims.filter(|_| is_on_plain_tensors(ir, op.0)) else {
+        return Err(ir.error(op, "needs an op on tensors, with a loop for each dim of its result"));
+    };
+    let order = completed_order(ir, op.0, order, dims.len())?;
+    let loops: Vec<usize> = order.iter().map(|&dim| dims[dim]).collect();
+    tidily(ir, |ir| Ok(store_along(&mut ir.before(op), op, &loops)))
+}
+
+/// Stores each result that has a dim for each of `loops`, and no other, with its dims in that order.
+/// If those loops are the outermost and are independent, they take that order too.
+fn store_along(b: &mut Builder, op: Structured, loops: &[usize]) -> Transposed {
+    let inits = op.inits(b);
+    bypass_dims(b, op.0, &inits);
+    let (mut form, mut orders) = (Form::of(b, op), vec![]);
+    for (init, map) in &mut form.inits {
+        let order: Option<Vec<usize>> = loops.iter().map(|&dim| map.position_of(dim)).collect();
+        let order = order.filter(|order| order.len() == map.results().len() && !order.is_sorted());
+        if let Some(order) = &order {
+            *init = transposed(b, *init, order);
+            *map = AffineMap::of_dims(map.dims(), loops.iter().copied());
+        }
+        orders.push(order);
+    }
+    let count = form.iterators.len();
+    let is_free = |&dim: &usize| dim < loops.len() && form.inits.iter().all(|it| it.1.position_of(dim).is_some());
+    let may_interchange = loops.iter().all(is_free) && !has_effects(b, op.0);
+    let old_loops = match may_interchange {
+        true => inverse(&loops.iter().copied().chain(loops.len()..count).collect::<Vec<_>>()),
+        false => AffineMap::identity(count),
+    };
+    form.operands_mut().for_each(|(_, map)| *map = map.after(&old_loops));
+    let new = form.build_like(b, op, &old_loops);
+    let (mut results, mut transposes) = (Values::from_slice(b.results(new)), vec![]);
+    for ((result, init), order) in results.iter_mut().zip(op.inits(b)).zip(orders) {
+        if let Some(order) = order {
+            let blank = blank_of(b, init);
+            let back = Transpose::create(b, *result, blank, &inverse_order(&order));
+            *result = b.result(back);
+            transposes.push(back.0);
+        }
+    }
+    b.forward(op, &[new.0]);
+    b.replace(op, &results);
+    Transposed { op: new.0, transposes }
+}
+
+/// The first version of `tensor`, whose place an op can take that overwrites it.
+pub fn blank_of(ir: &Ir, mut tensor: Value) -> Value {
+    while let Some(earlier) = Destination::previous_version(ir, tensor) {
+        tensor = earlier;
+    }
+    tensor
+}
+
+fn follow_layout(b: &mut Builder, op: Op) -> Option<()> {
+    let (op, results) = (Structured(op), b.results(op));
+    let form = Form::of(b, op);
+    let at = (0..results.len()).max_by_key(|&at| b.ty(results[at]).rank())?;
+    let (result, own) = (results[at], form.inits[at].1.projected_permutation()?);
+    // The order of the result's loops in each input that has them all, and whose rows run along one.
+    let layout = |(input, map): &Indexed| {
+        let position = |&dim: &usize| map.results().iter().position(|it| it.uses_dim(dim));
+        let mut loops = own.clone();
+        loops.sort_by_key(position);
+        let suits = own.iter().all(|dim| position(dim).is_some())
+            && map.results().last()?.uses_dim(*loops.last()?);
+        suits.then_some((*input, loops))
+    };
+    let layouts: Vec<(Value, Vec<usize>)> = form.inputs.iter().filter_map(layout).collect();
+    // What finishes a reduction follows that. Any other op changes only if no input suits it.
+    let is_reduced = |(input, _): &&(Value, _)| {
+        let producer = b.defined_by::<Structured>(*input);
+        producer.is_some_and(|it| !it.loops_of(b, IteratorType::Reduction).is_empty())
+    };
+    let reduced: Vec<_> = layouts.iter().filter(is_reduced).cloned().collect();
+    let leaders = if reduced.is_empty() { layouts } else { reduced };
+    let (_, loops) = leaders.first().filter(|_| leaders.iter().all(|it| it.1.last() != own.last()))?;
+
+    let absorbs = |used: &Use| match b.cast::<Structured>(used.op) {
+        Some(user) => {
+            (used.index as usize) < user.input_count(b) && b.block_of(user) == b.block_of(op)
+        }
+        None => b.is::<Dimwise>(used.op) || b.is::<shaped::Dim>(used.op),
+    };
+    let is_temporary = b.defined_by::<tensor::Empty>(blank_of(b, form.inits[at].0)).is_some()
+        && b.uses(result).iter().all(absorbs);
+    (is_temporary && Move::of(b, result).is_none() && is_on_plain_tensors(b, op.0)).then_some(())?;
+    store_along(b, op, loops);
+    Some(())
+}
+
+fn sink_through_dimwise(b: &mut Builder, op: Op) -> Option<()> {
+    let (op, result) = (b.cast::<Dimwise>(op)?, b.result(op));
+    let sources = op.sources(b);
+    let order = sources.iter().find_map(|&source| {
+        let order = Move::of(b, source).filter(|_| b.home(source) == b.block_of(op))?.order()?;
+        // The other sources must be turned too, which only a change of the rows is worth.
+        (sources.len() == 1 || order.last() != Some(&(order.len() - 1))).then_some(order)
+    })?;
+    let turned = |&source: &Value| match Move::of(b, source) {
+        Some(moved) if moved.order().as_ref() == Some(&order) => Some(moved.source),
+        _ => None,
+    };
+    let known: Vec<Option<Value>> = sources.iter().map(turned).collect();
+    // Most of them must gain, or this would undo itself.
+    (2 * known.iter().flatten().count() > sources.len()).then_some(())?;
+    let sources: Values = (sources.iter().zip(known))
+        .map(|(&source, known)| known.unwrap_or_else(|| transposed(b, source, &order)))
+        .collect();
+    let new = op.rebuild(b, &sources, &order)?;
+    let back = transposed(b, new, &inverse_order(&order));
+    let back = shaped::cast(b, back, b.ty(result));
+    let heir = b.defining_op(new)?;
+    b.forward(op, &[heir]);
+    b.replace(op, &[back]);
+    Some(())
+}
