@@ -431,6 +431,58 @@ fn img2col(_: Handle) -> ?;
 /// `tensor.empty`, and returns the last of them.
 fn into_destination_style(_: Handle) -> ?;
 
+/// Shows which dynamic sizes of a function are the same, so that its ops can be fused.
+///
+/// It sees through the size arithmetic that front ends write for reshapes, and after a
+/// `cf.assert` that two sizes are equal it uses one for both. Returns whether anything changed.
+fn resolve_sizes(_: Handle) -> ?;
+
+/// Folds reshapes, transposes and broadcasts of tensors into the structured ops around them.
+///
+/// Dims of size 1 go. An op splits its loops to read through a reshape, and takes a transpose
+/// or a broadcast into its indexing maps. An op whose inputs then all lie across its result
+/// stores that in their layout, and passes the transpose on, through pads, slices and
+/// concatenations too. No result changes in any bit. Returns whether anything changed.
+fn fold_data_movement(_: Handle) -> ?;
+
+/// Makes an op store its result in another layout: dim `order[i]` becomes dim `i`.
+///
+/// Returns `.op` and `.transposes`, which turn the results back. `fold_data_movement` then
+/// carries the layout on to the ops that follow. It refuses memrefs.
+fn transpose_result(_: Handle, order: ?) -> ?;
+
+/// Splits loop `along` of an op into an outer one and one of `inner` trips, and returns the op.
+///
+/// The operands are only reshaped, so no data moves. It refuses memrefs, a loop that slides a
+/// window, and one that `inner` may not divide.
+fn split_loop(_: Handle, along: ?, inner: ?) -> ?;
+
+/// Packs the whole tensor of which an input is a tile, so that each tile is a dense panel.
+///
+/// The op must be tiled by `width` along dim `along` of input `input`. A panel has its dims in
+/// `order`. There is one `linalg.pack`, ahead of all loops, which `evaluate_constants` computes
+/// if the tensor is a constant. Returns `.op` and `.pack`.
+fn pack_panels(_: Handle, input: ?, along: ?, width: ?) -> ?;
+
+/// Packs the whole tensor of which an input is a tile, so that each tile is a dense panel.
+///
+/// The op must be tiled by `width` along dim `along` of input `input`. A panel has its dims in
+/// `order`. There is one `linalg.pack`, ahead of all loops, which `evaluate_constants` computes
+/// if the tensor is a constant. Returns `.op` and `.pack`.
+fn pack_panels(_: Handle, input: ?, along: ?, width: ?, order: ?) -> ?;
+
+/// Rewrites a `tensor.pad` so that only its borders are filled, and returns those fills.
+///
+/// Where nothing later needs the source, it is computed right into the interior.
+fn fill_borders(_: Handle) -> ?;
+
+/// Rewrites a quantized contraction as a product of bytes in 32 bits, which is returned, and an
+/// elementwise correction for the zero points.
+///
+/// It looks through the ops that extend and shift the inputs. The result is exact. It refuses a
+/// wider sum that may not fit 32 bits, and a zero point whose other input is read in windows.
+fn factor_zero_points(_: Handle) -> ?;
+
 /// Turns a linalg op or a `tensor.pad` into vector ops, with masks at the edges.
 ///
 /// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of

@@ -49,7 +49,8 @@ impl Dimwise {
         }
         if let Some(concat) = b.cast::<Concat>(self.0) {
             let along = dims.iter().position(|&dim| dim as i64 == concat.dim(b))?;
-            let spec = OpSpec::new(Concat::DEF).operands(sources).attr("dim", Attr::i64(along as i64));
+            let spec =
+                OpSpec::new(Concat::DEF).operands(sources).attr("dim", Attr::i64(along as i64));
             let new = b.op(spec.results(&[shaped::with_shape(ty, &shape)]));
             return Some(b.result(new));
         }

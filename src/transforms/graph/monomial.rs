@@ -66,7 +66,8 @@ impl Monomial {
             Size::SameAs(origin, dim) => (origin, dim),
         };
         let merged = || {
-            let (op, depth) = (ir.defined_by::<tensor::CollapseShape>(origin)?, depth.checked_sub(1)?);
+            let (op, depth) =
+                (ir.defined_by::<tensor::CollapseShape>(origin)?, depth.checked_sub(1)?);
             op.reassociation(ir)[dim].clone().try_fold(Self::from(1), |product, part| {
                 product.times(&Self::read_dim(ir, op.src(ir), part, depth))
             })
@@ -81,14 +82,17 @@ impl Monomial {
         }
         ir.operands(op).iter().all(|&operand| holds_sizes(ir.ty(operand))).then_some(())?;
         if let Some(applied) = ir.cast::<affine::Apply>(op).map(|apply| apply.applied(ir)) {
-            let leaf = |leaf: &AffineExpr| Some(Self::read(ir, applied.operand(leaf)?.into(), depth));
+            let leaf =
+                |leaf: &AffineExpr| Some(Self::read(ir, applied.operand(leaf)?.into(), depth));
             return Self::of_expr(&applied.results()[0], &leaf);
         }
         let operand = |at: usize| Self::read(ir, ir.operands(op)[at].into(), depth);
         match ir.def(op) {
             def if *def == arith::INDEX_CAST => Some(operand(0)),
             def if *def == arith::MULI => operand(0).times(&operand(1)),
-            def if [&arith::DIVSI, &arith::FLOORDIVSI].contains(&def) => operand(0).over(&operand(1)),
+            def if [&arith::DIVSI, &arith::FLOORDIVSI].contains(&def) => {
+                operand(0).over(&operand(1))
+            }
             _ => None,
         }
     }
@@ -142,7 +146,8 @@ impl Monomial {
 
     /// Whether it can be built before `op`.
     pub fn is_available(&self, ir: &Ir, op: Op) -> bool {
-        let is_at_hand = |&(Symbol::Value(value) | Symbol::Dim(value, _)): &Symbol| ir.is_available(value, op);
+        let is_at_hand =
+            |&(Symbol::Value(value) | Symbol::Dim(value, _)): &Symbol| ir.is_available(value, op);
         self.symbols.iter().all(is_at_hand)
     }
 

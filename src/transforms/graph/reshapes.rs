@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use super::dimwise::Dimwise;
 use super::monomial::Monomial;
+use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::linalg::{self, Structured};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{
     self, Cast, CollapseShape, Concat, Empty, ExpandShape, ExtractSlice, FromElements, InsertSlice,
     Reshape,
 };
-use crate::dialects::arith::{self, CmpIPredicate};
 use crate::ir::{AffineMap, Builder, Ir, Mixeds, Op, OpDef, Type, TypeKind, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::canonicalize::linalg::is_structured;
@@ -83,7 +83,8 @@ impl Refinement {
         let mut rest = shapes.map(|shape| shape.iter().rev().cloned().collect::<Vec<_>>());
         let mut found = Self { sizes: vec![], owners: [vec![], vec![]] };
         while rest.iter().any(|dims| !dims.is_empty()) {
-            let [left, right] = rest.each_ref().map(|dims| dims.last().cloned().unwrap_or(1.into()));
+            let [left, right] =
+                rest.each_ref().map(|dims| dims.last().cloned().unwrap_or(1.into()));
             let size = match (left.over(&right), right.over(&left)) {
                 (Some(_), _) if !rest[1].is_empty() => right,
                 (_, Some(_)) if !rest[0].is_empty() => left,
@@ -207,7 +208,8 @@ fn structured_unit_dims(b: &mut Builder, op: Op) -> Option<()> {
 fn dimwise_unit_dims(b: &mut Builder, op: Op) -> Option<()> {
     let (op, result) = (b.cast::<Dimwise>(op)?, b.result(op));
     let (sources, shape) = (op.sources(b), b.ty(result).shape());
-    let is_unit = |dim: usize| shape[dim] == 1 && sources.iter().all(|&it| b.ty(it).shape()[dim] == 1);
+    let is_unit =
+        |dim: usize| shape[dim] == 1 && sources.iter().all(|&it| b.ty(it).shape()[dim] == 1);
     let kept: Vec<usize> = (0..shape.len()).filter(|&dim| !is_unit(dim)).collect();
     (is_plain_tensor(b.ty(result)) && (1..shape.len()).contains(&kept.len())).then_some(())?;
     let sources: Values =
@@ -232,7 +234,8 @@ fn interleave(b: &mut Builder, op: Op) -> Option<()> {
     (ty.element().is_scalar() && inputs.len() <= MOST_INTERLEAVED).then_some(())?;
     let rows = AffineMap::of_dims(ty.rank(), 0..along);
     let outer: Vec<usize> = (0..along).collect();
-    let columns = inputs.iter().map(|&input| Some((without_units(b, input, &outer)?, rows.clone())));
+    let columns =
+        inputs.iter().map(|&input| Some((without_units(b, input, &outer)?, rows.clone())));
     let columns = columns.collect::<Option<Vec<_>>>()?;
     let mut sizes = shaped::dims(b, inputs[0]);
     sizes[along] = (inputs.len() as i64).into();

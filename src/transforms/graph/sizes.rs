@@ -18,7 +18,8 @@ const ENOUGH_USES: usize = 64;
 
 /// Resolves the sizes in the blocks of `root`. Says whether anything changed.
 pub fn resolve_sizes(ir: &mut Ir, root: Op) -> bool {
-    let blocks: Vec<Block> = ir.regions(root).iter().flat_map(|&it| ir.blocks(it)).copied().collect();
+    let blocks: Vec<Block> =
+        ir.regions(root).iter().flat_map(|&it| ir.blocks(it)).copied().collect();
     let mark = ir.begin();
     for block in blocks {
         let mut known = Known::default();
@@ -61,14 +62,16 @@ impl Known {
     /// After `a == b` has been asserted, one of the two stands for both.
     fn assume(&mut self, ir: &mut Ir, block: Block, assert: cf::Assert) -> Option<()> {
         let condition = assert.arg(ir);
-        if ir.constant_int(condition).is_some_and(|it| it != 0) || !self.asserted.insert(condition) {
+        if ir.constant_int(condition).is_some_and(|it| it != 0) || !self.asserted.insert(condition)
+        {
             ir.erase(assert);
             return Some(());
         }
         let compare = ir.defined_by::<CmpI>(condition)?;
         let mut pair = [compare.lhs(ir), compare.rhs(ir)];
         (compare.predicate(ir) == CmpIPredicate::Eq && holds_sizes(ir.ty(pair[0]))).then_some(())?;
-        let is_later = |ir: &Ir, op: Op| ir.ancestor_in(block, op).is_some_and(|it| ir.is_before(assert, it));
+        let is_later =
+            |ir: &Ir, op: Op| ir.ancestor_in(block, op).is_some_and(|it| ir.is_before(assert, it));
         // The ops so far keep their sizes, so the one that more of them have is the one to go on with.
         let rank = |value| {
             let earlier = ir.users(value).filter(|&user| !is_later(ir, user));

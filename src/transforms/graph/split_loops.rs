@@ -151,7 +151,9 @@ fn raise_expand(b: &mut Builder, op: Op) -> Option<()> {
     let source = uncast(b, b.operands(op)[0]);
     let producer = b.defined_by::<Structured>(source)?;
     // The finer shape must be of use to a later op.
-    b.users(b.result(op)).any(|user| b.is::<Structured>(user) || b.is::<CollapseShape>(user)).then_some(())?;
+    b.users(b.result(op))
+        .any(|user| b.is::<Structured>(user) || b.is::<CollapseShape>(user))
+        .then_some(())?;
     let at = producer.input_count(b) + b.results(producer).iter().position(|&it| it == source)?;
     let map = producer.indexing_maps(b).swap_remove(at);
     real_groups(b, op, b.result(op)).into_iter().find_map(|(dim, sizes)| {

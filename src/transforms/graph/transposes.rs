@@ -40,7 +40,8 @@ impl Move {
             && op.input_count(ir) == 1
             && ir.body_ops(op.body(ir)).is_empty()
             && op.yielded(ir)[0] == op.argument(ir, 0);
-        (only_moves && *ir.def(op) != linalg::COPY && is_on_plain_tensors(ir, op.0)).then_some(())?;
+        (only_moves && *ir.def(op) != linalg::COPY && is_on_plain_tensors(ir, op.0))
+            .then_some(())?;
         let (source, maps) = (op.inputs(ir)[0], op.indexing_maps(ir));
         (ir.ty(source).is_tensor() && maps[1].is_permutation()).then_some(())?;
         let map = maps[0].after(&inverse(&maps[1].projected_permutation()?));
@@ -110,7 +111,9 @@ fn store_along(b: &mut Builder, op: Structured, loops: &[usize]) -> Transposed {
         orders.push(order);
     }
     let count = form.iterators.len();
-    let is_free = |&dim: &usize| dim < loops.len() && form.inits.iter().all(|it| it.1.position_of(dim).is_some());
+    let is_free = |&dim: &usize| {
+        dim < loops.len() && form.inits.iter().all(|it| it.1.position_of(dim).is_some())
+    };
     let may_interchange = loops.iter().all(is_free) && !has_effects(b, op.0);
     let old_loops = match may_interchange {
         true => inverse(&loops.iter().copied().chain(loops.len()..count).collect::<Vec<_>>()),
@@ -162,7 +165,8 @@ fn follow_layout(b: &mut Builder, op: Op) -> Option<()> {
     };
     let reduced: Vec<_> = layouts.iter().filter(is_reduced).cloned().collect();
     let leaders = if reduced.is_empty() { layouts } else { reduced };
-    let (_, loops) = leaders.first().filter(|_| leaders.iter().all(|it| it.1.last() != own.last()))?;
+    let (_, loops) =
+        leaders.first().filter(|_| leaders.iter().all(|it| it.1.last() != own.last()))?;
 
     let absorbs = |used: &Use| match b.cast::<Structured>(used.op) {
         Some(user) => {

@@ -9,7 +9,9 @@ use super::transposes::blank_of;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, IteratorType, Structured};
 use crate::dialects::{arith, shaped, tensor};
-use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixeds, Op, OpDef, Type, Value, ValueMap, Values};
+use crate::ir::{
+    AffineExpr, AffineMap, Builder, Ir, Mixeds, Op, OpDef, Type, Value, ValueMap, Values,
+};
 use crate::transforms::motion::{Dependencies, has_effects};
 use crate::transforms::structured::form::{Form, Indexed, inherit_attributes};
 use crate::transforms::structured::glue::{as_structured, tidily};
@@ -30,11 +32,15 @@ pub fn factor_zero_points(ir: &mut Ir, op: Op) -> Result<Op> {
     tidily(ir, |ir| {
         let op = with_widening_producers(ir, op)?;
         let Some(factors) = factors(ir, op) else {
-            let message = "needs an op on tensors that sums products of bytes, less their zero points";
+            let message =
+                "needs an op on tensors that sums products of bytes, less their zero points";
             return Err(ir.error(op, message));
         };
         let is_wide = ir.ty(op.inits(ir)[0]).element() != Type::I32;
-        if !is_wide && factors.iter().all(|it| it.zero_point.is_none()) && factors.iter().any(|it| it.signed) {
+        if !is_wide
+            && factors.iter().all(|it| it.zero_point.is_none())
+            && factors.iter().any(|it| it.signed)
+        {
             return Ok(op.0);
         }
         let sizes = op.static_loop_sizes(ir);
@@ -56,10 +62,12 @@ fn with_widening_producers(ir: &mut Ir, op: Structured) -> Result<Structured> {
     loop {
         let found = op.inputs(ir).into_iter().enumerate().find_map(|(at, input)| {
             let producer = ir.defined_by::<Structured>(input)?;
-            let only_shifts = ir.body_ops(producer.body(ir)).into_iter().all(|inner| {
-                [&arith::EXTSI, &arith::EXTUI, &arith::SUBI].contains(&ir.def(inner))
-            });
-            let is_wide = ir.ty(input).element().bits() > Some(8) && ir.results(producer).len() == 1;
+            let only_shifts = ir
+                .body_ops(producer.body(ir))
+                .into_iter()
+                .all(|inner| [&arith::EXTSI, &arith::EXTUI, &arith::SUBI].contains(&ir.def(inner)));
+            let is_wide =
+                ir.ty(input).element().bits() > Some(8) && ir.results(producer).len() == 1;
             let is_parallel = producer.loops_of(ir, IteratorType::Reduction).is_empty();
             (is_wide && only_shifts && is_parallel).then_some((at, producer))
         });
@@ -97,15 +105,19 @@ fn factors(ir: &Ir, op: Structured) -> Option<[Factor; 2]> {
         && op.index_ops(ir).is_empty()
         && !has_effects(ir, op.0)
         && ir.ty(op.inits(ir)[0]).element().bits() >= Some(32);
-    let (sum, running) = (made_by(ir, op.yielded(ir)[0], &arith::ADDI)?, op.argument(ir, first_init));
+    let (sum, running) =
+        (made_by(ir, op.yielded(ir)[0], &arith::ADDI)?, op.argument(ir, first_init));
     (is_plain && sum.contains(&running) && ir.uses(running).len() == 1).then_some(())?;
     let product = made_by(ir, *sum.iter().find(|&&it| it != running)?, &arith::MULI)?;
     let position = |value: Value| ir.arguments(op.body(ir)).iter().position(|&it| it == value);
     let factor = |mut value: Value| {
-        while let Some(narrow) = made_by(ir, value, &arith::EXTSI).filter(|it| ir.ty(it[0]).bits() >= Some(32)) {
+        while let Some(narrow) =
+            made_by(ir, value, &arith::EXTSI).filter(|it| ir.ty(it[0]).bits() >= Some(32))
+        {
             value = narrow[0];
         }
-        let (value, zero_point) = made_by(ir, value, &arith::SUBI).map_or((value, None), |it| (it[0], Some(it[1])));
+        let (value, zero_point) =
+            made_by(ir, value, &arith::SUBI).map_or((value, None), |it| (it[0], Some(it[1])));
         let (byte, signed) = extended_byte(ir, value)?;
         let needed = Dependencies::of(ir, zero_point.as_slice(), op.0).arguments;
         let varies = |at: usize| summed.iter().any(|&dim| maps[at].uses_dim(dim));
@@ -123,15 +135,25 @@ fn factors(ir: &Ir, op: Structured) -> Option<[Factor; 2]> {
 }
 
 /// Sums the products of `inputs` over the loops that `kept` leaves out, from zero, in 32 bits.
-fn summed(b: &mut Builder, inputs: &[(Indexed, bool)], kept: AffineMap, sizes: &Mixeds) -> Structured {
+fn summed(
+    b: &mut Builder,
+    inputs: &[(Indexed, bool)],
+    kept: AffineMap,
+    sizes: &Mixeds,
+) -> Structured {
     let dims = kept.projected_permutation().unwrap_or_default();
-    let empty = tensor::empty(b, &dims.iter().map(|&dim| sizes[dim]).collect::<Mixeds>(), Type::I32);
+    let empty =
+        tensor::empty(b, &dims.iter().map(|&dim| sizes[dim]).collect::<Mixeds>(), Type::I32);
     let zero = arith::zero(b, Type::I32);
     let zeros = linalg::fill(b, zero, empty);
-    let form = Form::writing(inputs.iter().map(|it| it.0.clone()).collect(), (b.result(zeros), kept));
+    let form =
+        Form::writing(inputs.iter().map(|it| it.0.clone()).collect(), (b.result(zeros), kept));
     form.build(b, |b, elements| {
-        let wide: Values =
-            inputs.iter().zip(elements).map(|(it, &byte)| arith::cast(b, byte, Type::I32, it.1)).collect();
+        let wide: Values = inputs
+            .iter()
+            .zip(elements)
+            .map(|(it, &byte)| arith::cast(b, byte, Type::I32, it.1))
+            .collect();
         let term = if let [only] = wide[..] { only } else { b.value(&arith::MULI, &wide) };
         [b.value(&arith::ADDI, &[elements[inputs.len()], term])][..].into()
     })
@@ -151,10 +173,11 @@ fn sums_of(b: &mut Builder, (input, signed): &(Indexed, bool), form: &Form) -> O
 /// `bytes` less 128, as signed bytes.
 fn made_signed(b: &mut Builder, bytes: Value) -> Value {
     let (identity, init) = (AffineMap::identity(b.ty(bytes).rank()), tensor::empty_like(b, bytes));
-    let shift = Form::writing(vec![(bytes, identity.clone())], (init, identity)).build(b, |b, old| {
-        let top_bit = arith::splat(b, 0x80, Type::I8);
-        [b.value(&arith::XORI, &[old[0], top_bit])][..].into()
-    });
+    let shift =
+        Form::writing(vec![(bytes, identity.clone())], (init, identity)).build(b, |b, old| {
+            let top_bit = arith::splat(b, 0x80, Type::I8);
+            [b.value(&arith::XORI, &[old[0], top_bit])][..].into()
+        });
     b.result(shift)
 }
 
@@ -184,7 +207,8 @@ fn rewrite(b: &mut Builder, op: Structured, factors: [Factor; 2]) -> Option<Op> 
     let points: Values = factors.iter().filter_map(|factor| factor.zero_point).collect();
     let needed = Dependencies::of(b, &points, op.0);
     let (first_needed, arguments) = (inputs.len(), b.arguments(op.body(b)));
-    let operand = |value: &Value| Some(form.inputs[arguments.iter().position(|it| it == value)?].clone());
+    let operand =
+        |value: &Value| Some(form.inputs[arguments.iter().position(|it| it == value)?].clone());
     inputs.extend(needed.arguments.iter().map(operand).collect::<Option<Vec<_>>>()?);
     // As an input, a start value that is a fill folds into the body.
     inputs.push((init, output.clone()));
@@ -193,29 +217,30 @@ fn rewrite(b: &mut Builder, op: Structured, factors: [Factor; 2]) -> Option<Op> 
     let old_loops = AffineMap::new(dims.len(), 0, (0..sizes.len()).map(new_loop));
     inputs.iter_mut().for_each(|(_, map)| *map = map.after(&old_loops));
     let blank = blank_of(b, init);
-    let correction = Form::writing(inputs, (blank, AffineMap::identity(dims.len()))).build(b, |b, all| {
-        let mut map = ValueMap::default();
-        map.insert_all(&needed.arguments, &all[first_needed..][..needed.arguments.len()]);
-        needed.ops.iter().for_each(|&inner| _ = b.clone_op(inner, &mut map));
-        let [p, q] = [0, 1].map(|side| {
-            let given = factors[side].zero_point.map(|point| map.get(point));
-            let point = given.unwrap_or_else(|| arith::zero(b, Type::I32));
-            let point = arith::cast(b, point, Type::I32, true);
-            let shift = arith::int(b, if shifts && side == 1 { 128 } else { 0 }, Type::I32);
-            b.value(&arith::SUBI, &[point, shift])
+    let correction =
+        Form::writing(inputs, (blank, AffineMap::identity(dims.len()))).build(b, |b, all| {
+            let mut map = ValueMap::default();
+            map.insert_all(&needed.arguments, &all[first_needed..][..needed.arguments.len()]);
+            needed.ops.iter().for_each(|&inner| _ = b.clone_op(inner, &mut map));
+            let [p, q] = [0, 1].map(|side| {
+                let given = factors[side].zero_point.map(|point| map.get(point));
+                let point = given.unwrap_or_else(|| arith::zero(b, Type::I32));
+                let point = arith::cast(b, point, Type::I32, true);
+                let shift = arith::int(b, if shifts && side == 1 { 128 } else { 0 }, Type::I32);
+                b.value(&arith::SUBI, &[point, shift])
+            });
+            let both = b.value(&arith::MULI, &[p, q]);
+            let offset = b.value(&arith::MULI, &[both, terms]);
+            let mut total = b.value(&arith::ADDI, &[all[0], offset]);
+            let points = [p, q].into_iter().zip(has_point).filter(|it| it.1);
+            for ((point, _), &sums) in points.zip(&all[1..]) {
+                let excess = b.value(&arith::MULI, &[point, sums]);
+                total = b.value(&arith::SUBI, &[total, excess]);
+            }
+            let start = all[all.len() - 2];
+            let total = arith::cast(b, total, b.ty(start), true);
+            [b.value(&arith::ADDI, &[start, total])][..].into()
         });
-        let both = b.value(&arith::MULI, &[p, q]);
-        let offset = b.value(&arith::MULI, &[both, terms]);
-        let mut total = b.value(&arith::ADDI, &[all[0], offset]);
-        let points = [p, q].into_iter().zip(has_point).filter(|it| it.1);
-        for ((point, _), &sums) in points.zip(&all[1..]) {
-            let excess = b.value(&arith::MULI, &[point, sums]);
-            total = b.value(&arith::SUBI, &[total, excess]);
-        }
-        let start = all[all.len() - 2];
-        let total = arith::cast(b, total, b.ty(start), true);
-        [b.value(&arith::ADDI, &[start, total])][..].into()
-    });
     let result = b.result(correction);
     b.forward(op, &[product.0]);
     b.replace(op, &[result]);

@@ -21,10 +21,14 @@ pub fn reduction(ir: &Ir, op: Structured, init: usize) -> Option<Reduction> {
 /// Whether what the body yields for the other inits does not depend on the value of this one.
 pub fn feeds_only_itself(ir: &Ir, op: Structured, init: usize) -> bool {
     let own = Use { op: ir.terminator(op.body(ir)), index: init as u32 };
-    let (mut pending, mut seen) = (vec![op.argument(ir, op.input_count(ir) + init)], FxHashSet::default());
+    let (mut pending, mut seen) =
+        (vec![op.argument(ir, op.input_count(ir) + init)], FxHashSet::default());
     while let Some(value) = pending.pop() {
         for used in ir.uses(value).iter().filter(|&&used| used != own) {
-            if !ir.has(used.op, Traits::PURE) || ir.has(used.op, Traits::TERMINATOR) || !ir.regions(used.op).is_empty() {
+            if !ir.has(used.op, Traits::PURE)
+                || ir.has(used.op, Traits::TERMINATOR)
+                || !ir.regions(used.op).is_empty()
+            {
                 return reduction(ir, op, init).is_some();
             }
             pending.extend(ir.results(used.op).iter().filter(|&&result| seen.insert(result)));

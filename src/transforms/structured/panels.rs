@@ -2,8 +2,8 @@
 
 use super::form::Form;
 use super::glue::{self, as_structured, completed_order, is_multiple, tidily};
-use crate::analysis::bounds::Bounds;
 use crate::analysis::bounds;
+use crate::analysis::bounds::Bounds;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Pack, Packing};
 use crate::dialects::shaped::{self, Slice, Window};
@@ -46,7 +46,8 @@ pub fn pack_panels(
             return Err(ir.error(op, message).help("tile the op by that size first"));
         }
         let outer = [&order[split..], &order[..split]].concat();
-        let packing = Packing { outer, inner: inner.iter().map(|&(dim, size)| (dim, size.into())).collect() };
+        let packing =
+            Packing { outer, inner: inner.iter().map(|&(dim, size)| (dim, size.into())).collect() };
 
         let place = ir.home(whole).and_then(|home| ir.ancestor_in(home, op)).unwrap_or(op.0);
         let b = &mut ir.before(place);
@@ -64,7 +65,8 @@ pub fn pack_panels(
             part.sizes.push(slice.sizes[dim]);
             part.strides.push(1.into());
         }
-        let panel = shaped::extract_slice_as(b, pack.result(b), &part, &part.shape()[inner.len()..]);
+        let panel =
+            shaped::extract_slice_as(b, pack.result(b), &part, &part.shape()[inner.len()..]);
         let mut form = Form::of(ir, op);
         let turned = AffineMap::of_dims(order.len(), order.iter().copied());
         form.inputs[input] = (panel, turned.after(&form.inputs[input].1));

@@ -167,8 +167,10 @@ fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
         let producer = ir
             .defined_by::<Structured>(operand)
             .filter(|&it| ir.block_of(it) == ir.block_of(consumer))?;
-        let (loops, sizes) = (Link::of(ir, producer, consumer).ok()?.loops, consumer.static_loop_sizes(ir));
-        let repeats = (0..sizes.len()).filter(|&dim| loops.position_of(dim).is_none()).map(|dim| sizes[dim]);
+        let (loops, sizes) =
+            (Link::of(ir, producer, consumer).ok()?.loops, consumer.static_loop_sizes(ir));
+        let repeats =
+            (0..sizes.len()).filter(|&dim| loops.position_of(dim).is_none()).map(|dim| sizes[dim]);
         let work = repeats.fold(ir.body_ops(producer.body(ir)).len() as i64, shaped::product);
         let is_free = loops.is_permutation() || (0..=FREE_WORK).contains(&work);
         is_free.then(|| fuse_elementwise(ir, producer.0, consumer.0).ok())?

@@ -17,7 +17,8 @@ pub fn slice_first(ir: &mut Ir, value: Value, scope: Op) {
         let result = ir.result(reshape);
         slice_first(ir, result, scope);
         let windows = ir.users(result).filter_map(|user| ir.cast::<Window>(user));
-        let inside = |window: &Window| ir.contains(scope, *window) && window.slice(ir).has_unit_strides(ir);
+        let inside =
+            |window: &Window| ir.contains(scope, *window) && window.slice(ir).has_unit_strides(ir);
         for window in windows.filter(inside).collect::<Vec<_>>() {
             let b = &mut ir.before(window);
             let part = covered(b, reshape, window);
@@ -44,7 +45,8 @@ fn covered(b: &mut Builder, reshape: Op, window: Window) -> Value {
             let stride = affine::max(b, &[Dim(0), Const(1)], &[stride]);
             let given = [inner.offsets[coarse], inner.sizes[coarse], stride];
             let first = Dim(0).floor_div(Dim(2));
-            outer.sizes[cut] = affine::apply(b, (Dim(0) + Dim(1)).ceil_div(Dim(2)) - first.clone(), &given);
+            outer.sizes[cut] =
+                affine::apply(b, (Dim(0) + Dim(1)).ceil_div(Dim(2)) - first.clone(), &given);
             outer.offsets[cut] = affine::apply(b, first, &given);
             inner.offsets[coarse] = affine::apply(b, Dim(0).modulo(Dim(2)), &given);
         } else {
@@ -66,6 +68,8 @@ fn product(b: &mut Builder, factors: &[Mixed]) -> Mixed {
         (Mixed::Static(factor), other) | (other, Mixed::Static(factor)) => {
             affine::apply(b, Dim(0) * factor, &[other])
         }
-        (Mixed::Dynamic(left), Mixed::Dynamic(right)) => b.value(&arith::MULI, &[left, right]).into(),
+        (Mixed::Dynamic(left), Mixed::Dynamic(right)) => {
+            b.value(&arith::MULI, &[left, right]).into()
+        }
     })
 }

@@ -1,0 +1,2 @@
+// The index of an argmax goes if nothing uses it.
+payload.canonicalize();
