@@ -815,6 +815,61 @@ fn annotate(_: Handle, name: ?) -> ?;
 /// a name that means something to the op or to lanecraft.
 fn annotate(_: Handle, name: ?, value: ?) -> ?;
 
+/// Vectorizes each structured op that is left, one register at a time, along a loop in which
+/// all its operands are contiguous.
+///
+/// That is the innermost loop of the output, or else a reduction that may be reordered. An op
+/// that has no such loop is left as it is. Returns whether any was vectorized.
+fn vectorize_unscheduled(_: Handle) -> ?;
+
+/// Turns all structured ops and all loops of a function into `scf.for`, or into `scf.parallel`
+/// where they run on threads.
+///
+/// Call `bufferize` first, or loops on tensors lose their threads.
+fn lower_loops(_: Handle) -> ?;
+
+/// Splits the masked trips off each `scf.for` whose other trips need no mask.
+///
+/// `canonicalize` then removes those masks. Returns whether any loop was split.
+fn peel_masked_loops(_: Handle) -> ?;
+
+/// Writes outputs of `bytes` or more with non-temporal stores, in elementwise loops along a row.
+///
+/// Such stores save reading each cache line first, and must be aligned. So the loop gets a
+/// copy for large outputs, with a masked first step up to an aligned address. It takes
+/// `scf.for` loops on buffers that the function does not read, on x86-64.
+///
+/// A function that it changes is `finished`. Returns whether it changed any.
+fn store_rows_nontemporal(_: Handle, bytes: ?) -> ?;
+
+/// The same for mask-free loops that write one register to each of several rows, as transposes
+/// and stencils do.
+///
+/// Each row has an alignment of its own, so native code shifts the lanes in registers. That
+/// needs AVX2 or AVX-512.
+fn store_tiles_nontemporal(_: Handle, bytes: ?) -> ?;
+
+/// Prefetches the function's arguments in the vector loops that would hold the hardware
+/// prefetcher back.
+///
+/// Those are the `scf.for` loops with an op named in `slow`, with non-temporal stores, or that
+/// sum what the loop before has read. They fetch the next row, or if there is none `bytes`
+/// ahead. A loop that would fetch more than `lines` cache lines in a trip fetches none. Returns
+/// whether it added any prefetch.
+fn prefetch_inputs(_: Handle, slow: ?, bytes: ?, lines: ?) -> ?;
+
+/// Replaces three or more vector reads of the same rows, a few elements apart, by one wider
+/// read and shuffles.
+///
+/// Most of a stencil's loads would otherwise cross a cache line. Returns whether it shared any.
+fn share_loads(_: Handle) -> ?;
+
+/// Says that a function needs no finishing script.
+///
+/// Native code then only legalizes it. Of the verbs, only those of this family, `bufferize`,
+/// `canonicalize` and `cse` may still change it.
+fn finished(_: Handle) -> ?;
+
 /// The first of `choices`, unless `-D name=value` or `tune` picks another value.
 fn knob(name: ?, choices: ?) -> ?;
 
@@ -877,6 +932,9 @@ fn match_function(_: Handle, name: ?) -> ?;
 
 /// All functions at or in `h`.
 fn get functions(_: Handle) -> ?;
+
+/// Those of them that are not `finished`.
+fn get unfinished(_: Handle) -> ?;
 
 /// Runs the pattern `body` on the ops called `name` in `h` until it no longer matches, and says whether anything changed. A map from names to closures is a set of patterns.
 fn rewrite(_: Handle, name: ?) -> ?;
@@ -994,6 +1052,9 @@ fn stride_along(_: Handle, around: ?) -> ?;
 
 /// `"parallel"` or `"reduction"` for each loop of a structured op.
 fn get iterators(_: Handle) -> ?;
+
+/// The name of each loop of a structured op or a nest, for sizes that are given as a map.
+fn get loop_names(_: Handle) -> ?;
 
 /// The map of each operand of a structured op, inputs first.
 fn get indexing_maps(_: Handle) -> ?;
@@ -1120,6 +1181,12 @@ fn get l3(_: Target) -> ?;
 
 /// The three, as an array.
 fn get caches(_: Target) -> ?;
+
+/// The bytes in a cache line.
+fn get line_bytes(_: Target) -> ?;
+
+/// How far ahead to prefetch: about what memory delivers to one core in its latency.
+fn get prefetch_bytes(_: Target) -> ?;
 
 /// The number of cores, or what `--threads` says.
 fn get cores(_: Target) -> ?;

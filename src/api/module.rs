@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use crate::diagnostic::{Error, Result, Source};
-use crate::script::{Handle, Payload, read_source};
+use crate::ir;
+use crate::script::{Handle, Payload, finish_and_lower, read_source};
 use crate::syntax::{self, Form};
 use crate::target::Target;
-use crate::{ir, lower};
 
 /// A verified MLIR module, with the machine that it is being scheduled for.
 ///
@@ -131,7 +131,7 @@ impl Module {
 
     pub(super) fn lower(&self, copy: &mut ir::Module) -> Result<()> {
         self.target().require_valid()?;
-        lower::lower(copy, &self.target())
+        finish_and_lower(copy, &self.target())
     }
 
     #[cfg(feature = "llvm")]

@@ -7,8 +7,8 @@ use super::subject::Subject;
 use crate::codegen::{Jit, JitOptions};
 use crate::diagnostic::Result;
 use crate::ir::{Module, UnitId};
-use crate::lower::lower;
 use crate::runtime::{Builtin, Output};
+use crate::script::finish_and_lower;
 use crate::target::Target;
 
 pub struct Native<'a> {
@@ -26,7 +26,11 @@ impl<'a> Native<'a> {
             .filter_map(|unit| module.symbol_name(module.root_of(unit)));
         let reads_clock = names.filter_map(Builtin::named).any(Builtin::reads_clock);
         let mut lowered = module.clone();
-        Self { lowered: lower(&mut lowered, target).map(|()| lowered), target, reads_clock }
+        Self {
+            lowered: finish_and_lower(&mut lowered, target).map(|()| lowered),
+            target,
+            reads_clock,
+        }
     }
 
     pub fn test(

@@ -41,7 +41,7 @@ pub struct Emitter<'a, 'l> {
     /// A slot whose address stands for the frame, once bounds checks need one.
     pub frame: Option<Val<'l>>,
     /// Whether a store has passed by the cache since the last fence.
-    pub streams: bool,
+    pub needs_fence: bool,
     /// Whether the function is one [scalar nest](super::scalar_nest).
     pub is_scalar_nest: bool,
 }
@@ -82,7 +82,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
             stack: Stack::default(),
             arena: None,
             frame: None,
-            streams: false,
+            needs_fence: false,
             is_scalar_nest: false,
         };
         (emitter, parameters)
@@ -154,7 +154,9 @@ impl<'a, 'l> Emitter<'a, 'l> {
 
     pub fn op(&mut self, op: Op) -> Result<()> {
         let emit = ops::handler(self.ir, op).ok_or_else(|| ops::unknown(self.ir, op))?;
+        let around = self.ll.set_line(|| line_of(self.ir, op));
         emit(self, op)?;
+        self.ll.set_line(|| around);
         if self.part.mode.checks_bounds() {
             self.freeze_results(op);
         }
@@ -276,6 +278,10 @@ impl<'a, 'l> Emitter<'a, 'l> {
         self.stack.repeats = repeated;
         outcome
     }
+}
+
+pub fn line_of(ir: &Ir, op: Op) -> u32 {
+    ir.source().line_at(ir.location(op) as usize) as u32
 }
 
 /// The reachable blocks of `region`, each after those that dominate it.

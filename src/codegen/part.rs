@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::checks::Buffer;
-use super::function::Emitter;
+use super::function::{Emitter, line_of};
 use super::host::Request;
 use super::llvm::{self, Format, Function, Linkage, Llvm, Signature, Ty, Val};
 use super::plan::{Plan, Symbol};
@@ -111,6 +111,10 @@ pub fn compile(
     let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| plan.symbols[member].at);
     let frame_bytes = measured.map(|at| frame_bytes(plan.module.unit(at.unit), at.op)).sum();
     let (code, (requests, uses_threads)) = llvm::compile(target, format, has_calls, |ll| {
+        // In a listing the directives would only be in the way.
+        if !mode.is_jit() && format == Format::Object {
+            ll.add_line_table(&plan.module.outer().source().name);
+        }
         let (functions, globals, requests, uses_threads) = Default::default();
         let mut part = Part {
             ll,
@@ -219,6 +223,7 @@ impl Part<'_, '_> {
     fn define(&self, position: usize) -> Result<()> {
         let Some(function) = self.functions.get(&position) else { return Ok(()) };
         let symbol = &self.plan.symbols[position];
+        self.ll.set_line(|| line_of(self.plan.module.unit(symbol.at.unit), symbol.at.op));
         let (mut emitter, mut arguments) = Emitter::begin(self, symbol, function);
         let func = Func(symbol.at.op);
         if func.is_declaration(emitter.ir) {

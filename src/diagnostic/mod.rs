@@ -78,6 +78,12 @@ impl Error {
         self
     }
 
+    /// Drops the places that lie in `source`.
+    pub fn without_places_in(mut self, source: &Source) -> Self {
+        self.0.labels.retain(|(span, _)| !std::ptr::eq(&*span.source, source));
+        self
+    }
+
     /// Adds a line of advice.
     pub fn help(mut self, advice: impl Into<String>) -> Self {
         self.0.help.push(advice.into());

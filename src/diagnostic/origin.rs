@@ -15,7 +15,7 @@ use super::{Source, Span};
 /// How many aliases one location is followed through. They may form a cycle.
 const MOST_ALIASES: usize = 32;
 
-/// Where the text of each `loc(...)` lies.
+/// Where the text of each `loc(...)`, and of each alias that holds names, lies.
 #[derive(Debug, Default)]
 pub(super) struct Locations {
     of_ops: FxHashMap<usize, Range<usize>>,
@@ -32,8 +32,8 @@ impl Source {
         self.locations.lock().unwrap_or_else(PoisonError::into_inner).of_ops.insert(op, text);
     }
 
-    /// Notes that `alias`, such as `#loc3`, stands for the `loc(...)` at `text`.
-    pub(crate) fn note_location_alias(&self, alias: &str, text: Range<usize>) {
+    /// Notes that `alias`, such as `#loc3`, stands for the `loc(...)` or the affine map at `text`.
+    pub(crate) fn note_alias(&self, alias: &str, text: Range<usize>) {
         let mut locations = self.locations.lock().unwrap_or_else(PoisonError::into_inner);
         locations.of_aliases.insert(alias.into(), text);
     }
@@ -151,6 +151,33 @@ impl Origin {
         let rest = self.0.source.text[self.0.range.end..].trim_start();
         let after = rest.strip_prefix('%').filter(|_| self.kind().ends_with(".for"))?;
         Some(&rest[..rest.len() - after.trim_start_matches(is_in_name).len()])
+    }
+
+    /// The names of the dims in its first indexing map: the `i` and `j` of `affine_map<(i, j) -> ...>`.
+    pub fn map_dims(&self) -> Vec<String> {
+        let source = &self.0.source;
+        let known = source.locations.lock().unwrap_or_else(PoisonError::into_inner);
+        let dims = || {
+            let head = source.text[self.0.range.end..].split(['%', '^']).next()?;
+            let mut map = head
+                .split_once("indexing_maps")?
+                .1
+                .trim_start_matches([' ', '=', '[', '\n', '\r', '\t']);
+            if let Some(alias) = map.strip_prefix('#') {
+                let length = alias.find(|c| !is_in_name(c))?;
+                map = &source.text[known.of_aliases.get(&map[..=length])?.clone()];
+            }
+            Some(
+                map.split_once('(')?
+                    .1
+                    .split_once(')')?
+                    .0
+                    .split(',')
+                    .map(|dim| dim.trim().into())
+                    .collect(),
+            )
+        };
+        dims().unwrap_or_default()
     }
 
     /// The `@f` of `func.func @f`.

@@ -11,7 +11,15 @@ pub struct Engine(crate::codegen::Jit);
 impl Engine {
     pub fn new(mut module: Module) -> Result<Self> {
         use crate::codegen::{Jit, JitOptions};
+        use crate::transforms;
         let target = crate::target::Target::host();
+        module
+            .for_units(&module.functions(), |_, ir| {
+                transforms::unscheduled::vectorize_unscheduled(ir, ir.root(), &target);
+                transforms::hoist::hoist(ir, ir.root())
+            })
+            .into_iter()
+            .try_for_each(|outcome| outcome.map(drop))?;
         crate::lower::lower(&mut module, &target)?;
         Jit::new(&module, &target, &JitOptions { entry: None, check_bounds: true }).map(Self)
     }

@@ -62,10 +62,9 @@ impl Timers<'_> {
             } else if self.is_container(unit, op) {
                 self.inside(unit, op);
                 open = None;
-            } else if ir.descendants(op).any(|inner| is_work(ir, inner)) {
-                let (location, is_nest) = (ir.location(op), !ir.regions(op).is_empty());
-                let work = ir.descendants(op).filter(|&inner| is_work(ir, inner));
-                let members: Vec<u32> = work.map(|inner| ir.location(inner)).collect();
+            } else if let members @ [_, ..] = &self.members(unit, op)[..] {
+                let is_nest = !ir.regions(op).is_empty() || ir.is::<func::Call>(op);
+                let location = ir.location(op);
                 // A lap would spill the registers of unrolled code, so that goes on to its store.
                 let running = open.filter(|&(running, has_stored)| {
                     !is_nest && (running == location || !has_stored)
@@ -82,11 +81,32 @@ impl Timers<'_> {
         }
     }
 
-    /// The function that `op` calls, if that has nests or calls of its own to time.
-    fn callee_with_loops(&self, unit: UnitId, op: Op) -> Option<UnitId> {
+    fn callee(&self, unit: UnitId, op: Op) -> Option<OpRef> {
         let ir = self.module.unit(unit);
-        let name = ir.cast::<func::Call>(op)?.callee(ir);
-        let callee = self.symbols.lookup(self.module, OpRef { unit, op }, &name)?;
+        self.symbols.lookup(self.module, OpRef { unit, op }, &ir.cast::<func::Call>(op)?.callee(ir))
+    }
+
+    /// The outlined nest that `op` calls. Laps inside would keep it from being shared with its equals.
+    fn kernel(&self, unit: UnitId, op: Op) -> Option<OpRef> {
+        let is_kernel = |&at: &OpRef| {
+            self.module.symbol_name(at).is_some_and(|name| name.starts_with(machine::KERNEL))
+        };
+        self.callee(unit, op).filter(is_kernel)
+    }
+
+    /// The locations of the work in `op`, and in the kernels that it calls.
+    fn members(&self, unit: UnitId, op: Op) -> Vec<u32> {
+        let ir = self.module.unit(unit);
+        let of = |inner| match self.kernel(unit, inner) {
+            Some(kernel) => self.members(kernel.unit, kernel.op),
+            None => Vec::from_iter(is_work(ir, inner).then(|| ir.location(inner))),
+        };
+        ir.descendants(op).flat_map(of).collect()
+    }
+
+    /// The payload's function that `op` calls, if that has nests or calls of its own to time.
+    fn callee_with_loops(&self, unit: UnitId, op: Op) -> Option<UnitId> {
+        let callee = self.callee(unit, op).filter(|_| self.kernel(unit, op).is_none())?;
         let ir = self.module.unit(callee.unit);
         let is_long = |op| ir.has(op, Traits::LOOP) || ir.is::<func::Call>(op);
         (callee.op == ir.root() && ir.descendants(callee.op).any(is_long)).then_some(callee.unit)
@@ -96,12 +116,17 @@ impl Timers<'_> {
     fn is_container(&self, unit: UnitId, op: Op) -> bool {
         let ir = self.module.unit(unit);
         if !ir.has(op, Traits::LOOP) {
-            return ir.descendants(op).any(|inner| ir.has(inner, Traits::LOOP));
+            return ir
+                .descendants(op)
+                .skip(1)
+                .any(|inner| ir.has(inner, Traits::LOOP) || ir.is::<func::Call>(inner));
         }
         let is_written = [".for", ".while"].iter().any(|end| ir.origin(op).kind().ends_with(end));
         let is_part = |&inner: &Op| {
             let is_nest = !ir.regions(inner).is_empty() && ir.location(inner) != ir.location(op);
-            is_nest || self.callee_with_loops(unit, inner).is_some()
+            is_nest
+                || self.kernel(unit, inner).is_some()
+                || self.callee_with_loops(unit, inner).is_some()
         };
         let parts = || ir.ops(ir.body(op)).filter(is_part).map(|inner| ir.location(inner));
         self.is_deep

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::Payload;
 use super::verbs::Arg;
 use crate::diagnostic::{Error, Result};
+use crate::dialects::machine;
 use crate::ir::{Ir, Module, Op, OpRef, Traits};
 use crate::syntax;
 
@@ -219,6 +220,15 @@ impl Handle {
             let units = roots.iter().flat_map(|&root| module.functions_in(root));
             let found = units.map(|unit| module.root_of(unit));
             self.distinct(found.filter(|at| module.unit(at.unit).has(at.op, Traits::FUNCTION)))
+        })
+    }
+
+    /// Those of its [`functions`](Self::functions) that the finishing script has yet to run on.
+    pub fn unfinished(&self) -> Result<Self> {
+        let is_unfinished =
+            |module: &Module, at: &OpRef| !machine::is_finished(module.unit(at.unit));
+        self.functions()?.look(|module, all| {
+            self.with(all.iter().copied().filter(|at| is_unfinished(module, at)))
         })
     }
 

@@ -3,6 +3,7 @@
 
 pub mod engine;
 mod files;
+mod finish;
 mod handle;
 mod inspect;
 mod iteration;
@@ -15,6 +16,7 @@ mod value;
 pub mod verbs;
 
 pub use files::{read_from, read_source};
+pub use finish::finish_and_lower;
 pub use handle::{Handle, Outcome};
 pub use nest::loop_nest;
 pub use pattern::{OpBuilder, Pattern};

@@ -91,6 +91,11 @@ impl Handle {
         self.ask(|ir, op| ir.origin(op))
     }
 
+    /// The name of each loop of a structured op, or of a loop and those nested in it.
+    pub fn loop_names(&self) -> Result<Vec<String>> {
+        self.ask(super::verbs::loop_names)
+    }
+
     /// Whether remarks are kept.
     pub fn is_explained(&self) -> bool {
         self.payload.borrow().module.outer().is_listening()

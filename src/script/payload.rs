@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::verbs::{self, Arg, Keeps};
+use super::verbs::{self, Arg, Keeps, Manner};
 use crate::diagnostic::{Error, Result, Span};
+use crate::dialects::machine;
 use crate::ir::{Edit, Mark, Module, Op, OpRef, UnitId};
 use crate::target::Target;
 
@@ -47,6 +48,8 @@ pub struct Payload {
     pub watchers: Vec<Watcher>,
     /// The most ops that one function may have made, counting those erased since.
     pub op_limit: usize,
+    /// Whether the caller verifies the module in the end, so that no step need be.
+    pub(super) is_verified_later: bool,
     /// The script line that is running, for steps taken through a handle.
     pub(super) line: Option<Span>,
     /// What a watcher refused a step for. No script may catch that.
@@ -64,6 +67,7 @@ impl Payload {
             target,
             watchers: vec![],
             op_limit: usize::MAX,
+            is_verified_later: false,
             line: None,
             veto: None,
             in_step: false,
@@ -103,13 +107,15 @@ impl Payload {
             Ok((verbs::named(name)?, self.live(ops)?))
         };
         let (verb, ops) = prepare().map_err(|error| blame(error, line))?;
-        let (is_verified, keeps) = (verb.verifies_itself(), verb.keeps_with(&args));
+        let (is_verified, keeps) =
+            (verb.verifies_itself() || self.is_verified_later, verb.keeps_with(&args));
         let mut open = OpenStep { is_verified, keeps, ..self.open_step(name, line)? };
         if !self.watchers.is_empty() {
             open.args = verb.by_name(args.clone());
         }
         let is_direct = line.is_none_or(|line| !super::engine::is_built_in(&line.source));
-        let outcome = verb.apply(&mut self.module, &ops, args, &self.target, is_direct);
+        let manner = Manner { is_direct, verifies: !self.is_verified_later };
+        let outcome = verb.apply(&mut self.module, &ops, args, &self.target, manner);
         self.close_step(open, outcome)
     }
 
@@ -157,9 +163,14 @@ impl Payload {
 
     fn accept(&mut self, open: &OpenStep) -> Result<()> {
         let (module, limit, is_verified) = (&self.module, self.op_limit, open.is_verified);
-        let touched = self.edited();
+        let (name, touched) = (open.name, self.edited());
         let inspect = |&(unit, mark): &(UnitId, Mark)| {
             let ir = module.unit(unit);
+            if machine::is_finished(ir) && !verbs::may_follow_finishing(name) {
+                return Err(ir
+                    .error(ir.root(), "this function is finished")
+                    .help("apply the verb earlier"));
+            }
             if !is_verified {
                 verbs::verify_edits(ir, mark)?;
             }
@@ -177,7 +188,7 @@ impl Payload {
         let ops = inspected.into_iter().collect::<Result<_>>()?;
         if let Some(before) = &open.before {
             let changed: Vec<UnitId> = touched.iter().map(|&(unit, _)| unit).collect();
-            let (name, line, time) = (open.name, open.line, open.start.elapsed());
+            let (line, time) = (open.line, open.start.elapsed());
             let step = Step {
                 name,
                 args: &open.args,

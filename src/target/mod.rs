@@ -69,6 +69,8 @@ pub struct Target {
     pub threads: Option<u32>,
     /// Whether a gather instruction beats loading each lane by itself.
     pub fast_gather: bool,
+    /// How far ahead to prefetch: about what memory delivers to one core in its latency.
+    pub prefetch_bytes: u64,
 }
 
 impl Target {
@@ -143,6 +145,7 @@ impl Target {
             vscale: 1,
             threads: None,
             fast_gather: false,
+            prefetch_bytes: 4096,
         }
     }
 
@@ -159,6 +162,19 @@ impl Target {
     /// Whether scalable vectors stay scalable in machine code.
     pub fn is_scalable(&self) -> bool {
         self.has("sve")
+    }
+
+    /// Whether a non-temporal store saves reading its cache line. Arm's cores find that out by themselves.
+    pub fn gains_by_nontemporal_stores(&self) -> bool {
+        self.arch == Arch::X86_64
+    }
+
+    /// Whether it moves lanes by a distance that is known only at run time.
+    pub fn has_variable_shuffle(&self) -> bool {
+        match self.vector_bits {
+            256 => self.has("avx2"),
+            bits => bits == 512 && self.has("avx512f"),
+        }
     }
 
     /// Whether the target has the host's instruction set.

@@ -19,8 +19,9 @@ type Group = Vec<(TransferRead, i64)>;
 /// What they share: the base, the indices but for that offset, the type and the mask.
 type Key = (Value, Vec<Sum>, Type, Option<Value>);
 
-pub fn share_overlapping_loads(ir: &mut Ir) {
-    let regions = ir.descendants(ir.root()).flat_map(|op| ir.regions(op));
+/// Says whether it shared any in `root`.
+pub fn share_overlapping_loads(ir: &mut Ir, root: Op) -> bool {
+    let regions = ir.descendants(root).flat_map(|op| ir.regions(op));
     let mut groups: Vec<Group> = vec![];
     for &block in regions.flat_map(|&region| ir.blocks(region)) {
         let mut open: FxHashMap<Key, usize> = FxHashMap::default();
@@ -36,9 +37,8 @@ pub fn share_overlapping_loads(ir: &mut Ir) {
             }
         }
     }
-    for group in groups.iter().filter(|group| group.len() >= FEWEST_READS) {
-        share(&mut ir.before(group[0].0), group);
-    }
+    let shared = groups.iter().filter(|group| group.len() >= FEWEST_READS);
+    shared.filter_map(|group| share(&mut ir.before(group[0].0), group)).count() > 0
 }
 
 fn place(ir: &Ir, op: Op) -> Option<(Key, (TransferRead, i64))> {
@@ -86,6 +86,7 @@ fn share(b: &mut Builder, group: &Group) -> Option<()> {
         let part = ExtractStridedSlice::build(&mut b.before(read), rows, starts, sizes, strides);
         b.replace_with(read, part);
     }
+    b.remark(first, || format!("{} overlapping loads share one", group.len()));
     Some(())
 }
 

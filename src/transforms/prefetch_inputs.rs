@@ -7,53 +7,52 @@ use crate::analysis::bounds::{self, Term};
 use crate::analysis::effects;
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{Transfer, Window};
-use crate::dialects::{affine, arith, machine, math, memref};
-use crate::ir::{Builder, Dense, Ir, Mixed, Op, OpDef, Value};
+use crate::dialects::{affine, arith, machine, memref};
+use crate::ir::{Builder, Dense, Ir, Mixed, Op, Value};
 use crate::target::CACHE_LINE_BYTES;
 
-/// How far ahead a loop fetches that has no next row: about what memory delivers in its latency.
-const AHEAD_BYTES: i64 = 4096;
-/// With more lines than this in a trip, the prefetches would cost more than they hide.
-const MOST_LINES: usize = 8;
-/// A loop that waits for memory anyway has time for more.
-const MOST_LINES_WHILE_STREAMING: usize = 16;
+/// No trip fetches more lines than this, whatever the rules say.
+const MOST_LINES: usize = 64;
 /// How many steps of an outer loop ahead a loop fetches that runs down the rows.
 const STEPS_AHEAD: i64 = 2;
 /// Into every level of the cache.
 const LOCALITY: i64 = 3;
 
-/// The functions that take a dozen instructions or more.
-const SLOW: [&OpDef; 8] = [
-    &math::EXP,
-    &math::EXP2,
-    &math::LOG,
-    &math::TANH,
-    &math::ERF,
-    &math::SIN,
-    &math::COS,
-    &math::POWF,
-];
+pub struct Rules<'a> {
+    /// The names of the ops that keep a loop busy.
+    pub slow: &'a [&'a str],
+    /// How far ahead a loop fetches that has no next row.
+    pub bytes: i64,
+    /// With more lines than this in a trip, the prefetches would cost more than they hide. A
+    /// non-temporal loop waits for memory anyway, and has time for twice as many.
+    pub lines: usize,
+}
 
-pub fn prefetch_inputs(ir: &mut Ir) {
-    for at in ir.find::<scf::For>(ir.root()) {
-        let ops = ir.body_ops(at.body(ir));
-        let is_slow = |&op: &Op| machine::streams(ir, op) || SLOW.contains(&ir.def(op));
-        let streams_rows = machine::streams(ir, at.0);
-        if !streams_rows && !ops.iter().any(is_slow) && !is_second_pass(ir, at) {
+/// Says whether it added any prefetch to the loops in `root`.
+pub fn prefetch_inputs(ir: &mut Ir, root: Op, rules: &Rules) -> bool {
+    let mut changed = false;
+    for at in ir.find::<scf::For>(root) {
+        let (ops, is_nontemporal) = (ir.body_ops(at.body(ir)), machine::is_nontemporal(ir, at.0));
+        let is_slow =
+            |&op: &Op| machine::is_nontemporal(ir, op) || rules.slow.contains(&ir.name(op));
+        if !is_nontemporal && !ops.iter().any(is_slow) && !is_second_pass(ir, at) {
             continue;
         }
+        let most = rules.lines.min(MOST_LINES / 2) * if is_nontemporal { 2 } else { 1 };
         let reads =
             ops.iter().filter_map(|&op| ir.cast::<Transfer>(op)).filter(|read| read.is_read(ir));
-        let mut seen = FxHashSet::default();
-        let mut lines: Vec<_> = reads
-            .flat_map(|read| lines_ahead(ir, at, &read.window(ir)).unwrap_or_default())
-            .collect();
+        let ahead = |read: Transfer| lines_ahead(ir, at, &read.window(ir), rules.bytes, most + 1);
+        let (mut lines, mut seen) =
+            (Vec::from_iter(reads.filter_map(ahead).flatten()), FxHashSet::default());
         lines.retain(|line| seen.insert(line.key(ir)));
-        if lines.len() <= if streams_rows { MOST_LINES_WHILE_STREAMING } else { MOST_LINES } {
+        if (1..=most).contains(&lines.len()) {
             let b = &mut ir.before(ir.terminator(at.body(ir)));
             lines.iter().for_each(|line| line.fetch(b));
+            ir.remark(at, || "prefetches its inputs".into());
+            changed = true;
         }
     }
+    changed
 }
 
 /// Whether the loop sums an input that the loop before it has just brought into the cache.
@@ -103,12 +102,19 @@ fn lanes_in_line(ir: &Ir, base: Value) -> i64 {
 }
 
 /// The lines that `window` will be at on the next trip of the outermost loop that moves it across
-/// rows; for a 1-D input that is read only once, those some way further on.
-fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
+/// rows; for a 1-D input that is read only once, those `bytes` further on. It stops at
+/// `too_many` in each direction.
+fn lines_ahead(
+    ir: &Ir,
+    at: scf::For,
+    window: &Window,
+    bytes: i64,
+    too_many: usize,
+) -> Option<Vec<Line>> {
     let (&last, rows) = window.indices.split_last()?;
     let factor =
         |index: Value, at: scf::For| bounds::sum(ir, index).factor(&Term::Value(at.induction(ir)));
-    let runs_down = machine::streams(ir, at.0)
+    let runs_down = machine::is_nontemporal(ir, at.0)
         && factor(last, at) == 0
         && rows.iter().any(|&row| factor(row, at) == 1);
     let is_plain = window.map.is_minor_identity() && factor(last, at) == 1;
@@ -129,9 +135,9 @@ fn lines_ahead(ir: &Ir, at: scf::For, window: &Window) -> Option<Vec<Line>> {
             .for_each(|(ahead, &row)| *ahead = factor(row, outer).wrapping_mul(step));
     } else {
         around.is_empty().then_some(())?;
-        ahead[rows.len()] = AHEAD_BYTES / CACHE_LINE_BYTES * lanes_in_line(ir, window.base);
+        ahead[rows.len()] = bytes / CACHE_LINE_BYTES * lanes_in_line(ir, window.base);
     }
-    let (width, too_many) = (window.extent_along(rows.len()).size, MOST_LINES_WHILE_STREAMING + 1);
+    let width = window.extent_along(rows.len()).size;
     let height = rows.len().checked_sub(1).map_or(1, |dim| window.extent_along(dim).size);
     let height = height.min(too_many as i64);
     let columns = (0..width).step_by(lanes_in_line(ir, window.base) as usize).take(too_many);

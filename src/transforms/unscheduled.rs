@@ -2,21 +2,48 @@
 //! order only under `reassoc`.
 
 use crate::analysis::reduction;
+use crate::diagnostic::Error;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::vector::Extent;
-use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Ir, Value};
+use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Ir, Op, Value};
 use crate::target::Target;
 use crate::transforms::vectorize::masked_vectorize;
 
 /// A shorter loop is left to scalar code.
 const FEWEST_LANES: i64 = 4;
 
-pub fn vectorize_rows(ir: &mut Ir, target: &Target) {
-    for op in ir.find::<Structured>(ir.root()) {
+/// Says whether it vectorized any op in `root`.
+pub fn vectorize_unscheduled(ir: &mut Ir, root: Op, target: &Target) -> bool {
+    let mut changed = false;
+    for op in ir.find::<Structured>(root) {
         let mut rows = [output_row(ir, op), summed_row(ir, op)].into_iter().flatten();
-        if let Some(sizes) = rows.find_map(|row| row_sizes(ir, op, row, target)) {
-            // What the vectorizer refuses becomes scalar loops later.
-            _ = ir.transaction(|ir| masked_vectorize(ir, op.0, Some(&sizes), target.vector_bits));
+        let Some(sizes) = rows.find_map(|row| row_sizes(ir, op, row, target)) else {
+            if ir.is_listening() && op.loop_count(ir) > 0 {
+                let reason = why_no_row(ir, op);
+                ir.missed_because(op, "not vectorized", &reason);
+            }
+            continue;
+        };
+        match ir.transaction(|ir| masked_vectorize(ir, op.0, Some(&sizes), target.vector_bits)) {
+            Ok(_) => {
+                let lanes = || Vec::from_iter(sizes.iter().map(|extent| extent.size));
+                ir.remark(op, || format!("unscheduled, so masked_vectorize({:?})", lanes()));
+                changed = true;
+            }
+            Err(refusal) => ir.missed_because(op, "not vectorized", &refusal),
+        }
+    }
+    changed
+}
+
+fn why_no_row(ir: &Ir, op: Structured) -> Error {
+    let reason = Error::new(
+        "no script has scheduled it, and its innermost loop is short, strided or must keep its order",
+    );
+    match op.loops_of(ir, IteratorType::Reduction).is_empty() || summed_row(ir, op).is_some() {
+        true => reason.help("try `auto`, or `masked_vectorize`"),
+        false => {
+            reason.help("try `auto`, or `allow([\"reassoc\"])` if a float sum may change its order")
         }
     }
 }

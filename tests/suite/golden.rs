@@ -58,7 +58,8 @@ const UNSHOWN: &[&str] = &[
     "there is no verb `",
     // The script's own error takes its place.
     "the pattern failed",
-    // Only logged: `fuse_producers` leaves such an op where it is.
+    // Only remarks: the op is left as it is.
+    "no script has scheduled it",
     "would be computed more than once",
 ];
 

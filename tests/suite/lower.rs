@@ -95,7 +95,7 @@ fn halves_are_multiplied_in_pairs_only_where_they_may_be_flushed() {
 #[test]
 fn rows_that_are_written_side_by_side_stream_too() {
     for (name, sizes) in [("blur3x3", "[4, 16]"), ("transpose", "[16, 16]")] {
-        assert_eq!(vectorized(name, sizes).matches("lanecraft.stream").count(), 1, "{name}");
+        assert_eq!(vectorized(name, sizes).matches("lanecraft.nontemporal").count(), 1, "{name}");
     }
 }
 

@@ -77,6 +77,7 @@ impl<'l> Function<'l> {
         }
         // The first block holds only stack slots.
         ll.builder.position_at_end(ll.context.append_basic_block(self.raw, ""));
+        ll.begin_lines(self.raw);
         let start = ll.label();
         ll.jump(start);
         ll.enter(start);

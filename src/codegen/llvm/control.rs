@@ -76,6 +76,7 @@ impl<'l> Llvm<'l> {
         let here = self.here();
         let outcome = build();
         self.builder.position_at_end(here);
+        self.resume_line();
         outcome
     }
 
@@ -83,6 +84,7 @@ impl<'l> Llvm<'l> {
     pub fn at_end_of<T>(&self, label: Label<'l>, build: impl FnOnce() -> T) -> T {
         self.elsewhere(|| {
             self.builder.position_before(&label.get_terminator().expect("the block is ended"));
+            self.resume_line();
             build()
         })
     }

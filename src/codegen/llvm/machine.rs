@@ -132,8 +132,16 @@ pub fn compile<T>(
         let (builder, module) = (context.create_builder(), context.create_module("lanecraft"));
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
-        let ll = Llvm { context, module: ManuallyDrop::new(module), builder: &builder, target };
-        let extra = tracing::info_span!("emit LLVM IR").in_scope(|| build(&ll))?;
+        let ll = Llvm {
+            context,
+            module: ManuallyDrop::new(module),
+            builder: &builder,
+            target,
+            lines: RefCell::default(),
+        };
+        let extra = tracing::info_span!("emit LLVM IR").in_scope(|| build(&ll));
+        ll.finish_line_table();
+        let extra = extra?;
         ll.module.verify().map_err(failure)?;
         ll.optimize(machine, inline);
         Ok((ll.write(machine, format), extra))

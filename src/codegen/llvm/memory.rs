@@ -194,7 +194,7 @@ impl<'l> Val<'l> {
     }
 
     /// A store that passes by the cache.
-    pub fn stream(self, value: Self, alignment: u32) {
+    pub fn store_nontemporal(self, value: Self, alignment: u32) {
         let one = self.ll.int(Ty::I32, 1).raw.into();
         self.ll.annotate(self.store_aligned(value, alignment), "nontemporal", &[one]);
     }

@@ -3,6 +3,7 @@
 mod calls;
 mod control;
 mod lanes;
+mod lines;
 mod linking;
 mod machine;
 mod memory;
@@ -11,6 +12,7 @@ mod start;
 mod types;
 mod value;
 
+use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 
 use inkwell::builder::{Builder, BuilderError};
@@ -35,6 +37,7 @@ pub struct Llvm<'l> {
     module: ManuallyDrop<Module<'l>>,
     builder: &'l Builder<'l>,
     pub target: &'l Target,
+    lines: RefCell<Option<lines::Lines<'l>>>,
 }
 
 /// Unwraps what inkwell built. It fails only on misuse, which no payload can cause.

@@ -125,7 +125,7 @@ fn for_loop<'l>(e: &mut Emitter<'_, 'l>, op: scf::For) -> Result<()> {
         next
     };
     let results = ll.counted_loop(range, counter, &initial, trip)?;
-    vector_memory::finish_streams(e);
+    vector_memory::fence_nontemporal(e);
     e.finish(op, &results)
 }
 

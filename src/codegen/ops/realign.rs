@@ -1,4 +1,4 @@
-//! The stores of a loop that [streams](machine::stream). Each trip writes the aligned register that
+//! The stores of a loop that is [non-temporal](machine::set_nontemporal). Each trip writes the aligned register that
 //! its lanes begin in, filled up with the last lanes of the trip before. The two ends are masked, since a
 //! line that gets both kinds of store is slow to write.
 
@@ -27,7 +27,7 @@ enum Place<'l> {
 /// Keeps a store for [`finish_trip`], if it is one of such a loop's.
 pub fn defer<'l>(e: &mut Emitter<'_, 'l>, store: Store, address: Val<'l>, value: Val<'l>) -> bool {
     let (ll, ty) = (e.ll, Ty::I32.times(e.ll.target.vector_bits / 32));
-    let is_marked = e.ir.parent(store).is_some_and(|at| machine::streams(e.ir, at));
+    let is_marked = e.ir.parent(store).is_some_and(|at| machine::is_nontemporal(e.ir, at));
     let Some(around) = e.loops.last().filter(|_| is_marked) else { return false };
     let fills_register = value.ty.count() * value.ty.bits() == ll.target.vector_bits;
     if !fills_register || !around.step.is_always(i64::from(value.ty.count())) {
@@ -73,7 +73,7 @@ pub fn finish_trip<'l>(
 ) {
     let ll = e.ll;
     let (bytes, ty) = (ll.target.vector_bits / 8, rows[0].words.ty);
-    e.streams = true;
+    e.needs_fence = true;
     // For each misalignment, the word that goes to each aligned one; negative for an earlier one.
     let lanes = ty.count() as i32;
     let picks: Vec<i32> = (0..lanes).flat_map(|ahead| -ahead..lanes - ahead).collect();
@@ -95,7 +95,9 @@ pub fn finish_trip<'l>(
     ll.when(is_first, || {
         each_row(&|line, picks, [_, now]| masked(line, picks.ge(0), shifted(picks, [now; 2])));
     });
-    ll.when(!is_first, || each_row(&|line, picks, both| line.stream(shifted(picks, both), bytes)));
+    ll.when(!is_first, || {
+        each_row(&|line, picks, both| line.store_nontemporal(shifted(picks, both), bytes))
+    });
     ll.when(is_last, || {
         each_row(&|line, picks, [_, now]| {
             masked(line.field(bytes), picks.lt(0), shifted(picks, [now; 2]))

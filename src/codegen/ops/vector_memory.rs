@@ -42,8 +42,9 @@ fn load(e: &mut Emitter, op: Load) -> Result<()> {
 
 /// Outside all loops, makes stores that passed by the cache visible to other threads. Only x86
 /// orders them more weakly than others.
-pub fn finish_streams(e: &mut Emitter) {
-    if e.loops.is_empty() && std::mem::take(&mut e.streams) && e.ll.target.arch == Arch::X86_64 {
+pub fn fence_nontemporal(e: &mut Emitter) {
+    if e.loops.is_empty() && std::mem::take(&mut e.needs_fence) && e.ll.target.arch == Arch::X86_64
+    {
         e.ll.effect("x86.sse.sfence", &[], &[]);
     }
 }
@@ -57,19 +58,19 @@ fn store(e: &mut Emitter, op: Store) -> Result<()> {
     }
     let bytes = value.ty.count() * value.ty.lane_bytes();
     // Outside a loop, the fence would cost more than the store can gain.
-    let streams = op.nontemporal(ir) == Some(true) && !e.loops.is_empty();
-    if !streams || !bytes.is_multiple_of(16) || value.ty.is_scalable() {
+    let is_nontemporal = op.nontemporal(ir) == Some(true) && !e.loops.is_empty();
+    if !is_nontemporal || !bytes.is_multiple_of(16) || value.ty.is_scalable() {
         address.store(value);
         return Ok(());
     }
-    e.streams = true;
+    e.needs_fence = true;
     // Such a store faults unless it is aligned. A test goes the same way along a whole row.
     let alignment = (1 << bytes.trailing_zeros()).min(ll.target.vector_bits / 8);
     if op.alignment(ir) >= Some(alignment.into()) && !e.part.mode.checks_bounds() {
-        address.stream(value, alignment);
+        address.store_nontemporal(value, alignment);
     } else {
         let is_aligned = (address.address_bits() & i64::from(alignment - 1)).eq(0);
-        ll.when(is_aligned, || address.stream(value, alignment));
+        ll.when(is_aligned, || address.store_nontemporal(value, alignment));
         ll.when(!is_aligned, || address.store(value));
     }
     Ok(())

@@ -15,6 +15,10 @@ impl Notation {
         (loops, operands.split(',').map(str::trim))
     }
 
+    pub fn loops(&self) -> &'static str {
+        self.parts().0
+    }
+
     /// The number of dims along which a window slides.
     pub fn window_rank(&self) -> usize {
         self.parts().0.chars().filter(char::is_ascii_uppercase).count()

@@ -120,6 +120,15 @@ impl Structured {
         }
     }
 
+    /// A letter for each loop of a named op, such as `mnk`.
+    pub fn loop_letters(self, ir: &Ir) -> Option<&'static str> {
+        if let Indexing::Letters(notation) = &self.structure(ir).indexing {
+            Some(notation.loops())
+        } else {
+            None
+        }
+    }
+
     /// The kind of each loop, outermost first.
     pub fn iterators(self, ir: &Ir) -> Vec<IteratorType> {
         if let Some(generic) = ir.cast::<Generic>(self.0) {

@@ -110,26 +110,30 @@ pub fn may_flush(function: &Ir) -> bool {
     function.attr(function.root(), FLUSH).and_then(Attr::as_bool) == Some(true)
 }
 
-const STREAM: &str = "lanecraft.stream";
+const NONTEMPORAL: &str = "lanecraft.nontemporal";
 
 /// Marks a write to go past the cache. Its address must be aligned to a cache line.
 ///
 /// On a loop, it marks all its stores, which are then shifted to aligned addresses, so that some
 /// lanes are written a trip late. Each must go on where it ended on the last trip, and nothing else
-/// in the loop may touch what it writes.
-pub fn stream(ir: &mut Ir, op: Op) {
-    ir.set_attr(op, STREAM, Attr::Unit);
+/// in the loop may touch what it writes. Few verbs keep all that true, so the function is finished.
+pub fn set_nontemporal(ir: &mut Ir, op: Op) {
+    ir.set_attr(op, NONTEMPORAL, Attr::Unit);
+    set_finished(ir);
 }
 
 /// Whether a write or a loop is marked to go past the cache.
-pub fn streams(ir: &Ir, op: Op) -> bool {
-    ir.attr(op, STREAM).is_some()
+pub fn is_nontemporal(ir: &Ir, op: Op) -> bool {
+    ir.attr(op, NONTEMPORAL).is_some()
 }
 
-/// Whether the target moves lanes by a distance that is known only at run time.
-pub fn can_realign(target: &Target) -> bool {
-    match target.vector_bits {
-        256 => target.has("avx2"),
-        bits => bits == 512 && target.has("avx512f"),
-    }
+const FINISHED: &str = "lanecraft.finished";
+
+/// Says that the finishing script is to leave `function` alone.
+pub fn set_finished(function: &mut Ir) {
+    function.set_attr(function.root(), FINISHED, Attr::Unit);
+}
+
+pub fn is_finished(function: &Ir) -> bool {
+    function.attr(function.root(), FINISHED).is_some()
 }

@@ -128,7 +128,7 @@ impl Splitter<'_> {
             gate.limit(b, transfer.0, at, stored[at], room);
         }
         let ty = vector::type_of(&stored, window.ty.element());
-        let aligned = machine::streams(b, transfer.0);
+        let aligned = machine::is_nontemporal(b, transfer.0);
         let block = Block {
             base: window.base,
             indices: window.indices,

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rhai::{Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContext};
+use rhai::{Dynamic, Engine, FnPtr, ImmutableString, Map, Module, NativeCallContext};
 
 use super::convert::{FromScript, ToScript, from_arg, mismatch, one_or_many, to_arg};
 use super::errors::Thrown;
@@ -19,13 +19,20 @@ use crate::script::{Handle, OpBuilder, Pattern, Payload, ValueHandle};
 /// How many arguments a host's verb may take.
 const HOST_ARGUMENTS: usize = 6;
 
-pub fn register_verbs(engine: &mut Engine, hosts: &BTreeMap<String, HostVerb>) {
+pub fn register_verbs(module: &mut Module) {
     // One argument more than fits, so that the verb itself can say what it takes.
-    let built_in = verbs::all().map(|verb| (verb.name, verb.explicit().count() + 1));
-    for (name, most) in built_in.chain(hosts.keys().map(|name| (name.as_str(), HOST_ARGUMENTS))) {
-        for count in 0..=most {
-            engine.register_raw_fn(name, vec![TypeId::of::<Dynamic>(); 1 + count], call_verb);
-        }
+    verbs::all().for_each(|verb| register_verb(module, verb.name, verb.explicit().count() + 1));
+}
+
+pub fn register_host_verbs(engine: &mut Engine, hosts: &BTreeMap<String, HostVerb>) {
+    let mut module = Module::new();
+    hosts.keys().for_each(|name| register_verb(&mut module, name, HOST_ARGUMENTS));
+    engine.register_global_module(module.into());
+}
+
+fn register_verb(module: &mut Module, name: &str, most_arguments: usize) {
+    for count in 0..=most_arguments {
+        super::register(module, name, &vec![TypeId::of::<Dynamic>(); 1 + count], call_verb);
     }
 }
 

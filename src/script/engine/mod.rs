@@ -16,22 +16,30 @@ mod settings;
 mod sizes;
 mod sources;
 
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{AST, Dynamic, Engine, NativeCallContext, OptimizationLevel, Scope, Stmt};
+use rhai::packages::{Package, StandardPackage};
+use rhai::{
+    AST, Dynamic, Engine, FuncRegistration, Module, NativeCallContext, OptimizationLevel, RhaiFunc,
+    Scope, Stmt,
+};
 
 pub use imports::{built_in, is_built_in, suggest_built_in};
 pub use knobs::Knob;
 pub use settings::{FileAccess, HostVerb, Limits, Settings};
 
+use self::errors::Thrown;
 use super::Handle;
 use crate::diagnostic::{Error, Result, Source};
 
 /// Rhai recurses on the native stack. This is room for one script call, with the verb in it.
 const STACK_PER_CALL: usize = 256 << 10;
 const STACK_AT_LEAST: usize = 64 << 20;
+/// As in an engine from `Engine::new`.
+const INTERNED_STRINGS: usize = 256;
 const EXPRESSION_DEPTH: usize = 128;
 
 /// What the functions of one session share.
@@ -146,11 +154,40 @@ impl Drop for Session {
     }
 }
 
+thread_local! {
+    /// Rhai's own functions, and ours. Registering them takes longer than most scripts run, and the
+    /// finishing script needs an engine of its own.
+    static FUNCTIONS: [Rc<Module>; 2] = {
+        let mut ours = Module::new();
+        members::register(&mut ours);
+        calls::register_verbs(&mut ours);
+        [StandardPackage::new().as_shared_module(), ours.into()]
+    };
+}
+
+/// Adds a function that takes arguments of `types` as they are.
+fn register(
+    module: &mut Module,
+    name: &str,
+    types: &[TypeId],
+    function: impl Fn(NativeCallContext, &mut [&mut Dynamic]) -> Result<Dynamic, Thrown> + 'static,
+) {
+    let func = Rc::new(move |call: Option<NativeCallContext>, values: &mut [&mut Dynamic]| {
+        function(call.expect("it is registered with `has_context`"), values)
+    });
+    let method = RhaiFunc::Method { func, has_context: true, is_pure: true, is_volatile: true };
+    FuncRegistration::new(name).in_global_namespace().set_into_module_raw(module, types, method);
+}
+
 fn engine(state: &Rc<State>) -> Engine {
     let _span = tracing::trace_span!("engine").entered();
     let limits = &state.settings.limits;
-    let mut engine = Engine::new();
+    let mut engine = Engine::new_raw();
+    FUNCTIONS.with(|modules| {
+        modules.iter().for_each(|it| _ = engine.register_global_module(it.clone()))
+    });
     engine
+        .set_max_strings_interned(INTERNED_STRINGS)
         .set_default_tag(Dynamic::from(state.clone()))
         // The optimizer would drop or move calls, and with them the lines that errors point at.
         .set_optimization_level(OptimizationLevel::None)
@@ -171,8 +208,8 @@ fn engine(state: &Rc<State>) -> Engine {
     depth::register(&mut engine, limits.depth);
     catching::register(&mut engine, state.clone());
     sizes::register(&mut engine, limits);
-    members::register(&mut engine);
-    calls::register_verbs(&mut engine, &state.settings.verbs);
+    members::operators::register(&mut engine);
+    calls::register_host_verbs(&mut engine, &state.settings.verbs);
     engine
 }
 

@@ -60,7 +60,7 @@ verbs! {
     /// run time, outside the whole nest, and the scalar loops are kept for when they do.
     ///
     /// Returns the new loop. Refuses a dependence between lanes, and names its two accesses.
-    #[verb(each_op, example(samples::AFFINE_SUM, r#"payload.match_op("affine.for").super_vectorize([8]);"#))]
+    #[verb(each_op, by_loop = 0, example(samples::AFFINE_SUM, r#"payload.match_op("affine.for").super_vectorize([8]);"#))]
     fn super_vectorize(ir: &mut Ir, op: Op, sizes: Vec<usize>) -> Result<Op> {
         transforms::vectorize::super_vectorize(ir, op, &sizes)
     }

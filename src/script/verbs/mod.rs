@@ -5,11 +5,13 @@ mod arg;
 mod buffers;
 mod cleanup;
 mod constants;
+mod finishing;
 mod floats;
 mod functions;
 mod graph;
 mod hardware;
 mod layout;
+mod loop_names;
 mod loops;
 mod param;
 pub mod samples;
@@ -18,9 +20,11 @@ mod table;
 mod vector;
 
 pub use arg::{Arg, Made};
+pub(super) use finishing::may_follow_finishing;
+pub(super) use loop_names::loop_names;
 pub use param::{Param, Site, VectorSize};
 pub use table::{Action, Example, Keeps, Parameter, Verb};
-pub(super) use table::{roots, verify_edits};
+pub(super) use table::{Manner, roots, verify_edits};
 
 /// The built-in verbs under their headings, in the order of the manual.
 pub static FAMILIES: &[(&str, &[Verb])] = &[
@@ -35,6 +39,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Floats", floats::VERBS),
     ("Hardware", hardware::VERBS),
     ("Clean-up", cleanup::VERBS),
+    ("Finishing", finishing::VERBS),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Verb> {
@@ -64,10 +69,11 @@ pub fn named(name: &str) -> crate::diagnostic::Result<&'static Verb> {
 /// anything that converts into [`Made`], or for `whole_module` into [`Arg`]. A verb that
 /// [`Keeps`] less than all says so before its example, as in `keeps = Signature`. One that
 /// may find nothing to do gives the reason for `--explain` there too, as in `idle = "there is no mask"`.
+/// With `by_loop = 0` its first parameter may be a map from loops to sizes, in which the others get 0.
 macro_rules! verbs {
     ($(
         $(#[doc = $doc:literal])+
-        #[verb($action:ident, $(keeps = $keeps:ident,)? $(idle = $idle:literal,)? example($payload:expr, $script:expr $(,)?) $(,)?)]
+        #[verb($action:ident, $(keeps = $keeps:ident,)? $(idle = $idle:literal,)? $(by_loop = $others:literal,)? example($payload:expr, $script:expr $(,)?) $(,)?)]
         fn $name:ident(
             $ir:ident: $ir_type:ty, $on:ident: $on_type:ty $(, $param:ident: $param_type:ty)* $(,)?
         ) -> $result:ty $body:block
@@ -82,6 +88,7 @@ macro_rules! verbs {
             action: $crate::script::verbs::verbs!(@$action $name $($param)*),
             keeps: $crate::script::verbs::verbs!(@keeps $($keeps)?),
             idle: [$($idle,)? "it finds nothing to change"][0],
+            by_loop: [$(Some($others),)? None][0],
         }),*];
     };
     (@keeps) => { $crate::script::verbs::Keeps::Safety };

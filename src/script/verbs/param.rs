@@ -1,6 +1,6 @@
 //! Reading a verb's typed parameters from plain arguments.
 
-use super::{Arg, Parameter};
+use super::{Arg, Manner, Parameter};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Ir, Mixed, Op, OpRef, Type, UnitId, Value};
 use crate::target::Target;
@@ -12,8 +12,7 @@ pub struct Site<'a> {
     /// One for each parameter. The ops of each handle are sorted by unit.
     pub(super) args: &'a [Arg],
     pub(super) target: &'a Target,
-    /// Whether the user's own script asks for it. The library tries verbs that often have no work.
-    pub(super) is_direct: bool,
+    pub(super) manner: Manner,
     pub(super) unit: UnitId,
     /// The op's position among the handle's ops in `unit`, and how many those are.
     pub(super) index: usize,

@@ -40,6 +40,7 @@ verbs! {
     /// may overlap are tested at run time.
     #[verb(
         each_op,
+        by_loop = 0,
         example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 0]);"#)
     )]
     fn tile(
@@ -77,6 +78,7 @@ verbs! {
     /// race; `split_reduction` can do that.
     #[verb(
         each_op,
+        by_loop = 0,
         example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile_parallel([32, 64]);"#)
     )]
     fn tile_parallel(
@@ -203,6 +205,7 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
     /// is not a plain sum, product, minimum, maximum or bitwise reduction.
     #[verb(
         each_op,
+        by_loop = 0,
         example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").split_reduction(16);"#)
     )]
     fn split_reduction(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::loop_names::sizes_in_order;
 use super::{Arg, Made, Param, Site};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::verify;
@@ -18,6 +19,8 @@ pub struct Verb {
     pub keeps: Keeps,
     /// Why it changed nothing, unless it gives a reason of its own.
     pub idle: &'static str,
+    /// If its first parameter may be a map from loops to sizes, the size of the loops left out.
+    pub by_loop: Option<i64>,
 }
 
 /// How much of what was known of a function still holds after a step, from least to most. Native
@@ -30,6 +33,15 @@ pub enum Keeps {
     Signature,
     /// A call that stayed inside live buffers still does.
     Safety,
+}
+
+/// How a verb is applied.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct Manner {
+    /// Whether the user's own script asks for it. The library tries verbs that often have no work.
+    pub is_direct: bool,
+    /// Whether to verify each function as soon as it is done.
+    pub verifies: bool,
 }
 
 /// A script that shows a verb at work. The manual prints the payload before and after it.
@@ -83,7 +95,8 @@ impl Verb {
     fn bind(&self, mut given: Vec<Arg>) -> Result<Vec<Arg>> {
         let usage =
             |message: String| Error::new(message).fault().help(format!("use {}", self.signature()));
-        let mut named = match given.pop_if(|last| matches!(last, Arg::Map(_))) {
+        let has_sizes_alone = matches!(&given[..], [Arg::Map(only)] if self.takes_as_sizes(only));
+        let mut named = match given.pop_if(|last| matches!(last, Arg::Map(_)) && !has_sizes_alone) {
             Some(Arg::Map(named)) => named,
             _ => BTreeMap::new(),
         };
@@ -105,6 +118,13 @@ impl Verb {
             }
         };
         self.parameters.iter().map(bind_one).collect()
+    }
+
+    fn takes_as_sizes(&self, map: &BTreeMap<String, Arg>) -> bool {
+        let is_option = |(key, value): (&String, &Arg)| {
+            matches!(value, Arg::Bool(_)) || self.explicit().any(|parameter| parameter.name == key)
+        };
+        self.by_loop.is_some() && !map.is_empty() && !map.iter().any(is_option)
     }
 
     /// What it keeps with these `args`. Payload values are sizes or ids that no verb can test.
@@ -130,7 +150,7 @@ impl Verb {
         ops: &[OpRef],
         args: Vec<Arg>,
         target: &Target,
-        is_direct: bool,
+        manner: Manner,
     ) -> Result<Arg> {
         let mut args = self.bind(args)?;
         for arg in &mut args {
@@ -140,9 +160,9 @@ impl Verb {
             })?;
         }
         let (parameters, unit) = (self.parameters, UnitId::OUTER);
-        let site = Site { parameters, args: &args, target, is_direct, unit, index: 0, count: 1 };
+        let site = Site { parameters, args: &args, target, manner, unit, index: 0, count: 1 };
         let remarked =
-            |run: OnOp| move |ir: &mut Ir, op, site: &Site| self.remarked(run, ir, op, site);
+            |run: OnOp| move |ir: &mut Ir, op, site: &Site| self.on_op(run, ir, op, site);
         match self.action {
             Action::EachOp(run) => on_each(module, ops, remarked(run), site, false),
             Action::EachRoot(run) => {
@@ -152,16 +172,25 @@ impl Verb {
         }
     }
 
+    fn on_op(&self, run: OnOp, ir: &mut Ir, op: Op, site: &Site) -> Result<Made> {
+        let (Some(others), [Arg::Map(given), rest @ ..]) = (self.by_loop, site.args) else {
+            return self.remarked(run, ir, op, site);
+        };
+        let args = [&[sizes_in_order(ir, op, given, others)?], rest].concat();
+        self.remarked(run, ir, op, &Site { args: &args, ..*site })
+    }
+
     /// Runs the verb on one op, and tells a listener that it did, or why it had nothing to do.
     fn remarked(&self, run: OnOp, ir: &mut Ir, op: Op, site: &Site) -> Result<Made> {
-        if !ir.is_listening() {
+        // What the library does to whole functions says nothing about any op.
+        if !ir.is_listening() || op == ir.root() && !site.manner.is_direct {
             return run(ir, op, site);
         }
         let (mark, remarks) = (ir.begin(), ir.remarks().len());
         let made = run(ir, op, site);
         if !ir.edits_since(mark).is_empty() {
             ir.remark(op, || self.spelt_with(site.args));
-        } else if site.is_direct && ir.remarks().len() == remarks {
+        } else if site.manner.is_direct && ir.remarks().len() == remarks {
             ir.missed(op, || format!("`{}` did nothing: {}", self.name, self.idle));
         }
         ir.commit(mark);
@@ -237,7 +266,10 @@ fn on_each(
     // Each function is verified at once, while it is in the cache.
     let outcomes = module.for_units(&units, |unit, ir| {
         let mark = ir.begin();
-        let made = on_unit(unit, ir).and_then(|made| verify_edits(ir, mark).map(|()| made));
+        let made = on_unit(unit, ir).and_then(|made| match site.manner.verifies {
+            true => verify_edits(ir, mark).map(|()| made),
+            false => Ok(made),
+        });
         ir.commit(mark);
         made
     });

@@ -43,7 +43,7 @@ verbs! {
     /// branch. It refuses a body that writes memory, prints or calls a function.
     ///
     /// Returns the ops that took the op's place.
-    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").masked_vectorize([8]);"#))]
+    #[verb(each_op, by_loop = 1, example(samples::ADD, r#"payload.match_op("linalg.add").masked_vectorize([8]);"#))]
     fn masked_vectorize(
         ir: &mut Ir,
         op: Op,

@@ -250,9 +250,9 @@ impl<'s> Parser<'s> {
         self.expect("=")?;
         // Not through the cache of types, which does not know their sizes.
         let pair = self.phrase(if name.starts_with('!') { Rule::ty } else { Rule::attribute })?;
-        if pair.as_str().starts_with("loc") {
+        if ["loc", "affine_map"].iter().any(|word| pair.as_str().starts_with(word)) {
             let start = self.offset_of(pair.as_str());
-            self.source.note_location_alias(name, start..start + pair.as_str().len());
+            self.source.note_alias(name, start..start + pair.as_str().len());
         }
         let alias = Alias { value: self.attr_of(pair)?, size: self.size };
         Arc::make_mut(&mut self.aliases).insert(name, alias);

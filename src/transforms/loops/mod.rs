@@ -2,10 +2,12 @@
 //!
 //! An affine loop stays affine where MLIR's rules allow, and becomes an `scf` loop elsewhere.
 
+mod borders;
 mod cells;
 mod coalesce;
 mod copies;
 mod counted;
+mod edges;
 mod forall;
 mod inline;
 mod jam;
@@ -19,6 +21,7 @@ mod siblings;
 mod to_scf;
 mod unroll;
 
+pub use self::edges::split_edges;
 pub(super) use cells::carry_cells;
 pub use coalesce::coalesce;
 pub(crate) use copies::{copy_branches, copy_loop, is_if};

@@ -1,10 +1,12 @@
-//! Streams a loop along one row that treats all lanes alike. Such stores must be aligned, so the
-//! loop is cut up anew: a masked step to the first aligned address, aligned steps, and a masked
-//! last one. That also aligns the inputs that lie like the output.
+//! Non-temporal stores for an elementwise loop along one row, by peeling for alignment.
+//!
+//! The loop becomes a masked step to the first aligned address, aligned steps, and a masked last
+//! one. That moves each element to another lane, so every op must treat all lanes alike. It also
+//! aligns the inputs that lie like the output.
 
 use rustc_hash::FxHashSet;
 
-use super::{Streaming, element_bytes, only_write};
+use super::{Versioning, element_bytes, only_write};
 use crate::analysis::bounds::{self, Bounds, Term};
 use crate::analysis::effects;
 use crate::dialects::arith::{self, CmpIPredicate};
@@ -12,7 +14,7 @@ use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferWrite};
 use crate::dialects::{affine, machine, memref};
 use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Traits, Type, Value, ValueMap, Values};
-use crate::target::{Arch, CACHE_LINE_BYTES, Target};
+use crate::target::{CACHE_LINE_BYTES, Target};
 
 /// A loop over the elements of a row, whose trips may be cut anywhere.
 struct RowLoop {
@@ -23,19 +25,21 @@ struct RowLoop {
     bytes: i64,
 }
 
-/// Gives each suitable loop in the function a version for large outputs. Says whether it did.
-pub fn stream_rows(ir: &mut Ir, target: &Target) -> bool {
+/// Gives each suitable loop in `root` a version for large outputs. Says whether it did.
+pub fn store_rows(ir: &mut Ir, root: Op, target: &Target, least_bytes: i64) -> bool {
     let loops: Vec<RowLoop> =
-        ir.find(ir.root()).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
-    if loops.is_empty() || target.arch != Arch::X86_64 {
+        ir.find(root).into_iter().filter_map(|at| RowLoop::of(ir, at)).collect();
+    if loops.is_empty() || !target.gains_by_nontemporal_stores() {
         return false;
     }
-    let (streaming, mut changed) = (Streaming::new(ir, target), false);
+    let (versioning, mut changed) = (Versioning::new(ir, least_bytes), false);
     for row in loops {
-        let Some((nest, copies)) = streaming.version(ir, row.nest(ir), row.write) else { continue };
+        let Some((nest, copies)) = versioning.version(ir, row.nest(ir), row.write) else {
+            continue;
+        };
         let at = scf::For(copies.copy_of(row.at.0).unwrap_or(nest));
         let write = TransferWrite(copies.copy_of(row.write.0).expect("the nest holds the write"));
-        RowLoop { at, write, ..row }.recut(ir);
+        RowLoop { at, write, ..row }.peel_for_alignment(ir);
         changed = true;
     }
     changed
@@ -139,7 +143,7 @@ impl RowLoop {
         ir.ancestry(self.at).skip(1).take_while(only_holds).last().unwrap_or(self.at.0)
     }
 
-    fn recut(&self, ir: &mut Ir) {
+    fn peel_for_alignment(&self, ir: &mut Ir) {
         use AffineExpr::Dim;
         let (b, bytes) = (&mut ir.before(self.at), self.bytes);
         let (start, end) = (self.at.lower_bound(b), self.at.upper_bound(b));
@@ -209,7 +213,7 @@ impl RowLoop {
         )
     }
 
-    /// The body for `count` elements from `at` on. A whole step streams.
+    /// The body for `count` elements from `at` on. A whole step is non-temporal.
     fn step_at(&self, b: &mut Builder, at: Value, count: Mixed) -> Values {
         let (mut map, mut moving) =
             (ValueMap::default(), FxHashSet::from_iter([self.at.induction(b)]));
@@ -230,7 +234,7 @@ impl RowLoop {
                 vector::own_mask_group(b.def(op)).expect("transfers and gathers take masks");
             b.set_operand_group(copy, group, &[mask]);
             if op == self.write.0 && count == vector::WHOLE {
-                machine::stream(b, copy);
+                machine::set_nontemporal(b, copy);
             }
         }
         Values::new()

@@ -1,38 +1,38 @@
-//! Writes outputs that are too large for the cache straight to memory, which saves reading each
-//! line in first. Such stores must be aligned.
+//! Non-temporal stores for outputs that are too large for the cache. They save reading each line
+//! before it is written, and must be aligned.
+//!
+//! A loop is versioned on the size of its output. The copy for large ones reaches alignment either
+//! by peeling, if it writes one row, or by realigning each row in registers, if it writes several.
 
-mod realign;
-mod recut;
+mod alignment_peeling;
+mod realignment;
 
 use rustc_hash::FxHashSet;
 
-pub use self::realign::stream_blocks;
-pub use self::recut::stream_rows;
+pub use self::alignment_peeling::store_rows;
+pub use self::realignment::store_tiles;
 use crate::analysis::effects;
 use crate::analysis::self_overlap::SelfOverlap;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::TransferWrite;
 use crate::dialects::{scf, shaped};
 use crate::ir::{Access, Ir, Op, Point, Value, ValueMap};
-use crate::target::Target;
 
-/// An output of this share of the last cache, with inputs as large, no longer fits in it.
-const CACHE_SHARE: u64 = 3;
 /// In shorter rows, most cache lines would be shared with the edges.
 const SHORTEST_ROW_BYTES: i64 = 1024;
 
 /// Decides which writes of one function go past the cache.
-struct Streaming {
+struct Versioning {
     /// The buffers that the function reads, which are better left in the cache.
     read: FxHashSet<Value>,
     least_bytes: i64,
 }
 
-impl Streaming {
-    fn new(ir: &Ir, target: &Target) -> Self {
+impl Versioning {
+    fn new(ir: &Ir, least_bytes: i64) -> Self {
         let reads = effects::effects(ir, ir.root()).filter(|it| it.access.contains(Access::READ));
         let read = reads.filter_map(|it| Some(effects::root_buffer(ir, it.buffer?))).collect();
-        Self { read, least_bytes: (target.caches.l3 / CACHE_SHARE) as i64 }
+        Self { read, least_bytes }
     }
 
     /// Gives `nest` a copy that runs when the buffer of `write` is large, unless it never is.
@@ -63,6 +63,8 @@ impl Streaming {
             [0, 1].map(|side| b.fill_region(branch, side, &[], |b, _| scf::Yield::build(b, &[])));
         let copy = ir.before(ends[0]).clone_op(nest, &mut copies);
         ir.insert(nest, Point::Before(ends[1].0));
+        let least = self.least_bytes >> 10;
+        ir.remark(nest, || format!("non-temporal stores for an output of {least} KiB or more"));
         Some((copy, copies))
     }
 }

@@ -1,7 +1,7 @@
-//! Streams a loop that writes rows side by side. Each has an alignment of its own, so no cut of the
+//! Non-temporal stores for a loop that writes rows side by side. Each has an alignment of its own, so no cut of the
 //! loop aligns them all. The loop is marked, and `codegen` shifts each row in registers.
 
-use super::{Streaming, element_bytes, only_write};
+use super::{Versioning, element_bytes, only_write};
 use crate::analysis::bounds::{self, Term};
 use crate::analysis::effects;
 use crate::dialects::scf::{self, Loop};
@@ -12,22 +12,24 @@ use crate::ir::{Ir, Op, Value};
 use crate::target::Target;
 
 /// Gives a version for large outputs to each mask-free loop that adds one register to each of
-/// several rows on each trip.
-pub fn stream_blocks(ir: &mut Ir, target: &Target) {
-    if !machine::can_realign(target) {
-        return;
+/// several rows on each trip. Says whether it did.
+pub fn store_tiles(ir: &mut Ir, root: Op, target: &Target, least_bytes: i64) -> bool {
+    if !(target.gains_by_nontemporal_stores() && target.has_variable_shuffle()) {
+        return false;
     }
     let with_write = |at| Some((at, only_write(ir, at).filter(|&it| suits(ir, at, it, target))?));
-    let loops: Vec<_> = ir.find(ir.root()).into_iter().filter_map(with_write).collect();
+    let loops: Vec<_> = ir.find(root).into_iter().filter_map(with_write).collect();
     if loops.is_empty() {
-        return;
+        return false;
     }
-    let streaming = Streaming::new(ir, target);
+    let (versioning, mut changed) = (Versioning::new(ir, least_bytes), false);
     for (at, write) in loops {
-        if let Some((copy, _)) = streaming.version(ir, at.0, write) {
-            machine::stream(ir, copy);
+        if let Some((copy, _)) = versioning.version(ir, at.0, write) {
+            machine::set_nontemporal(ir, copy);
+            changed = true;
         }
     }
+    changed
 }
 
 fn suits(ir: &Ir, at: scf::For, write: TransferWrite, target: &Target) -> bool {

@@ -9,7 +9,7 @@ use crate::dialects::tensor::{self, CollapseShape, Concat, Empty, ExpandShape, E
 use crate::dialects::{affine, arith, shaped};
 use crate::ir::{AffineExpr, Attr, Builder, Dense, Ir, Mixeds, Op, OpDef, Value};
 use crate::rewrite::{self, Pattern, PatternSet};
-use crate::transforms::joined::{concat_empty, concat_offsets, empty_of, from_concat};
+use crate::transforms::pad_and_concat::{concat_empty, concat_offsets, empty_of, from_concat};
 use crate::transforms::{canonicalize, structured};
 
 /// A constant with more elements than this is not made out of a smaller one.

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::{linalg, tensor};
 use crate::ir::{Builder, Ir, Op, Value, Values};
-use crate::transforms::joined::{border, padded_empty, place};
+use crate::transforms::pad_and_concat::{border, padded_empty, place};
 use crate::transforms::tabulate::{from_elements, from_region};
 
 /// Rewrites a `tensor.pad`, `tensor.generate` or `tensor.from_elements`, and gives the op that

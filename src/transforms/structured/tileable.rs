@@ -15,8 +15,8 @@ use crate::dialects::{affine, arith, tensor};
 use crate::ir::{
     Access, AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Value, ValueMap, Values,
 };
-use crate::transforms::joined::padded_empty;
 use crate::transforms::overlap;
+use crate::transforms::pad_and_concat::padded_empty;
 
 #[derive(Clone)]
 pub struct Operand {

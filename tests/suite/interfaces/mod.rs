@@ -4,6 +4,7 @@ mod command_line;
 mod embedding;
 mod errors;
 mod examples;
+mod finishing;
 mod lost_output;
 mod manual;
 mod profile;

@@ -16,8 +16,8 @@ use lanecraft::check::{Checker, Options};
 use lanecraft::dialects::linalg::Structured;
 use lanecraft::dialects::{func, verify};
 use lanecraft::ir::{Module, OpRef, UnitId, Use};
-use lanecraft::lower::lower;
 use lanecraft::script::Payload;
+use lanecraft::script::finish_and_lower;
 use lanecraft::syntax::{self, Form};
 use lanecraft::{Error, Result, Script, Source, Target};
 
@@ -108,7 +108,7 @@ impl Start {
         if rng.u64(..setting("LANECRAFT_LOWERED", 2)) == 0 {
             story.push("// lowered".into());
             let mut lowered = payload.module.clone();
-            lower(&mut lowered, &self.target)?;
+            finish_and_lower(&mut lowered, &self.target)?;
             self.agrees(&lowered, false).and_then(|()| self.keeps_inputs(&lowered))?;
             tally.lowered += 1;
         }

@@ -117,6 +117,10 @@ members! { TARGET "Target": Arc<Target>, target, call;
     l3 => target.caches.l3;
     /// The three, as an array.
     caches => vec![target.caches.l1, target.caches.l2, target.caches.l3];
+    /// The bytes in a cache line.
+    line_bytes => crate::target::CACHE_LINE_BYTES;
+    /// How far ahead to prefetch: about what memory delivers to one core in its latency.
+    prefetch_bytes => target.prefetch_bytes;
     /// The number of cores, or what `--threads` says.
     cores => target.threads.map_or(target.cores, |threads| threads as usize);
     /// What `--threads` says, or else 1.

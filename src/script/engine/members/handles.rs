@@ -39,6 +39,8 @@ members! { HANDLE "Handle": Handle, h, call;
     match_function(name: ImmutableString) => h.match_function(&name)?;
     /// All functions at or in `h`.
     functions => h.functions()?;
+    /// Those of them that are not `finished`.
+    unfinished => h.unfinished()?;
     /// Runs the pattern `body` on the ops called `name` in `h` until it no longer matches, and says
     /// whether anything changed. A map from names to closures is a set of patterns.
     rewrite(name: Dynamic, body: Option<FnPtr>) => calls::rewrite(call, &h, name, body)?;
@@ -124,6 +126,8 @@ members! { HANDLE "Handle": Handle, h, call;
     stride_along(around: Handle) => h.stride_along(&around)?;
     /// `"parallel"` or `"reduction"` for each loop of a structured op.
     iterators => h.iterators()?;
+    /// The name of each loop of a structured op or a nest, for sizes that are given as a map.
+    loop_names => h.loop_names()?;
     /// The map of each operand of a structured op, inputs first.
     indexing_maps => h.indexing_maps()?;
     /// Whether the body of a structured op uses the operand at `position`.

@@ -3,13 +3,14 @@
 
 mod data;
 mod handles;
-mod operators;
+pub(super) mod operators;
 
 use std::any::TypeId;
 
-use rhai::{Dynamic, Engine, NativeCallContext};
+use rhai::{Dynamic, Module, NativeCallContext};
 
 use super::errors::Thrown;
+use crate::ir::Attr;
 
 /// The members of one type, or the free functions.
 pub struct Group {
@@ -78,12 +79,12 @@ impl Group {
     }
 }
 
-pub(super) fn register(engine: &mut Engine) {
+pub(super) fn register(module: &mut Module) {
     for group in GROUPS {
         let receiver = (!group.owner.is_empty()).then(group.type_id);
         if let Some(receiver) = receiver {
-            engine.register_type_with_name_raw((group.type_name)(), group.owner);
-            operators::register_printing(engine, receiver);
+            module.set_custom_type_raw((group.type_name)(), group.owner);
+            operators::register_printing(module, receiver);
         }
         for member in group.members {
             let call = move |call: NativeCallContext, values: &mut [&mut Dynamic]| {
@@ -95,14 +96,15 @@ pub(super) fn register(engine: &mut Engine) {
             for count in required..=parameters.len() {
                 let others = std::iter::repeat_n(TypeId::of::<Dynamic>(), count);
                 let types: Vec<TypeId> = receiver.into_iter().chain(others).collect();
-                engine.register_raw_fn(member.name, types, call);
+                super::register(module, member.name, &types, call);
             }
             if member.parameters.is_none() {
-                engine.register_raw_fn(format!("get${}", member.name), receiver.as_slice(), call);
+                super::register(module, &format!("get${}", member.name), receiver.as_slice(), call);
             }
         }
     }
-    operators::register(engine);
+    module.set_custom_type::<Attr>("Attribute");
+    operators::register_printing(module, TypeId::of::<Attr>());
 }
 
 /// Declares a [`Group`]. In each body, the two names after the type are the receiver and Rhai's

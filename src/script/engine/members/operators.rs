@@ -2,26 +2,24 @@
 
 use std::any::TypeId;
 
-use rhai::{Dynamic, Engine, ImmutableString, NativeCallContext};
+use rhai::{Dynamic, Engine, ImmutableString, Module, NativeCallContext};
 
 use crate::diagnostic::Error;
 use crate::ir::{AffineMap, Attr, Type};
-use crate::script::engine::convert;
 use crate::script::engine::errors::Thrown;
+use crate::script::engine::{self, convert};
 use crate::script::{Handle, ValueHandle};
 
-pub fn register_printing(engine: &mut Engine, ty: TypeId) {
+pub fn register_printing(module: &mut Module, ty: TypeId) {
     for name in ["print", "to_string"] {
-        engine.register_raw_fn(name, [ty], |_, values| Ok(convert::print(values[0])?));
+        engine::register(module, name, &[ty], |_, values| Ok(convert::print(values[0])?.into()));
     }
     for name in ["debug", "to_debug"] {
-        engine.register_raw_fn(name, [ty], |_, values| Ok(convert::show(values[0])?));
+        engine::register(module, name, &[ty], |_, values| Ok(convert::show(values[0])?.into()));
     }
 }
 
 pub fn register(engine: &mut Engine) {
-    engine.register_type_with_name::<Attr>("Attribute");
-    register_printing(engine, TypeId::of::<Attr>());
     engine.register_iterator::<Handle>();
     engine.register_indexer_get(index);
     engine.register_fn("+", |all: Handle, more: Handle| all.join([more]).map_err(Thrown::from));

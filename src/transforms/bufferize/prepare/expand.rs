@@ -5,7 +5,7 @@ use crate::dialects::bufferization::DeallocTensor;
 use crate::dialects::builtin::UnrealizedConversionCast;
 use crate::dialects::{arith, linalg, scf, shaped, tensor, ub};
 use crate::ir::{Builder, Ir, Op, Traits, Type, Value, Values};
-use crate::transforms::joined::{border, empty_of, from_concat, padded_empty, place};
+use crate::transforms::pad_and_concat::{border, empty_of, from_concat, padded_empty, place};
 use crate::transforms::tabulate::{
     for_each_point, from_elements, from_pad, from_region, pointwise, tabulate,
 };

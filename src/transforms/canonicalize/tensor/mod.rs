@@ -14,7 +14,7 @@ use crate::dialects::tensor::{
 use crate::dialects::{arith, tensor};
 use crate::ir::{Attr, Builder, DYNAMIC, Mixed, Mixeds, Op, Shape, ValueMap};
 use crate::rewrite::Pattern;
-use crate::transforms::joined;
+use crate::transforms::pad_and_concat;
 use shared::{before_cast, replace_by_cast};
 
 pub static PATTERNS: &[Pattern] = &[
@@ -51,11 +51,11 @@ pub static PATTERNS: &[Pattern] = &[
 fn computed_dim(b: &mut Builder, op: Op) -> Option<()> {
     let (dim, maker) = (shaped::Dim(op).constant_dim(b)?, b.defining_op(Dim(op).source(b))?);
     let size = if let Some(pad) = b.cast::<Pad>(maker) {
-        joined::padded_size(b, pad, dim)
+        pad_and_concat::padded_size(b, pad, dim)
     } else if let Some(concat) =
         b.cast::<Concat>(maker).filter(|concat| concat.dim(b) == dim as i64)
     {
-        joined::concat_offsets(b, concat).pop()?
+        pad_and_concat::concat_offsets(b, concat).pop()?
     } else if let Some(collapse) = b.cast::<CollapseShape>(maker) {
         let (source, one) = (collapse.src(b), arith::index(b, 1));
         let product = collapse.reassociation(b)[dim].clone().fold(one, |product, dim| {

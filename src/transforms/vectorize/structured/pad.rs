@@ -9,20 +9,20 @@ use crate::dialects::vector::{self, Window};
 use crate::dialects::{affine, shaped};
 use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Mixeds, Value, Values};
 use crate::transforms::vectorize::widen::{Tile, masked_read};
-use crate::transforms::{joined, tabulate};
+use crate::transforms::{pad_and_concat, tabulate};
 
 pub(super) fn vectorize(ir: &mut Ir, pad: Pad, request: Request) -> Result<()> {
     let b = &mut ir.before(pad);
     let (source, ty) = (pad.source(b), b.ty(pad.result(b)));
     let (low, inner) = (pad.mixed_low(b), shaped::dims(b, source));
     let size = |dim: usize| match ty.shape()[dim] {
-        DYNAMIC => joined::padded_size(b, pad, dim),
+        DYNAMIC => pad_and_concat::padded_size(b, pad, dim),
         known => known.into(),
     };
     let sizes: Mixeds = (0..ty.rank()).map(size).collect();
     let empty = tensor::empty(b, &sizes, ty.element());
 
-    let Some(border) = joined::border(b, pad).filter(|_| ty.element().is_scalar()) else {
+    let Some(border) = pad_and_concat::border(b, pad).filter(|_| ty.element().is_scalar()) else {
         let result = tabulate::from_pad(b, pad, empty);
         let generic = b.defined_by(result).expect("a pad is tabulated by a structured op");
         let result = shaped::cast(b, result, ty);
