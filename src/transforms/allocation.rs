@@ -7,12 +7,11 @@ use crate::dialects::bufferization::{AllocTensor, MaterializeInDestination, ToTe
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Structured};
 use crate::dialects::scf::Loop;
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::{memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Op, Traits, Type, TypeKind, Use, Value, Values};
 use crate::transforms::motion::make_available;
 use crate::transforms::pad_and_concat::{border, padded_empty};
-use crate::transforms::structured::glue::typed_dims;
 
 /// What kind of buffer to make.
 #[derive(Clone, Default)]

@@ -23,6 +23,8 @@ pub mod prefetch_inputs;
 pub mod specialize;
 pub mod structured;
 mod tabulate;
+mod temporaries;
+mod tidy;
 pub mod unscheduled;
 pub mod unsigned;
 pub mod vectorize;

@@ -6,7 +6,7 @@ use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::ir::{Builder, Ir, Op, Traits, Value, ValueMap, Values};
-use crate::transforms::structured::glue::as_structured;
+use crate::transforms::structured::arguments::as_structured;
 
 /// Each case is one more level of nesting, and one more copy.
 const MOST_CASES: usize = 32;

@@ -7,7 +7,8 @@ use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
 use crate::dialects::scf::Loop;
 use crate::dialects::{arith, shaped, tensor};
 use crate::ir::{AffineMap, DYNAMIC, Ir, Mixeds, Op, Type, Value, Values};
-use crate::transforms::structured::{generalize, glue};
+use crate::transforms::structured::generalize;
+use crate::transforms::temporaries::empty;
 
 pub struct Unsigned {
     pub op: Op,
@@ -52,7 +53,7 @@ pub fn make_unsigned(ir: &mut Ir, op: Op, input: usize) -> Result<Unsigned> {
         source
     } else {
         let sizes = shaped::dims(b, source);
-        glue::empty(b, b.ty(source), &sizes)
+        empty(b, b.ty(source), &sizes)
     };
     let shift = Generic::create(
         b,

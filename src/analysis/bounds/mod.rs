@@ -24,7 +24,7 @@ use crate::ir::{Block, Ir, Mixed, Op, Value};
 pub use facts::branch_condition;
 use facts::{Context, Facts};
 pub use model::{Model, Side};
-pub use multiple::is_multiple;
+pub use multiple::{is_multiple, is_multiple_of};
 pub use slices::{are_disjoint, is_whole, is_whole_dim, same_slice};
 pub use system::{Row, System};
 pub use term::{Sum, Term, dim, lane_count, of_map, sum};

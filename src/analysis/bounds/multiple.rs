@@ -3,7 +3,7 @@
 use super::{Sum, Term, of_map, sum};
 use crate::dialects::affine;
 use crate::dialects::scf::Axis;
-use crate::ir::{Ir, Value};
+use crate::ir::{Ir, Mixed, Value};
 
 /// How many loops and minima are looked through.
 const DEPTH: u32 = 6;
@@ -11,6 +11,15 @@ const DEPTH: u32 = 6;
 /// Whether `index` is provably a multiple of a positive `divisor`.
 pub fn is_multiple(ir: &Ir, index: &Sum, divisor: i64) -> bool {
     divisor > 0 && divides(ir, divisor, index, DEPTH)
+}
+
+/// The same for a size and a `factor` that need not be constant.
+pub fn is_multiple_of(ir: &Ir, value: Mixed, factor: Mixed) -> bool {
+    let index = sum(ir, value);
+    match ir.constant_int(factor) {
+        Some(factor) => is_multiple(ir, &index, factor),
+        None => index.as_const() == Some(0) || index == sum(ir, factor),
+    }
 }
 
 fn divides(ir: &Ir, divisor: i64, index: &Sum, depth: u32) -> bool {

@@ -52,6 +52,16 @@ pub fn dims(b: &mut Builder, shaped: Value) -> Mixeds {
     (0..b.ty(shaped).rank()).map(|at| dim(b, shaped, at)).collect()
 }
 
+/// The size of a dim, static exactly if the type's is, so that a slice keeps that part of the type.
+fn typed_dim(b: &mut Builder, value: Value, dim: usize) -> Mixed {
+    let size = self::dim(b, value, dim);
+    if b.ty(value).shape()[dim] == DYNAMIC { arith::value_of(b, size).into() } else { size }
+}
+
+pub fn typed_dims(b: &mut Builder, value: Value) -> Mixeds {
+    (0..b.ty(value).rank()).map(|dim| typed_dim(b, value, dim)).collect()
+}
+
 /// A value for each `?` in the type of `shaped`: what an allocation of that type needs.
 pub fn dynamic_sizes(b: &mut Builder, shaped: Value) -> Values {
     let unknown = b.ty(shaped).shape().iter().enumerate().filter(|(_, size)| **size == DYNAMIC);

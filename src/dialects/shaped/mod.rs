@@ -4,7 +4,7 @@ mod dim;
 mod reshape;
 mod slice;
 
-pub use dim::{Dim, dim, dims, dynamic_sizes};
+pub use dim::{Dim, dim, dims, dynamic_sizes, typed_dims};
 pub(super) use dim::{fold_dim, fold_rank, listed_size, verify_dim, verify_dynamic_sizes};
 pub use reshape::{
     Groups, Reassociation, collapse_shape, collapsed_shape, expand_shape, groups, is_regrouping,

@@ -1,12 +1,12 @@
 //! A pad as its interior and its borders, so that no element is written twice.
 
 use crate::diagnostic::Result;
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::tensor::Pad;
 use crate::dialects::{affine, linalg};
 use crate::ir::{Ir, Mixed, Op};
-use crate::transforms::joined::{border, padded_empty, place};
-use crate::transforms::structured::glue::{tidily, typed_dims};
+use crate::transforms::pad_and_concat::{border, padded_empty, place};
+use crate::transforms::tidy::tidily;
 
 /// Puts the source of pad `op` into an empty tensor, where bufferization then computes it, and
 /// fills one slab on each padded side. Gives the fills.

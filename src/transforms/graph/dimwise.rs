@@ -4,7 +4,7 @@
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{Concat, ExtractSlice, Pad};
 use crate::ir::{Attr, Builder, Ir, Mixed, Mixeds, Op, OpDef, OpSpec, Shape, Value, Values, View};
-use crate::transforms::joined::border;
+use crate::transforms::pad_and_concat::border;
 
 #[derive(Clone, Copy)]
 pub struct Dimwise(pub Op);

@@ -15,8 +15,9 @@ use crate::dialects::tensor::{CollapseShape, ExpandShape};
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Op, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::canonicalize::linalg::is_structured;
+use crate::transforms::structured::arguments::as_structured;
 use crate::transforms::structured::form::Form;
-use crate::transforms::structured::glue::{as_structured, tidily};
+use crate::transforms::tidy::tidily;
 
 /// How many ops back a reduction is looked for.
 const LONGEST_EPILOGUE: usize = 32;

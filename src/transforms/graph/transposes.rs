@@ -14,10 +14,9 @@ use crate::ir::{AffineMap, Builder, Ir, Mixeds, Op, Use, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::canonicalize::linalg::is_structured;
 use crate::transforms::motion::has_effects;
+use crate::transforms::structured::arguments::{as_structured, completed_order, inverse_order};
 use crate::transforms::structured::form::{Form, Indexed, inverse};
-use crate::transforms::structured::glue::{
-    as_structured, bypass_dims, completed_order, inverse_order, tidily,
-};
+use crate::transforms::tidy::{bypass_dims, tidily};
 
 pub static PATTERNS: &[Pattern] = &[
     Pattern::on_any(is_structured, "fold-move", fold_move),

@@ -13,9 +13,10 @@ use crate::ir::{
     AffineExpr, AffineMap, Builder, Ir, Mixeds, Op, OpDef, Type, Value, ValueMap, Values,
 };
 use crate::transforms::motion::{Dependencies, has_effects};
+use crate::transforms::structured::arguments::as_structured;
 use crate::transforms::structured::form::{Form, Indexed, inherit_attributes};
-use crate::transforms::structured::glue::{as_structured, tidily};
 use crate::transforms::structured::{fuse_elementwise, generalize};
+use crate::transforms::tidy::tidily;
 
 /// One factor of the body: a byte of input `input`, extended, less a zero point.
 struct Factor {

@@ -7,7 +7,7 @@ use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{Builder, Ir, Mixed, Op, ValueMap, Values};
 use crate::transforms::motion::make_available;
-use crate::transforms::structured::glue::tidily;
+use crate::transforms::tidy::tidily;
 
 /// Replaces the perfect nest of `for` loops at `op` by one loop over all its trips.
 pub fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {

@@ -18,21 +18,21 @@ const LOCALITY: i64 = 3;
 pub fn prefetch(ir: &mut Ir, op: Op, distance: i64) -> Result<Vec<Op>> {
     let is_loop = ir.is::<Loop>(op);
     let loops = ir.ancestry(op).filter_map(|outer| ir.cast::<Loop>(outer));
-    let streams = loops.take(if is_loop { 1 } else { usize::MAX }).find_map(|target| {
+    let ahead = loops.take(if is_loop { 1 } else { usize::MAX }).find_map(|target| {
         let dependences = Dependences::of_known(ir, target);
         let wanted =
             |access: &&Access| if is_loop { !access.writes } else { ir.contains(op, access.op) };
         let accesses = dependences.accesses().iter().filter(wanted);
-        let streams: Vec<_> =
+        let ahead: Vec<_> =
             accesses.filter_map(|access| lines_ahead(ir, target, access, distance)).collect();
-        (!streams.is_empty()).then_some(streams)
+        (!ahead.is_empty()).then_some(ahead)
     });
-    let Some(streams) = streams else {
+    let Some(ahead) = ahead else {
         let error = ir.error(op, "finds no memref access whose address grows with a loop");
         return Err(error.help("tensors have no addresses until `bufferize`"));
     };
     let (mut made, mut seen) = (vec![], rustc_hash::FxHashSet::default());
-    for (access, lines) in streams {
+    for (access, lines) in ahead {
         let place = vector::with_its_mask(ir, access.op);
         for line in lines {
             if seen.insert((ir.block_of(place), access.root, line.clone())) {

@@ -1,6 +1,5 @@
 //! Rewriting tensor ops that make a fresh tensor as ops that write to a destination.
 
-use super::glue::tidily;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
@@ -8,6 +7,7 @@ use crate::dialects::{linalg, tensor};
 use crate::ir::{Builder, Ir, Op, Value, Values};
 use crate::transforms::pad_and_concat::{border, padded_empty, place};
 use crate::transforms::tabulate::{from_elements, from_region};
+use crate::transforms::tidy::tidily;
 
 /// Rewrites a `tensor.pad`, `tensor.generate` or `tensor.from_elements`, and gives the op that
 /// writes last. An op that has a destination already is left as it is.

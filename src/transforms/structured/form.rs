@@ -1,6 +1,6 @@
 //! Structured ops as plain data, for building a changed `linalg.generic` around the same body.
 
-use super::glue::{as_structured, completed_order, inverse_order};
+use super::arguments::{as_structured, completed_order, inverse_order};
 use super::order;
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};

@@ -4,11 +4,11 @@
 //! op touches, `order` says in which orders tiles may run, and [`form`] rebuilds an op around
 //! its body. The other files are the transforms.
 
+pub(super) mod arguments;
 mod decompose;
 mod destination;
 pub mod form;
 mod fuse;
-pub(super) mod glue;
 mod nest;
 mod neutral;
 mod order;

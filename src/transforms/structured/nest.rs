@@ -1,8 +1,8 @@
 //! Builds the loops that walk over tiles, and threads the outputs through them.
 
-use super::glue::is_multiple;
 use super::order::Step;
 use super::reach::{Cut, Cuts};
+use crate::analysis::bounds::is_multiple_of;
 use crate::dialects::scf::{For, Forall};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{affine, tensor};
@@ -25,7 +25,7 @@ impl Level {
     fn cut(&self, b: &mut Builder, position: Value) -> Cut {
         let size = match (self.extent, self.step) {
             (Mixed::Static(extent), Mixed::Static(step)) if extent <= step => self.extent,
-            _ if is_multiple(b, self.extent, self.step) => self.step,
+            _ if is_multiple_of(b, self.extent, self.step) => self.step,
             _ => affine::min(
                 b,
                 &[Dim(0), Dim(1) - Dim(2)],

@@ -1,17 +1,20 @@
 //! Blocking an op's data: each packed loop becomes an outer one over tiles and an inner one.
 
+use super::arguments::completed_order;
 use super::form::Form;
-use super::glue::{self, completed_order, is_multiple, tidily};
 use super::neutral::padding_values;
 use super::order::{self, Step};
 use super::pad::on_tensors;
 use super::tile::usable_size;
+use crate::analysis::bounds::is_multiple_of;
 use crate::diagnostic::Result;
 use crate::dialects::arith;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{IteratorType, Pack, Packing, Structured, Unpack};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{AffineMap, Builder, Ir, Mixed, Op, Value, Values};
+use crate::transforms::temporaries::empty;
+use crate::transforms::tidy::tidily;
 
 pub struct Packed {
     pub op: Op,
@@ -31,7 +34,8 @@ pub fn pack(ir: &mut Ir, op: Op, tiles: &[(usize, Mixed)]) -> Result<Packed> {
         check(ir, op, &tiles)?;
         let b = &mut ir.before(op);
         let extents = op.loop_sizes(b);
-        let is_ragged = |&&(along, size): &&(usize, Mixed)| !is_multiple(b, extents[along], size);
+        let is_ragged =
+            |&&(along, size): &&(usize, Mixed)| !is_multiple_of(b, extents[along], size);
         let ragged: Vec<usize> = tiles.iter().filter(is_ragged).map(|tile| tile.0).collect();
         let fills = padding_values(b, op, &ragged)?;
 
@@ -112,7 +116,7 @@ fn pack_into_empty(
     packing: &Packing,
 ) -> Pack {
     let sizes = packing.packed_sizes(b, source);
-    let dest = glue::empty(b, b.ty(source), &sizes);
+    let dest = empty(b, b.ty(source), &sizes);
     Pack::create(b, source, dest, padding, packing)
 }
 

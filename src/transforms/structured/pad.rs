@@ -1,16 +1,18 @@
 //! Making an op's loops longer, by padding its operands and cutting its results back.
 
+use super::arguments::{as_structured, one_for_each_loop};
 use super::form::copy_with;
-use super::glue::{as_structured, is_multiple, one_for_each_loop, pad_high, tidily, typed_dims};
 use super::neutral::padding_values;
 use super::tileable::Tileable;
-use crate::analysis::bounds;
+use crate::analysis::bounds::{self, is_multiple_of};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Shape, Value, Values};
+use crate::transforms::temporaries::pad_high;
+use crate::transforms::tidy::tidily;
 
 pub struct Padded {
     pub op: Op,
@@ -133,7 +135,7 @@ fn padded_extent(b: &mut Builder, op: Structured, extent: Mixed, length: Length)
     if start.as_static().is_some_and(|size| size.checked_add(multiple).is_none()) {
         return Err(b.error(op, "the padded size is too large"));
     }
-    if is_multiple(b, start, multiple.into()) {
+    if is_multiple_of(b, start, multiple.into()) {
         return Ok(start);
     }
     Ok(affine::apply(b, Dim(0).ceil_div(multiple) * multiple, &[start]))

@@ -1,15 +1,17 @@
 //! Storing a whole tensor panel by panel, for an op that a loop gives one panel at a time.
 
+use super::arguments::{as_structured, completed_order};
 use super::form::Form;
-use super::glue::{self, as_structured, completed_order, is_multiple, tidily};
-use crate::analysis::bounds;
 use crate::analysis::bounds::Bounds;
+use crate::analysis::bounds::{self, is_multiple_of};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Pack, Packing};
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Value};
+use crate::transforms::temporaries::empty;
+use crate::transforms::tidy::tidily;
 
 pub struct Panels {
     pub op: Op,
@@ -35,7 +37,7 @@ pub fn pack_panels(
     tidily(ir, |ir| {
         let (whole, slice) = whole_of(&mut ir.before(op), value);
         let size = bounds::sum(ir, slice.sizes[along]);
-        let fits = is_multiple(ir, slice.offsets[along], width.into())
+        let fits = is_multiple_of(ir, slice.offsets[along], width.into())
             && Bounds::at(ir, op).at_most(&size, &width.into());
         // The dims that go inside the panel's rows are tiles of their whole size.
         let (ty, split) = (ir.ty(whole), order.iter().take_while(|&&dim| dim != along).count());
@@ -54,7 +56,7 @@ pub fn pack_panels(
         let is_ragged = ty.shape()[along] == DYNAMIC || ty.shape()[along] % width != 0;
         let padding = is_ragged.then(|| arith::zero(b, ty.element()));
         let sizes = packing.packed_sizes(b, whole);
-        let dest = glue::empty(b, ty, &sizes);
+        let dest = empty(b, ty, &sizes);
         let pack = Pack::create(b, whole, dest, padding, &packing);
 
         let b = &mut ir.before(op);

@@ -1,7 +1,6 @@
 //! Moving a copy out of loops, by keeping what it gives in each iteration as a panel of one tensor.
 
 use super::destination::into_destination_style;
-use super::glue::{bypass_dims, tidily, typed_dims};
 use super::reach::at_least_zero;
 use super::tile::Tiled;
 use crate::analysis::bounds;
@@ -9,12 +8,13 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Index, Structured};
 use crate::dialects::scf::{self, For, Loop};
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::{affine, arith, tensor};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{Builder, Ir, Mixed, Op, Traits, Value, ValueMap, Values};
 use crate::transforms::loops::Range;
 use crate::transforms::motion::{Dependencies, has_effects, make_available, may_run_early};
+use crate::transforms::tidy::{bypass_dims, tidily};
 
 /// Where the panels are made, and what lies in them beside the data.
 #[derive(Clone, Copy, Default)]

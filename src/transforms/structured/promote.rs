@@ -1,16 +1,16 @@
 //! Giving an op a dense copy of an operand to work on.
 
+use super::arguments::{as_structured, completed_order, inverse_order};
 use super::form::{Form, copy_with};
-use super::glue::{
-    as_structured, completed_order, inverse_order, outcome, permuted_copy, release, temporary,
-    tidily, typed_dims,
-};
 use super::order;
 use super::precompute::{Staging, precompute};
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::Structured;
+use crate::dialects::shaped::typed_dims;
 use crate::ir::{AffineMap, Ir, Op};
+use crate::transforms::temporaries::{outcome, permuted_copy, release, temporary};
+use crate::transforms::tidy::tidily;
 
 pub struct Promoted {
     pub op: Op,

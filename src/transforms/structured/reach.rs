@@ -1,7 +1,6 @@
 //! Which part of an operand's dim a tile of the loops touches.
 
-use super::glue::is_multiple;
-use crate::analysis::bounds;
+use crate::analysis::bounds::{self, is_multiple_of};
 use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::{self, Const, Dim};
 use crate::ir::{Builder, Ir, Mixed};
@@ -83,7 +82,7 @@ impl Reach {
     /// Whether a tile may start at a multiple of `start` along loop `dim`.
     pub fn may_start_at(&self, ir: &Ir, dim: usize, start: Mixed) -> bool {
         match *self {
-            Self::BlockOf { along, size } if along == dim => is_multiple(ir, start, size),
+            Self::BlockOf { along, size } if along == dim => is_multiple_of(ir, start, size),
             _ => true,
         }
     }

@@ -1,13 +1,15 @@
 //! Changing the shape of an op's loops and operands: flattening, dropping unit dims, unfolding.
 
+use super::arguments::as_structured;
 use super::form::{Form, copy_with};
-use super::glue::{as_structured, outcome, release, temporary, tidily, typed_dims};
 use super::order;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, IteratorType};
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::ir::AffineExpr::{self, Const, Dim};
 use crate::ir::{AffineMap, DYNAMIC, Ir, Mixed, Op, Strided, Value, Values};
+use crate::transforms::temporaries::{outcome, release, temporary};
+use crate::transforms::tidy::tidily;
 
 /// Makes an elementwise op run over one loop, on operands collapsed to one dim.
 pub fn flatten(ir: &mut Ir, op: Op) -> Result<Op> {

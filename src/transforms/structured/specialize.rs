@@ -1,7 +1,7 @@
 //! Finding the named op that a `linalg.generic` spells out.
 
+use super::arguments::{as_structured, inverse_order};
 use super::form::{Form, inherit_attributes, inverse};
-use super::glue::{as_structured, inverse_order};
 use crate::diagnostic::Result;
 use crate::dialects::arith;
 use crate::dialects::linalg::{

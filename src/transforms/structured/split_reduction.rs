@@ -1,7 +1,7 @@
 //! Splitting a reduction into independent partial ones, which are merged at the end.
 
+use super::arguments::as_structured;
 use super::form::Form;
-use super::glue::{as_structured, outcome, release, temporary, tidily, typed_dims};
 use super::nest::{Level, Nest, Part};
 use super::order;
 use super::reach::Cuts;
@@ -12,9 +12,11 @@ use crate::diagnostic::Result;
 use crate::dialects::affine;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::linalg::{self, IteratorType, Structured};
-use crate::dialects::shaped::Slice;
+use crate::dialects::shaped::{Slice, typed_dims};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{AffineMap, Builder, Ir, Mixed, Op, Value, Values};
+use crate::transforms::temporaries::{outcome, release, temporary};
+use crate::transforms::tidy::tidily;
 
 /// What each partial result gathers.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Cutting an op into tiles: in loops, on threads, or into two parts.
 
-use super::glue::{completed_order, one_for_each_loop, tidily};
+use super::arguments::{completed_order, one_for_each_loop};
 use super::nest::{Level, Nest};
 use super::order::Step;
 use super::reach::{Cut, clamped};
@@ -10,6 +10,7 @@ use crate::dialects::{affine, arith, shaped, vector};
 use crate::ir::AffineExpr::{Const, Dim};
 use crate::ir::{Builder, Ir, Mixed, Op, Type, Value, Values};
 use crate::transforms::motion::make_available;
+use crate::transforms::tidy::tidily;
 
 /// The op that computes one tile, and the loops around it, outermost first.
 pub struct Tiled {

@@ -1,22 +1,23 @@
 //! One description of every op that can be computed tile by tile, and the building of a tile.
 
 use super::form::{copy_with, gather_inputs};
-use super::glue::{self, is_multiple, part_of};
 use super::order::{self, Step};
 use super::reach::{Cut, Cuts, Reach, clamped};
+use crate::analysis::bounds::is_multiple_of;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{
     Pack, Packing, Softmax, Structured, Unpack, WinogradFilterTransform, WinogradInputTransform,
     WinogradOutputTransform,
 };
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::{affine, arith, tensor};
 use crate::ir::{
     Access, AffineExpr, AffineMap, Builder, DYNAMIC, Ir, Mixed, Op, Value, ValueMap, Values,
 };
 use crate::transforms::overlap;
 use crate::transforms::pad_and_concat::padded_empty;
+use crate::transforms::temporaries::part_of;
 
 #[derive(Clone)]
 pub struct Operand {
@@ -174,7 +175,7 @@ impl Tileable {
     /// The part of `operand` that a tile touches. A dim that is not cut keeps the operand's own
     /// size, so that slices taken by different ops are seen to be equal.
     pub fn span(&self, b: &mut Builder, operand: &Operand, cuts: &Cuts) -> Slice {
-        let mut slice = Slice::leading(&glue::typed_dims(b, operand.value));
+        let mut slice = Slice::leading(&typed_dims(b, operand.value));
         for (dim, reach) in operand.reach.iter().enumerate().filter(|(_, it)| it.is_cut(cuts)) {
             let point = |along: usize| match cuts[along] {
                 Some(cut) => cut,
@@ -277,7 +278,8 @@ fn reaches(ir: &Ir, op: Op) -> Option<(Vec<Reach>, Vec<Reach>, Vec<usize>)> {
         let mut input = vec![Reach::Whole; rank];
         for (along, &dim) in packing.outer.iter().enumerate() {
             input[dim] = packing.tile(dim).map_or(Reach::along(along), |size| {
-                let divides = source[dim] != DYNAMIC && is_multiple(ir, source[dim].into(), size);
+                let divides =
+                    source[dim] != DYNAMIC && is_multiple_of(ir, source[dim].into(), size);
                 let may_end_early = pack.padding_value(ir).is_some() && !divides;
                 Reach::Blocks { along, size, halo: 0, may_end_early }
             });

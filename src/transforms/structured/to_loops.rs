@@ -1,13 +1,14 @@
 //! A structured op as scalar loops.
 
+use super::arguments::as_structured;
 use super::form::{Form, inline_body_at};
-use super::glue::{as_structured, tidily};
 use super::nest::{Level, Nest};
 use super::reach::Cuts;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::dialects::{affine, arith, memref, shaped, tensor};
 use crate::ir::{AffineMap, Builder, Ir, Mixed, Op, Value, Values};
+use crate::transforms::tidy::tidily;
 
 /// Replaces `op`, on tensors or memrefs, by one `scf.for` for each of its loops, and returns those.
 pub fn to_loops(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {

@@ -13,11 +13,11 @@ pub use relayout::{LoweredPack, LoweredUnpack, lower_pack, lower_unpack};
 
 pub use self::relayout::Expansion;
 use super::form::generalize;
-use super::glue::tidily;
 use crate::diagnostic::Result;
 use crate::dialects::complex::is_arithmetic;
 use crate::dialects::linalg::Structured;
 use crate::ir::{Builder, Ir, Op, Value, Values};
+use crate::transforms::tidy::tidily;
 
 /// The structured ops that took an op's place, and the values of its results.
 struct Pieces {

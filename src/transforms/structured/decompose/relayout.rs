@@ -1,15 +1,16 @@
 //! `linalg.pack` and `linalg.unpack` as reshapes and transposes.
 
 use super::Pieces;
+use crate::analysis::bounds::is_multiple_of;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, Pack, Packing, Transpose, Unpack};
-use crate::dialects::shaped::{self, Groups, Slice};
+use crate::dialects::shaped::{self, Groups, Slice, typed_dims};
 use crate::dialects::{affine, arith, tensor};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{Builder, Ir, Mixed, Mixeds, Op, Value};
-use crate::transforms::structured::glue::{
-    inverse_order, is_multiple, pad_high, permuted_copy, tidily, typed_dims,
-};
+use crate::transforms::structured::arguments::inverse_order;
+use crate::transforms::temporaries::{pad_high, permuted_copy};
+use crate::transforms::tidy::tidily;
 
 /// Each dim that its tiles may not divide doubles the number of copies.
 const MOST_RAGGED_DIMS: usize = 8;
@@ -67,7 +68,7 @@ fn pieces(
         vec![Piece { plain: Slice::leading(&sizes), packed: Slice::leading(&packed_sizes) }];
     let mut slabs = vec![];
     for (inner, &(dim, tile)) in packing.inner.iter().enumerate() {
-        if exact || is_multiple(b, sizes[dim], tile) {
+        if exact || is_multiple_of(b, sizes[dim], tile) {
             continue;
         }
         if slabs.len() == MOST_RAGGED_DIMS {

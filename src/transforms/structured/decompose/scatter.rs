@@ -4,11 +4,10 @@
 use smallvec::smallvec;
 
 use super::Pieces;
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::tm_tensor::Scatter;
 use crate::dialects::{arith, scf, tensor};
 use crate::ir::{Builder, Mixed, Mixeds, Type, Value, ValueMap};
-use crate::transforms::structured::glue::typed_dims;
 use crate::transforms::tabulate::pointwise;
 
 pub(super) fn decompose(b: &mut Builder, op: Scatter) -> Pieces {

@@ -11,7 +11,7 @@ use crate::dialects::{math, shaped};
 use crate::ir::{AffineMap, Builder, Value};
 use crate::transforms::fastmath;
 use crate::transforms::structured::form::Form;
-use crate::transforms::structured::glue::{outcome, release, temporary};
+use crate::transforms::temporaries::{outcome, release, temporary};
 
 /// The exponentials go to the output and are divided there, so the only temporaries are per row.
 pub(super) fn decompose(b: &mut Builder, op: Softmax) -> Result<Pieces> {

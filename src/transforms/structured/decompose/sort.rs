@@ -13,12 +13,12 @@ use smallvec::smallvec;
 
 use super::Pieces;
 use crate::dialects::arith::{self, CmpIPredicate as Is};
-use crate::dialects::shaped::{self, Slice};
+use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::tm_tensor::{Sort, TopK};
 use crate::dialects::{math, scf, tensor};
 use crate::ir::{Builder, Ir, Mixed, Mixeds, Op, OpDef, Type, Value, ValueMap, Values};
-use crate::transforms::structured::glue::{empty, typed_dims};
 use crate::transforms::tabulate::for_each_point;
+use crate::transforms::temporaries::empty;
 
 /// An insertion walks the whole list, so a longer one is not worth it.
 const LONGEST_LIST: i64 = 32;

@@ -14,7 +14,7 @@ use crate::dialects::scalar::{Combiner, float};
 use crate::ir::AffineExpr::{self, Dim};
 use crate::ir::{AffineMap, Builder, Dense, Ir, Op, Type, Value};
 use crate::transforms::structured::form::Form;
-use crate::transforms::structured::glue::outcome;
+use crate::transforms::temporaries::outcome;
 
 /// Rows of numerators over one denominator.
 type Matrix = (&'static [&'static [i8]], f64);

@@ -8,10 +8,10 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped;
 use crate::ir::{Ir, Op, Value, Values};
 use crate::transforms::motion::{has_effects, make_available};
-use crate::transforms::structured::glue::ask_instead;
 use crate::transforms::structured::order::{self, Step};
 use crate::transforms::structured::reach::Cut;
 use crate::transforms::structured::tileable::{Operand, Tileable};
+use crate::transforms::tidy::ask_instead;
 
 pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
     let op = whole.op;

@@ -5,8 +5,9 @@ use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::shaped;
 use crate::ir::{AffineMap, Ir, Op, Value, Values};
 use crate::transforms::motion::has_effects;
+use crate::transforms::structured::arguments::as_structured;
 use crate::transforms::structured::form::{Form, inherit_attributes, inline_body, inverse};
-use crate::transforms::structured::glue::{as_structured, bypass_dims, tidily};
+use crate::transforms::tidy::{bypass_dims, tidily};
 
 /// So few ops for each element, with their repeats, cost less than storing and loading it.
 const FREE_WORK: i64 = 4;

@@ -12,12 +12,12 @@ pub use elementwise::{fuse_all_elementwise, fuse_elementwise};
 
 use rustc_hash::FxHashSet;
 
-use super::glue::tidily;
 use super::tileable::Tileable;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Traits};
+use crate::transforms::tidy::tidily;
 
 /// Whether fusion may compute an element more often than the program did.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,11 +1,10 @@
 //! Tensors that a nest of loops writes tile by tile: finding, adding and dropping them.
 
-use crate::analysis::bounds::{self, Sum, is_whole_dim, same_slice};
+use crate::analysis::bounds::{self, Sum, is_multiple_of, is_whole_dim, same_slice};
 use crate::dialects::scf::{Axis, Forall, Loop};
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::{affine, tensor};
 use crate::ir::{Ir, Mixed, Op, Point, Use, Value, Values};
-use crate::transforms::structured::glue::is_multiple;
 use crate::transforms::structured::nest::insert_in_parallel;
 
 /// A tensor that passes down a nest of loops, the innermost of which replaces one slice of it.
@@ -150,7 +149,7 @@ fn covers(ir: &Ir, axis: &Axis, size: Mixed, length: &Sum) -> bool {
     let (size, runs_once) = (bounds::sum(ir, size), bounds::at_most(ir, end, axis.step));
     bounds::sum(ir, end) == *length
         && (cases.len() == 2 && cases.contains(&step) && cases.contains(&rest)
-            || size == step && is_multiple(ir, end, axis.step)
+            || size == step && is_multiple_of(ir, end, axis.step)
             || runs_once && (size == *length || size == rest))
 }
 

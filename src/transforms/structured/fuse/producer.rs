@@ -15,8 +15,9 @@ use crate::dialects::shaped::{self, Slice, Window};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{Builder, Ir, Op, Use, Value, Values};
 use crate::transforms::motion::has_effects;
-use crate::transforms::structured::glue::{self, bypass_dims, part_of};
 use crate::transforms::structured::tileable::{Tileable, cut_loops};
+use crate::transforms::temporaries::{empty, part_of};
+use crate::transforms::tidy::bypass_dims;
 
 /// A use in the loop of a slice of result `result`, or of all of it.
 struct Request {
@@ -232,7 +233,7 @@ fn build(ir: &mut Ir, whole: &Tileable, group: &Group) -> Result<(Op, Vec<Slice>
     let spans: Vec<Slice> = whole.inits.iter().map(|init| whole.span(b, init, cuts)).collect();
     // A tile that is not part of an output needs no more room than its own size.
     let destination = |(at, span): (usize, &Slice)| match whole.overwrites(b, at) {
-        true => glue::empty(b, b.ty(whole.inits[at].value), &span.sizes),
+        true => empty(b, b.ty(whole.inits[at].value), &span.sizes),
         false => part_of(b, whole.inits[at].value, span),
     };
     let mut destinations: Values = spans.iter().enumerate().map(destination).collect();
