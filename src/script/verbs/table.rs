@@ -122,7 +122,10 @@ impl Verb {
 
     fn takes_as_sizes(&self, map: &BTreeMap<String, Arg>) -> bool {
         let is_option = |(key, value): (&String, &Arg)| {
-            matches!(value, Arg::Bool(_)) || self.explicit().any(|parameter| parameter.name == key)
+            // A list of one is a scalable size.
+            matches!(value, Arg::Bool(_))
+                || matches!(value, Arg::List(list) if list.len() != 1)
+                || self.explicit().any(|parameter| parameter.name == key)
         };
         self.by_loop.is_some() && !map.is_empty() && !map.iter().any(is_option)
     }
