@@ -158,8 +158,9 @@ fn split(_: Handle, along: ?, after: ?, multiple: ?) -> ?;
 /// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
 /// in `tile_parallel`.
 ///
-/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
-/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It takes a plain sum,
+/// product, minimum, maximum or bitwise reduction, and on tensors one that chooses all its
+/// outputs by one comparison, such as an argmax. Ties and NaN then give what they gave before.
 fn split_reduction(_: Handle, sizes: ?) -> ?;
 
 /// Splits a reduction into independent partial results, which are merged at the end.
@@ -170,8 +171,9 @@ fn split_reduction(_: Handle, sizes: ?) -> ?;
 /// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
 /// in `tile_parallel`.
 ///
-/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
-/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It takes a plain sum,
+/// product, minimum, maximum or bitwise reduction, and on tensors one that chooses all its
+/// outputs by one comparison, such as an argmax. Ties and NaN then give what they gave before.
 fn split_reduction(_: Handle, sizes: ?, parallel: ?) -> ?;
 
 /// Splits a reduction into independent partial results, which are merged at the end.
@@ -182,8 +184,9 @@ fn split_reduction(_: Handle, sizes: ?, parallel: ?) -> ?;
 /// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
 /// in `tile_parallel`.
 ///
-/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
-/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It takes a plain sum,
+/// product, minimum, maximum or bitwise reduction, and on tensors one that chooses all its
+/// outputs by one comparison, such as an argmax. Ties and NaN then give what they gave before.
 fn split_reduction(_: Handle, sizes: ?, parallel: ?, counts: ?) -> ?;
 
 /// Splits a reduction into independent partial results, which are merged at the end.
@@ -194,8 +197,9 @@ fn split_reduction(_: Handle, sizes: ?, parallel: ?, counts: ?) -> ?;
 /// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
 /// in `tile_parallel`.
 ///
-/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
-/// is not a plain sum, product, minimum, maximum or bitwise reduction.
+/// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It takes a plain sum,
+/// product, minimum, maximum or bitwise reduction, and on tensors one that chooses all its
+/// outputs by one comparison, such as an argmax. Ties and NaN then give what they gave before.
 fn split_reduction(_: Handle, sizes: ?, parallel: ?, counts: ?, threads: ?) -> ?;
 
 /// Two tile sizes near `target` that fill a loop of one op exactly.
@@ -324,31 +328,81 @@ fn precompute(_: Handle, above: ?, loops: ?) -> ?;
 ///
 /// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
 /// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
-/// its constant upper bound. The padding values are chosen so that no result changes.
+/// its constant upper bound. The padding values are chosen so that no result changes. If no
+/// constant is neutral, as with a zero point known only at run time, the op becomes a
+/// `linalg.generic` that tests each point's position.
 ///
-/// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
-/// could trap on padding, and on memrefs.
+/// The operands listed in `nofold` get a pad even if it adds nothing, for `precompute` to move.
+/// `copy_back` names an op that puts each result in its old destination: `"linalg.copy"` or
+/// `"bufferization.materialize_in_destination"`.
+///
+/// Returns `.op`, `.pads` and `.copies`. It refuses if the body could trap on padding, and on
+/// memrefs.
 fn pad(_: Handle) -> ?;
 
 /// Pads an op's loops to multiples, and cuts its results back.
 ///
 /// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
 /// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
-/// its constant upper bound. The padding values are chosen so that no result changes.
+/// its constant upper bound. The padding values are chosen so that no result changes. If no
+/// constant is neutral, as with a zero point known only at run time, the op becomes a
+/// `linalg.generic` that tests each point's position.
 ///
-/// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
-/// could trap on padding, and on memrefs.
+/// The operands listed in `nofold` get a pad even if it adds nothing, for `precompute` to move.
+/// `copy_back` names an op that puts each result in its old destination: `"linalg.copy"` or
+/// `"bufferization.materialize_in_destination"`.
+///
+/// Returns `.op`, `.pads` and `.copies`. It refuses if the body could trap on padding, and on
+/// memrefs.
 fn pad(_: Handle, multiples: ?) -> ?;
 
 /// Pads an op's loops to multiples, and cuts its results back.
 ///
 /// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
 /// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
-/// its constant upper bound. The padding values are chosen so that no result changes.
+/// its constant upper bound. The padding values are chosen so that no result changes. If no
+/// constant is neutral, as with a zero point known only at run time, the op becomes a
+/// `linalg.generic` that tests each point's position.
 ///
-/// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
-/// could trap on padding, and on memrefs.
+/// The operands listed in `nofold` get a pad even if it adds nothing, for `precompute` to move.
+/// `copy_back` names an op that puts each result in its old destination: `"linalg.copy"` or
+/// `"bufferization.materialize_in_destination"`.
+///
+/// Returns `.op`, `.pads` and `.copies`. It refuses if the body could trap on padding, and on
+/// memrefs.
 fn pad(_: Handle, multiples: ?, to_bound: ?) -> ?;
+
+/// Pads an op's loops to multiples, and cuts its results back.
+///
+/// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
+/// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
+/// its constant upper bound. The padding values are chosen so that no result changes. If no
+/// constant is neutral, as with a zero point known only at run time, the op becomes a
+/// `linalg.generic` that tests each point's position.
+///
+/// The operands listed in `nofold` get a pad even if it adds nothing, for `precompute` to move.
+/// `copy_back` names an op that puts each result in its old destination: `"linalg.copy"` or
+/// `"bufferization.materialize_in_destination"`.
+///
+/// Returns `.op`, `.pads` and `.copies`. It refuses if the body could trap on padding, and on
+/// memrefs.
+fn pad(_: Handle, multiples: ?, to_bound: ?, nofold: ?) -> ?;
+
+/// Pads an op's loops to multiples, and cuts its results back.
+///
+/// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
+/// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
+/// its constant upper bound. The padding values are chosen so that no result changes. If no
+/// constant is neutral, as with a zero point known only at run time, the op becomes a
+/// `linalg.generic` that tests each point's position.
+///
+/// The operands listed in `nofold` get a pad even if it adds nothing, for `precompute` to move.
+/// `copy_back` names an op that puts each result in its old destination: `"linalg.copy"` or
+/// `"bufferization.materialize_in_destination"`.
+///
+/// Returns `.op`, `.pads` and `.copies`. It refuses if the body could trap on padding, and on
+/// memrefs.
+fn pad(_: Handle, multiples: ?, to_bound: ?, nofold: ?, copy_back: ?) -> ?;
 
 /// Blocks an op's data: each loop with a size gets an inner loop of that size, and each operand
 /// that it indexes an inner dim.
@@ -357,7 +411,7 @@ fn pad(_: Handle, multiples: ?, to_bound: ?) -> ?;
 /// they are, so `[0, 0, 4]` groups a matmul's inputs for dot-product instructions.
 ///
 /// Returns `.op`, `.packs` and `.unpacks`; `decompose` turns those into structured ops. It
-/// refuses a loop that slides a window, whatever `pad` refuses, and memrefs.
+/// refuses a loop that slides a window, a reduction with no neutral padding, and whatever `pad` refuses.
 fn pack(_: Handle, sizes: ?) -> ?;
 
 /// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
@@ -420,7 +474,16 @@ fn to_named(_: Handle) -> ?;
 fn flatten(_: Handle) -> ?;
 
 /// Removes an op's loops and dims of size 1, and returns the op.
+///
+/// With `windows: true` it removes only a window of size 1 and the loop that it slides along,
+/// which makes a 2-D convolution or pooling 1-D, and refuses if there is none.
 fn drop_unit_dims(_: Handle) -> ?;
+
+/// Removes an op's loops and dims of size 1, and returns the op.
+///
+/// With `windows: true` it removes only a window of size 1 and the loop that it slides along,
+/// which makes a 2-D convolution or pooling 1-D, and refuses if there is none.
+fn drop_unit_dims(_: Handle, windows: ?) -> ?;
 
 /// Turns a convolution into a contraction, by copying out each window of its first input.
 ///

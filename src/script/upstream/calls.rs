@@ -29,6 +29,9 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     }),
     ("structured.generalize", |p| one(p, "generalize")),
     ("structured.specialize", |p| one(p, "to_named")),
+    ("structured.decompose", |p| {
+        Ok(vec![p.call("drop_unit_dims", [Term::named([("windows", Some(true.into()))])])])
+    }),
     ("structured.scalarize", |p| one(p, "scalarize")),
     ("structured.flatten_elementwise", |p| one(p, "flatten")),
     ("structured.convert_to_loops", |p| one(p, "to_loops")),
@@ -282,11 +285,18 @@ fn pad(plan: &mut Plan) -> Result<Vec<Term>> {
         None => Mixed::Static(0),
     };
     let last = dims.iter().max().map(|&last| last.min(crate::syntax::limits::RANK as i64));
-    let options =
-        Term::named([("to_bound", (last.is_some() && given.is_empty()).then(|| true.into()))]);
+    let flags = plan.step.integers("nofold_flags");
+    let nofold: Vec<i64> = (0..).zip(flags).filter(|flag| flag.1 != 0).map(|flag| flag.0).collect();
+    let copy_back =
+        plan.step.text("copy_back_op").unwrap_or("bufferization.materialize_in_destination");
+    let options = Term::named([
+        ("to_bound", (last.is_some() && given.is_empty()).then(|| true.into())),
+        ("nofold", (!nofold.is_empty()).then(|| list(nofold))),
+        ("copy_back", (copy_back != "none").then(|| copy_back.into())),
+    ]);
     let padded = plan
         .call("pad", last.map(|last| list((0..=last).map(multiple))).into_iter().chain([options]));
-    Ok(vec![padded.field("op"), padded.field("pads"), Term::none()])
+    fields(padded, &["op", "pads", "copies"])
 }
 
 fn vectorize(plan: &mut Plan) -> Result<Vec<Term>> {

@@ -5,7 +5,7 @@ use super::{Made, samples, verbs};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::Structured;
 use crate::ir::{Ir, Mixed, Op, Traits};
-use crate::transforms::structured::{self, Length, Packed, Staging};
+use crate::transforms::structured::{self, CopyBack, Length, Packed, Staging};
 
 const SOFTMAX: &str = "\
 func.func @softmax(%x: tensor<?x?xf32>, %out: tensor<?x?xf32>) -> tensor<?x?xf32> {
@@ -129,10 +129,16 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
     ///
     /// There is a multiple for each loop; 0 leaves one as it is. A tile no larger than its multiple
     /// gets a static shape. With `to_bound: true`, or without multiples, each size is first raised to
-    /// its constant upper bound. The padding values are chosen so that no result changes.
+    /// its constant upper bound. The padding values are chosen so that no result changes. If no
+    /// constant is neutral, as with a zero point known only at run time, the op becomes a
+    /// `linalg.generic` that tests each point's position.
     ///
-    /// Returns `.op` and `.pads`. It refuses if no padding is neutral for a reduction, if the body
-    /// could trap on padding, and on memrefs.
+    /// The operands listed in `nofold` get a pad even if it adds nothing, for `precompute` to move.
+    /// `copy_back` names an op that puts each result in its old destination: `"linalg.copy"` or
+    /// `"bufferization.materialize_in_destination"`.
+    ///
+    /// Returns `.op`, `.pads` and `.copies`. It refuses if the body could trap on padding, and on
+    /// memrefs.
     #[verb(
         each_op,
         example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([4, 8, 2]).op.pad();"#)
@@ -142,6 +148,8 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
         op: Op,
         multiples: Option<Vec<i64>>,
         to_bound: Option<bool>,
+        nofold: Option<Vec<usize>>,
+        copy_back: Option<&str>,
     ) -> Result<Made> {
         let to_bound = to_bound.unwrap_or(multiples.is_none());
         let loops = ir.cast::<Structured>(op).map_or(0, |op| op.loop_count(ir));
@@ -152,8 +160,15 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
         };
         let lengths: Vec<Length> =
             multiples.unwrap_or(vec![1; loops]).into_iter().map(length).collect();
-        let padded = structured::pad(ir, op, &lengths)?;
-        Ok(Made::fields([("op", padded.op.into()), ("pads", padded.pads.into())]))
+        let back = match copy_back {
+            None => None,
+            Some("linalg.copy") => Some(CopyBack::Copy),
+            Some("bufferization.materialize_in_destination") => Some(CopyBack::Materialize),
+            Some(other) => return Err(ir.error(op, format!("`{other}` cannot copy a result back"))),
+        };
+        let copies = structured::Copies { nofold: &nofold.unwrap_or_default(), back };
+        let padded = structured::pad(ir, op, &lengths, copies)?;
+        Ok(Made::fields([("op", padded.op.into()), ("pads", padded.pads.into()), ("copies", padded.copies.into())]))
     }
 
     /// Blocks an op's data: each loop with a size gets an inner loop of that size, and each operand
@@ -163,7 +178,7 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
     /// they are, so `[0, 0, 4]` groups a matmul's inputs for dot-product instructions.
     ///
     /// Returns `.op`, `.packs` and `.unpacks`; `decompose` turns those into structured ops. It
-    /// refuses a loop that slides a window, whatever `pad` refuses, and memrefs.
+    /// refuses a loop that slides a window, a reduction with no neutral padding, and whatever `pad` refuses.
     #[verb(
         each_op,
         example(samples::MATMUL, r#"payload.match_op("linalg.matmul").pack([8, 16, 0]);"#)
@@ -275,9 +290,12 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
     }
 
     /// Removes an op's loops and dims of size 1, and returns the op.
+    ///
+    /// With `windows: true` it removes only a window of size 1 and the loop that it slides along,
+    /// which makes a 2-D convolution or pooling 1-D, and refuses if there is none.
     #[verb(each_op, example(EXP, r#"payload.match_op("linalg.exp").drop_unit_dims();"#))]
-    fn drop_unit_dims(ir: &mut Ir, op: Op) -> Result<Op> {
-        structured::drop_unit_dims(ir, op)
+    fn drop_unit_dims(ir: &mut Ir, op: Op, windows: Option<bool>) -> Result<Op> {
+        if windows == Some(true) { structured::drop_unit_window(ir, op) } else { structured::drop_unit_dims(ir, op) }
     }
 
     /// Turns a convolution into a contraction, by copying out each window of its first input.

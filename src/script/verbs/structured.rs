@@ -201,8 +201,9 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
     /// one for each tile instead, and the tiles run on threads; `counts` and `threads` are then as
     /// in `tile_parallel`.
     ///
-    /// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It refuses a body that
-    /// is not a plain sum, product, minimum, maximum or bitwise reduction.
+    /// Returns `.fill`, `.op`, `.loops` and `.merge`. It reorders float sums. It takes a plain sum,
+    /// product, minimum, maximum or bitwise reduction, and on tensors one that chooses all its
+    /// outputs by one comparison, such as an argmax. Ties and NaN then give what they gave before.
     #[verb(
         each_op,
         by_loop = 0,

@@ -4,7 +4,7 @@ use super::order::{self, carrying_loops};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Index, Structured};
-use crate::dialects::scalar::{Combiner, Context, Elementwise, Number};
+use crate::dialects::scalar::{Combiner, Context, Elementwise, Number, integer};
 use crate::ir::{AffineMap, Ir, Value};
 use rustc_hash::FxHashMap;
 
@@ -16,8 +16,24 @@ const CANDIDATES: [Number; 7] = {
 /// Beyond this many inputs, the others are padded with zero and not searched.
 const SEARCHED_INPUTS: usize = 4;
 
+/// So many of an op's own constants, such as its zero points, are tried too.
+const SEARCHED_CONSTANTS: usize = 3;
+
 /// For each operand of `op`, the bits to pad it with when `loops` are made longer.
 pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u128>> {
+    neutral_values(ir, op, loops)?.ok_or_else(|| {
+        ir.error(
+            op,
+            format!(
+                "no padding of the inputs leaves the reduction along loops {loops:?} unchanged"
+            ),
+        )
+        .help("`pad` those loops first; `masked_vectorize` handles ragged edges without padding")
+    })
+}
+
+/// The same, or `None` if the op may run on padding, but no constants leave its results unchanged.
+pub fn neutral_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Option<Vec<u128>>> {
     let (maps, operands) = (op.indexing_maps(ir), ir.operands(op));
     let is_padded = |at: &usize| loops.iter().any(|&dim| maps[*at].uses_dim(dim));
     let element = |at: usize| ir.ty(operands[at]).element();
@@ -53,11 +69,24 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
     let reductions: Vec<_> =
         (0..operands.len() - inputs).map(|init| order::reduction(ir, op, init)).collect();
     let searched: Vec<usize> = (0..inputs).filter(is_padded).take(SEARCHED_INPUTS).collect();
+    let scalars = (0..inputs).filter(|&at| ir.ty(operands[at]).is_scalar());
+    let scalars: Vec<(Value, u128)> = scalars
+        .filter_map(|at| Some((op.argument(ir, at), ir.constant(operands[at])?.splat_bits()?)))
+        .collect();
+    let used = ir.ops(op.body(ir)).flat_map(|inner| ir.operands(inner)).chain(operands);
+    let own: Vec<i64> =
+        used.filter_map(|&value| ir.constant_int(value)).take(SEARCHED_CONSTANTS).collect();
+    let count = CANDIDATES.len() + own.len();
     let choice = |mut number: usize| {
         let mut values = vec![0; operands.len()];
         for &at in &searched {
-            values[at] = CANDIDATES[number % CANDIDATES.len()].bits(element(at));
-            number /= CANDIDATES.len();
+            let of_op = || {
+                own[number % count - CANDIDATES.len()] as u128
+                    & integer::ones(element(at).bits().unwrap_or(0).clamp(1, 128))
+            };
+            values[at] =
+                CANDIDATES.get(number % count).map_or_else(of_op, |known| known.bits(element(at)));
+            number /= count;
         }
         values
     };
@@ -65,8 +94,8 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
         carried.iter().all(|&(init, dim)| {
             // Only an input that the loop indexes directly is sure to be in its padding.
             let known = (0..inputs).filter(|&at| maps[at].position_of(dim).is_some());
-            let known =
-                evaluate(ir, op, known.map(|at| (op.argument(ir, at), values[at])).collect());
+            let known = known.map(|at| (op.argument(ir, at), values[at]));
+            let known = evaluate(ir, op, known.chain(scalars.iter().copied()).collect());
             let Some(reduction) = &reductions[init] else { return false };
             reduction.steps.iter().all(|step| {
                 let input = ir.operand(step.input);
@@ -76,16 +105,7 @@ pub fn padding_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Vec<u1
             })
         })
     };
-    (0..CANDIDATES.len().pow(searched.len() as u32)).map(choice).find(is_neutral).ok_or_else(|| {
-        ir.error(
-            op,
-            format!(
-                "no padding of the inputs leaves the reduction along loop {} unchanged",
-                carried[0].1
-            ),
-        )
-        .help("leave that loop as it is; `masked_vectorize` handles ragged edges without padding")
-    })
+    Ok((0..count.pow(searched.len() as u32)).map(choice).find(is_neutral))
 }
 
 /// Adds to `known` the values of the body that it decides.

@@ -3,7 +3,7 @@
 use crate::analysis::bounds::{self, is_multiple_of};
 use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::{self, Const, Dim};
-use crate::ir::{Builder, Ir, Mixed};
+use crate::ir::{Builder, Mixed};
 
 /// A run of positions along one loop or dim.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub enum Reach {
         halo: i64,
         may_end_early: bool,
     },
-    /// Position `i` touches element `i / size`, and a tile must start at a multiple of `size`.
+    /// Position `i` touches element `i / size`.
     BlockOf {
         along: usize,
         size: Mixed,
@@ -79,11 +79,11 @@ impl Reach {
             && sum.terms().iter().all(|(atom, factor)| atom.as_dim().is_some() && *factor > 0)
     }
 
-    /// Whether a tile may start at a multiple of `start` along loop `dim`.
-    pub fn may_start_at(&self, ir: &Ir, dim: usize, start: Mixed) -> bool {
+    /// The loop that runs along this dim in packed tiles, or through them.
+    pub fn as_packed_loop(&self) -> Option<usize> {
         match *self {
-            Self::BlockOf { along, size } if along == dim => is_multiple_of(ir, start, size),
-            _ => true,
+            Self::Blocks { along, halo: 0, .. } | Self::BlockOf { along, .. } => Some(along),
+            _ => None,
         }
     }
 
@@ -101,10 +101,14 @@ impl Reach {
                 let size = affine::min(b, &limits[..1 + usize::from(may_end_early)], &operands);
                 Cut { offset: affine::apply(b, start, &operands), size: at_least_zero(b, size) }
             }
-            Self::BlockOf { along, size } => Cut {
-                offset: affine::apply(b, Dim(0).floor_div(Dim(1)), &[points[along].offset, size]),
-                size: affine::apply(b, Dim(0).ceil_div(Dim(1)), &[points[along].size, size]),
-            },
+            Self::BlockOf { along, size } => {
+                let Cut { offset, size: length } = points[along];
+                let operands = [offset, length, size, within_block(b, offset, size)];
+                Cut {
+                    offset: affine::apply(b, Dim(0).floor_div(Dim(2)), &operands),
+                    size: affine::apply(b, (Dim(3) + Dim(1)).ceil_div(Dim(2)), &operands),
+                }
+            }
             Self::Inside { along, low } => {
                 let operands = [points[along].offset, points[along].size, low];
                 let offset = clamped(b, Dim(0) - Dim(2), &operands, length);
@@ -113,6 +117,14 @@ impl Reach {
             }
         }
     }
+}
+
+/// How far `offset` lies past the start of its block of `size`.
+pub fn within_block(b: &mut Builder, offset: Mixed, size: Mixed) -> Mixed {
+    if is_multiple_of(b, offset, size) {
+        return 0.into();
+    }
+    affine::apply(b, Dim(0).modulo(Dim(1)), &[offset, size])
 }
 
 /// The op adds the index's constant itself, so the run starts without it.

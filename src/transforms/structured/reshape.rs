@@ -3,8 +3,9 @@
 use super::arguments::as_structured;
 use super::form::{Form, copy_with};
 use super::order;
+use super::specialize;
 use crate::diagnostic::Result;
-use crate::dialects::linalg::{self, IteratorType};
+use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
 use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::ir::AffineExpr::{self, Const, Dim};
 use crate::ir::{AffineMap, DYNAMIC, Ir, Mixed, Op, Strided, Value, Values};
@@ -73,8 +74,32 @@ pub fn flatten(ir: &mut Ir, op: Op) -> Result<Op> {
 /// Removes the loops of size 1, and the operands' dims of size 1 that are then always indexed at 0.
 pub fn drop_unit_dims(ir: &mut Ir, op: Op) -> Result<Op> {
     let op = as_structured(ir, op)?;
+    let sizes = op.static_loop_sizes(ir);
+    keep_loops(ir, op, &Vec::from_iter((0..sizes.len()).filter(|&dim| sizes[dim] != 1)))
+}
+
+/// Removes the first window of size 1 that has one position, and names the op if it then has a name.
+pub fn drop_unit_window(ir: &mut Ir, op: Op) -> Result<Op> {
+    let op = as_structured(ir, op)?;
+    let (sizes, maps) = (op.static_loop_sizes(ir), op.indexing_maps(ir));
+    let is_unit_window = |index: &&AffineExpr| {
+        let loops = || (0..sizes.len()).filter(|&dim| index.uses_dim(dim));
+        loops().count() == 2 && loops().all(|dim| sizes[dim] == 1)
+    };
+    let Some(window) = maps.iter().flat_map(AffineMap::results).find(is_unit_window) else {
+        return Err(ir
+            .error(op, "it has no window of size 1 with one position")
+            .help("tile both loops by 1"));
+    };
+    let was_named = !ir.is::<Generic>(op.0);
+    let new =
+        keep_loops(ir, op, &Vec::from_iter((0..sizes.len()).filter(|&dim| !window.uses_dim(dim))))?;
+    Ok(was_named.then(|| ir.transaction(|ir| specialize(ir, new)).ok()).flatten().unwrap_or(new))
+}
+
+/// Removes the loops that are not `kept`, which have size 1, and the dims that they leave at size 1.
+fn keep_loops(ir: &mut Ir, op: Structured, kept: &[usize]) -> Result<Op> {
     let (mut form, sizes) = (Form::of(ir, op), op.static_loop_sizes(ir));
-    let kept: Vec<usize> = (0..sizes.len()).filter(|&dim| sizes[dim] != 1).collect();
     let old_loop = |dim| kept.iter().position(|&it| it == dim).map_or(Const(0), Dim);
     let old_loops = AffineMap::new(kept.len(), 0, (0..sizes.len()).map(old_loop));
     form.iterators = kept.iter().map(|&dim| form.iterators[dim]).collect();

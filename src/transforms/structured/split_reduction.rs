@@ -5,6 +5,7 @@ use super::form::Form;
 use super::nest::{Level, Nest, Part};
 use super::order;
 use super::reach::Cuts;
+use super::selection::Selection;
 use super::tile::{TileSize, levels};
 use super::tileable::{Tileable, shift_indices};
 use crate::analysis::reduction::Reduction;
@@ -33,7 +34,7 @@ pub struct SplitReduction {
     pub fills: Vec<Op>,
     pub op: Op,
     pub loops: Vec<Op>,
-    /// For each init, the op that merges its partial results into it.
+    /// For each init, the op that merges its partial results into it; for a selection, one for all.
     pub merges: Vec<Op>,
 }
 
@@ -45,54 +46,71 @@ pub fn split_reduction(
     partials: Partials,
 ) -> Result<SplitReduction> {
     let op = as_structured(ir, op)?;
-    let reductions = (0..op.inits(ir).len()).map(|init| {
-        let is_scalar = ir.ty(op.inits(ir)[init]).element().is_scalar();
-        order::reduction(ir, op, init).filter(|_| is_scalar).ok_or_else(|| {
+    let plain = |init: usize| {
+        order::reduction(ir, op, init).filter(|_| ir.ty(op.inits(ir)[init]).element().is_scalar())
+    };
+    let reductions: Vec<Option<Reduction>> = (0..op.inits(ir).len()).map(plain).collect();
+    let selection = match reductions.iter().position(Option::is_none) {
+        None => None,
+        Some(init) => Some(Selection::of(ir, op).ok_or_else(|| {
             ir.error(op, format!("output {init} is not a plain reduction")).help(
-                "the body must only combine it, by a sum, product, minimum, maximum or bitwise op",
+                "the body must only combine it, by a sum, product, minimum, maximum or bitwise op, \
+                 or on tensors choose all outputs by one comparison, as an argmax does",
             )
-        })
-    });
-    let reductions = reductions.collect::<Result<Vec<_>>>()?;
+        })?),
+    };
     order::make_points_independent(ir, op)?;
     tidily(ir, |ir| {
         let whole = Tileable::of(ir, op.0)?;
         let levels = levels(ir, &whole, sizes, &[])?;
         check_levels(ir, &whole, &levels)?;
-        reductions.iter().for_each(|reduction| reduction.allow_reordering(ir));
-        let b = &mut ir.before(op);
-        let splitter = Splitter { whole: &whole, levels: &levels, partials };
-        let fills: Vec<Op> = (whole.inits.iter().zip(&reductions))
-            .map(|(init, reduction)| splitter.start(b, init.value, reduction))
-            .collect();
-        let starts: Values = fills.iter().map(|&fill| outcome(b, fill)).collect();
-        let mut tile = op.0;
-        let mut nest = Nest {
-            levels: &levels,
-            rank: whole.loops,
-            depends: &|_, _| true,
-            part: &|b, cuts, init| splitter.part(b, cuts, init),
-            body: &mut |b, cuts, parts| {
-                tile = splitter.tile(b, cuts, parts);
-                b.results(tile).into()
-            },
+        let (split, results) = match selection {
+            Some(selection) => {
+                split_selection(&mut ir.before(op), op, selection, &levels, partials)?
+            }
+            None => {
+                let reductions: Vec<Reduction> = reductions.into_iter().flatten().collect();
+                reductions.iter().for_each(|reduction| reduction.allow_reordering(ir));
+                Splitter { whole: &whole, levels: &levels, partials }
+                    .combine(&mut ir.before(op), &reductions)
+            }
         };
-        let built = if partials == Partials::Lanes {
-            nest.sequential(b, &starts)
-        } else {
-            nest.parallel(b, &starts)
-        };
-        let mut merges = vec![];
-        for (at, reduction) in reductions.iter().enumerate() {
-            let partial = built.results.get(at).copied().unwrap_or(starts[at]);
-            merges.push(splitter.merge(b, partial, whole.inits[at].value, reduction));
-            release(b, partial);
-        }
-        let results: Values = merges.iter().flat_map(|&merge| ir.results(merge)).copied().collect();
-        ir.forward(op, &[tile]);
+        ir.forward(op, &[split.op]);
         ir.replace(op, &results);
-        Ok(SplitReduction { fills, op: tile, loops: built.loops, merges })
+        Ok(split)
     })
+}
+
+fn split_selection(
+    b: &mut Builder,
+    op: Structured,
+    selection: Selection,
+    levels: &[Level],
+    partials: Partials,
+) -> Result<(SplitReduction, Values)> {
+    let placed = selection.with_position(b, op);
+    let (whole, inits) = (&Tileable::of(b, placed.0)?, placed.inits(b));
+    let splitter = Splitter { whole, levels, partials };
+    let (all, own) = splitter.maps(b.ty(inits[0]).rank());
+    let copy = |&init: &Value| {
+        let form =
+            Form::writing(vec![(init, own.clone())], (splitter.storage(b, init), all.clone()));
+        form.build(b, |_, elements| elements[..1].into()).0
+    };
+    let fills = inits.iter().map(copy).collect();
+    let (mut split, ends) = splitter.run(b, fills);
+    let form = Form {
+        inputs: ends.iter().map(|&partial| (partial, all.clone())).collect(),
+        inits: inits.iter().map(|&init| (init, own.clone())).collect(),
+        iterators: IteratorType::implied_by(&own),
+    };
+    let merge = form.build(b, |b, elements| {
+        selection.merge(b, &elements[..inits.len()], &elements[inits.len()..])
+    });
+    split.merges.push(merge.0);
+    b.erase(placed);
+    let results = Values::from_slice(&b.results(merge)[..inits.len() - 1]);
+    Ok((split, selection.unless_nan(b, op, &results)))
 }
 
 fn check_levels(ir: &Ir, whole: &Tileable, levels: &[Level]) -> Result<()> {
@@ -127,7 +145,54 @@ impl Splitter<'_> {
         if self.partials == Partials::Lanes { [own, extra].concat() } else { [extra, own].concat() }
     }
 
-    fn start(&self, b: &mut Builder, init: Value, reduction: &Reduction) -> Op {
+    /// Splits an op whose outputs are plain `reductions`. Also gives its results.
+    fn combine(&self, b: &mut Builder, reductions: &[Reduction]) -> (SplitReduction, Values) {
+        let start = |(init, reduction): (Value, &Reduction)| {
+            let (storage, element) = (self.storage(b, init), b.ty(init).element());
+            let identity = arith::splat(b, reduction.identity(b, element), element);
+            linalg::fill(b, identity, storage).0
+        };
+        let fills = self.whole.init_values().into_iter().zip(reductions).map(start).collect();
+        let (mut split, ends) = self.run(b, fills);
+        for ((&partial, init), reduction) in ends.iter().zip(&self.whole.inits).zip(reductions) {
+            split.merges.push(self.merge(b, partial, init.value, reduction));
+            release(b, partial);
+        }
+        let results = split.merges.iter().flat_map(|&merge| b.results(merge)).copied().collect();
+        (split, results)
+    }
+
+    /// Builds the loops that take the partial results from `fills` to their ends, and gives those.
+    fn run(&self, b: &mut Builder, fills: Vec<Op>) -> (SplitReduction, Values) {
+        let starts: Values = fills.iter().map(|&fill| outcome(b, fill)).collect();
+        let mut tile = self.whole.op;
+        let mut nest = Nest {
+            levels: self.levels,
+            rank: self.whole.loops,
+            depends: &|_, _| true,
+            part: &|b, cuts, init| self.part(b, cuts, init),
+            body: &mut |b, cuts, parts| {
+                tile = self.tile(b, cuts, parts);
+                b.results(tile).into()
+            },
+        };
+        let built = if self.partials == Partials::Lanes {
+            nest.sequential(b, &starts)
+        } else {
+            nest.parallel(b, &starts)
+        };
+        let ends = if built.results.is_empty() { starts } else { built.results };
+        (SplitReduction { fills, op: tile, loops: built.loops, merges: vec![] }, ends)
+    }
+
+    /// How a merge indexes a partial result, and an init of `rank`.
+    fn maps(&self, rank: usize) -> (AffineMap, AffineMap) {
+        let all = rank + self.levels.len();
+        let own = if self.partials == Partials::Lanes { 0..rank } else { self.levels.len()..all };
+        (AffineMap::identity(all), AffineMap::of_dims(all, own))
+    }
+
+    fn storage(&self, b: &mut Builder, init: Value) -> Value {
         let count = |level: &Level| match (self.partials, level.extent, level.step) {
             (Partials::Lanes, Mixed::Static(extent), Mixed::Static(step)) => {
                 extent.min(step).into()
@@ -137,10 +202,7 @@ impl Splitter<'_> {
         };
         let counts: Vec<Mixed> = self.levels.iter().map(count).collect();
         let sizes = self.arranged(&typed_dims(b, init), &counts);
-        let (identity, storage) =
-            (reduction.identity(b, b.ty(init).element()), temporary(b, init, &sizes));
-        let identity = arith::splat(b, identity, b.ty(init).element());
-        linalg::fill(b, identity, storage).0
+        temporary(b, init, &sizes)
     }
 
     fn part(&self, b: &mut Builder, cuts: &Cuts, init: usize) -> Part {
@@ -183,12 +245,8 @@ impl Splitter<'_> {
     }
 
     fn merge(&self, b: &mut Builder, partial: Value, init: Value, reduction: &Reduction) -> Op {
-        let (rank, extra) = (b.ty(partial).rank(), self.levels.len());
-        let kept = if self.partials == Partials::Lanes { 0..rank - extra } else { extra..rank };
-        let form = Form::writing(
-            vec![(partial, AffineMap::identity(rank))],
-            (init, AffineMap::of_dims(rank, kept)),
-        );
+        let (all, own) = self.maps(b.ty(init).rank());
+        let form = Form::writing(vec![(partial, all)], (init, own));
         let flags = reduction.fastmath(b) | FastMath::REASSOC;
         form.build(b, |b, elements| {
             [reduction.combiner.combine_under(b, elements[0], elements[1], flags)][..].into()

@@ -4,7 +4,7 @@ use super::arguments::{completed_order, one_for_each_loop};
 use super::nest::{Level, Nest};
 use super::order::Step;
 use super::reach::{Cut, clamped};
-use super::tileable::Tileable;
+use super::tileable::{Tileable, working_op};
 use crate::diagnostic::Result;
 use crate::dialects::{affine, arith, shaped, vector};
 use crate::ir::AffineExpr::{Const, Dim};
@@ -79,6 +79,7 @@ pub fn tile_with(ir: &mut Ir, op: Op, sizes: &[TileSize], schedule: Schedule) ->
         } else {
             nest.sequential(&mut ir.before(op), &whole.init_values())
         };
+        let tile = working_op(ir, tile);
         ir.forward(op, &[tile]);
         ir.replace(op, &built.results);
         Ok(Tiled { op: tile, loops: built.loops })
@@ -119,7 +120,7 @@ pub(super) fn levels(
         };
         levels.push(Level { along, extent, step });
     }
-    whole.check_cuts(ir, &levels.iter().map(|it| (it.along, it.step)).collect::<Vec<_>>())?;
+    whole.check_cuts(ir, &levels.iter().map(|it| it.along).collect::<Vec<_>>())?;
     Ok(levels)
 }
 
@@ -173,7 +174,7 @@ pub fn split(ir: &mut Ir, op: Op, along: usize, point: SplitPoint) -> Result<[Op
             (Mixed::Static(0), _) => return Ok([None, Some(op)]),
             _ => {}
         }
-        whole.check_cuts(ir, &[(along, point)])?;
+        whole.check_cuts(ir, &[along])?;
         whole.allow_sequence(ir, &[Step { along, size: None }])?;
         let (mut outputs, b) = (whole.init_values(), &mut ir.before(op));
         let parts = [Cut::first(point), Cut { offset: point, size: rest }].map(|cut| {

@@ -2,7 +2,7 @@
 
 use super::form::{copy_with, gather_inputs};
 use super::order::{self, Step};
-use super::reach::{Cut, Cuts, Reach, clamped};
+use super::reach::{Cut, Cuts, Reach, clamped, within_block};
 use crate::analysis::bounds::is_multiple_of;
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
@@ -17,7 +17,7 @@ use crate::ir::{
 };
 use crate::transforms::overlap;
 use crate::transforms::pad_and_concat::padded_empty;
-use crate::transforms::temporaries::part_of;
+use crate::transforms::temporaries::{self, part_of};
 
 #[derive(Clone)]
 pub struct Operand {
@@ -107,23 +107,16 @@ impl Tileable {
         shaped::dim(b, value, dim)
     }
 
-    /// Checks that tiles can be built whose runs along `starts.0` begin at multiples of `starts.1`.
-    pub fn check_cuts(&self, ir: &Ir, starts: &[(usize, Mixed)]) -> Result<()> {
+    /// Checks that tiles can be built that cut `loops`.
+    pub fn check_cuts(&self, ir: &Ir, loops: &[usize]) -> Result<()> {
         let refuse = |message: String| Err(ir.error(self.op, message));
-        for &(dim, start) in starts {
-            if self.uncuttable.contains(&dim) {
-                return refuse(format!("`{}` needs all of loop {dim} at once", ir.name(self.op)));
-            }
-            let mut reaches = self.inputs.iter().flat_map(|input| &input.reach);
-            if !reaches.all(|reach| reach.may_start_at(ir, dim, start)) {
-                return refuse(format!("tiles along loop {dim} must be whole packed tiles"));
-            }
+        if let Some(dim) = loops.iter().find(|dim| self.uncuttable.contains(dim)) {
+            return refuse(format!("`{}` needs all of loop {dim} at once", ir.name(self.op)));
         }
-        let loops: Vec<usize> = starts.iter().map(|start| start.0).collect();
-        if let Some(init) = self.inits.iter().position(|init| init.resists(&loops)) {
+        if let Some(init) = self.inits.iter().position(|init| init.resists(loops)) {
             return refuse(format!("output {init} is not indexed by a rising, linear map"));
         }
-        let sliced = self.inputs.iter().filter(|input| !input.resists(&loops)).chain(&self.inits);
+        let sliced = self.inputs.iter().filter(|input| !input.resists(loops)).chain(&self.inits);
         let sized: Vec<usize> =
             sliced.flat_map(|it| &it.reach).filter_map(Reach::as_loop).collect();
         match (0..self.loops).find(|dim| !sized.contains(dim)) {
@@ -216,6 +209,11 @@ impl Tileable {
     ) -> Op {
         if let Some(pad) = b.cast::<tensor::Pad>(self.op) {
             return build_pad(b, pad, cuts, inputs[0], destinations[0]);
+        }
+        if let Some(unpack) = b.cast::<Unpack>(self.op)
+            && let Some(part) = build_unaligned_unpack(b, unpack, cuts, inputs[0], destinations[0])
+        {
+            return part;
         }
         let mut spec = b.spec(self.op);
         spec.operands[..inputs.len() + destinations.len()]
@@ -311,6 +309,36 @@ fn reaches(ir: &Ir, op: Op) -> Option<(Vec<Reach>, Vec<Reach>, Vec<usize>)> {
 fn with_whole_tiles(mut outer: Vec<Reach>, packing: &Packing) -> Vec<Reach> {
     outer.resize(outer.len() + packing.inner.len(), Reach::Whole);
     outer
+}
+
+/// A tile that starts inside a packed tile: unpacks up to its end, and gives the slice from its start.
+fn build_unaligned_unpack(
+    b: &mut Builder,
+    op: Unpack,
+    cuts: &Cuts,
+    source: Value,
+    model: Value,
+) -> Option<Op> {
+    let packing = op.packing(b);
+    let skipped = |(dim, cut): (usize, &Option<Cut>)| {
+        cut.zip(packing.tile(dim)).map_or(0.into(), |(cut, size)| within_block(b, cut.offset, size))
+    };
+    let skipped: Vec<Mixed> = cuts.iter().enumerate().map(skipped).collect();
+    skipped.iter().any(|&count| count != 0.into()).then_some(())?;
+    let wanted = Slice::new(&skipped, &typed_dims(b, model));
+    let ends = skipped.iter().zip(&wanted.sizes).map(|(&start, &size)| affine::add(b, start, size));
+    let ends: Vec<Mixed> = ends.collect();
+    let (mut spec, room) = (b.spec(op), temporaries::empty(b, b.ty(model), &ends));
+    spec.operands[..2].copy_from_slice(&[source, room]);
+    let unpacked = b.op(spec.results(&[b.ty(room)]));
+    let part = shaped::extract_slice(b, b.result(unpacked), &wanted);
+    b.defining_op(part)
+}
+
+/// The op that does the work of `tile`, which is what handles follow.
+pub fn working_op(ir: &Ir, tile: Op) -> Op {
+    let slice = ir.cast::<tensor::ExtractSlice>(tile);
+    slice.and_then(|slice| ir.defining_op(slice.source(ir))).unwrap_or(tile)
 }
 
 fn build_pad(b: &mut Builder, pad: tensor::Pad, cuts: &Cuts, source: Value, model: Value) -> Op {

@@ -16,7 +16,7 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !op) {
     transform.print {name = "never printed"}
     %loops = transform.structured.match ops{["affine.for"]} in %root : (!op) -> !op
-    %smaller = transform.structured.decompose %loops : (!op) -> !op
+    %staged = transform.loop.pipeline %loops : (!op) -> !op
     transform.yield
   }
 }

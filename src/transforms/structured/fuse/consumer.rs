@@ -2,15 +2,16 @@
 
 use super::current;
 use super::outputs::{NewOutput, TiledOutput, real_uses, stepping_dims};
-use crate::analysis::bounds::same_slice;
+use crate::analysis::bounds::{is_multiple_of, same_slice};
 use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
-use crate::dialects::shaped;
-use crate::ir::{Ir, Op, Value, Values};
+use crate::dialects::{affine, shaped};
+use crate::ir::AffineExpr::Dim;
+use crate::ir::{Builder, DYNAMIC, Ir, Mixed, Op, Value, Values};
 use crate::transforms::motion::{has_effects, make_available};
 use crate::transforms::structured::order::{self, Step};
-use crate::transforms::structured::reach::Cut;
-use crate::transforms::structured::tileable::{Operand, Tileable};
+use crate::transforms::structured::reach::{Cut, Reach};
+use crate::transforms::structured::tileable::{Operand, Tileable, working_op};
 use crate::transforms::tidy::ask_instead;
 
 pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
@@ -49,7 +50,14 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
     let operands: Vec<&Operand> = whole.inputs.iter().chain(&whole.inits).collect();
     let anchor = ir.terminator(nest[nest.len() - 1].body(ir));
     let b = &mut ir.before(anchor);
-    let spans: Vec<_> = operands.iter().map(|operand| whole.span(b, operand, &cuts)).collect();
+    let mut spans: Vec<_> = operands.iter().map(|operand| whole.span(b, operand, &cuts)).collect();
+    // `reading` has made these runs the same, though their arithmetic does not show it.
+    for (dim, reach) in operands[first].reach.iter().enumerate() {
+        if reach.as_packed_loop().is_some() && reach.is_cut(&cuts) {
+            (spans[first].offsets[dim], spans[first].sizes[dim]) =
+                (leader.slice.offsets[dim], leader.slice.sizes[dim]);
+        }
+    }
     let mut parts = whole.input_parts(b, &cuts);
     let outputs: Vec<NewOutput> =
         whole.inits.iter().map(|init| NewOutput::add(ir, &mut nest, init.value)).collect();
@@ -74,6 +82,7 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
     }
     let results: Values =
         outputs.iter().map(|output| ir.results(nest[0])[output.position]).collect();
+    let tile = working_op(ir, tile);
     ir.forward(op, &[tile]);
     ir.replace(op, &results);
     drop_unused(ir, nest[0], sources.iter().flatten().map(|source| source.loops[0].1).collect());
@@ -101,24 +110,26 @@ fn cuts_for(
     operand: &Operand,
     output: &TiledOutput,
 ) -> Result<Vec<Option<Cut>>> {
-    let (mut cuts, mut steps, mut starts) = (vec![None; whole.loops], vec![], vec![]);
+    let (mut cuts, mut steps) = (vec![None; whole.loops], vec![]);
     for (axis, dim) in stepping_dims(ir, &output.nest(), &output.slice).unwrap_or_default() {
-        let along = operand.reach[dim].as_loop().ok_or_else(|| {
+        let (reach, slice) = (&operand.reach[dim], &output.slice);
+        let along = reach.as_loop().or(reach.as_packed_loop()).ok_or_else(|| {
             ir.error(
                 whole.op,
                 format!("it does not read dim {dim} of the loop's result element by element"),
             )
         })?;
-        cuts[along] =
-            Some(Cut { offset: output.slice.offsets[dim], size: output.slice.sizes[dim] });
+        let run = Cut { offset: slice.offsets[dim], size: slice.sizes[dim] };
+        let innermost = output.loops[output.loops.len() - 1].0;
+        let b = &mut ir.before(ir.terminator(innermost.body(ir)));
+        cuts[along] = Some(reading(b, whole, (operand, dim), run, axis.step)?);
         steps.push(Step { along, size: axis.step.as_static() });
-        starts.push((along, axis.step));
     }
     let loops: Vec<usize> = steps.iter().map(|step| step.along).collect();
     if (1..loops.len()).any(|at| loops[..at].contains(&loops[at])) {
         return Err(ir.error(whole.op, "it reads only a diagonal of the loop's result"));
     }
-    whole.check_cuts(ir, &starts)?;
+    whole.check_cuts(ir, &loops)?;
     if let Some(op) = ir.cast(whole.op) {
         order::check_tiling(ir, op, &steps)?;
         if !output.nest().iter().all(|level| level.is_sequential(ir)) {
@@ -134,6 +145,44 @@ fn cuts_for(
         return Err(ir.error(whole.op, "it accumulates into a result of the loop"));
     }
     Ok(cuts)
+}
+
+/// The run of a loop of `whole` that reads just `run` of a dim. Such runs start `step` apart.
+fn reading(
+    b: &mut Builder,
+    whole: &Tileable,
+    (operand, dim): (&Operand, usize),
+    run: Cut,
+    step: Mixed,
+) -> Result<Cut> {
+    match operand.reach[dim] {
+        Reach::Blocks { size, .. } if is_multiple_of(b, step, size) => Ok(Cut {
+            offset: affine::apply(b, Dim(0).floor_div(Dim(1)), &[run.offset, size]),
+            size: affine::apply(b, Dim(0).ceil_div(Dim(1)), &[run.size, size]),
+        }),
+        Reach::Blocks { .. } => Err(b.error(
+            whole.op,
+            format!("the loop's tiles along dim {dim} are not whole packed tiles"),
+        )),
+        Reach::BlockOf { along, size } => {
+            let (length, count) = (whole.extent(b, along), b.ty(operand.value).shape()[dim]);
+            let operands = [run.offset, run.size, size, length];
+            let (start, span) = (Dim(0) * Dim(2), Dim(1) * Dim(2));
+            // The last packed tile may end early, and any after it are dropped.
+            let room =
+                |blocks: i64| size.as_static()?.checked_mul(blocks).filter(|_| count != DYNAMIC);
+            let ends = length.as_static().zip(room(count.max(1) - 1));
+            let starts_inside = ends.is_some_and(|(length, last_start)| last_start < length);
+            let offset =
+                affine::min(b, &[start, Dim(3)][..if starts_inside { 1 } else { 2 }], &operands);
+            let is_full = length.as_static().is_some() && length.as_static() == room(count);
+            let operands = [offset, run.size, size, length];
+            let size =
+                affine::min(b, &[span, Dim(3) - Dim(0)][..if is_full { 1 } else { 2 }], &operands);
+            Ok(Cut { offset, size })
+        }
+        _ => Ok(run),
+    }
 }
 
 fn before_loop(ir: &Ir, whole: &Tileable, scope: Loop) -> Tileable {

@@ -34,7 +34,7 @@ impl Demand {
                 && ir.cast(whole.op).is_none_or(|op| order::is_separable(ir, op, along))
                 && ir.constant_int(slice.strides[dim]) == Some(1)
                 && !is_whole_dim(ir, output.value, dim, slice)
-                && whole.check_cuts(ir, &[(along, slice.offsets[dim])]).is_ok()
+                && whole.check_cuts(ir, &[along]).is_ok()
             {
                 cuts[along] = Some(Cut { offset: slice.offsets[dim], size: slice.sizes[dim] });
             }

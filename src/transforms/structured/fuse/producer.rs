@@ -226,9 +226,7 @@ fn join(ir: &mut Ir, whole: &Tileable, goal: Goal, groups: &mut Vec<Group>, requ
 /// The tile of a group, and the part of each result that it computes.
 fn build(ir: &mut Ir, whole: &Tileable, group: &Group) -> Result<(Op, Vec<Slice>)> {
     let Demand { cuts, anchor } = &group.demand;
-    let starts: Vec<_> =
-        cut_loops(cuts).into_iter().zip(cuts.iter().flatten().map(|cut| cut.offset)).collect();
-    whole.check_cuts(ir, &starts)?;
+    whole.check_cuts(ir, &cut_loops(cuts))?;
     let b = &mut ir.before(*anchor);
     let spans: Vec<Slice> = whole.inits.iter().map(|init| whole.span(b, init, cuts)).collect();
     // A tile that is not part of an output needs no more room than its own size.

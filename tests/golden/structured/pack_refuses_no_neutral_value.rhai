@@ -1,0 +1,2 @@
+// payload: counted.mlir
+payload.match_op("linalg.generic").pack([0, 4]);
