@@ -1,63 +1,74 @@
 //! Testing each verb of a script against the program before it.
 
-use std::cell::{LazyCell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::check::{Checker, Options, WorkerId};
-use crate::diagnostic::{Error, Result, Source, Span};
+use crate::diagnostic::{Error, Result, Span};
+use crate::dialects::func;
 use crate::ir::{Edit, Module, UnitId};
 use crate::script::verbs::Arg;
 use crate::script::{Step, Watcher};
+use crate::target::Target;
 
-/// How many versions of a module are kept for tests that have been put off.
-const MOST_POSTPONED: usize = 64;
+/// How many versions of a module are kept, to find the step that a late test faults.
+const MOST_VERSIONS: usize = 128;
 
 /// The state of `--check` for one run of a script.
-#[derive(Default)]
 pub struct Checks {
-    /// Each module is known by its text.
-    modules: RefCell<Vec<(Arc<Source>, ModuleChecks)>>,
+    target: Target,
+    modules: RefCell<Vec<ModuleChecks>>,
 }
 
 struct ModuleChecks {
     checker: Checker,
-    /// The steps that changed functions too costly to run after each, oldest first.
-    postponed: Vec<Version>,
-    /// For each such function, the module before the first of them.
-    waiting: BTreeMap<UnitId, Rc<Module>>,
-    /// What came to light when they were tested.
+    /// The module when it was last tested thoroughly, or first seen.
+    start: Module,
+    /// The module now, unless that has been tested thoroughly.
+    latest: Option<Version>,
+    /// Every `stride`-th of the versions between them, oldest first.
+    history: Vec<Version>,
+    stride: usize,
+    steps: usize,
+    /// The functions that those steps changed.
+    changed: BTreeSet<UnitId>,
+    /// What came to light in a thorough test.
     difference: Option<Error>,
     untested: Vec<Error>,
 }
 
-/// A module after a step.
+/// A module after a step, or with no name before any.
 struct Version {
-    name: String,
+    name: Option<String>,
     line: Option<Span>,
     module: Module,
-    untried: Vec<UnitId>,
 }
 
 impl Checks {
-    pub fn watcher(self: &Rc<Self>, vscale: u32) -> Watcher {
-        let checks = self.clone();
+    pub fn new(payload: &Module, target: &Target) -> Rc<Self> {
+        let modules = RefCell::new(vec![ModuleChecks::new(payload, target)]);
+        Rc::new(Self { target: target.clone(), modules })
+    }
+
+    pub fn watcher(self: Rc<Self>) -> Watcher {
         Rc::new(move |step: &Step| {
-            let (mut modules, source) = (checks.modules.borrow_mut(), step.after.outer().source());
-            let known = modules.iter().position(|(other, _)| Arc::ptr_eq(other, source));
+            // Each module is known by its text.
+            let (mut modules, source) = (self.modules.borrow_mut(), step.after.outer().source());
+            let known = modules.iter().position(|it| Arc::ptr_eq(it.start.outer().source(), source));
             let position = known.unwrap_or_else(|| {
-                modules.push((source.clone(), ModuleChecks::new(vscale)));
+                modules.push(ModuleChecks::new(step.before, &self.target));
                 modules.len() - 1
             });
-            modules[position].1.watch(step)
+            modules[position].watch(step)
         })
     }
 
-    /// Runs the tests that were put off. A function that could not be exercised is no pass.
+    /// Tests what the steps have come to. A function that could not be exercised is no pass.
     pub fn verdict(&self) -> Result<()> {
         let (mut difference, mut untested) = (None, vec![]);
-        for (_, module) in self.modules.borrow_mut().iter_mut() {
+        for module in self.modules.borrow_mut().iter_mut() {
             module.catch_up();
             difference = difference.or(module.difference.take());
             untested.append(&mut module.untested);
@@ -67,12 +78,15 @@ impl Checks {
 }
 
 impl ModuleChecks {
-    fn new(vscale: u32) -> Self {
-        let checker = Checker::new(Options { vscale: vscale.into(), ..Options::default() });
+    fn new(module: &Module, target: &Target) -> Self {
         Self {
-            checker,
-            postponed: vec![],
-            waiting: BTreeMap::new(),
+            checker: Checker::new(Options { target: target.clone(), ..Options::default() }),
+            start: module.clone(),
+            latest: Some(Version { name: None, line: None, module: module.clone() }),
+            history: vec![],
+            stride: 1,
+            steps: 0,
+            changed: BTreeSet::new(),
             difference: None,
             untested: vec![],
         }
@@ -81,30 +95,33 @@ impl ModuleChecks {
     fn watch(&mut self, step: &Step) -> Result<()> {
         if step.name == Step::UNDO {
             self.checker.rewind();
-            self.postpone(step, self.waiting.keys().copied().collect());
+            self.record(step, &[]);
             return Ok(());
         }
         // No call fits both versions of a function whose arguments have moved. Its callers test it.
         let (resigned, others): (Vec<UnitId>, Vec<UnitId>) =
             step.changed.iter().partition(|&&unit| has_new_arguments(step, unit));
-        if step.name == "distribute" && !step.args.field("ids").items().is_empty() {
+        let has_workers = step.name == "distribute" && !step.args.field("ids").items().is_empty();
+        if has_workers || !resigned.is_empty() {
             self.catch_up();
-            return others.into_iter().try_for_each(|unit| self.test_workers(step, unit));
+            self.start = step.after.clone();
         }
-        if !resigned.is_empty() {
-            self.catch_up();
+        if has_workers {
+            others.iter().try_for_each(|&unit| self.test_workers(step, unit))?;
+            self.record(step, &[]);
+            return Ok(());
         }
         resigned.iter().for_each(|&unit| self.checker.forget(unit));
-        let costly = self.checker.postpone(step.before, step.after, &others);
-        let cheap: Vec<UnitId> = others.into_iter().filter(|unit| !costly.contains(unit)).collect();
+        self.checker.admit(step.after, step.changed);
+        let cheap = self.checker.cheap(step.before, &others);
         let report = self.checker.compare(step.before, step.after, &cheap)?;
-        let is_exercised = !(costly.is_empty() && report.tested.is_empty());
+        let is_exercised = cheap.len() < others.len() || !report.tested.is_empty();
         let mut untested = report.untested;
         if !resigned.is_empty() && !is_exercised && untested.is_empty() {
             untested.push(Error::new("the signature of a function changed, and nothing calls it"));
         }
         self.note_untested(untested, step.line);
-        self.postpone(step, costly);
+        self.record(step, &others);
         Ok(())
     }
 
@@ -148,49 +165,54 @@ impl ModuleChecks {
         Some(())
     }
 
-    fn postpone(&mut self, step: &Step, untried: Vec<UnitId>) {
-        if untried.is_empty() {
+    fn record(&mut self, step: &Step, changed: &[UnitId]) {
+        if step.changed.is_empty() && step.name != Step::UNDO {
             return;
         }
-        let before = LazyCell::new(|| Rc::new(step.before.clone()));
-        for &unit in &untried {
-            self.waiting.entry(unit).or_insert_with(|| Rc::clone(&before));
-        }
-        let (name, line, module) = (step.name.into(), step.line.cloned(), step.after.clone());
-        self.postponed.push(Version { name, line, module, untried });
-        if self.postponed.len() == MOST_POSTPONED {
-            self.catch_up();
+        self.changed.extend(changed);
+        let (name, line) = (Some(step.name.into()), step.line.cloned());
+        let earlier = self.latest.replace(Version { name, line, module: step.after.clone() });
+        self.history.extend(earlier.filter(|_| self.steps.is_multiple_of(self.stride)));
+        self.steps += 1;
+        if self.history.len() == MOST_VERSIONS {
+            self.history = std::mem::take(&mut self.history).into_iter().step_by(2).collect();
+            self.stride *= 2;
         }
     }
 
-    /// Tests the last version of each function that waits. If it differs, bisection finds the step.
+    /// Tests the latest version thoroughly: the functions that have changed, and those that would ship.
     fn catch_up(&mut self) {
-        let postponed = std::mem::take(&mut self.postponed);
-        for (unit, sound) in std::mem::take(&mut self.waiting) {
-            let versions: Vec<_> =
-                postponed.iter().filter(|it| it.untried.contains(&unit)).collect();
-            let Some((&last, earlier)) = versions.split_last() else { continue };
-            let mut test = |it: &Version| self.checker.compare(&sound, &it.module, &[unit]);
-            let mut wrong = match test(last) {
-                Ok(report) => {
-                    self.note_untested(report.untested, last.line.as_ref());
-                    continue;
-                }
-                Err(error) => (last, error),
-            };
-            let mut suspects = earlier;
-            while let Some(&middle) = suspects.get(suspects.len() / 2) {
-                match test(middle) {
-                    Ok(_) => suspects = &suspects[suspects.len() / 2 + 1..],
-                    Err(error) => {
-                        (wrong, suspects) = ((middle, error), &suspects[..suspects.len() / 2])
-                    }
-                }
+        let Some(last) = self.latest.take() else { return };
+        let (history, changed) = (std::mem::take(&mut self.history), std::mem::take(&mut self.changed));
+        let is_exact = std::mem::replace(&mut self.stride, 1) == 1;
+        self.steps = 0;
+        let public = func::definitions(&last.module).filter(|(unit, it)| it.is_public(last.module.unit(*unit)));
+        let others: Vec<UnitId> = public.map(|it| it.0).filter(|unit| !changed.contains(unit)).collect();
+        let mut test = |units: &[UnitId]| self.checker.compare_thoroughly(&self.start, &last.module, units);
+        match test(&Vec::from_iter(changed)).and_then(|report| test(&others).map(|_| report)) {
+            Ok(report) => self.note_untested(report.untested, last.line.as_ref()),
+            Err(error) => {
+                let error = self.blame(&history, (&last, error), is_exact);
+                self.difference.get_or_insert(error);
             }
-            let (Version { name, line, .. }, error) = wrong;
-            let at_line = |error: Error, line: &Span| error.from_line(line.clone(), "");
-            self.difference.get_or_insert(line.iter().fold(error.context(name), at_line));
         }
+        self.start = last.module;
+    }
+
+    /// Finds by bisection the first version that is `wrong`, and puts its step into the error.
+    fn blame<'a>(&self, mut suspects: &'a [Version], mut wrong: (&'a Version, Error), is_exact: bool) -> Error {
+        while let Some(middle) = suspects.get(suspects.len() / 2) {
+            match self.checker.reproduce(&middle.module) {
+                None => suspects = &suspects[suspects.len() / 2 + 1..],
+                Some(error) => (wrong, suspects) = ((middle, error), &suspects[..suspects.len() / 2]),
+            }
+        }
+        let (Version { name, line, .. }, error) = wrong;
+        let Some(name) = name else {
+            return error.context("with no script").help("this is a fault of lowering or code generation").internal();
+        };
+        let label = if is_exact { "" } else { "here, or a few steps before" };
+        line.iter().fold(error.context(name), |error, line| error.from_line(line.clone(), label))
     }
 
     fn note_untested(&mut self, reasons: Vec<Error>, line: Option<&Span>) {

@@ -85,12 +85,20 @@ impl Case {
         let source = read_source(&self.script)?;
         let (printed, stages) =
             (Rc::new(RefCell::new(String::new())), Rc::new(RefCell::new(vec![])));
-        let script = self.script(&source, printed.clone(), stages.clone());
+        let mut script = self.script(&source, printed.clone(), stages.clone());
         let vscale = directive(&source, "vscale").map(str::parse).transpose();
         let vscale =
             vscale.map_err(|error| Error::new(format!("`// vscale:` is wrong: {error}")))?;
         let cpu = directive(&source, "cpu").unwrap_or(DEFAULT_CPU);
         let target = Target::new(None, Some(cpu), vscale)?;
+        let host = Target::new(None, None, vscale)?;
+        let options = Options { target: host.clone(), effort: EFFORT, reach: 0, ..Options::default() };
+        let checker = Rc::new(RefCell::new(Checker::new(options)));
+        let watching = checker.clone();
+        script.watchers.push(Rc::new(move |step: &Step| {
+            watching.borrow_mut().admit(step.after, step.changed);
+            Ok(())
+        }));
         let payload = self.payload(&source, script.is_upstream())?;
         let outcome = Module::from_source(payload).and_then(|original| {
             let module = original.clone().with_target(target);
@@ -102,9 +110,9 @@ impl Case {
         };
         let blessed = self.compare(&(printed.take() + ending.as_str()), bless)?;
         if let Ok((original, module)) = outcome {
-            let module = module.with_target(Target::new(None, None, vscale)?);
+            let module = module.with_target(host);
             if !directive(&source, "check").is_some_and(|value| value.starts_with("off")) {
-                keeps_results(&original, &module)?;
+                keeps_results(&mut checker.borrow_mut(), &original, &module)?;
             }
             self.prints_expected(&module)?;
         }
@@ -191,16 +199,14 @@ impl Case {
     }
 }
 
-fn keeps_results(original: &Module, module: &Module) -> Result<()> {
-    let (before, after, target) = (original.ir(), module.ir(), module.target());
+fn keeps_results(checker: &mut Checker, original: &Module, module: &Module) -> Result<()> {
+    let (before, after) = (original.ir(), module.ir());
     let text =
         |module: &ir::Module, unit| syntax::print_op(module, module.root_of(unit), Form::Custom);
     let (mut changed, old) = (after.functions(), before.functions());
     changed.retain(|&unit| old.contains(&unit) && text(&before, unit) != text(&after, unit));
-    let native = cfg!(feature = "llvm").then(|| Target::clone(&target));
-    let options =
-        Options { vscale: target.vscale.into(), native, effort: EFFORT, ..Options::default() };
-    let report = Checker::new(options).compare(&before, &after, &changed)?;
+    let report = checker.compare_thoroughly(&before, &after, &changed)?;
+    report.uncompiled.into_iter().next().map_or(Ok(()), Err)?;
     require_tested(report.untested).map_err(|error| error.help("`// check: off` waives this"))
 }
 

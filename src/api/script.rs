@@ -92,7 +92,8 @@ impl Script {
     }
 
     /// After each verb, runs the functions that it changed, before and after, on generated inputs.
-    /// A difference ends the run, and so does, at the end, a function that could not be exercised.
+    /// At the end, also runs them as unchecked native code, in a forked process. A difference ends
+    /// the run, and so does a function that could not be exercised.
     pub fn check(mut self, is_checked: bool) -> Self {
         self.is_checked = is_checked;
         self
@@ -149,7 +150,7 @@ impl Module {
             true => self.run_upstream(script)?,
             false => session.engine.run(&script.source)?,
         }
-        session.checks.verdict()
+        session.verdict()
     }
 
     fn run_upstream(&self, script: &Script) -> Result<()> {
@@ -171,7 +172,7 @@ impl Module {
 pub struct Session {
     engine: engine::Session,
     root: Handle,
-    checks: Rc<Checks>,
+    checks: Option<Rc<Checks>>,
     steps: usize,
     /// The steps that changed the module, each still an open transaction.
     undoable: usize,
@@ -180,8 +181,9 @@ pub struct Session {
 impl Session {
     /// A session with the settings of `script`, whose text is not run.
     pub fn new(module: &Module, script: &Script) -> Self {
-        let (root, checks) = (module.root(), Rc::new(Checks::default()));
-        let check = script.is_checked.then(|| checks.watcher(module.target().vscale));
+        let root = module.root();
+        let checks = script.is_checked.then(|| Checks::new(&module.ir(), &module.target()));
+        let check = checks.clone().map(Checks::watcher);
         root.payload.borrow_mut().watchers = script.watchers.iter().cloned().chain(check).collect();
         let engine = engine::Session::new(root.clone(), script.settings.clone());
         Self { engine, root, checks, steps: 0, undoable: 0 }
@@ -192,7 +194,7 @@ impl Session {
         self.steps += 1;
         self.root.payload.borrow_mut().module.begin();
         let outcome = self.engine.evaluate(&Source::new(format!("<step {}>", self.steps), text));
-        let outcome = self.checks.verdict().and(outcome);
+        let outcome = self.verdict().and(outcome);
         let mut payload = self.root.payload.borrow_mut();
         if outcome.is_ok() && !payload.edited().is_empty() {
             self.undoable += 1;
@@ -200,6 +202,10 @@ impl Session {
             payload.close(outcome.is_ok());
         }
         outcome
+    }
+
+    fn verdict(&self) -> Result<()> {
+        self.checks.as_ref().map_or(Ok(()), |checks| checks.verdict())
     }
 
     /// Whether `text` stops in the middle of a statement, so that more lines should follow.

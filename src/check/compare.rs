@@ -1,41 +1,47 @@
 //! Comparing what two runs did. Where the first left something undefined, the second may do anything.
 
-use std::cell::OnceCell;
-
-use super::tolerance::{Tolerance, Tolerances};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::float;
-use crate::interpreter::Observed;
+use crate::interpreter::{Observed, Range};
 use crate::ir::{Ir, Type};
 use crate::runtime::{Datum, text};
 
+/// The relative error of a printed float, which has six digits.
+const PRINTED: f64 = 1e-5;
+
 /// All that can be seen of a run.
+#[derive(Clone, Default)]
 pub struct Behaviour {
     pub results: Vec<Observed>,
     /// For each argument that is a memref, its elements at the end.
     pub buffers: Vec<Option<Observed>>,
     pub printed: String,
+    /// The printed numbers that may drift, in ascending order, with their ranges.
+    pub printed_ranges: Vec<(f64, Range)>,
     pub steps: u64,
 }
 
 impl Behaviour {
-    pub fn of_data(results: Vec<Datum>, arguments: Vec<Datum>, printed: String) -> Self {
-        let buffers = arguments.into_iter().map(|datum| Some(datum.into())).collect();
-        Self {
-            results: results.into_iter().map(Observed::from).collect(),
-            buffers,
-            printed,
-            steps: 0,
-        }
+    pub fn outputs(&self) -> impl Iterator<Item = &Observed> {
+        self.results.iter().chain(self.buffers.iter().flatten())
     }
 
     /// Whether there is data to see, and yet all of it is undefined.
     pub fn is_void(&self) -> bool {
-        let all = self.results.iter().chain(self.buffers.iter().flatten());
-        let mut defined = all
+        let mut defined = (self.outputs())
             .flat_map(|data| (0..data.datum.scalar_count()).map(|at| data.is_defined(at)))
             .peekable();
         self.printed.is_empty() && defined.peek().is_some() && !defined.any(|is_defined| is_defined)
+    }
+
+    /// Whether the number printed as `old` may have been printed as `new`.
+    fn may_print(&self, old: f64, new: f64) -> bool {
+        let near = if old.is_finite() { Range::point(old).widened(PRINTED, 0.0) } else { Range::point(old) };
+        let first = self.printed_ranges.partition_point(|it| it.0.total_cmp(&near.low).is_lt());
+        let alike = self.printed_ranges[first..].iter().take_while(|it| it.0.total_cmp(&near.high).is_le());
+        alike.into_iter().any(|&(_, range)| {
+            range.contains(new) || !range.is_zero() && range.widened(PRINTED, 0.0).contains(new)
+        })
     }
 }
 
@@ -45,7 +51,6 @@ pub fn behaviours(
     expected: &Behaviour,
     found: &Behaviour,
     parameters: &[Type],
-    tolerances: &Tolerances,
     ir: Option<&Ir>,
 ) -> Result<()> {
     let (wanted, got) = (expected.results.len(), found.results.len());
@@ -53,72 +58,49 @@ pub fn behaviours(
         return Err(Error::new(format!("it has {got} results, not {wanted}")));
     }
     for (at, (expected, found)) in expected.results.iter().zip(&found.results).enumerate() {
-        let what = format!("result {}", at + 1);
-        Expected::new(expected, tolerances.of_result(at)).require(&what, found, ir)?;
+        require(&format!("result {}", at + 1), expected, found, ir)?;
     }
     let buffers = expected.buffers.iter().zip(&found.buffers);
     for (at, (ty, buffers)) in parameters.iter().zip(buffers).enumerate() {
         if let (true, (Some(expected), Some(found))) = (ty.is_memref(), buffers) {
-            let what = format!("argument {}", at + 1);
-            Expected::new(expected, tolerances.of_buffer(at)).require(&what, found, ir)?;
+            require(&format!("argument {}", at + 1), expected, found, ir)?;
         }
     }
-    printed(&expected.printed, &found.printed, &tolerances.whole)
+    printed(expected, &found.printed)
 }
 
-/// What one result or buffer should be.
-pub struct Expected<'a> {
-    data: &'a Observed,
-    ty: Type,
-    tolerance: &'a Tolerance,
-    /// The mean magnitude.
-    scale: OnceCell<f64>,
+/// Whether scalar `position` of `found`, which has the right type, will do.
+pub fn accepts(expected: &Observed, found: &Observed, position: usize) -> bool {
+    let (x, y) = (expected.datum.get(position), found.datum.get(position));
+    let is_allowed = || {
+        let range = expected.ranges.get(position).unwrap_or(&Range::EMPTY);
+        let Some(kind) = expected.datum.scalar_type().float_kind() else { return range.is_any() };
+        let [x, y] = [x, y].map(|bits| float::to_f64(bits, kind));
+        x.is_nan() && y.is_nan() || range.contains(y)
+    };
+    !expected.is_defined(position) || found.is_defined(position) && (x == y || is_allowed())
 }
 
-impl<'a> Expected<'a> {
-    pub fn new(data: &'a Observed, tolerance: &'a Tolerance) -> Self {
-        Self { data, ty: data.datum.scalar_type(), tolerance, scale: OnceCell::new() }
+fn require(what: &str, expected: &Observed, found: &Observed, ir: Option<&Ir>) -> Result<()> {
+    let (wanted, got, ty) = (&expected.datum, &found.datum, expected.datum.scalar_type());
+    if wanted.ty() != got.ty() {
+        return Err(Error::new(format!("{what} is {}, not {}", got.ty(), wanted.ty())));
     }
-
-    pub fn has_type_of(&self, found: &Observed) -> bool {
-        self.data.datum.ty() == found.datum.ty()
+    let arrays = wanted.as_array().zip(got.as_array());
+    if found.is_all_defined() && arrays.is_some_and(|(x, y)| x.bytes() == y.bytes()) {
+        return Ok(());
     }
-
-    /// Whether scalar `position` of `found`, which has the right type, will do.
-    pub fn accepts(&self, found: &Observed, position: usize) -> bool {
-        let (x, y) = (self.data.datum.get(position), found.datum.get(position));
-        !self.data.is_defined(position)
-            || found.is_defined(position) && (x == y || self.is_near(x, y))
+    let Some(position) = (0..wanted.scalar_count()).find(|&at| !accepts(expected, found, at)) else {
+        return Ok(());
+    };
+    let [old, new] = [wanted, got].map(|datum| text::exact(datum.get(position), ty));
+    let new = if found.is_defined(position) { new } else { "undefined".into() };
+    let mut error = Error::new(format!("{what}{} is {new}, not {old}", subscripts(wanted, position)));
+    if let Some(Range { low, high }) = expected.ranges.get(position).filter(|it| it.low < it.high) {
+        error = error.help(format!("rounding allows from {low:?} to {high:?}"));
     }
-
-    fn is_near(&self, x: u128, y: u128) -> bool {
-        let Some(kind) = self.ty.float_kind() else { return false };
-        let number = |bits| float::to_f64(bits, kind);
-        let scale = self.scale.get_or_init(|| {
-            let finite = self.data.datum.scalars().map(number).filter(|x| x.is_finite());
-            let (sum, count) = finite.fold((0.0, 0), |(sum, count), x| (sum + x.abs(), count + 1));
-            sum / f64::from(count.max(1))
-        });
-        self.tolerance.accepts(number(x), number(y), *scale)
-    }
-
-    fn require(&self, what: &str, found: &Observed, ir: Option<&Ir>) -> Result<()> {
-        let (wanted, got) = (&self.data.datum, &found.datum);
-        if !self.has_type_of(found) {
-            return Err(Error::new(format!("{what} is {}, not {}", got.ty(), wanted.ty())));
-        }
-        let Some(position) = (0..wanted.scalar_count()).find(|&at| !self.accepts(found, at)) else {
-            return Ok(());
-        };
-        let [old, new] = [wanted, got].map(|datum| text::exact(datum.get(position), self.ty));
-        let new = if found.is_defined(position) { new } else { "undefined".into() };
-        let error =
-            Error::new(format!("{what}{} is {new}, not {old}", subscripts(wanted, position)));
-        let origin = ir.and_then(|ir| found.origin(ir, position));
-        Err(origin
-            .into_iter()
-            .fold(error, |error, span| error.at(span, "the value comes from here")))
-    }
+    let origin = ir.and_then(|ir| found.origin(ir, position));
+    Err(origin.into_iter().fold(error, |error, span| error.at(span, "the value comes from here")))
 }
 
 fn subscripts(datum: &Datum, mut position: usize) -> String {
@@ -130,33 +112,51 @@ fn subscripts(datum: &Datum, mut position: usize) -> String {
     format!(" at {indices:?}")
 }
 
-fn printed(expected: &str, found: &str, tolerance: &Tolerance) -> Result<()> {
-    let words = |line: &str| -> Vec<String> {
-        // The layout of a printed tensor is for bufferization to choose.
-        let sizes = line.split_once("sizes = ").and_then(|(_, rest)| rest.split_once(']'));
-        let line = sizes.filter(|_| line.contains("base@")).map_or(line, |(sizes, _)| sizes);
-        line.split([' ', ',', '[', ']', '(', ')'])
-            .filter(|word| !word.is_empty())
-            .map(Into::into)
-            .collect()
+/// The words of a printed line.
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
+    // The layout of a printed tensor is for bufferization to choose.
+    let sizes = line.split_once("sizes = ").and_then(|(_, rest)| rest.split_once(']'));
+    let line = sizes.filter(|_| line.contains("base@")).map_or(line, |(sizes, _)| sizes);
+    let words = line.split([' ', ',', '[', ']', '(', ')']).filter(|word| !word.is_empty());
+    words.map(|word| if word == "-nan" { "nan" } else { word })
+}
+
+fn printed(expected: &Behaviour, found: &str) -> Result<()> {
+    let is_near = |(x, y): (&str, &str)| {
+        x == y || x.parse().ok().zip(y.parse().ok()).is_some_and(|(x, y)| expected.may_print(x, y))
     };
-    let is_near = |(x, y): (&String, &String)| match (x.parse::<f64>(), y.parse::<f64>()) {
-        _ if x == y => true,
-        // Floats have six digits, so a longer whole number is an integer.
-        _ if x.trim_start_matches('-').len() > 6 && x.parse::<i128>().is_ok() => false,
-        (Ok(x), Ok(y)) => tolerance.accepts(x, y, 0.0),
-        _ => false,
-    };
-    let (mut wanted, mut got) = (expected.lines(), found.lines());
+    let (mut wanted, mut got) = (expected.printed.lines(), found.lines());
     for number in 1.. {
         let (x, y) = match (wanted.next(), got.next()) {
             (None, None) => break,
             (x, y) => (x.unwrap_or_default(), y.unwrap_or_default()),
         };
-        let (xs, ys) = (words(x), words(y));
-        if xs.len() != ys.len() || !xs.iter().zip(&ys).all(is_near) {
+        if x != y && (words(x).count() != words(y).count() || !words(x).zip(words(y)).all(is_near)) {
             return Err(Error::new(format!("line {number} of its output is `{y}`, not `{x}`")));
         }
     }
     Ok(())
+}
+
+/// Checks that `found` is `expected`, but for what reordering float arithmetic may change.
+///
+/// It sees only the numbers, so it is far looser than [`Script::check`](crate::Script::check): half
+/// the digits of a float must agree, of itself or of the mean magnitude in its array.
+pub fn agree(expected: &[Datum], found: &[Datum]) -> Result<()> {
+    let kinds = expected.iter().filter_map(|datum| datum.scalar_type().float_kind());
+    let epsilon = kinds.map(float::epsilon).fold(0.0, f64::max);
+    let loosely = |datum: &Datum| {
+        let kind = datum.scalar_type().float_kind();
+        let numbers = || datum.scalars().filter_map(|bits| Some(float::to_f64(bits, kind?)));
+        let sizes = numbers().filter(|it| it.is_finite()).map(f64::abs);
+        let mean = sizes.sum::<f64>() / datum.scalar_count() as f64;
+        // A sum that cancels has the error of its terms, which are near 1.
+        let around = |x: f64| Range::point(x).widened(0.0, epsilon.sqrt() * x.abs().max(mean) + 256.0 * epsilon);
+        let mut observed = Observed::from(datum.clone());
+        observed.ranges = numbers().map(|x| if x.is_finite() { around(x) } else { Range::EMPTY }).collect();
+        observed
+    };
+    let behaviour = |results| Behaviour { results, ..Behaviour::default() };
+    let found = behaviour(found.iter().cloned().map(Observed::from).collect());
+    behaviours(&behaviour(expected.iter().map(loosely).collect()), &found, &[], None)
 }

@@ -14,6 +14,11 @@ pub fn too_long(ir: &Ir, max_steps: u64) -> Option<Op> {
     })
 }
 
+/// The steps that a function takes at least.
+pub fn least_steps_of(ir: &Ir) -> u64 {
+    ir.ops(ir.body(ir.root())).map(|op| least_steps(ir, op)).fold(0, u64::saturating_add)
+}
+
 fn least_steps(ir: &Ir, op: Op) -> u64 {
     let (counts, body): (Vec<i64>, Block) = if let Some(op) = ir.cast::<Structured>(op) {
         (op.static_loop_sizes(ir).to_vec(), op.body(ir))

@@ -11,6 +11,10 @@ pub enum Style {
     Mixed,
     /// Small whole numbers, zero among them. Their sums are exact in any order.
     Whole,
+    /// -1, 0 and 1, with so many zeros that even long sums of narrow floats are exact.
+    Sparse,
+    /// Both signs, and magnitudes far from 1.
+    Wide,
     /// Shows up zero used as the padding of a maximum.
     Negative,
     /// Lets logarithms, roots and divisions through.
@@ -23,13 +27,24 @@ pub enum Style {
     Counting,
 }
 
+/// About how many elements in a long row of [`Style::Sparse`] data are not zero.
+const SPARSE_TERMS: f64 = 256.0;
+
+/// An array that is being filled.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub count: usize,
+    /// Its largest size.
+    pub longest: i64,
+}
+
 impl Style {
-    /// Scalar number `position` of `count`. With a `limit`, an integer is from 0 to below it.
+    /// Scalar number `position` of an array. With a `limit`, an integer is from 0 to below it.
     pub fn scalar(
         self,
         rng: &mut Rng,
         ty: Type,
-        (position, count): (usize, usize),
+        (position, Extent { count, longest }): (usize, Extent),
         limit: Option<i64>,
     ) -> u128 {
         // Any more, and every sum would be NaN.
@@ -41,6 +56,12 @@ impl Style {
                 }
                 Self::Mixed | Self::Special => rng.f64() * 4.0 - 2.0,
                 Self::Whole => rng.i8(-3..=3).into(),
+                Self::Sparse if rng.f64() * longest as f64 > SPARSE_TERMS => 0.0,
+                Self::Sparse => [-1.0, -1.0, 0.0, 1.0, 1.0][rng.usize(..5)],
+                Self::Wide => {
+                    let reach = if kind.bits() > 16 { 10 } else { 5 };
+                    (rng.f64() * 4.0 - 2.0) * 2f64.powi(rng.i32(-reach..=reach))
+                }
                 Self::Negative => -0.25 - rng.f64() * 1.5,
                 Self::Positive => 0.25 + rng.f64() * 1.5,
                 Self::NegativeZeros => -0.0,
@@ -58,7 +79,8 @@ impl Style {
                 .bits(ty);
             }
             (Self::Mixed | Self::Special, _) => rng.i64(-200..=200),
-            (Self::Whole | Self::NegativeZeros, _) => rng.i64(-3..=3),
+            (Self::Wide, _) => rng.i64(-40_000..=40_000),
+            (Self::Whole | Self::Sparse | Self::NegativeZeros, _) => rng.i64(-3..=3),
             (Self::Negative, _) => rng.i64(-100..0),
             (Self::Positive, _) => rng.i64(1..8),
             (Self::Counting, _) => position as i64 % 9 + 1,

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::data::Style;
+use super::data::{Extent, Style};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::{integer, is_evaluable};
 use crate::interpreter::{Cause, Clash, Failure, Placement};
@@ -98,14 +98,26 @@ impl Plan {
                 ));
             }
             let limit = self.index_limit.filter(|_| scalar != Type::I1);
-            let scalars = (0..).map(|position| {
-                self.style.scalar(&mut rng, scalar, (position, count as usize), limit)
-            });
+            let extent = Extent { count: count as usize, longest: shape.iter().copied().fold(1, i64::max) };
+            let scalars = (0..).map(|at| self.style.scalar(&mut rng, scalar, (at, extent), limit));
             let array = Array::from_scalars(&shape, ty.element(), scalars);
             let array = array.map_err(|error| Failure::new(Cause::Unsupported, error))?;
             Ok(Datum::of_kind(array, ty))
         };
         parameters.iter().map(|&ty| argument(ty)).collect()
+    }
+
+    /// About how many elements its arguments have between them.
+    pub fn elements(&self, parameters: &[Type]) -> u64 {
+        let mut sizes = self.variables.iter().filter(|it| it.is_size).map(|it| it.value);
+        let mut size = |&size: &i64| if size == DYNAMIC { sizes.next().unwrap_or(0) } else { size };
+        let count = |&ty: &Type| shape_of(ty).iter().map(&mut size).fold(1, i64::saturating_mul);
+        parameters.iter().map(count).fold(0, i64::saturating_add) as u64
+    }
+
+    /// Whether some arguments hold integers, which may serve as indices.
+    pub fn has_integer_data(parameters: &[Type]) -> bool {
+        parameters.iter().any(|ty| ty.is_shaped() && !ty.element().as_lanes().element().is_float())
     }
 
     /// The values that variables have, each once, in order of first appearance.

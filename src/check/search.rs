@@ -1,5 +1,7 @@
 //! Finding inputs on which a function has a meaning, and that between them reach its corners.
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
 
 use super::Options;
@@ -8,12 +10,12 @@ use super::cost;
 use super::data::Style;
 use super::plan::Plan;
 use super::subject::Subject;
-use super::tolerance::Tolerance;
 use crate::diagnostic::{Error, Result};
+use crate::dialects::arith::{self, FastMath};
 use crate::dialects::bufferization::ToTensor;
 use crate::dialects::func::Func;
 use crate::interpreter::{Cause, Failure, Placement};
-use crate::ir::{Ir, Type, UnitId};
+use crate::ir::{Ir, Module, Type, UnitId};
 use crate::runtime::Datum;
 
 /// An input, and what the function did with it.
@@ -21,9 +23,22 @@ pub struct Case {
     pub plan: Plan,
     pub arguments: Vec<Datum>,
     pub behaviour: Behaviour,
+    /// The same with a range for each float, once that has been needed. It is `Some(None)` where
+    /// rounding decides everything, so that no result can be faulted.
+    pub allowance: RefCell<Option<Option<Behaviour>>>,
+    is_interpreted: bool,
 }
 
 impl Case {
+    /// A case whose behaviour is that of native code.
+    pub fn native(plan: Plan, arguments: Vec<Datum>, behaviour: Behaviour) -> Self {
+        Self { plan, arguments, behaviour, allowance: RefCell::default(), is_interpreted: false }
+    }
+
+    pub fn is_interpreted(&self) -> bool {
+        self.is_interpreted
+    }
+
     pub fn has_overlap(&self) -> bool {
         self.plan.placements.iter().any(|placement| matches!(placement, Placement::Shared(_)))
     }
@@ -42,7 +57,13 @@ impl Search<'_> {
     fn run(&self, plan: &Plan, max_steps: u64) -> Result<Case, Failure> {
         let arguments = plan.arguments(self.parameters, self.subject.vscale)?;
         let behaviour = self.subject.run(self.unit, &arguments, &plan.placements, max_steps)?;
-        Ok(Case { plan: plan.clone(), arguments, behaviour })
+        Ok(Case { is_interpreted: true, ..Case::native(plan.clone(), arguments, behaviour) })
+    }
+
+    /// Data whose sums are exact in any order.
+    pub fn exact_style(&self) -> Style {
+        let is_narrow = |ty: &Type| ty.element().as_lanes().element().float_kind().is_some_and(|it| it.bits() < 32);
+        if self.parameters.iter().any(is_narrow) { Style::Sparse } else { Style::Whole }
     }
 
     /// Runs `plan`, mending it up to `mends` times. Fails as the first run did.
@@ -52,9 +73,7 @@ impl Search<'_> {
         mends: usize,
         max_steps: u64,
     ) -> Result<Case, Failure> {
-        let is_integer_data =
-            |ty: &Type| ty.is_shaped() && !ty.element().as_lanes().element().is_float();
-        let has_integer_data = self.parameters.iter().any(is_integer_data);
+        let has_integer_data = Plan::has_integer_data(self.parameters);
         let (mut first, mut limits) = (None, 0);
         for _ in 0..=mends {
             let failure = match self.run(&plan, max_steps) {
@@ -76,7 +95,7 @@ impl Search<'_> {
     }
 
     /// A first case, with as few sizes of 1 as can be found.
-    fn base(&mut self, options: &Options) -> Result<Case> {
+    fn base(&mut self, options: &Options) -> Result<Case, Failure> {
         let (mut reason, mut best) = (None, None::<Case>);
         let attempts = if self.parameters.is_empty() { 1 } else { 12 };
         for _ in 0..attempts {
@@ -109,28 +128,29 @@ impl Search<'_> {
                     continue;
                 }
                 Err(failure) if failure.cause == Cause::Undefined => failure.error,
-                Err(failure) => return best.ok_or(failure.error),
+                Err(failure) => return best.ok_or(failure),
             };
             reason.get_or_insert(failure);
             if self.patience == 0 {
                 break;
             }
         }
-        best.ok_or_else(|| reason.expect("each attempt leaves a case or a reason"))
+        let reason = || reason.expect("each attempt leaves a case or a reason");
+        best.ok_or_else(|| Failure::new(Cause::Undefined, reason()))
     }
 }
 
 pub fn find_cases(
     subject: &Subject,
     unit: UnitId,
-    tolerance: &Tolerance,
     options: &Options,
-) -> Result<Vec<Case>> {
+) -> Result<Vec<Case>, Failure> {
     let ir = subject.module.unit(unit);
     let parameters = Func(ir.root()).inputs(ir);
     if let Some(op) = cost::too_long(ir, options.max_steps) {
         let (name, limit) = (ir.name(op), options.max_steps);
-        return Err(ir.error(op, format!("`{name}` takes it past the limit of {limit} steps")));
+        let error = ir.error(op, format!("`{name}` takes it past the limit of {limit} steps"));
+        return Err(Failure::new(Cause::Limit, error));
     }
     let (rng, patience) = (Rng::with_seed(options.seed), options.effort.saturating_mul(50));
     let mut search = Search { subject, unit, parameters, rng, patience };
@@ -138,7 +158,7 @@ pub fn find_cases(
     if parameters.is_empty() {
         return Ok(vec![base]);
     }
-    let plans = variations(ir, &base.plan, tolerance, &mut search.rng);
+    let plans = variations(ir, &base.plan, special_style(subject.module), &mut search.rng);
     let (mut spent, max_steps) =
         (base.behaviour.steps, (options.effort / 4).max(2 * base.behaviour.steps));
     let mut cases = vec![base];
@@ -162,11 +182,17 @@ pub fn find_cases(
     Ok(cases)
 }
 
+/// Data with infinities and NaNs, unless `module` promises that it sees none.
+pub fn special_style(module: &Module) -> Style {
+    let flags = module.descendants(module.root()).map(|at| arith::fastmath(module.unit(at.unit), at.op));
+    let assumes_finite = flags.collect::<FastMath>().intersects(FastMath::NNAN | FastMath::NINF);
+    if assumes_finite { Style::Mixed } else { Style::Special }
+}
+
 /// Plans near `base`, the most telling first.
-fn variations(ir: &Ir, base: &Plan, tolerance: &Tolerance, rng: &mut Rng) -> Vec<Plan> {
-    let special = if tolerance.assumes_finite { Style::Mixed } else { Style::Special };
-    let styles =
-        [Style::Negative, special, Style::Whole, Style::Positive, Style::NegativeZeros, special];
+fn variations(ir: &Ir, base: &Plan, special: Style, rng: &mut Rng) -> Vec<Plan> {
+    use Style::{Negative, NegativeZeros, Positive, Whole, Wide};
+    let styles = [Negative, special, Whole, Positive, NegativeZeros, Wide, special];
     let mut plans: Vec<Plan> = styles.iter().map(|&style| Plan { style, ..base.clone() }).collect();
     plans.extend(placements(ir).into_iter().map(|placements| Plan { placements, ..base.clone() }));
 
@@ -191,7 +217,7 @@ fn variations(ir: &Ir, base: &Plan, tolerance: &Tolerance, rng: &mut Rng) -> Vec
     let styles = [Style::Mixed, Style::Whole, Style::Negative].into_iter().cycle();
     plans.extend(shapes.into_iter().zip(styles).map(|(plan, style)| Plan { style, ..plan }));
     // What effort is left goes into rare combinations of values.
-    let more = [special, special, Style::Whole].into_iter().cycle().take(96);
+    let more = [special, Wide, special, Whole].into_iter().cycle().take(96);
     plans.extend(more.map(|style| Plan { style, ..base.clone() }));
     // Indices may reach further in other shapes, and other data may need no limit at all.
     plans.into_iter().map(|plan| Plan { seed: rng.u64(..), index_limit: None, ..plan }).collect()

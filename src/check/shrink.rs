@@ -1,32 +1,31 @@
 //! Making an input that shows a difference as small and plain as it can be, and printing it.
 
+use std::rc::Rc;
+
 use fastrand::Rng;
 
 use super::data::Style;
 use super::plan::Plan;
+use super::reference::Reference;
 use super::search::{Case, Search};
-use super::subject::Subject;
 use crate::diagnostic::Error;
 use crate::interpreter::Placement;
-use crate::ir::{Type, UnitId};
+use crate::ir::Type;
 use crate::runtime::{Datum, text};
 
 /// A longer argument is cut short in the report.
 const MOST_SHOWN: usize = 64;
 
-/// The error of the smallest input found that still shows a difference, with that input.
-pub fn explain(
-    old: &Subject,
-    unit: UnitId,
-    parameters: &'static [Type],
-    (first, mut error): (&Case, Error),
+/// The smallest case found that still shows a difference, with that.
+pub fn smallest(
+    of: &Reference,
+    (mut current, mut error): (Rc<Case>, Error),
     difference: &mut dyn FnMut(&Case) -> Option<Error>,
-) -> Error {
-    let mut search =
-        Search { subject: old, unit, parameters, rng: Rng::with_seed(0), patience: u64::MAX };
-    let (mut smallest, mut steps_left) = (None, 20_000_000u64);
+) -> (Rc<Case>, Error) {
+    let (subject, rng) = (&of.original.subject(), Rng::with_seed(0));
+    let mut search = Search { subject, unit: of.unit, parameters: of.parameters, rng, patience: u64::MAX };
+    let mut steps_left = if current.is_interpreted() { 20 * of.original.options.effort } else { 0 };
     'shrinking: loop {
-        let current: &Case = smallest.as_ref().unwrap_or(first);
         for plan in simpler(&current.plan) {
             let Some(left) = steps_left.checked_sub(current.behaviour.steps + 10_000) else {
                 break;
@@ -38,11 +37,11 @@ pub fn explain(
             if weight(&case.plan) < weight(&current.plan)
                 && let Some(found) = difference(&case)
             {
-                (smallest, error) = (Some(case), found);
+                (current, error) = (Rc::new(case), found);
                 continue 'shrinking;
             }
         }
-        return describe(smallest.as_ref().unwrap_or(first), parameters, error);
+        return (current, error);
     }
 }
 
@@ -50,7 +49,7 @@ pub fn explain(
 fn weight(plan: &Plan) -> (usize, i64, u8) {
     let oddness = match plan.style {
         Style::Counting => 0,
-        Style::Whole => 1,
+        Style::Whole | Style::Sparse => 1,
         _ => 2,
     };
     (
@@ -77,7 +76,8 @@ fn simpler(plan: &Plan) -> Vec<Plan> {
     plans
 }
 
-fn describe(case: &Case, parameters: &[Type], error: Error) -> Error {
+/// `error` with the input of `case`.
+pub fn describe(case: &Case, parameters: &[Type], error: Error) -> Error {
     let line = |(position, (datum, ty)): (usize, (&Datum, &Type))| {
         let place = match case.plan.placements.get(position) {
             Some(Placement::Shared(start)) => format!(", from element {start} of a shared buffer"),

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::Options;
 use super::compare::Behaviour;
+use crate::analysis::floats::Grants;
 use crate::dialects::func;
-use crate::interpreter::{self, Failure, Placement, Program};
+use crate::interpreter::{self, Execution, Failure, Placement, Program};
 use crate::ir::{Module, UnitId};
 use crate::runtime::{Datum, Output};
 
@@ -18,16 +19,26 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// `is_original` is for the version whose runs decide which inputs have a meaning.
-    pub fn new(module: &'a Module, &Options { vscale, .. }: &Options, is_original: bool) -> Self {
+    /// A version after a change.
+    pub fn new(module: &'a Module, options: &Options) -> Self {
+        Self::with(module, options, interpreter::Options::default())
+    }
+
+    /// The version whose runs decide which inputs have a meaning, and with `drift` what else they allow.
+    pub fn original(module: &'a Module, options: &Options, drift: Option<&Grants>) -> Self {
+        let own = interpreter::Options { strict: true, drift: drift.cloned(), ..Default::default() };
+        Self::with(module, options, own)
+    }
+
+    fn with(module: &'a Module, options: &Options, own: interpreter::Options) -> Self {
+        let vscale = options.target.vscale.into();
         let output = Output::capture();
         let options = interpreter::Options {
             vscale,
             output: output.clone(),
             max_bytes: 1 << 30,
             stop_clock: true,
-            strict: is_original,
-            ..Default::default()
+            ..own
         };
         let defined = func::definitions(module).map(|(unit, _)| unit).collect();
         Self { module, vscale, program: Program::new(module, options), output, defined }
@@ -46,11 +57,9 @@ impl<'a> Subject<'a> {
     ) -> Result<Behaviour, Failure> {
         let execution = self.program.call(unit, arguments, placements, max_steps);
         let printed = self.output.take();
-        execution.map(|run| Behaviour {
-            results: run.results,
-            buffers: run.buffers,
-            printed,
-            steps: run.steps,
+        execution.map(|Execution { results, buffers, mut printed_ranges, steps }| {
+            printed_ranges.sort_by(|left, right| left.0.total_cmp(&right.0));
+            Behaviour { results, buffers, printed, printed_ranges, steps }
         })
     }
 }

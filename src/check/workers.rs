@@ -1,9 +1,8 @@
 //! Running a function that has become one worker's share, and putting the shares together.
 
-use super::compare::{Behaviour, Expected};
+use super::compare::{Behaviour, accepts};
 use super::search::Case;
 use super::subject::Subject;
-use super::tolerance::Tolerances;
 use crate::interpreter::{Failure, Observed};
 use crate::ir::UnitId;
 use crate::runtime::Datum;
@@ -21,7 +20,7 @@ pub fn run_all(
     subject: &Subject,
     unit: UnitId,
     ids: &[WorkerId],
-    (case, tolerances): (&Case, &Tolerances),
+    (case, expected): (&Case, &Behaviour),
     max_steps: u64,
 ) -> Result<Behaviour, Failure> {
     let run = |mut worker: i64, max_steps| {
@@ -35,29 +34,27 @@ pub fn run_all(
     let mut all = run(0, max_steps)?;
     for worker in 1..ids.iter().fold(1, |all, id| id.count.saturating_mul(all)) {
         let share = run(worker, max_steps.saturating_sub(all.steps))?;
-        add_share(&mut all, &share, case, tolerances);
+        add_share(&mut all, &share, case, expected);
     }
     Ok(all)
 }
 
 /// An element of a result needs one worker that has it right. One of a buffer also needs that no
 /// worker writes anything else to it.
-fn add_share(all: &mut Behaviour, share: &Behaviour, case: &Case, tolerances: &Tolerances) {
+fn add_share(all: &mut Behaviour, share: &Behaviour, case: &Case, expected: &Behaviour) {
     all.steps += share.steps;
-    let results = all.results.iter_mut().zip(&share.results).zip(&case.behaviour.results);
-    for (position, ((all, share), expected)) in results.enumerate() {
-        let expected = Expected::new(expected, tolerances.of_result(position));
-        adopt(all, share, &expected, |all, at| !expected.accepts(all, at));
+    let results = all.results.iter_mut().zip(&share.results).zip(&expected.results);
+    for ((all, share), expected) in results {
+        adopt(all, share, expected, |all, at| !accepts(expected, all, at));
     }
-    let buffers = all.buffers.iter_mut().zip(&share.buffers).zip(&case.behaviour.buffers);
+    let buffers = all.buffers.iter_mut().zip(&share.buffers).zip(&expected.buffers);
     for (position, buffers) in buffers.enumerate() {
         let ((Some(all), Some(share)), Some(expected)) = buffers else { continue };
-        let expected = Expected::new(expected, tolerances.of_buffer(position));
         let is_written = |data: &Observed, at| {
             !data.is_defined(at) || data.datum.get(at) != case.arguments[position].get(at)
         };
-        adopt(all, share, &expected, |all, at| {
-            is_written(share, at) && (!is_written(all, at) || expected.accepts(all, at))
+        adopt(all, share, expected, |all, at| {
+            is_written(share, at) && (!is_written(all, at) || accepts(expected, all, at))
         });
     }
 }
@@ -65,12 +62,12 @@ fn add_share(all: &mut Behaviour, share: &Behaviour, case: &Case, tolerances: &T
 fn adopt(
     all: &mut Observed,
     share: &Observed,
-    expected: &Expected,
+    expected: &Observed,
     is_wanted: impl Fn(&Observed, usize) -> bool,
 ) {
-    if !expected.has_type_of(share) {
+    if expected.datum.ty() != share.datum.ty() {
         *all = share.clone();
-    } else if expected.has_type_of(all) {
+    } else if expected.datum.ty() == all.datum.ty() {
         for at in 0..share.datum.scalar_count() {
             if is_wanted(all, at) {
                 all.copy_scalar(share, at);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::decode::Program;
+use super::drift::Range;
 use super::failure::{Cause, Failure, Run, Site, Stop};
 use super::machine::Machine;
 use super::store::Kind;
@@ -10,8 +11,12 @@ use super::value::{Content, Contents, Lane};
 use super::view::{Element, View, layout_for};
 use crate::diagnostic::{Error, Result, Span};
 use crate::dialects::func::Func;
+use crate::dialects::scalar::float;
 use crate::ir::{Ir, Strided, Type, UnitId};
 use crate::runtime::{Array, Datum, check_arguments};
+
+/// The elements in each gap of a [`Placement::Spaced`] argument.
+pub const SPACING: i64 = 3;
 
 /// Where the elements of a memref argument lie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,17 +37,23 @@ pub struct Observed {
     pub datum: Datum,
     /// For each scalar, the op that left it undefined. Empty if none did.
     undefined: Vec<Option<Site>>,
+    /// For each scalar, the other values that it may have. Empty if none has any.
+    pub ranges: Vec<Range>,
 }
 
 impl From<Datum> for Observed {
     fn from(datum: Datum) -> Self {
-        Self { datum, undefined: vec![] }
+        Self { datum, undefined: vec![], ranges: vec![] }
     }
 }
 
 impl Observed {
     pub fn is_defined(&self, position: usize) -> bool {
         self.undefined.get(position).is_none_or(Option::is_none)
+    }
+
+    pub fn is_all_defined(&self) -> bool {
+        self.undefined.iter().all(Option::is_none)
     }
 
     /// Takes scalar `position` from `other`, which has the same type.
@@ -73,6 +84,8 @@ pub struct Execution {
     pub results: Vec<Observed>,
     /// For each argument that is a memref, its elements at the end.
     pub buffers: Vec<Option<Observed>>,
+    /// Each number that it printed and that may drift, with its range.
+    pub printed_ranges: Vec<(f64, Range)>,
     pub steps: u64,
 }
 
@@ -110,6 +123,7 @@ impl Program<'_> {
             Ok(Execution {
                 results: results.map(|(output, &ty)| m.observe(output, ty)).collect::<Run<_>>()?,
                 buffers: buffers.map(observe).collect::<Run<_>>()?,
+                printed_ranges: m.drifts.iter().flat_map(|it| it.printed.take()).collect(),
                 steps: max_steps - m.steps_left(),
             })
         };
@@ -142,7 +156,7 @@ impl Machine<'_> {
                 continue;
             };
             let kind = if ty.is_memref() { Kind::Fixed } else { Kind::Tensor };
-            let gap = if placement(position) == Placement::Spaced { 3 } else { 0 };
+            let gap = if placement(position) == Placement::Spaced { SPACING } else { 0 };
             let mut view = self.allocate_spaced(kind, ty, array.shape(), gap)?;
             if let Placement::Shared(start) = placement(position) {
                 view.store = match &shared {
@@ -162,7 +176,8 @@ impl Machine<'_> {
     /// A copy of a content of type `ty`.
     pub fn observe(&self, content: &Content, ty: Type) -> Run<Observed> {
         let refusal = |error: Error| Stop::unsupported(format!("fails: {}", error.message()));
-        let mut undefined = vec![];
+        let (mut undefined, mut ranges) = (vec![], vec![]);
+        let follows = self.drifts.as_ref().zip(ty.element().element().float_kind());
         let mut fill = |array: Result<Array>, lanes: &mut dyn Iterator<Item = Run<Lane>>| {
             let mut array = array.map_err(refusal)?;
             for (position, lane) in lanes.enumerate() {
@@ -171,6 +186,9 @@ impl Machine<'_> {
                 if let Some(origin) = lane.undefined {
                     undefined.resize(array.scalar_count(), None);
                     undefined[position] = Some(origin);
+                } else if let Some(range) = follows.and_then(|(all, kind)| all.range(lane, kind)) {
+                    ranges.resize(array.scalar_count(), Range::EMPTY);
+                    ranges[position] = range;
                 }
             }
             Ok(array)
@@ -188,13 +206,17 @@ impl Machine<'_> {
             let array = fill(array, &mut content.lanes().iter().copied().map(Ok))?;
             Datum::of_kind(array, ty)
         };
-        Ok(Observed { datum, undefined })
+        Ok(Observed { datum, undefined, ranges })
     }
 
     /// A copy of a content for the running op to print.
     pub fn export(&self, content: &Content, ty: Type) -> Run<Datum> {
         let observed = self.observe(content, ty)?;
         self.charge(observed.datum.scalar_count() * 8)?;
+        if let Some((drifts, kind)) = self.drifts.as_ref().zip(observed.datum.scalar_type().float_kind()) {
+            let values = observed.datum.scalars().map(|bits| float::to_f64(bits, kind));
+            drifts.printed.borrow_mut().extend(values.zip(observed.ranges.iter().copied()));
+        }
         let origin = observed.undefined.iter().find_map(|&origin| origin);
         origin.map_or(Ok(observed.datum), |origin| Err(Stop::depends_on(origin)))
     }

@@ -14,6 +14,7 @@ use super::ops::{self, Function};
 use super::value::{Content, Lane};
 use super::{Options, grid};
 use crate::dialects::advice;
+use crate::dialects::arith::FastMath;
 use crate::ir::{
     Block, Ir, Mixed, Mixeds, Module, Op, OpDef, OpRef, Shape, Symbols, Traits, Type, UnitId,
     Value, Values,
@@ -164,6 +165,12 @@ impl Decoder<'_> {
 
     pub fn lane_count(&self, value: Value) -> usize {
         grid::count(&self.shape(value))
+    }
+
+    /// The float freedoms of `op`, in a run that follows them.
+    pub fn freedoms(&self, op: Op) -> FastMath {
+        let grants = self.program.options.drift.as_ref();
+        grants.map_or(FastMath::empty(), |grants| grants.freedoms(self, op))
     }
 
     pub fn result_type(&self, op: Op) -> Type {

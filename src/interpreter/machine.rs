@@ -6,10 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::decode::{Body, Operand, Program};
+use super::drift::Drifts;
 use super::failure::{Cause, Clash, Run, Site, Stop, ensure};
 use super::races::Clock;
 use super::store::{Kind, Reservation, Store};
-use super::value::{Content, Contents, Lane};
+use super::value::{Content, Contents, Lane, Operation};
 use super::view::{Element, View, layout_for};
 use crate::ir::{Mixed, OpRef, Shape, Strided, Type, Value};
 
@@ -28,6 +29,8 @@ pub struct Machine<'a> {
     pub stack: Vec<Rc<Store>>,
     /// The buffers from `memref.alloc`, if leaks are to be reported.
     pub heap: Vec<Rc<Store>>,
+    /// The ranges of floats, if the options ask for them.
+    pub drifts: Option<Drifts>,
     steps_left: Cell<u64>,
     bytes_left: Rc<Cell<usize>>,
     next_address: u64,
@@ -45,6 +48,7 @@ impl<'a> Machine<'a> {
             globals: FxHashMap::default(),
             stack: vec![],
             heap: vec![],
+            drifts: program.options.drift.is_some().then(Drifts::default),
             steps_left: Cell::new(max_steps),
             bytes_left: Rc::new(Cell::new(program.options.max_bytes)),
             next_address: 1 << 32,
@@ -151,6 +155,14 @@ impl<'a> Machine<'a> {
     /// A lane that the running op leaves undefined.
     pub fn undefined(&self) -> Lane {
         Lane::undefined(self.site)
+    }
+
+    /// The result `bits` of `operation`, with the range that its freedoms and `operands` give it.
+    #[inline(never)]
+    pub fn with_drift(&self, operation: &Operation, operands: &[Lane], bits: u128) -> Run<Lane> {
+        let Some(drifts) = &self.drifts else { return Ok(Lane::new(bits)) };
+        self.reserve(drifts.bytes())?;
+        Ok(drifts.follow(operation, operands, bits).unwrap_or(self.undefined()))
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 
 mod boundary;
 mod decode;
+mod drift;
 mod failure;
 mod grid;
 mod liveness;
@@ -16,10 +17,12 @@ mod store;
 mod value;
 mod view;
 
-pub use boundary::{Execution, Observed, Placement};
+pub use boundary::{Execution, Observed, Placement, SPACING};
 pub use decode::{Program, can_run};
+pub use drift::Range;
 pub use failure::{Cause, Clash, Failure};
 
+use crate::analysis::floats::Grants;
 use crate::diagnostic::Result;
 use crate::dialects::func;
 use crate::ir::Module;
@@ -45,6 +48,8 @@ pub struct Options {
     /// a structured op with no iterations needs room for its windows, which its tiles take slices
     /// of, and an unused slice of a tensor must be in bounds, as `bufferize` may copy it.
     pub strict: bool,
+    /// With this, a run also finds how far each float may drift under these freedoms.
+    pub drift: Option<Grants>,
 }
 
 impl Default for Options {
@@ -58,6 +63,7 @@ impl Default for Options {
             report_leaks: false,
             stop_clock: false,
             strict: false,
+            drift: None,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::drift::Drift;
 use super::failure::{Cause, Clash, Run, Site, Stop, ensure};
 use super::races::History;
 use super::value::Lane;
@@ -46,6 +47,8 @@ impl Drop for Reservation {
 struct Cells {
     bytes: Vec<u8>,
     undefined: Vec<Option<Site>>,
+    /// Empty until some unit has one.
+    drifts: Vec<Option<Drift>>,
     _reservation: Reservation,
 }
 
@@ -78,7 +81,7 @@ impl Store {
             address,
             made_at,
             unit_shift: unit_bytes.ilog2(),
-            cells: RefCell::new(Ok(Cells { bytes, undefined, _reservation })),
+            cells: RefCell::new(Ok(Cells { bytes, undefined, drifts: vec![], _reservation })),
             history: RefCell::new(None),
         })
     }
@@ -127,7 +130,8 @@ impl Store {
             [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]).into(),
             _ => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)),
         };
-        Ok(Lane { bits, undefined: units.iter().find_map(|&origin| origin) })
+        let drift = cells.drifts.get(start >> self.unit_shift).copied().flatten();
+        Ok(Lane { bits, undefined: units.iter().find_map(|&origin| origin), drift })
     }
 
     #[inline]
@@ -150,6 +154,10 @@ impl Store {
         match &mut cells.undefined[start >> self.unit_shift..end >> self.unit_shift] {
             [unit] => *unit = lane.undefined,
             units => units.fill(lane.undefined),
+        }
+        if lane.drift.is_some() || !cells.drifts.is_empty() {
+            cells.drifts.resize(cells.undefined.len(), None);
+            cells.drifts[start >> self.unit_shift..end >> self.unit_shift].fill(lane.drift);
         }
         Ok(())
     }

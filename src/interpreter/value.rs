@@ -4,8 +4,11 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::drift::{self, Drift};
 use super::failure::{Run, Site, Stop};
+use super::machine::Machine;
 use super::view::View;
+use crate::dialects::arith::FastMath;
 use crate::dialects::scalar::{Context, Fault, Meaning};
 use crate::ir::OpRef;
 
@@ -16,12 +19,14 @@ pub struct Lane {
     pub bits: u128,
     /// The op that left it undefined.
     pub undefined: Option<Site>,
+    /// What else a float may be, in a run that follows that.
+    pub drift: Option<Drift>,
 }
 
 impl Lane {
     #[inline]
     pub const fn new(bits: u128) -> Self {
-        Self { bits, undefined: None }
+        Self { bits, undefined: None, drift: None }
     }
 
     #[inline]
@@ -30,7 +35,7 @@ impl Lane {
     }
 
     pub const fn undefined(origin: Site) -> Self {
-        Self { bits: 0, undefined: Some(origin) }
+        Self { bits: 0, undefined: Some(origin), drift: None }
     }
 
     /// The bits, for an op that cannot do without them.
@@ -53,12 +58,19 @@ impl Lane {
 pub struct Operation {
     pub meaning: Meaning,
     pub context: Context,
+    pub rule: drift::Rule,
 }
 
 impl Operation {
-    /// Undefined if an operand is. Poison is put down to `site`.
+    /// The same op with these float freedoms.
+    pub fn under(mut self, flags: FastMath) -> Self {
+        self.rule.flags = flags;
+        self
+    }
+
+    /// Undefined if an operand is. Poison is put down to the op that `m` is running.
     #[inline]
-    pub fn apply<const N: usize>(&self, operands: [Lane; N], site: Site) -> Run<Lane> {
+    pub fn apply<const N: usize>(&self, operands: [Lane; N], m: &Machine) -> Run<Lane> {
         let mut bits = [0; 3];
         for (position, lane) in operands.into_iter().enumerate() {
             if let Some(origin) = lane.undefined {
@@ -67,8 +79,9 @@ impl Operation {
             bits[position] = lane.bits;
         }
         match (self.meaning)(&self.context, &bits) {
-            Ok(bits) => Ok(Lane::new(bits)),
-            Err(Fault::Poison) => Ok(Lane::undefined(site)),
+            Ok(bits) if m.drifts.is_none() => Ok(Lane::new(bits)),
+            Ok(bits) => m.with_drift(self, &operands, bits),
+            Err(Fault::Poison) => Ok(m.undefined()),
             Err(Fault::Trap(message)) => Err(Stop::undefined(message)),
         }
     }

@@ -110,7 +110,15 @@ impl Array {
 
     /// A copy that ends at an unreadable page, so that native code which overruns it faults.
     pub fn guarded(&self) -> Result<Self> {
-        let mut storage = Storage::guarded(self.bytes().len())?;
+        self.copied_to(Storage::guarded(self.bytes().len())?)
+    }
+
+    /// A copy that starts just after an unreadable page.
+    pub(crate) fn guarded_at_start(&self) -> Result<Self> {
+        self.copied_to(Storage::guarded_at_start(self.bytes().len())?)
+    }
+
+    fn copied_to(&self, mut storage: Storage) -> Result<Self> {
         storage.bytes_mut().copy_from_slice(self.bytes());
         Ok(Self::over(storage, &self.shape, self.element))
     }

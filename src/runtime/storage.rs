@@ -60,6 +60,15 @@ impl Storage {
         Self::mapped(length, length.next_multiple_of(PAGE) - length, PAGE)
     }
 
+    /// Zeroed bytes that start where an unreadable page ends.
+    pub fn guarded_at_start(length: usize) -> Result<Self> {
+        let mut storage = Self::mapped(length, PAGE, 0)?;
+        let guard = storage.bytes_mut().as_mut_ptr().wrapping_sub(PAGE);
+        // SAFETY: these are the first pages of the mapping, and hold none of its bytes.
+        let status = unsafe { libc::mprotect(guard.cast(), PAGE, libc::PROT_NONE) };
+        if status == 0 { Ok(storage) } else { Err(out_of_memory(length)) }
+    }
+
     /// Zeroed bytes for which the system is asked to use huge pages.
     pub fn in_huge_pages(length: usize) -> Result<Self> {
         // Linux puts a mapping of whole huge pages on the boundary of one.

@@ -15,6 +15,8 @@ pub struct Frame {
     slots: SmallVec<[Slot; 5]>,
     /// The words of the last results, if those were all arguments.
     settled: Option<SmallVec<[u128; 5]>>,
+    /// The elements left before each row of an argument whose type leaves that open.
+    pub(super) gap: i64,
 }
 
 impl Frame {
@@ -25,7 +27,7 @@ impl Frame {
             let slot = &mut self.slots[position];
             slot.resize(words);
             if let Some(datum) = arguments.get_mut(position) {
-                slot.hold(function.inputs[position], datum)?;
+                slot.hold(function.inputs[position], datum, self.gap)?;
             }
         }
         Ok(())

@@ -67,13 +67,13 @@ impl Slot {
     }
 
     /// Takes `datum`, which has been checked against `ty`, and must outlive the call.
-    pub fn hold(&mut self, ty: Type, datum: &mut Datum) -> Result<()> {
+    pub fn hold(&mut self, ty: Type, datum: &mut Datum, gap: i64) -> Result<()> {
         match datum {
             Datum::Scalar(bits, _) => self.words[0] = *bits,
             Datum::Vector(lanes) => {
                 self.bytes()[..lanes.bytes().len()].copy_from_slice(lanes.bytes())
             }
-            Datum::Array(array) => self.describe(ty, array)?,
+            Datum::Array(array) => self.describe(ty, array, gap)?,
         }
         Ok(())
     }
@@ -82,9 +82,9 @@ impl Slot {
         bytemuck::cast_slice_mut(&mut self.words)
     }
 
-    fn describe(&mut self, ty: Type, array: &mut Array) -> Result<()> {
+    fn describe(&mut self, ty: Type, array: &mut Array, gap: i64) -> Result<()> {
         let rank = array.shape().len();
-        let layout = ty.layout().map(|_| self.stage(ty, array)).transpose()?;
+        let layout = ty.layout().map(|_| self.stage(ty, array, gap)).transpose()?;
         let data = self.staged.as_mut().map_or(&mut *array, |staged| &mut staged.0).as_mut_ptr();
         let mut descriptor: &mut [i64] = bytemuck::cast_slice_mut(&mut self.words);
         if !ty.is_ranked() {
@@ -103,12 +103,12 @@ impl Slot {
     }
 
     /// Chooses a layout that `ty` allows, and copies `array` into it unless it is dense.
-    fn stage(&mut self, ty: Type, array: &Array) -> Result<Strided> {
+    fn stage(&mut self, ty: Type, array: &Array, gap: i64) -> Result<Strided> {
         let (shape, size) = (array.shape(), types::element_bytes(ty) as usize);
         let (layout, elements) = ty
             .strided()
             .unwrap_or_else(|| Strided::row_major(shape))
-            .settle(shape, 0)
+            .settle(shape, gap)
             .ok_or_else(|| Error::new(format!("no buffer can be laid out as {ty}")))?;
         if layout.offset != 0 || !is_dense(shape, &layout.strides) {
             let mut copy = Array::zeroed(&[elements], array.element())?;

@@ -148,8 +148,24 @@ impl Function {
     /// Without [`check_bounds`](JitOptions::check_bounds), the function must stay inside its live
     /// buffers, branch on nothing undefined, and free and call only what C could.
     pub unsafe fn run(&self, arguments: &mut [Datum], output: &Output) -> Result<Vec<Datum>> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run_spaced(arguments, output, 0) }
+    }
+
+    /// The same, with `gap` elements before each row of a memref whose type leaves that open.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    pub unsafe fn run_spaced(
+        &self,
+        arguments: &mut [Datum],
+        output: &Output,
+        gap: i64,
+    ) -> Result<Vec<Datum>> {
         check_arguments(&self.name, self.inputs, arguments, 1)?;
         let mut frame = Frame::default();
+        frame.gap = gap;
         frame.fill(self, arguments)?;
         // SAFETY: the arguments are checked, and the caller vouches for the rest.
         let results = unsafe { frame.run(self, arguments, output, false)? };

@@ -13,11 +13,13 @@ pub struct Element {
     pub width: u32,
     /// Means nothing for an integer.
     pub kind: FloatKind,
+    pub is_float: bool,
 }
 
 impl Element {
     fn new(ty: Type) -> Self {
-        Self { width: ty.bits().unwrap_or(64), kind: ty.float_kind().unwrap_or(FloatKind::F64) }
+        let kind = ty.float_kind().unwrap_or(FloatKind::F64);
+        Self { width: ty.bits().unwrap_or(64), kind, is_float: ty.is_float() }
     }
 }
 
@@ -61,6 +63,15 @@ impl Context {
             exact: arith::is_exact(ir, op),
             ..Self::cast(element(ir.operands(op).first()?)?, element(ir.results(op).first()?)?)
         })
+    }
+
+    /// The same op with `f64` for each of its float types.
+    pub fn in_f64(self) -> Self {
+        let wide = |it: Element| match it.is_float {
+            true => Element { width: 64, kind: FloatKind::F64, ..it },
+            false => it,
+        };
+        Self { from: wide(self.from), last: wide(self.last), to: wide(self.to), ..self }
     }
 
     /// An integer operand as a signed number.

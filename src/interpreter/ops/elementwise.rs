@@ -9,7 +9,8 @@ use crate::dialects::math;
 use crate::dialects::scalar::{Context, Elementwise};
 use crate::dialects::vector::Fma;
 use crate::interpreter::decode::{Action, Decoder, Table, action, forward};
-use crate::interpreter::failure::{Clash, Run, Site, Stop, ensure};
+use crate::interpreter::drift;
+use crate::interpreter::failure::{Clash, Run, Stop, ensure};
 use crate::interpreter::machine::Machine;
 use crate::interpreter::store::Kind;
 use crate::interpreter::value::{Content, Contents, Lane, Operation};
@@ -24,7 +25,7 @@ pub static OPS: Table = &[
 /// What the op `def` computes in `context`.
 pub fn operation(def: &OpDef, context: Context) -> Operation {
     let row = def.interface::<Elementwise>().expect("the caller names a table row");
-    Operation { meaning: row.meanings[0], context }
+    Operation { meaning: row.meanings[0], context, rule: drift::Rule::of(def) }
 }
 
 /// The conversion of a lane of type `from` to `to`, with its sign, unless none is needed.
@@ -46,16 +47,15 @@ struct Rule {
     operation: Operation,
     /// The operand that traps if it is undefined, as it might then be 0.
     guarded: Option<usize>,
-    site: Site,
 }
 
 impl Rule {
     #[inline]
-    fn apply<const N: usize>(&self, operands: [Lane; N]) -> Run<Lane> {
+    fn apply<const N: usize>(&self, operands: [Lane; N], m: &Machine) -> Run<Lane> {
         if let Some(position) = self.guarded {
             operands[position].defined()?;
         }
-        self.operation.apply(operands, self.site)
+        self.operation.apply(operands, m)
     }
 }
 
@@ -82,16 +82,15 @@ fn with_operands<const N: usize>(
     let both = def.interface::<Elementwise>().zip(Context::of(d, op)).filter(|_| !ty.is_memref());
     let (row, context) = both.ok_or_else(|| Stop::unsupported(format!("cannot be run on {ty}")))?;
     let rule = |&meaning| Rule {
-        operation: Operation { meaning, context },
+        operation: Operation { meaning, ..operation(def, context) }.under(d.freedoms(op)),
         guarded: row.guarded_operand,
-        site: Site::of(d, op),
     };
     let rules: Vec<Rule> = row.meanings.iter().map(rule).collect();
     if let [rule] = *rules
         && ty.is_scalar()
     {
         return action(move |m| {
-            let lane = rule.apply(operands.map(|operand| m.lane(operand)))?;
+            let lane = rule.apply(operands.map(|operand| m.lane(operand)), m)?;
             m.set_lane(result, lane);
             Ok(())
         });
@@ -101,9 +100,9 @@ fn with_operands<const N: usize>(
     d.define_all(op, move |m| {
         let on = mask.lanes(m);
         let compute = |(rule, &ty): (&Rule, &Type)| {
-            map_lanes(m, operands, ty, |position, lanes| match &on {
-                Some(on) if !on[position] => Ok(Lane::undefined(rule.site)),
-                _ => rule.apply(lanes),
+            map_lanes(m, operands, ty, |m, position, lanes| match &on {
+                Some(on) if !on[position] => Ok(m.undefined()),
+                _ => rule.apply(lanes, m),
             })
         };
         rules.iter().zip(&types).map(compute).collect::<Run<Contents>>()
@@ -115,14 +114,14 @@ fn map_lanes<const N: usize>(
     m: &mut Machine,
     operands: [Value; N],
     ty: Type,
-    compute: impl Fn(usize, [Lane; N]) -> Run<Lane>,
+    compute: impl Fn(&Machine, usize, [Lane; N]) -> Run<Lane>,
 ) -> Run<Content> {
     if !ty.is_tensor() {
         let inputs = operands.map(|operand| m.lanes(operand));
         m.charge(inputs[0].len())?;
         let mut lanes = Rc::<[Lane]>::from(inputs[0]);
         for (at, lane) in Rc::make_mut(&mut lanes).iter_mut().enumerate() {
-            *lane = compute(at, inputs.map(|input| input[at]))?;
+            *lane = compute(m, at, inputs.map(|input| input[at]))?;
         }
         return Ok(if ty.is_vector() { Content::Vector(lanes) } else { lanes[0].into() });
     }
@@ -139,7 +138,7 @@ fn map_lanes<const N: usize>(
         for (lane, input) in lanes.iter_mut().zip(&mut inputs) {
             *lane = input.next().unwrap_or(Ok(*lane))?;
         }
-        compute(position, lanes)
+        compute(m, position, lanes)
     };
     m.write_all(&result, (0..).map(lane))?;
     Ok(result.into())
@@ -158,7 +157,7 @@ fn select(d: &Decoder, op: Op) -> Run<Action> {
     }
     if d.ty(condition) != Type::I1 {
         return d
-            .define(op, move |m| map_lanes(m, [condition, x, y], ty, |_, lanes| Ok(pick(lanes))));
+            .define(op, move |m| map_lanes(m, [condition, x, y], ty, |_, _, lanes| Ok(pick(lanes))));
     }
     d.define(op, move |m| {
         Ok(match (m.lane(condition).undefined, m.lane(condition).bits) {

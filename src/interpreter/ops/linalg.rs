@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::elementwise::operation;
+use crate::dialects::arith::FastMath;
 use crate::dialects::linalg::{Index, Pack, Packing, Softmax, Unpack, is_winograd};
 use crate::dialects::scalar::{Context, Number};
 use crate::dialects::{arith, complex, math, tm_tensor};
@@ -100,25 +101,26 @@ fn unpack(d: &Decoder, op: Op) -> Run<Action> {
 
 fn softmax(d: &Decoder, op: Op) -> Run<Action> {
     let (input, dim) = (Softmax(op).input(d), Softmax(op).dimension(d) as usize);
-    let element = Element::new(d.ty(input).element())?.ty;
+    let (element, flags) = (Element::new(d.ty(input).element())?.ty, d.freedoms(op));
     let [max, subtract, exp, add, divide] =
         [&arith::MAXNUMF, &arith::SUBF, &math::EXP, &arith::ADDF, &arith::DIVF]
-            .map(|def| operation(def, Context::uniform(element)));
+            .map(|def| operation(def, Context::uniform(element)).under(flags - FastMath::REASSOC));
+    let add = add.under(flags);
     let (least, zero) = (Lane::new(Number::Least.bits(element)), Lane::new(0));
     d.update(op, Softmax(op).output(d), move |m, output| {
-        let (input, site) = (m.view(input)?, m.site);
+        let input = m.view(input)?;
         ensure!(input.sizes == output.sizes => Clash::between(&input.sizes, &output.sizes), "has operands of sizes {:?} and {:?}", input.sizes, output.sizes);
         let (mut rows, mut row) = (input.sizes.clone(), Shape::from_elem(1, input.sizes.len()));
         std::mem::swap(&mut rows[dim], &mut row[dim]);
         grid::for_each(&rows, |start| {
             let mut lanes = m.read_all(&input.block(start, &row)?).collect::<Run<Vec<_>>>()?;
-            let top = lanes.iter().try_fold(least, |top, &lane| max.apply([top, lane], site))?;
+            let top = lanes.iter().try_fold(least, |top, &lane| max.apply([top, lane], m))?;
             for lane in &mut lanes {
-                *lane = exp.apply([subtract.apply([*lane, top], site)?], site)?;
+                *lane = exp.apply([subtract.apply([*lane, top], m)?], m)?;
             }
-            let sum = lanes.iter().try_fold(zero, |sum, &lane| add.apply([sum, lane], site))?;
+            let sum = lanes.iter().try_fold(zero, |sum, &lane| add.apply([sum, lane], m))?;
             m.charge(4 * lanes.len() + 1)?;
-            m.write_all(&output.block(start, &row)?, lanes.iter().map(|&lane| divide.apply([lane, sum], site)))
+            m.write_all(&output.block(start, &row)?, lanes.iter().map(|&lane| divide.apply([lane, sum], m)))
         })
     })
 }

@@ -172,14 +172,14 @@ fn affine_parallel(d: &Decoder, op: Op) -> Run<Action> {
         let combiner = kind.combiner().filter(|_| ty.is_scalar() && Element::new(ty).is_ok());
         let combiner =
             combiner.ok_or_else(|| Stop::unsupported(format!("cannot reduce {ty} this way")))?;
-        let combine = operation(combiner.def(ty), Context::uniform(ty));
+        let combine = operation(combiner.def(ty), Context::uniform(ty)).under(d.freedoms(op));
         reductions.push((combine, Lane::new(combiner.identity(ty))));
     }
     d.define_all(op, move |m| {
         let mut totals: Vec<Lane> = reductions.iter().map(|(_, identity)| *identity).collect();
         parallel.run(m, &[], |m, values| {
             for ((total, value), (combine, _)) in totals.iter_mut().zip(values).zip(&reductions) {
-                *total = combine.apply([*total, value.lanes()[0]], m.site)?;
+                *total = combine.apply([*total, value.lanes()[0]], m)?;
             }
             Ok(())
         })?;

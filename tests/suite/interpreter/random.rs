@@ -3,7 +3,6 @@
 
 use fastrand::Rng;
 use lanecraft::check::{Checker, Options};
-use lanecraft::target::Target;
 use lanecraft::transforms::canonicalize::canonicalize;
 
 use super::parse;
@@ -267,8 +266,8 @@ fn folding_and_native_code_agree_with_the_interpreter() {
         let ir = after.unit_mut(units[0]);
         canonicalize(ir, ir.root()).unwrap();
         let options =
-            Options { seed, effort: 20_000, native: Some(Target::host()), ..Options::default() };
-        let report = Checker::new(options).compare(&before, &after, &units);
+            Options { seed, effort: 20_000, reach: 0, ..Options::default() };
+        let report = Checker::new(options).compare_thoroughly(&before, &after, &units);
         tested += report.unwrap_or_else(|error| panic!("{text}\n{error}")).tested.len() as u64;
     }
     // The others branch on a float that is out of an integer's range.

@@ -34,7 +34,7 @@ pub static OPS: Table = &[
 /// The element type of `op`'s result, and how `kind` combines it.
 fn combining(d: &Decoder, op: Op, kind: Combiner) -> Run<(Type, Operation)> {
     let element = Element::new(d.result_type(op).element())?.ty;
-    Ok((element, operation(kind.def(element), Context::uniform(element))))
+    Ok((element, operation(kind.def(element), Context::uniform(element)).under(d.freedoms(op))))
 }
 
 fn reduce(
@@ -57,7 +57,7 @@ fn reduce(
             grid::offsets(&shape, &strides, 0).zip(m.lanes(source)).enumerate()
         {
             if is_on(&on, at) {
-                totals[total as usize] = combine.apply([totals[total as usize], lane], m.site)?;
+                totals[total as usize] = combine.apply([totals[total as usize], lane], m)?;
             }
         }
         Ok(result)
@@ -80,8 +80,8 @@ fn scan(d: &Decoder, op: Op) -> Run<Action> {
             *total = match (at / stride % length == 0, inclusive) {
                 (true, true) => input[at],
                 (true, false) => *total,
-                (false, true) => combine.apply([*total, input[at]], m.site)?,
-                (false, false) => combine.apply([*total, input[at - stride]], m.site)?,
+                (false, true) => combine.apply([*total, input[at]], m)?,
+                (false, false) => combine.apply([*total, input[at - stride]], m)?,
             };
             lanes.push(*total);
         }
@@ -104,7 +104,7 @@ fn contract(d: &Decoder, op: Op) -> Run<Action> {
     let extended = |m: &Machine, (value, extend): (Value, Option<Operation>)| -> Run<Vec<Lane>> {
         m.lanes(value)
             .iter()
-            .map(|&lane| extend.map_or(Ok(lane), |extend| extend.apply([lane], m.site)))
+            .map(|&lane| extend.map_or(Ok(lane), |extend| extend.apply([lane], m)))
             .collect()
     };
     d.define_lanes(op, move |m| {
@@ -116,8 +116,8 @@ fn contract(d: &Decoder, op: Op) -> Run<Action> {
             [0, 1, 2].map(|at| grid::offsets(&space, &strides[at], 0).map(|at| at as usize));
         for (at, ((left, right), total)) in left.zip(right).zip(total).enumerate() {
             if is_on(&on, at) {
-                let product = multiply.apply([lhs[left], rhs[right]], m.site)?;
-                totals[total] = combine.apply([totals[total], product], m.site)?;
+                let product = multiply.apply([lhs[left], rhs[right]], m)?;
+                totals[total] = combine.apply([totals[total], product], m)?;
             }
         }
         Ok(result)
@@ -130,15 +130,15 @@ fn outer_product(d: &Decoder, op: Op) -> Run<Action> {
     let (element, combine) = combining(d, op, view.combiner(d))?;
     let (_, multiply) = combining(d, op, Combiner::Mul)?;
     let is_fused = element.is_float() && view.combiner(d) == Combiner::Add;
-    let fused = operation(&math::FMA, Context::uniform(element));
+    let fused = operation(&math::FMA, Context::uniform(element)).under(d.freedoms(op));
     d.define_lanes(op, move |m| {
-        let (on, site) = (mask.lanes(m), m.site);
+        let on = mask.lanes(m);
         let pairs = m.lanes(lhs).iter().flat_map(|&x| m.lanes(rhs).iter().map(move |&y| [x, y]));
         let lane = |(at, [x, y]): (usize, [Lane; 2])| match acc.map(|acc| m.lanes(acc)[at]) {
             total if !is_on(&on, at) => Ok(total.unwrap_or(m.undefined())),
-            Some(total) if is_fused => fused.apply([x, y, total], site),
-            Some(total) => combine.apply([total, multiply.apply([x, y], site)?], site),
-            None => multiply.apply([x, y], site),
+            Some(total) if is_fused => fused.apply([x, y, total], m),
+            Some(total) => combine.apply([total, multiply.apply([x, y], m)?], m),
+            None => multiply.apply([x, y], m),
         };
         pairs.enumerate().map(lane).collect()
     })
@@ -162,7 +162,7 @@ fn dot(d: &Decoder, op: Op) -> Run<Action> {
             let left = if unsigned { x.bits } else { signed(x) };
             total.bits.wrapping_add(signed(y).wrapping_mul(left)) & integer::ones(32)
         };
-        Lane { bits, undefined: total.undefined.or(x.undefined).or(y.undefined) }
+        Lane { bits, undefined: total.undefined.or(x.undefined).or(y.undefined), drift: None }
     };
     d.define_lanes(op, move |m| {
         let groups = m.lanes(lhs).chunks(group).zip(m.lanes(rhs).chunks(group));

@@ -1,0 +1,189 @@
+//! A copy of a module in which each op that has a float freedom is off by a random rounding error.
+//!
+//! An addition that may be reordered gets noise in proportion to its operands *before* it rounds.
+//! That makes the rounding unbiased: the mean of many runs is the result in a wider type, even where
+//! the sum as written stalls. Their spread is what the element's own terms make of such errors.
+//!
+//! Each function gains a last argument, the seed. The noise is a hash of that and of the operands'
+//! bits, so the code stays free of state, and lowering still vectorizes it.
+
+use crate::analysis::floats::Grants;
+use crate::diagnostic::Result;
+use crate::dialects::arith::{self, CmpF, CmpFPredicate, FastMath, Select};
+use crate::dialects::func::{self, Call, Func};
+use crate::dialects::linalg::Structured;
+use crate::dialects::scalar::{Elementwise, float};
+use crate::dialects::{math, vector};
+use crate::ir::{Attr, Builder, Ir, Module, Op, Type, Use, Value};
+use crate::lower::affine::lower_loops;
+use crate::transforms::structured;
+
+/// The noise, in units of a type's epsilon. More needs fewer samples, and wide types can spare it.
+const NARROW_NOISE: f64 = 1.0;
+const WIDE_NOISE: f64 = 16.0;
+/// The relative noise of an `f32` math function under `afn`.
+const FAST_NOISE: f64 = 3e-5;
+
+pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
+    let defined: Vec<_> = func::definitions(module).collect();
+    let names: Vec<String> = defined.iter().map(|&(unit, it)| it.sym_name(module.unit(unit))).collect();
+    for (unit, function) in defined {
+        let ir = module.unit_mut(unit);
+        structured::decompose(ir, function.0)?;
+        lower_loops(ir, function.0)?;
+        for op in ir.find::<Structured>(function) {
+            structured::generalize(ir, op.0)?;
+        }
+        let seed = add_seed(ir, function, &names);
+        let free: Vec<_> = ir.walk(function).into_iter().map(|op| (op, grants.freedoms(ir, op))).collect();
+        free.into_iter().for_each(|(op, flags)| dither_op(ir, op, flags, seed));
+    }
+    Ok(())
+}
+
+fn add_seed(ir: &mut Ir, function: Func, defined: &[String]) -> Value {
+    let inputs = [function.inputs(ir), &[Type::I64]].concat();
+    ir.set_attr(function, "function_type", Attr::Type(Type::function(&inputs, function.outputs(ir))));
+    if let Some(old) = ir.attr(function, "arg_attrs").and_then(Attr::as_array) {
+        let new = Attr::array(old.iter().cloned().chain([Attr::Dictionary(Default::default())]));
+        ir.set_attr(function, "arg_attrs", new);
+    }
+    let seed = ir.add_argument(ir.body(function), Type::I64);
+    for call in ir.find::<Call>(function) {
+        if defined.iter().any(|name| **name == *call.callee(ir)) {
+            ir.set_operands(call, &[ir.operands(call), &[seed]].concat());
+            ir.set_attr(call, "arg_attrs", None);
+        }
+    }
+    seed
+}
+
+fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
+    let &[result] = ir.results(op) else { return };
+    let is = |defs: &[_]| defs.contains(&ir.def(op));
+    let is_sum = |op| [&arith::ADDF, &arith::SUBF].contains(&ir.def(op));
+    let is_math = Elementwise::of(ir, op).is_some_and(|row| row.approximate);
+    let regroups = flags.intersects(FastMath::REASSOC | FastMath::CONTRACT);
+    let estimates = flags.intersects(FastMath::REASSOC | FastMath::ARCP | FastMath::AFN);
+    // The noise of a sum that may be regrouped covers that of its products.
+    let is_covered = || {
+        let sum = ir.single_user(result).filter(|&user| is_sum(user));
+        sum.is_some_and(|sum| arith::fastmath(ir, sum).intersects(FastMath::REASSOC | FastMath::CONTRACT))
+    };
+    let reduces = is(&[vector::Contract::DEF, vector::MultiReduction::DEF, vector::Reduction::DEF]);
+    let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered()
+        || is(&[&arith::DIVF, &math::SQRT]) && estimates;
+    if reduces && regroups {
+        let place = ir.enclosing::<vector::Mask>(op).map_or(op, Op::from);
+        let (terms, b) = (ir.operands(op)[0], &mut ir.before(place));
+        if let Some(noise) = Noise::new(b, terms, seed).filter(|_| b.is_available(terms, place)) {
+            let noisy = noise.scale(b, terms, true);
+            b.set_operand(Use { op, index: 0 }, noisy);
+        }
+    } else if is_sum(op) && regroups || scales || is_math {
+        let (is_sum, users) = (is_sum(op), ir.uses(result).to_vec());
+        let b = &mut ir.after(op);
+        let Some(mut noise) = Noise::new(b, result, seed) else { return };
+        if is_math && flags.contains(FastMath::AFN) && noise.work.element() == Type::F32 {
+            noise.share = noise.share.max(FAST_NOISE);
+        }
+        let noisy = if is_sum { noise.add(b, op) } else { noise.scale(b, result, !is_math) };
+        users.into_iter().for_each(|used| b.set_operand(used, noisy));
+    }
+}
+
+/// The noise for values of one type.
+struct Noise {
+    ty: Type,
+    /// The type in which it is added: `f32` or `f64`, with the same shape.
+    work: Type,
+    share: f64,
+    /// Whole numbers below this add up exactly, in other orders too.
+    whole: f64,
+    /// The seed, odd, as an integer of the width and shape of `work`.
+    seed: Value,
+}
+
+impl Noise {
+    fn new(b: &mut Builder, like: Value, seed: Value) -> Option<Self> {
+        let ty = Some(b.ty(like)).filter(|ty| ty.is_scalar() || ty.is_vector())?;
+        let kind = ty.element().float_kind().filter(|kind| kind.bits() <= 64)?;
+        let (work, word) = if kind.bits() == 64 { (Type::F64, Type::I64) } else { (Type::F32, Type::I32) };
+        let (one, seed) = (arith::int(b, 1, word), arith::cast(b, seed, word, true));
+        let seed = b.value(&arith::ORI, &[seed, one]);
+        let epsilon = float::epsilon(kind);
+        Some(Self {
+            ty,
+            work: ty.with_element(work),
+            share: epsilon * if kind.bits() < 32 { NARROW_NOISE } else { WIDE_NOISE },
+            whole: 0.5 / epsilon,
+            seed: if ty.is_vector() { vector::broadcast(b, seed, ty.with_element(word)) } else { seed },
+        })
+    }
+
+    /// `size` times a share from `-self.share` to `self.share`, which depends on `keys`.
+    fn of(&self, b: &mut Builder, size: Value, keys: &[Value]) -> Value {
+        let word = b.ty(self.seed);
+        let width = word.element().bits().unwrap_or(64);
+        let mut hash = self.seed;
+        for &key in keys {
+            // The bits of a widened float are all high, and a product carries only upwards.
+            let (bits, half) = (b.value_as(&arith::BITCAST, &[key], word), arith::int(b, (width / 2).into(), word));
+            let high = b.value(&arith::SHRUI, &[bits, half]);
+            let mixed = [bits, high].into_iter().fold(hash, |all, part| b.value(&arith::XORI, &[all, part]));
+            hash = b.value(&arith::MULI, &[mixed, self.seed]);
+        }
+        let uniform = b.value_as(&arith::SITOFP, &[hash], self.work);
+        let unit = arith::float(b, self.share / 2f64.powi(width as i32 - 1), self.work);
+        let share = b.value(&arith::MULF, &[uniform, unit]);
+        b.value(&arith::MULF, &[share, size])
+    }
+
+    fn is_small_whole(&self, b: &mut Builder, x: Value) -> Value {
+        let (size, limit) = (b.value(&math::ABSF, &[x]), arith::float(b, self.whole, self.work));
+        let rounded = b.value(&math::TRUNC, &[x]);
+        let tests = [test(b, size, CmpFPredicate::Olt, limit), test(b, rounded, CmpFPredicate::Oeq, x)];
+        b.value(&arith::ANDI, &tests)
+    }
+
+    /// `noisy` as the op's type, but `exact` where it `is_exact` or the noise has left no number.
+    fn choose(&self, b: &mut Builder, is_exact: Option<Value>, exact: Value, noisy: Value) -> Value {
+        let size = b.value(&math::ABSF, &[noisy]);
+        let infinity = arith::float(b, f64::INFINITY, self.work);
+        let is_lost = test(b, size, CmpFPredicate::Ueq, infinity);
+        let keeps = is_exact.map_or(is_lost, |it| b.value(&arith::ORI, &[it, is_lost]));
+        let noisy = arith::cast(b, noisy, self.ty, true);
+        Select::build(b, keeps, exact, noisy).result(b)
+    }
+
+    /// `value` with a relative error.
+    fn scale(&self, b: &mut Builder, value: Value, spares_whole: bool) -> Value {
+        let x = arith::cast(b, value, self.work, true);
+        let one = arith::float(b, 1.0, self.work);
+        let share = self.of(b, one, &[x]);
+        let factor = b.value(&arith::ADDF, &[one, share]);
+        let noisy = b.value(&arith::MULF, &[x, factor]);
+        let is_exact = spares_whole.then(|| self.is_small_whole(b, x));
+        self.choose(b, is_exact, value, noisy)
+    }
+
+    /// The sum or difference `op`, with noise added to its smaller operand.
+    fn add(&self, b: &mut Builder, op: Op) -> Value {
+        let [x, y] = [0, 1].map(|at| b.operands(op)[at]).map(|it| arith::cast(b, it, self.work, true));
+        let y = if *b.def(op) == arith::SUBF { b.value(&arith::NEGF, &[y]) } else { y };
+        let sizes = [x, y].map(|it| b.value(&math::ABSF, &[it]));
+        let is_first = test(b, sizes[0], CmpFPredicate::Oge, sizes[1]);
+        let [large, small] = [[x, y], [y, x]].map(|[this, that]| Select::build(b, is_first, this, that).result(b));
+        let noise = self.of(b, large, &[x, y]);
+        let noisy = b.value(&arith::ADDF, &[small, noise]);
+        let noisy = b.value(&arith::ADDF, &[large, noisy]);
+        let (zero, are_whole) = (arith::zero(b, self.work), [x, y].map(|it| self.is_small_whole(b, it)));
+        let exact = [test(b, small, CmpFPredicate::Oeq, zero), b.value(&arith::ANDI, &are_whole)];
+        let is_exact = b.value(&arith::ORI, &exact);
+        self.choose(b, Some(is_exact), b.result(op), noisy)
+    }
+}
+
+fn test(b: &mut Builder, x: Value, predicate: CmpFPredicate, y: Value) -> Value {
+    CmpF::build(b, x, y, predicate).result(b)
+}
