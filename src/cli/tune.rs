@@ -16,6 +16,10 @@ use super::{Outcome, io};
 const GLANCE: Duration = Duration::from_millis(40);
 const SECOND_LOOK: Duration = Duration::from_millis(150);
 const FINALISTS: usize = 3;
+/// The winner then runs in turns with the defaults, and must be faster by `MARGIN` in all rounds
+/// but one. The search's own times cannot show that: the least of many is mostly the luckiest.
+const ROUNDS: usize = 7;
+const MARGIN: f64 = 1.02;
 /// Random draws that find nothing new before the search counts as exhausted.
 const DRAWS: usize = 2000;
 
@@ -85,6 +89,31 @@ impl Search {
     }
 }
 
+/// What alternating runs of the defaults and of a challenger came to.
+struct Duel {
+    /// The least seconds per call of each.
+    least: [f64; 2],
+    is_won: bool,
+}
+
+/// `time(0)` times the defaults and `time(1)` the challenger. A run that fails takes forever.
+fn duel(mut time: impl FnMut(usize) -> Outcome<f64>) -> Outcome<Duel> {
+    let (mut least, mut losses) = ([f64::INFINITY; 2], 0);
+    let wins = |[defaults, challenger]: [f64; 2]| challenger * MARGIN < defaults;
+    for round in 0..ROUNDS {
+        let mut times = [0.0; 2];
+        for side in [round % 2, 1 - round % 2] {
+            times[side] = time(side)?;
+            least[side] = least[side].min(times[side]);
+        }
+        losses += usize::from(!wins(times));
+        if losses > 1 {
+            break;
+        }
+    }
+    Ok(Duel { least, is_won: losses <= 1 && wins(least) })
+}
+
 impl Tune {
     pub fn run(self) -> Outcome {
         let runner = Runner::new(&self.call, &self.options, &self.target)?;
@@ -129,12 +158,26 @@ impl Tune {
         };
         let failed = search.tried.values().filter(|time| time.is_none()).count();
         io::note(format!("candidates: {} tried, {failed} failed", search.tried.len()));
-        let defaults = search.tried[&Candidate::new()].map_or("failed".into(), spell);
-        io::note(format!(
-            "no schedule {}, defaults {defaults}, best {}",
-            spell(unscheduled),
-            spell(seconds)
-        ));
+        io::note(format!("no schedule: {}", spell(unscheduled)));
+        let defaults = Candidate::new();
+        let (winner, verdict) = match search.tried[&defaults] {
+            None => (winner, format!("defaults: failed\nbest: {}", spell(seconds))),
+            Some(_) if winner.is_empty() => {
+                (winner, format!("defaults: {}\nno gain: the defaults are best", spell(seconds)))
+            }
+            Some(first) => {
+                let Duel { least: [old, new], is_won } = duel(|side| {
+                    Ok(time([&defaults, winner][side], GLANCE)?.1.unwrap_or(f64::INFINITY))
+                })?;
+                let old = if old.is_finite() { old } else { first };
+                let (winner, verdict) = match is_won {
+                    true => (winner, format!("best: {}, {:.2}x as fast", spell(new), old / new)),
+                    false => (&defaults, format!("no real gain from {}", flags(winner, ""))),
+                };
+                (winner, format!("defaults: {}\n{verdict} in alternating runs", spell(old)))
+            }
+        };
+        io::note(verdict);
         let mut all: Candidate =
             search.knobs.iter().map(|(name, choices)| (name.clone(), choices[0].clone())).collect();
         all.extend(self.options.definitions.iter().cloned().chain(winner.clone()));
@@ -169,4 +212,25 @@ fn progress_bar(budget: Duration) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{bar:30} {elapsed} {msg}").expect("the template is valid");
     ProgressBar::new(budget.as_millis() as u64).with_style(style)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::duel;
+
+    /// Whether the challenger wins where each side takes these times, again and again.
+    fn is_won(times: [&[f64]; 2]) -> bool {
+        let mut times = times.map(|side| side.iter().cycle());
+        duel(|side| Ok(*times[side].next().unwrap())).is_ok_and(|duel| duel.is_won)
+    }
+
+    #[test]
+    fn only_a_gain_that_repeats_is_real() {
+        assert!(is_won([&[1.0], &[0.9]]));
+        assert!(is_won([&[1.0], &[0.9, 0.9, 2.0, 0.9, 0.9, 0.9, 0.9]]), "one disturbed run");
+        assert!(!is_won([&[1.0], &[0.99]]), "within the margin");
+        assert!(!is_won([&[1.7, 1.0, 1.0], &[1.0]]), "noise in the defaults");
+        assert!(!is_won([&[1.0], &[0.6, 1.0, 1.0]]), "a lucky run");
+        assert!(!is_won([&[1.0], &[f64::INFINITY]]), "a failure");
+    }
 }
