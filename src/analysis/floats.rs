@@ -93,6 +93,7 @@ fn is_unordered(ir: &Ir, op: Op) -> bool {
     } else {
         ir.is::<scf::Parallel>(op)
             || ir.is::<affine::Parallel>(op)
+            || ir.enclosing::<Structured>(op).is_some_and(|it| it.may_reassociate(ir))
             || arith::fastmath(ir, op).contains(FastMath::REASSOC)
     }
 }

@@ -56,7 +56,8 @@ impl Checks {
         Rc::new(move |step: &Step| {
             // Each module is known by its text.
             let (mut modules, source) = (self.modules.borrow_mut(), step.after.outer().source());
-            let known = modules.iter().position(|it| Arc::ptr_eq(it.start.outer().source(), source));
+            let known =
+                modules.iter().position(|it| Arc::ptr_eq(it.start.outer().source(), source));
             let position = known.unwrap_or_else(|| {
                 modules.push(ModuleChecks::new(step.before, &self.target));
                 modules.len() - 1
@@ -183,12 +184,16 @@ impl ModuleChecks {
     /// Tests the latest version thoroughly: the functions that have changed, and those that would ship.
     fn catch_up(&mut self) {
         let Some(last) = self.latest.take() else { return };
-        let (history, changed) = (std::mem::take(&mut self.history), std::mem::take(&mut self.changed));
+        let (history, changed) =
+            (std::mem::take(&mut self.history), std::mem::take(&mut self.changed));
         let is_exact = std::mem::replace(&mut self.stride, 1) == 1;
         self.steps = 0;
-        let public = func::definitions(&last.module).filter(|(unit, it)| it.is_public(last.module.unit(*unit)));
-        let others: Vec<UnitId> = public.map(|it| it.0).filter(|unit| !changed.contains(unit)).collect();
-        let mut test = |units: &[UnitId]| self.checker.compare_thoroughly(&self.start, &last.module, units);
+        let public = func::definitions(&last.module)
+            .filter(|(unit, it)| it.is_public(last.module.unit(*unit)));
+        let others: Vec<UnitId> =
+            public.map(|it| it.0).filter(|unit| !changed.contains(unit)).collect();
+        let mut test =
+            |units: &[UnitId]| self.checker.compare_thoroughly(&self.start, &last.module, units);
         match test(&Vec::from_iter(changed)).and_then(|report| test(&others).map(|_| report)) {
             Ok(report) => self.note_untested(report.untested, last.line.as_ref()),
             Err(error) => {
@@ -200,16 +205,26 @@ impl ModuleChecks {
     }
 
     /// Finds by bisection the first version that is `wrong`, and puts its step into the error.
-    fn blame<'a>(&self, mut suspects: &'a [Version], mut wrong: (&'a Version, Error), is_exact: bool) -> Error {
+    fn blame<'a>(
+        &self,
+        mut suspects: &'a [Version],
+        mut wrong: (&'a Version, Error),
+        is_exact: bool,
+    ) -> Error {
         while let Some(middle) = suspects.get(suspects.len() / 2) {
             match self.checker.reproduce(&middle.module) {
                 None => suspects = &suspects[suspects.len() / 2 + 1..],
-                Some(error) => (wrong, suspects) = ((middle, error), &suspects[..suspects.len() / 2]),
+                Some(error) => {
+                    (wrong, suspects) = ((middle, error), &suspects[..suspects.len() / 2])
+                }
             }
         }
         let (Version { name, line, .. }, error) = wrong;
         let Some(name) = name else {
-            return error.context("with no script").help("this is a fault of lowering or code generation").internal();
+            return error
+                .context("with no script")
+                .help("this is a fault of lowering or code generation")
+                .internal();
         };
         let label = if is_exact { "" } else { "here, or a few steps before" };
         line.iter().fold(error.context(name), |error, line| error.from_line(line.clone(), label))

@@ -92,7 +92,8 @@ impl Case {
         let cpu = directive(&source, "cpu").unwrap_or(DEFAULT_CPU);
         let target = Target::new(None, Some(cpu), vscale)?;
         let host = Target::new(None, None, vscale)?;
-        let options = Options { target: host.clone(), effort: EFFORT, reach: 0, ..Options::default() };
+        let options =
+            Options { target: host.clone(), effort: EFFORT, reach: 0, ..Options::default() };
         let checker = Rc::new(RefCell::new(Checker::new(options)));
         let watching = checker.clone();
         script.watchers.push(Rc::new(move |step: &Step| {

@@ -90,7 +90,8 @@ impl Module {
         self.root.payload.borrow().target.clone()
     }
 
-    pub(super) fn ir(&self) -> std::cell::Ref<'_, ir::Module> {
+    #[doc(hidden)]
+    pub fn ir(&self) -> std::cell::Ref<'_, ir::Module> {
         std::cell::Ref::map(self.root.payload.borrow(), |payload| &payload.module)
     }
 
@@ -124,7 +125,8 @@ impl Module {
         syntax::write(&self.ir(), if generic { Form::Generic } else { Form::Custom }, out)
     }
 
-    pub(super) fn lowered(&self) -> Result<ir::Module> {
+    #[doc(hidden)]
+    pub fn lowered(&self) -> Result<ir::Module> {
         let mut copy = self.ir().clone();
         self.lower(&mut copy).map(|()| copy)
     }

@@ -45,15 +45,19 @@ struct Axis {
 pub fn candidates(search: &mut Search, base: &Case, lowered: &Module) -> Vec<Candidate> {
     let mut sizes = base.plan.values();
     search.rng.shuffle(&mut sizes);
-    let axes: Vec<Axis> =
-        sizes.into_iter().take(MOST_AXES).filter_map(|size| Axis::probe(search, base, size)).collect();
+    let axes: Vec<Axis> = sizes
+        .into_iter()
+        .take(MOST_AXES)
+        .filter_map(|size| Axis::probe(search, base, size))
+        .collect();
     let (limits, all) = (limits(lowered, search.unit), 0..axes.len());
     let mut queues: Vec<Vec<Vec<(usize, i64)>>> = vec![];
     for &limit in limits.iter().rev().filter(|_| !axes.is_empty()) {
         let singles = |size| all.clone().map(move |axis| vec![(axis, size)]);
         let pairs = all.clone().flat_map(|late| (0..late).map(move |early| [early, late]));
         let pairs = pairs.filter(|_| limit > LONGEST_ROW);
-        let mut queue: Vec<_> = pairs.map(|it| it.map(|axis| (axis, limit.isqrt() + 3)).into()).collect();
+        let mut queue: Vec<_> =
+            pairs.map(|it| it.map(|axis| (axis, limit.isqrt() + 3)).into()).collect();
         queue.extend(singles(limit + 1));
         queue.push(all.clone().map(|axis| (axis, limit + 1)).collect());
         queue.extend([limit, 2 * limit + 3, limit - 1].into_iter().flat_map(singles));
@@ -69,7 +73,10 @@ pub fn candidates(search: &mut Search, base: &Case, lowered: &Module) -> Vec<Can
     let longest = queues.iter().map(Vec::len).max().unwrap_or(0);
     let in_turn = (0..longest).flat_map(|turn| queues.iter().filter_map(move |it| it.get(turn)));
     let mut seen = BTreeSet::new();
-    in_turn.filter(|&sizes| seen.insert(sizes)).map(|sizes| grown(search, base, &axes, sizes)).collect()
+    in_turn
+        .filter(|&sizes| seen.insert(sizes))
+        .map(|sizes| grown(search, base, &axes, sizes))
+        .collect()
 }
 
 /// `base` with each axis in `sizes` at its size.
@@ -85,7 +92,10 @@ fn grown(search: &mut Search, base: &Case, axes: &[Axis], sizes: &[(usize, i64)]
     // Exact data show one lost term among thousands, and need no allowance.
     let is_short = sizes.iter().all(|&(_, size)| size < 64);
     let style = if is_short && search.rng.bool() { Style::Mixed } else { search.exact_style() };
-    Candidate { plan: Plan { style, seed: search.rng.u64(..), ..plan.map(|it| it) }, cost: cost as u64 }
+    Candidate {
+        plan: Plan { style, seed: search.rng.u64(..), ..plan.map(|it| it) },
+        cost: cost as u64,
+    }
 }
 
 impl Axis {
@@ -94,14 +104,23 @@ impl Axis {
         let attempt = |_| {
             let limit = (1000 * steps).min(search.patience / 8);
             let case = search.settle(base.plan.with(size, size + PROBE), 16, limit).ok()?;
-            let slopes = case.plan.variables.iter().zip(before).map(|(new, old)| new.value - old.value);
+            let slopes =
+                case.plan.variables.iter().zip(before).map(|(new, old)| new.value - old.value);
             // The first input may have had room to spare, which a larger one cannot count on.
-            let whole = |slope: i64| if slope > PROBE / 2 { (slope + PROBE - 1) / PROBE * PROBE } else { slope };
+            let whole = |slope: i64| {
+                if slope > PROBE / 2 { (slope + PROBE - 1) / PROBE * PROBE } else { slope }
+            };
             let slopes: Vec<i64> = slopes.map(whole).collect();
-            let has_grown = before.iter().zip(&slopes).any(|(old, &by)| old.value == size && by == PROBE);
-            let growth = (case.behaviour.steps as f64 / steps as f64).log((size + PROBE) as f64 / size as f64);
+            let has_grown =
+                before.iter().zip(&slopes).any(|(old, &by)| old.value == size && by == PROBE);
+            let growth = (case.behaviour.steps as f64 / steps as f64)
+                .log((size + PROBE) as f64 / size as f64);
             let exponent = ((growth - 0.15).ceil() as i32).max(1);
-            (has_grown && slopes.iter().all(|&slope| slope >= 0)).then_some(Self { size, slopes, exponent })
+            (has_grown && slopes.iter().all(|&slope| slope >= 0)).then_some(Self {
+                size,
+                slopes,
+                exponent,
+            })
         };
         (0..if size > 0 { 3 } else { 0 }).find_map(attempt)
     }
@@ -126,7 +145,8 @@ fn limits(lowered: &Module, unit: UnitId) -> BTreeSet<i64> {
 
 fn decides(ir: &Ir, op: Op) -> bool {
     use arith::*;
-    let clamps_or_divides = [&MINSI, &MAXSI, &MINUI, &MAXUI, &DIVSI, &DIVUI, &REMSI, &REMUI, &FLOORDIVSI, &CEILDIVSI];
+    let clamps_or_divides =
+        [&MINSI, &MAXSI, &MINUI, &MAXUI, &DIVSI, &DIVUI, &REMSI, &REMUI, &FLOORDIVSI, &CEILDIVSI];
     ir.is::<CmpI>(op)
         || ir.is::<scf::For>(op)
         || ir.is::<scf::Parallel>(op)

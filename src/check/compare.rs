@@ -36,9 +36,14 @@ impl Behaviour {
 
     /// Whether the number printed as `old` may have been printed as `new`.
     fn may_print(&self, old: f64, new: f64) -> bool {
-        let near = if old.is_finite() { Range::point(old).widened(PRINTED, 0.0) } else { Range::point(old) };
+        let near = if old.is_finite() {
+            Range::point(old).widened(PRINTED, 0.0)
+        } else {
+            Range::point(old)
+        };
         let first = self.printed_ranges.partition_point(|it| it.0.total_cmp(&near.low).is_lt());
-        let alike = self.printed_ranges[first..].iter().take_while(|it| it.0.total_cmp(&near.high).is_le());
+        let alike =
+            self.printed_ranges[first..].iter().take_while(|it| it.0.total_cmp(&near.high).is_le());
         alike.into_iter().any(|&(_, range)| {
             range.contains(new) || !range.is_zero() && range.widened(PRINTED, 0.0).contains(new)
         })
@@ -90,12 +95,14 @@ fn require(what: &str, expected: &Observed, found: &Observed, ir: Option<&Ir>) -
     if found.is_all_defined() && arrays.is_some_and(|(x, y)| x.bytes() == y.bytes()) {
         return Ok(());
     }
-    let Some(position) = (0..wanted.scalar_count()).find(|&at| !accepts(expected, found, at)) else {
+    let Some(position) = (0..wanted.scalar_count()).find(|&at| !accepts(expected, found, at))
+    else {
         return Ok(());
     };
     let [old, new] = [wanted, got].map(|datum| text::exact(datum.get(position), ty));
     let new = if found.is_defined(position) { new } else { "undefined".into() };
-    let mut error = Error::new(format!("{what}{} is {new}, not {old}", subscripts(wanted, position)));
+    let mut error =
+        Error::new(format!("{what}{} is {new}, not {old}", subscripts(wanted, position)));
     if let Some(Range { low, high }) = expected.ranges.get(position).filter(|it| it.low < it.high) {
         error = error.help(format!("rounding allows from {low:?} to {high:?}"));
     }
@@ -131,7 +138,8 @@ fn printed(expected: &Behaviour, found: &str) -> Result<()> {
             (None, None) => break,
             (x, y) => (x.unwrap_or_default(), y.unwrap_or_default()),
         };
-        if x != y && (words(x).count() != words(y).count() || !words(x).zip(words(y)).all(is_near)) {
+        if x != y && (words(x).count() != words(y).count() || !words(x).zip(words(y)).all(is_near))
+        {
             return Err(Error::new(format!("line {number} of its output is `{y}`, not `{x}`")));
         }
     }
@@ -140,7 +148,7 @@ fn printed(expected: &Behaviour, found: &str) -> Result<()> {
 
 /// Checks that `found` is `expected`, but for what reordering float arithmetic may change.
 ///
-/// It sees only the numbers, so it is far looser than [`Script::check`](crate::Script::check): half
+/// It sees only the numbers, so it is far looser than `--check`: half
 /// the digits of a float must agree, of itself or of the mean magnitude in its array.
 pub fn agree(expected: &[Datum], found: &[Datum]) -> Result<()> {
     let kinds = expected.iter().filter_map(|datum| datum.scalar_type().float_kind());
@@ -151,9 +159,12 @@ pub fn agree(expected: &[Datum], found: &[Datum]) -> Result<()> {
         let sizes = numbers().filter(|it| it.is_finite()).map(f64::abs);
         let mean = sizes.sum::<f64>() / datum.scalar_count() as f64;
         // A sum that cancels has the error of its terms, which are near 1.
-        let around = |x: f64| Range::point(x).widened(0.0, epsilon.sqrt() * x.abs().max(mean) + 256.0 * epsilon);
+        let around = |x: f64| {
+            Range::point(x).widened(0.0, epsilon.sqrt() * x.abs().max(mean) + 256.0 * epsilon)
+        };
         let mut observed = Observed::from(datum.clone());
-        observed.ranges = numbers().map(|x| if x.is_finite() { around(x) } else { Range::EMPTY }).collect();
+        observed.ranges =
+            numbers().map(|x| if x.is_finite() { around(x) } else { Range::EMPTY }).collect();
         observed
     };
     let behaviour = |results| Behaviour { results, ..Behaviour::default() };

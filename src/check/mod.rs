@@ -45,8 +45,8 @@ pub struct Options {
     pub reach: u64,
     /// A function whose smallest input takes more steps than this is compared only as native code.
     pub max_steps: u64,
-    /// Whether the steps of a script may have asked for freedoms that the payload does not give.
-    pub takes_requests: bool,
+    /// The dynamic sizes to try first, in the order of the arguments.
+    pub first_sizes: Vec<i64>,
 }
 
 impl Default for Options {
@@ -57,7 +57,7 @@ impl Default for Options {
             effort: 1_000_000,
             reach: 4_000_000,
             max_steps: 10_000_000,
-            takes_requests: true,
+            first_sizes: vec![],
         }
     }
 }
@@ -78,6 +78,8 @@ pub struct Checker {
     options: Options,
     references: FxHashMap<UnitId, Result<Reference>>,
     grants: Grants,
+    /// Whether versions are held to the payload's own freedoms, whatever they seem to have asked for.
+    is_strict: bool,
     /// For each function that has become one worker's share, the arguments that say whose.
     workers: FxHashMap<UnitId, Vec<WorkerId>>,
     /// The functions whose reference may be a later version than the first.
@@ -91,7 +93,7 @@ impl Checker {
             options.target = Target { vscale, threads, ..Target::host() };
         }
         let (references, grants, workers, forgotten) = Default::default();
-        Self { options, references, grants, workers, forgotten }
+        Self { options, references, grants, is_strict: false, workers, forgotten }
     }
 
     /// Makes the next `before` the reference for a function, after a step that is meant to change it.
@@ -114,15 +116,31 @@ impl Checker {
 
     /// Notes the freedoms that `functions` show a script to have asked for. A later step may hide them.
     pub fn admit(&mut self, module: &Module, functions: &[UnitId]) {
-        if self.options.takes_requests {
+        if !self.is_strict {
             functions.iter().for_each(|&unit| self.grants.admit(module.unit(unit)));
         }
     }
 
     /// Starts the comparison of another line of versions with the same references.
-    pub fn restart(&mut self, takes_requests: bool) {
-        (self.grants, self.options.takes_requests) = (Grants::default(), takes_requests);
+    pub fn restart(&mut self) {
+        (self.grants, self.is_strict) = (Grants::default(), false);
         self.references.values_mut().flatten().for_each(Reference::drop_allowances);
+    }
+
+    /// Holds this line of versions to the payload's own freedoms.
+    pub fn refuse_requests(&mut self) {
+        self.restart();
+        self.is_strict = true;
+    }
+
+    /// Those of `functions` that have a meaning on some input, or are too large to tell.
+    pub fn testable(&mut self, module: &Module, functions: &[UnitId]) -> Vec<UnitId> {
+        self.learn(module, functions);
+        functions
+            .iter()
+            .filter(|unit| matches!(self.references.get(*unit), Some(Ok(_))))
+            .copied()
+            .collect()
     }
 
     /// Those of `functions` that are still cheap enough to run on the interpreter after each step.
@@ -197,10 +215,12 @@ impl Checker {
         let (subject, mut report) = (Subject::new(after, &self.options), Report::default());
         for &unit in functions.iter().filter(|&&unit| subject.defines(unit)) {
             match self.references.get(&unit) {
-                Some(Ok(reference)) => match test(reference, &self.trial(&subject, unit), &mut report)? {
-                    Some(reason) => report.untested.push(reason),
-                    None => report.tested.push(reference.name.clone()),
-                },
+                Some(Ok(reference)) => {
+                    match test(reference, &self.trial(&subject, unit), &mut report)? {
+                        Some(reason) => report.untested.push(reason),
+                        None => report.tested.push(reference.name.clone()),
+                    }
+                }
                 Some(Err(reason)) => report.untested.push(reason.clone()),
                 None => {}
             }

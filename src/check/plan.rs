@@ -98,7 +98,8 @@ impl Plan {
                 ));
             }
             let limit = self.index_limit.filter(|_| scalar != Type::I1);
-            let extent = Extent { count: count as usize, longest: shape.iter().copied().fold(1, i64::max) };
+            let extent =
+                Extent { count: count as usize, longest: shape.iter().copied().fold(1, i64::max) };
             let scalars = (0..).map(|at| self.style.scalar(&mut rng, scalar, (at, extent), limit));
             let array = Array::from_scalars(&shape, ty.element(), scalars);
             let array = array.map_err(|error| Failure::new(Cause::Unsupported, error))?;

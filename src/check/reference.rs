@@ -152,7 +152,8 @@ impl Reference {
 
     pub fn describe(&self, case: &Case, is_native: bool, error: Error) -> Error {
         let engine = if is_native { " as native code" } else { "" };
-        shrink::describe(case, self.parameters, error).context(format!("`{}` changed{engine}", self.name))
+        shrink::describe(case, self.parameters, error)
+            .context(format!("`{}` changed{engine}", self.name))
     }
 
     /// How `found` differs from what `case` allows. `ir` holds the function that did it.
@@ -163,7 +164,8 @@ impl Reference {
         grants: &Grants,
         ir: Option<&Ir>,
     ) -> Option<Error> {
-        let against = |expected: &Behaviour| compare::behaviours(expected, found, self.parameters, ir).err();
+        let against =
+            |expected: &Behaviour| compare::behaviours(expected, found, self.parameters, ir).err();
         // Most runs agree in every bit, and need no allowance. Once found, one only ever grows.
         match &*case.allowance.borrow() {
             Some(known) => against(known.as_ref()?)?,

@@ -62,7 +62,9 @@ impl Search<'_> {
 
     /// Data whose sums are exact in any order.
     pub fn exact_style(&self) -> Style {
-        let is_narrow = |ty: &Type| ty.element().as_lanes().element().float_kind().is_some_and(|it| it.bits() < 32);
+        let is_narrow = |ty: &Type| {
+            ty.element().as_lanes().element().float_kind().is_some_and(|it| it.bits() < 32)
+        };
         if self.parameters.iter().any(is_narrow) { Style::Sparse } else { Style::Whole }
     }
 
@@ -96,6 +98,13 @@ impl Search<'_> {
 
     /// A first case, with as few sizes of 1 as can be found.
     fn base(&mut self, options: &Options) -> Result<Case, Failure> {
+        let mut given = Plan::ragged(self.parameters, &mut self.rng.clone());
+        let sizes = given.variables.iter_mut().filter(|it| it.is_size);
+        if sizes.zip(&options.first_sizes).map(|(it, &size)| it.value = size).count() > 0
+            && let Ok(case) = self.settle(given, 8, options.max_steps)
+        {
+            return Ok(case);
+        }
         let (mut reason, mut best) = (None, None::<Case>);
         let attempts = if self.parameters.is_empty() { 1 } else { 12 };
         for _ in 0..attempts {
@@ -184,7 +193,8 @@ pub fn find_cases(
 
 /// Data with infinities and NaNs, unless `module` promises that it sees none.
 pub fn special_style(module: &Module) -> Style {
-    let flags = module.descendants(module.root()).map(|at| arith::fastmath(module.unit(at.unit), at.op));
+    let flags =
+        module.descendants(module.root()).map(|at| arith::fastmath(module.unit(at.unit), at.op));
     let assumes_finite = flags.collect::<FastMath>().intersects(FastMath::NNAN | FastMath::NINF);
     if assumes_finite { Style::Mixed } else { Style::Special }
 }

@@ -23,7 +23,8 @@ pub fn smallest(
     difference: &mut dyn FnMut(&Case) -> Option<Error>,
 ) -> (Rc<Case>, Error) {
     let (subject, rng) = (&of.original.subject(), Rng::with_seed(0));
-    let mut search = Search { subject, unit: of.unit, parameters: of.parameters, rng, patience: u64::MAX };
+    let mut search =
+        Search { subject, unit: of.unit, parameters: of.parameters, rng, patience: u64::MAX };
     let mut steps_left = if current.is_interpreted() { 20 * of.original.options.effort } else { 0 };
     'shrinking: loop {
         for plan in simpler(&current.plan) {

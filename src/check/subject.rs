@@ -26,7 +26,8 @@ impl<'a> Subject<'a> {
 
     /// The version whose runs decide which inputs have a meaning, and with `drift` what else they allow.
     pub fn original(module: &'a Module, options: &Options, drift: Option<&Grants>) -> Self {
-        let own = interpreter::Options { strict: true, drift: drift.cloned(), ..Default::default() };
+        let own =
+            interpreter::Options { strict: true, drift: drift.cloned(), ..Default::default() };
         Self::with(module, options, own)
     }
 

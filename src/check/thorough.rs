@@ -55,7 +55,10 @@ impl<'a> Shipped<'a> {
 }
 
 fn native_cost(plan: &Plan, parameters: &[Type], steps: u64) -> u64 {
-    plan.elements(parameters).saturating_mul(ELEMENT_COST).saturating_add(steps).saturating_add(CASE_COST)
+    plan.elements(parameters)
+        .saturating_mul(ELEMENT_COST)
+        .saturating_add(steps)
+        .saturating_add(CASE_COST)
 }
 
 impl Reference {
@@ -76,7 +79,9 @@ impl Reference {
             Ok(code) => code,
             Err(error) if error.kind() == Kind::Internal => return Err(error),
             Err(error) if is_large => {
-                return Ok(Some(error.context(format!("`{}` is too large to interpret", self.name))));
+                return Ok(Some(
+                    error.context(format!("`{}` is too large to interpret", self.name)),
+                ));
             }
             Err(error) => {
                 uncompiled.extend(cfg!(feature = "llvm").then_some(error));
@@ -103,19 +108,22 @@ impl Reference {
     fn further_inputs(&self, shipped: &Shipped) -> (Vec<Rc<Case>>, Vec<Plan>) {
         let (subject, options) = (self.original.subject(), &self.original.options);
         let (unit, parameters, rng) = (self.unit, self.parameters, Rng::with_seed(!options.seed));
-        let mut search = Search { subject: &subject, unit, parameters, rng, patience: options.reach };
+        let mut search =
+            Search { subject: &subject, unit, parameters, rng, patience: options.reach };
         let mut large = self.other_data(&mut search, shipped.module);
         let (Some(base), Ok(lowered), 1..) = (self.cases.first(), shipped.lowered(), options.reach)
         else {
             return (vec![], large);
         };
-        let (mut small, mut steps, mut work) = (vec![], options.reach, options.reach * NATIVE_SPEED);
+        let (mut small, mut steps, mut work) =
+            (vec![], options.reach, options.reach * NATIVE_SPEED);
         let has_stand_in = native::is_repeatable(&self.original.module);
         for Candidate { plan, cost } in boundaries::candidates(&mut search, base, lowered) {
             let native_cost = native_cost(&plan, parameters, cost);
             if cost <= steps.min(options.reach / LARGEST_SHARE) {
                 let case = search.settle(plan, 8, 4 * cost + 10_000).ok();
-                steps = steps.saturating_sub(case.as_ref().map_or(cost, |it| it.behaviour.steps) + 500);
+                steps =
+                    steps.saturating_sub(case.as_ref().map_or(cost, |it| it.behaviour.steps) + 500);
                 small.extend(case.map(Rc::new));
             } else if has_stand_in && native_cost <= work {
                 work -= native_cost;
@@ -129,27 +137,38 @@ impl Reference {
     /// The kinds of data that the interpreter had no time for.
     fn other_data(&self, search: &mut Search, after: &Module) -> Vec<Plan> {
         let Original { module, options, .. } = &*self.original;
-        let is_finite = [module, after].into_iter().any(|it| search::special_style(it) != Style::Special);
+        let is_finite =
+            [module, after].into_iter().any(|it| search::special_style(it) != Style::Special);
         let mut styles = vec![search.exact_style(), Style::Special, Style::Negative, Style::Wide];
-        styles.retain(|&style| !self.parameters.is_empty() && (style != Style::Special || !is_finite));
+        styles.retain(|&style| {
+            !self.parameters.is_empty() && (style != Style::Special || !is_finite)
+        });
         let plan = match self.cases.first() {
             Some(_) if self.cases.len() >= FEWEST_CASES || options.reach == 0 => return vec![],
             Some(_) if !native::is_repeatable(module) => return vec![],
             Some(base) => base.plan.clone(),
             None => {
                 let plan = Plan::ragged(self.parameters, &mut search.rng);
-                let cost = native_cost(&plan, self.parameters, cost::least_steps_of(module.unit(self.unit)));
+                let cost = native_cost(
+                    &plan,
+                    self.parameters,
+                    cost::least_steps_of(module.unit(self.unit)),
+                );
                 styles.truncate(((options.reach * NATIVE_SPEED / cost) as usize).max(1));
                 styles.insert(0, Style::Mixed);
                 plan
             }
         };
-        styles.into_iter().map(|style| Plan { style, seed: search.rng.u64(..), ..plan.clone() }).collect()
+        styles
+            .into_iter()
+            .map(|style| Plan { style, seed: search.rng.u64(..), ..plan.clone() })
+            .collect()
     }
 
     fn run_natively(&self, trial: &Trial, code: &Code, cases: &[Rc<Case>]) -> Result<()> {
         let cases: Vec<&Rc<Case>> = cases.iter().filter(|case| code.takes(case)).collect();
-        let runs = code.run(&cases.iter().map(|case| &***case).collect::<Vec<_>>(), self.parameters)?;
+        let runs =
+            code.run(&cases.iter().map(|case| &***case).collect::<Vec<_>>(), self.parameters)?;
         for (&case, run) in cases.iter().zip(runs) {
             let is_hang = matches!(run, Err(Ending::Hang));
             let Some(error) = self.native_difference(trial, code, case, run) else { continue };
@@ -189,7 +208,8 @@ impl Reference {
 
     /// The difference that the witness shows in another version.
     pub(super) fn reproduce(&self, trial: &Trial, shipped: &Shipped) -> Option<Error> {
-        let (case, is_native) = self.witness.borrow().as_ref().map(|it| (it.case.clone(), it.is_native))?;
+        let (case, is_native) =
+            self.witness.borrow().as_ref().map(|it| (it.case.clone(), it.is_native))?;
         if !is_native {
             return self.interpret_on(trial, &[case]).err();
         }

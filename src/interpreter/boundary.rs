@@ -213,7 +213,9 @@ impl Machine<'_> {
     pub fn export(&self, content: &Content, ty: Type) -> Run<Datum> {
         let observed = self.observe(content, ty)?;
         self.charge(observed.datum.scalar_count() * 8)?;
-        if let Some((drifts, kind)) = self.drifts.as_ref().zip(observed.datum.scalar_type().float_kind()) {
+        if let Some((drifts, kind)) =
+            self.drifts.as_ref().zip(observed.datum.scalar_type().float_kind())
+        {
             let values = observed.datum.scalars().map(|bits| float::to_f64(bits, kind));
             drifts.printed.borrow_mut().extend(values.zip(observed.ranges.iter().copied()));
         }

@@ -16,10 +16,10 @@ use crate::ir::{Module, Type};
 use crate::runtime::{Array, Datum, Output, scalar_bytes};
 use crate::target::Target;
 
-#[cfg(feature = "llvm")]
-use crate::codegen::Function;
 #[cfg(not(feature = "llvm"))]
 use self::absent::Function;
+#[cfg(feature = "llvm")]
+use crate::codegen::Function;
 
 /// How one call is made.
 #[derive(Clone, Copy)]
@@ -65,10 +65,12 @@ impl Compiled {
                 self.record(arguments, setting, parameters, out).and_then(|()| out.flush())
             }));
         };
-        let (written, ending) = process::isolated(job)
-            .map_err(|error| Error::new(format!("cannot start a process for native code: {error}")))?;
+        let (written, ending) = process::isolated(job).map_err(|error| {
+            Error::new(format!("cannot start a process for native code: {error}"))
+        })?;
         let mut rest = &written[..];
-        let mut runs: Vec<_> = calls.iter().map_while(|_| self.read(&mut rest, parameters)).collect();
+        let mut runs: Vec<_> =
+            calls.iter().map_while(|_| self.read(&mut rest, parameters)).collect();
         runs.extend((runs.len() < calls.len()).then_some(Err(ending)));
         Ok(runs)
     }
@@ -82,9 +84,12 @@ impl Compiled {
     ) -> io::Result<()> {
         process::fill_heap_with(setting.junk);
         let other_side = Setting { guards_start: !setting.guards_start, ..setting };
-        let first = setting.is_repeated.then(|| self.call(arguments, other_side, parameters).map(drop));
+        let first =
+            setting.is_repeated.then(|| self.call(arguments, other_side, parameters).map(drop));
         match first.unwrap_or(Ok(())).and_then(|()| self.call(arguments, setting, parameters)) {
-            Err(error) => [b"error", error.message().as_bytes()].iter().try_for_each(|it| put(out, it)),
+            Err(error) => {
+                [b"error", error.message().as_bytes()].iter().try_for_each(|it| put(out, it))
+            }
             Ok((printed, data)) => {
                 [b"done", printed.as_bytes()].iter().try_for_each(|it| put(out, it))?;
                 data.iter().try_for_each(|datum| put_datum(out, datum))
@@ -108,10 +113,15 @@ impl Compiled {
         for (position, (old, new)) in arguments.iter().zip(&laid_out).enumerate() {
             let is_kept = old.as_array().map(Array::bytes) == new.as_array().map(Array::bytes);
             if !is_kept && !self.0.writes(position) && shared.is_none() {
-                return Err(Error::new(format!("it overwrites argument {}, an input", position + 1)));
+                return Err(Error::new(format!(
+                    "it overwrites argument {}, an input",
+                    position + 1
+                )));
             }
         }
-        data.extend(laid_out.iter().zip(parameters).filter(|it| it.1.is_memref()).map(|it| it.0.clone()));
+        data.extend(
+            laid_out.iter().zip(parameters).filter(|it| it.1.is_memref()).map(|it| it.0.clone()),
+        );
         Ok((output.take(), data))
     }
 
@@ -121,18 +131,25 @@ impl Compiled {
         if tag == b"error" {
             return Some(Err(Ending::Failure(text)));
         }
-        let results = self.0.results().iter().map(|&ty| take_datum(rest, ty)).collect::<Option<_>>()?;
-        let buffer = |&ty: &Type| if ty.is_memref() { take_datum(rest, ty).map(Some) } else { Some(None) };
+        let results =
+            self.0.results().iter().map(|&ty| take_datum(rest, ty)).collect::<Option<_>>()?;
+        let buffer =
+            |&ty: &Type| if ty.is_memref() { take_datum(rest, ty).map(Some) } else { Some(None) };
         let buffers = parameters.iter().map(buffer).collect::<Option<_>>()?;
         Some(Ok(Behaviour { results, buffers, printed: text, ..Behaviour::default() }))
     }
 }
 
 /// Where in the shared buffer the bytes of argument `position` lie, if they do.
-fn shared_range(setting: Setting, position: usize, array: &Array) -> Option<std::ops::Range<usize>> {
+fn shared_range(
+    setting: Setting,
+    position: usize,
+    array: &Array,
+) -> Option<std::ops::Range<usize>> {
     let Some(Placement::Shared(start)) = setting.placements.get(position) else { return None };
     let element = array.element();
-    let start = start * scalar_bytes(element.element()) * element.shape().iter().product::<i64>() as usize;
+    let start =
+        start * scalar_bytes(element.element()) * element.shape().iter().product::<i64>() as usize;
     Some(start..start + array.bytes().len())
 }
 
@@ -142,19 +159,27 @@ fn guarded(array: &Array, setting: Setting) -> Result<Array> {
 
 fn shared_buffer(arguments: &[Datum], setting: Setting) -> Result<Option<Array>> {
     let mut bytes = None::<Vec<u8>>;
-    for (position, array) in arguments.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_array()?))) {
+    for (position, array) in
+        arguments.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_array()?)))
+    {
         if let Some(range) = shared_range(setting, position, array) {
             let bytes = bytes.get_or_insert_default();
             bytes.resize(bytes.len().max(range.end), 0);
             bytes[range].copy_from_slice(array.bytes());
         }
     }
-    bytes.map(|bytes| guarded(&Array::from_slice(&[bytes.len() as i64], &bytes)?, setting)).transpose()
+    bytes
+        .map(|bytes| guarded(&Array::from_slice(&[bytes.len() as i64], &bytes)?, setting))
+        .transpose()
 }
 
 /// # Safety
 /// `shared` is the [`shared_buffer`] of the same arguments, and outlives the result.
-unsafe fn lay_out(arguments: &[Datum], setting: Setting, shared: Option<&Array>) -> Result<Vec<Datum>> {
+unsafe fn lay_out(
+    arguments: &[Datum],
+    setting: Setting,
+    shared: Option<&Array>,
+) -> Result<Vec<Datum>> {
     let place = |(position, datum): (usize, &Datum)| {
         let Datum::Array(array) = datum else { return Ok(datum.clone()) };
         let Some((shared, range)) = shared.zip(shared_range(setting, position, array)) else {

@@ -26,7 +26,8 @@ const FAST_NOISE: f64 = 3e-5;
 
 pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
     let defined: Vec<_> = func::definitions(module).collect();
-    let names: Vec<String> = defined.iter().map(|&(unit, it)| it.sym_name(module.unit(unit))).collect();
+    let names: Vec<String> =
+        defined.iter().map(|&(unit, it)| it.sym_name(module.unit(unit))).collect();
     for (unit, function) in defined {
         let ir = module.unit_mut(unit);
         structured::decompose(ir, function.0)?;
@@ -35,7 +36,8 @@ pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
             structured::generalize(ir, op.0)?;
         }
         let seed = add_seed(ir, function, &names);
-        let free: Vec<_> = ir.walk(function).into_iter().map(|op| (op, grants.freedoms(ir, op))).collect();
+        let free: Vec<_> =
+            ir.walk(function).into_iter().map(|op| (op, grants.freedoms(ir, op))).collect();
         free.into_iter().for_each(|(op, flags)| dither_op(ir, op, flags, seed));
     }
     Ok(())
@@ -43,7 +45,11 @@ pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
 
 fn add_seed(ir: &mut Ir, function: Func, defined: &[String]) -> Value {
     let inputs = [function.inputs(ir), &[Type::I64]].concat();
-    ir.set_attr(function, "function_type", Attr::Type(Type::function(&inputs, function.outputs(ir))));
+    ir.set_attr(
+        function,
+        "function_type",
+        Attr::Type(Type::function(&inputs, function.outputs(ir))),
+    );
     if let Some(old) = ir.attr(function, "arg_attrs").and_then(Attr::as_array) {
         let new = Attr::array(old.iter().cloned().chain([Attr::Dictionary(Default::default())]));
         ir.set_attr(function, "arg_attrs", new);
@@ -68,7 +74,9 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
     // The noise of a sum that may be regrouped covers that of its products.
     let is_covered = || {
         let sum = ir.single_user(result).filter(|&user| is_sum(user));
-        sum.is_some_and(|sum| arith::fastmath(ir, sum).intersects(FastMath::REASSOC | FastMath::CONTRACT))
+        sum.is_some_and(|sum| {
+            arith::fastmath(ir, sum).intersects(FastMath::REASSOC | FastMath::CONTRACT)
+        })
     };
     let reduces = is(&[vector::Contract::DEF, vector::MultiReduction::DEF, vector::Reduction::DEF]);
     let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered()
@@ -108,7 +116,8 @@ impl Noise {
     fn new(b: &mut Builder, like: Value, seed: Value) -> Option<Self> {
         let ty = Some(b.ty(like)).filter(|ty| ty.is_scalar() || ty.is_vector())?;
         let kind = ty.element().float_kind().filter(|kind| kind.bits() <= 64)?;
-        let (work, word) = if kind.bits() == 64 { (Type::F64, Type::I64) } else { (Type::F32, Type::I32) };
+        let (work, word) =
+            if kind.bits() == 64 { (Type::F64, Type::I64) } else { (Type::F32, Type::I32) };
         let (one, seed) = (arith::int(b, 1, word), arith::cast(b, seed, word, true));
         let seed = b.value(&arith::ORI, &[seed, one]);
         let epsilon = float::epsilon(kind);
@@ -117,7 +126,11 @@ impl Noise {
             work: ty.with_element(work),
             share: epsilon * if kind.bits() < 32 { NARROW_NOISE } else { WIDE_NOISE },
             whole: 0.5 / epsilon,
-            seed: if ty.is_vector() { vector::broadcast(b, seed, ty.with_element(word)) } else { seed },
+            seed: if ty.is_vector() {
+                vector::broadcast(b, seed, ty.with_element(word))
+            } else {
+                seed
+            },
         })
     }
 
@@ -128,9 +141,14 @@ impl Noise {
         let mut hash = self.seed;
         for &key in keys {
             // The bits of a widened float are all high, and a product carries only upwards.
-            let (bits, half) = (b.value_as(&arith::BITCAST, &[key], word), arith::int(b, (width / 2).into(), word));
+            let (bits, half) = (
+                b.value_as(&arith::BITCAST, &[key], word),
+                arith::int(b, (width / 2).into(), word),
+            );
             let high = b.value(&arith::SHRUI, &[bits, half]);
-            let mixed = [bits, high].into_iter().fold(hash, |all, part| b.value(&arith::XORI, &[all, part]));
+            let mixed = [bits, high]
+                .into_iter()
+                .fold(hash, |all, part| b.value(&arith::XORI, &[all, part]));
             hash = b.value(&arith::MULI, &[mixed, self.seed]);
         }
         let uniform = b.value_as(&arith::SITOFP, &[hash], self.work);
@@ -142,12 +160,19 @@ impl Noise {
     fn is_small_whole(&self, b: &mut Builder, x: Value) -> Value {
         let (size, limit) = (b.value(&math::ABSF, &[x]), arith::float(b, self.whole, self.work));
         let rounded = b.value(&math::TRUNC, &[x]);
-        let tests = [test(b, size, CmpFPredicate::Olt, limit), test(b, rounded, CmpFPredicate::Oeq, x)];
+        let tests =
+            [test(b, size, CmpFPredicate::Olt, limit), test(b, rounded, CmpFPredicate::Oeq, x)];
         b.value(&arith::ANDI, &tests)
     }
 
     /// `noisy` as the op's type, but `exact` where it `is_exact` or the noise has left no number.
-    fn choose(&self, b: &mut Builder, is_exact: Option<Value>, exact: Value, noisy: Value) -> Value {
+    fn choose(
+        &self,
+        b: &mut Builder,
+        is_exact: Option<Value>,
+        exact: Value,
+        noisy: Value,
+    ) -> Value {
         let size = b.value(&math::ABSF, &[noisy]);
         let infinity = arith::float(b, f64::INFINITY, self.work);
         let is_lost = test(b, size, CmpFPredicate::Ueq, infinity);
@@ -169,15 +194,18 @@ impl Noise {
 
     /// The sum or difference `op`, with noise added to its smaller operand.
     fn add(&self, b: &mut Builder, op: Op) -> Value {
-        let [x, y] = [0, 1].map(|at| b.operands(op)[at]).map(|it| arith::cast(b, it, self.work, true));
+        let [x, y] =
+            [0, 1].map(|at| b.operands(op)[at]).map(|it| arith::cast(b, it, self.work, true));
         let y = if *b.def(op) == arith::SUBF { b.value(&arith::NEGF, &[y]) } else { y };
         let sizes = [x, y].map(|it| b.value(&math::ABSF, &[it]));
         let is_first = test(b, sizes[0], CmpFPredicate::Oge, sizes[1]);
-        let [large, small] = [[x, y], [y, x]].map(|[this, that]| Select::build(b, is_first, this, that).result(b));
+        let [large, small] =
+            [[x, y], [y, x]].map(|[this, that]| Select::build(b, is_first, this, that).result(b));
         let noise = self.of(b, large, &[x, y]);
         let noisy = b.value(&arith::ADDF, &[small, noise]);
         let noisy = b.value(&arith::ADDF, &[large, noisy]);
-        let (zero, are_whole) = (arith::zero(b, self.work), [x, y].map(|it| self.is_small_whole(b, it)));
+        let (zero, are_whole) =
+            (arith::zero(b, self.work), [x, y].map(|it| self.is_small_whole(b, it)));
         let exact = [test(b, small, CmpFPredicate::Oeq, zero), b.value(&arith::ANDI, &are_whole)];
         let is_exact = b.value(&arith::ORI, &exact);
         self.choose(b, Some(is_exact), b.result(op), noisy)

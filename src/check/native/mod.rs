@@ -38,7 +38,8 @@ pub struct Code {
 }
 
 fn reads_clock(module: &Module) -> bool {
-    let names = module.functions().into_iter().filter_map(|it| module.symbol_name(module.root_of(it)));
+    let names =
+        module.functions().into_iter().filter_map(|it| module.symbol_name(module.root_of(it)));
     names.filter_map(Builtin::named).any(Builtin::reads_clock)
 }
 
@@ -59,7 +60,8 @@ impl Code {
         };
         let promises_alignment = |OpRef { unit, op }| {
             let ir = lowered.unit(unit);
-            ir.attr(op, "alignment").is_some() && ir.operands(op).iter().any(|&it| ir.ty(it).is_memref())
+            ir.attr(op, "alignment").is_some()
+                && ir.operands(op).iter().any(|&it| ir.ty(it).is_memref())
         };
         Ok(Self {
             compiled: Compiled::new(lowered, target, name, check_bounds)?,
@@ -85,14 +87,22 @@ impl Code {
     }
 
     /// Runs `cases` until one ends the process. `parameters` are those of the original.
-    pub fn run(&self, cases: &[&Case], parameters: &[Type]) -> Result<Vec<Result<Behaviour, Ending>>> {
+    pub fn run(
+        &self,
+        cases: &[&Case],
+        parameters: &[Type],
+    ) -> Result<Vec<Result<Behaviour, Ending>>> {
         let calls = cases.iter().map(|case| {
-            let limit = PATIENCE.mul_f64(1.0 + case.behaviour.steps as f64 / STEPS_PER_PATIENCE as f64);
+            let limit =
+                PATIENCE.mul_f64(1.0 + case.behaviour.steps as f64 / STEPS_PER_PATIENCE as f64);
             // Each side of the buffers is guarded in one of two calls.
             let is_repeated = !self.has_state && !self.needs_alignment;
             let guards_start = self.needs_alignment || is_repeated && case.plan.seed % 4 == 0;
             let placements = &case.plan.placements;
-            (&case.arguments[..], Setting { placements, guards_start, is_repeated, limit, junk: JUNK })
+            (
+                &case.arguments[..],
+                Setting { placements, guards_start, is_repeated, limit, junk: JUNK },
+            )
         });
         let (calls, mut runs): (Vec<_>, _) = (calls.collect(), vec![]);
         for batch in calls.chunks(if self.has_state { 1 } else { usize::MAX }) {

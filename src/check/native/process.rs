@@ -90,8 +90,10 @@ fn in_child(job: impl FnOnce() + Send) -> ! {
 /// In the child: ends it once it has used `limit` more of processor time.
 pub fn allow(limit: Duration) {
     for (timer, limit) in [(libc::ITIMER_PROF, limit), (libc::ITIMER_REAL, limit * WAITING)] {
-        let it_value = libc::timeval { tv_sec: limit.as_secs() as _, tv_usec: limit.subsec_micros().into() };
-        let once = libc::itimerval { it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 }, it_value };
+        let it_value =
+            libc::timeval { tv_sec: limit.as_secs() as _, tv_usec: limit.subsec_micros().into() };
+        let once =
+            libc::itimerval { it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 }, it_value };
         // SAFETY: the setting is valid to read, and the old one is not asked for.
         unsafe { libc::setitimer(timer, &once, std::ptr::null_mut()) };
     }

@@ -21,8 +21,8 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::float;
 use crate::interpreter::{Observed, Range};
 use crate::ir::{Module, UnitId};
-use crate::script::finish_and_lower;
 use crate::runtime::Datum;
+use crate::script::finish_and_lower;
 
 /// The processor time that the unscheduled function may take.
 const LIMIT: Duration = Duration::from_secs(300);
@@ -56,13 +56,20 @@ impl Build {
             finish_and_lower(&mut copy, &options.target).map(|()| copy)
         });
         let lowered = lowered.as_ref().map_err(Clone::clone)?;
-        let compile = || Code::new(lowered, &options.target, &of.name, dither.is_none()).map(Rc::new);
+        let compile =
+            || Code::new(lowered, &options.target, &of.name, dither.is_none()).map(Rc::new);
         self.functions.borrow_mut().entry(of.unit).or_insert_with(compile).clone()
     }
 }
 
-fn run(code: &Code, of: &Reference, arguments: &[Datum], junk: u8) -> Result<Result<Behaviour, Ending>> {
-    let setting = Setting { placements: &[], guards_start: true, is_repeated: false, limit: LIMIT, junk };
+fn run(
+    code: &Code,
+    of: &Reference,
+    arguments: &[Datum],
+    junk: u8,
+) -> Result<Result<Behaviour, Ending>> {
+    let setting =
+        Setting { placements: &[], guards_start: true, is_repeated: false, limit: LIMIT, junk };
     Ok(code.compiled.run(&[(arguments, setting)], of.parameters)?.remove(0))
 }
 
@@ -71,9 +78,13 @@ pub fn case(of: &Reference, first: Plan) -> Result<Case> {
     let _span = tracing::info_span!("unscheduled").entered();
     let code = of.original.unscheduled.plain.code(of, None)?;
     let limits = INDEX_LIMITS.into_iter().filter(|_| Plan::has_integer_data(of.parameters));
-    let (mut plans, mut plan) = (limits.map(|it| Plan { index_limit: Some(it), ..first.clone() }), first.clone());
+    let (mut plans, mut plan) =
+        (limits.map(|it| Plan { index_limit: Some(it), ..first.clone() }), first.clone());
     loop {
-        let (arguments, start) = (plan.arguments(of.parameters, of.original.options.target.vscale.into())?, Instant::now());
+        let (arguments, start) = (
+            plan.arguments(of.parameters, of.original.options.target.vscale.into())?,
+            Instant::now(),
+        );
         let (outcome, next) = (run(&code, of, &arguments, JUNK)?, plans.next());
         match (outcome, next) {
             (Ok(behaviour), _) if has_numbers(&behaviour) => {
@@ -132,7 +143,8 @@ pub fn sample(
             (data.datum.ty() == found.datum.ty()).then(|| widen(data, &found.datum, seen))?;
         }
         let pairs = printed.iter().zip(printed_numbers(&found.printed)).zip(&mut seen_printed);
-        loose.printed_ranges = pairs.map(|((&old, new), seen)| (old, around(old, new, seen))).collect();
+        loose.printed_ranges =
+            pairs.map(|((&old, new), seen)| (old, around(old, new, seen))).collect();
         loose.printed_ranges.sort_by(|left, right| left.0.total_cmp(&right.0));
         if is_enough(&loose) {
             tracing::debug!(samples = number + 1, "the result fits");

@@ -49,6 +49,8 @@ enum Class {
     Quotient,
     /// A math function, which native code approximates.
     Approximate,
+    /// The same, for one whose fast form may be computed as a difference from 1.
+    Saturating,
     /// It may pick either of two zeros.
     Extreme,
     Other,
@@ -64,6 +66,7 @@ impl Rule {
             _ if is(&[&math::FMA]) => Class::MultiplyAdd,
             _ if is(&[&arith::DIVF, &math::SQRT]) => Class::Quotient,
             _ if is(&[&arith::MAXNUMF, &arith::MINNUMF]) => Class::Extreme,
+            _ if is(&[&math::TANH]) => Class::Saturating,
             _ if def.interface().is_some_and(|row: &Elementwise| row.approximate) => {
                 Class::Approximate
             }
@@ -89,7 +92,8 @@ struct Precision {
 impl Precision {
     fn of(kind: FloatKind) -> Self {
         let format = Format::of(kind);
-        let power = |exponent: i32| f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52);
+        let power =
+            |exponent: i32| f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52);
         let epsilon = power(-(format.fraction_bits.min(52) as i32));
         let least_normal = power(1 - format.bias);
         Self {
@@ -165,7 +169,8 @@ impl Drifts {
 
     fn input(&self, lane: Lane, kind: FloatKind) -> Input {
         let value = float::to_f64(lane.bits, kind);
-        let entry = lane.drift.map(|Drift(number)| self.entries.borrow()[number.get() as usize - 1]);
+        let entry =
+            lane.drift.map(|Drift(number)| self.entries.borrow()[number.get() as usize - 1]);
         let range = entry.map_or(Range::point(value), |it| it.range(value, Precision::of(kind)));
         Input { entry, range }
     }
@@ -174,8 +179,9 @@ impl Drifts {
     pub fn follow(&self, operation: &Operation, operands: &[Lane], bits: u128) -> Option<Lane> {
         let Operation { context, rule, .. } = operation;
         let is_strict = rule.flags.is_empty()
-            && !matches!(rule.class, Class::Approximate | Class::Extreme);
-        if operands.iter().all(|lane| lane.drift.is_none()) && (is_strict || !context.from.is_float) {
+            && !matches!(rule.class, Class::Approximate | Class::Saturating | Class::Extreme);
+        if operands.iter().all(|lane| lane.drift.is_none()) && (is_strict || !context.from.is_float)
+        {
             return Some(Lane::new(bits));
         }
         context.from.is_float.then_some(())?;

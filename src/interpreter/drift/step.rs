@@ -30,7 +30,8 @@ impl Step<'_> {
         let points = |at: usize| match self.inputs.get(at).map(|input| input.range) {
             None => ([self.operands.get(at).map_or(0, |lane| lane.bits); 3], 1),
             Some(range @ Range { low, high }) => {
-                let count = 1 + usize::from(!range.is_point()) + usize::from(low < 0.0 && high > 0.0);
+                let count =
+                    1 + usize::from(!range.is_point()) + usize::from(low < 0.0 && high > 0.0);
                 ([low, high, 0.0].map(|point| point.to_bits().into()), count)
             }
         };
@@ -78,7 +79,9 @@ impl Step<'_> {
             (Class::MultiplyAdd, &[x, y, z]) if is_open => {
                 sum(Chain::term(product(x, y).product(precision)), z.term())
             }
-            (Class::Multiply, &[x, y]) if is_open && !(value == 0.0 && flags.contains(FastMath::NSZ)) => {
+            (Class::Multiply, &[x, y])
+                if is_open && !(value == 0.0 && flags.contains(FastMath::NSZ)) =>
+            {
                 Some(Entry::Product(product(x, y)))
             }
             _ => self.closed(precision).map(Entry::Closed),
@@ -105,7 +108,8 @@ impl Step<'_> {
             return (is_like && !(may_fuse && wide.is_finite())).then_some(Range::point(value));
         }
         let are_zeros = self.inputs.iter().all(|input| input.range.is_zero());
-        let (share, margin) = if are_zeros && value == 0.0 { (0.0, 0.0) } else { self.error(precision) };
+        let (share, margin) =
+            if are_zeros && value == 0.0 { (0.0, 0.0) } else { self.error(precision) };
         let wide = wide.widened(share, margin);
         let mut range = Range::point(value).with(rounded(wide.low)).with(rounded(wide.high));
         if may_fuse && !wide.is_whole() || kind.bits() > 64 && !wide.is_point() {
@@ -126,11 +130,11 @@ impl Step<'_> {
         // Narrow floats are computed in `f32`.
         let math = MATH_EPSILONS * epsilon.min(f32::EPSILON.into());
         let estimates = FastMath::ARCP | FastMath::AFN | FastMath::REASSOC;
+        let is_fast = flags.contains(FastMath::AFN) && context.to.width <= 32;
         match class {
-            Class::Approximate if flags.contains(FastMath::AFN) && context.to.width <= 32 => {
-                (FAST_MATH, precision.underflow)
-            }
-            Class::Approximate => (math, precision.underflow),
+            Class::Approximate if is_fast => (FAST_MATH, precision.underflow),
+            Class::Saturating if is_fast => (FAST_MATH, FAST_MATH / 10.0),
+            Class::Approximate | Class::Saturating => (math, precision.underflow),
             Class::Quotient if flags.intersects(estimates) => (math + epsilon, precision.underflow),
             // A cast with a rounding mode of its own.
             _ if context.mode != 0 && !self.inputs[0].range.is_point() => (epsilon, 0.0),

@@ -156,8 +156,9 @@ fn select(d: &Decoder, op: Op) -> Run<Action> {
         return d.define(op, move |m| Ok(pick([condition, x, y].map(|value| m.lane(value)))));
     }
     if d.ty(condition) != Type::I1 {
-        return d
-            .define(op, move |m| map_lanes(m, [condition, x, y], ty, |_, _, lanes| Ok(pick(lanes))));
+        return d.define(op, move |m| {
+            map_lanes(m, [condition, x, y], ty, |_, _, lanes| Ok(pick(lanes)))
+        });
     }
     d.define(op, move |m| {
         Ok(match (m.lane(condition).undefined, m.lane(condition).bits) {

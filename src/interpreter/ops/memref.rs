@@ -167,14 +167,13 @@ fn atomically(
 
 fn atomic_update(d: &Decoder, op: Op) -> Run<Action> {
     let (update, ty) = (AtomicRmw(op), Element::new(d.result_type(op))?.ty);
-    let combine =
-        update.kind(d).combiner().map(|kind| operation(kind.def(ty), Context::uniform(ty)).under(d.freedoms(op)));
+    let combine = update
+        .kind(d)
+        .combiner()
+        .map(|kind| operation(kind.def(ty), Context::uniform(ty)).under(d.freedoms(op)));
     let value = update.value(d);
     atomically(d, op, update.memref(d), update.indices(d), move |m, old| {
         let operands = [old.lanes()[0], m.lane(value)];
-        Ok((
-            combine.map_or(Ok(operands[1]), |combine| combine.apply(operands, m))?.into(),
-            old,
-        ))
+        Ok((combine.map_or(Ok(operands[1]), |combine| combine.apply(operands, m))?.into(), old))
     })
 }

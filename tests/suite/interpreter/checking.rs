@@ -170,9 +170,16 @@ fn a_sum_loosens_only_the_outputs_that_it_has_a_part_in() {
             }}"
         )
     };
-    passes(&text("add"), "%all, %k", "%all, %near");
-    catches(&text("add"), "mulf %x, %k", "mulf %x, %near", "result 2 is");
-    catches(&text("add"), "divf %x, %k", "divf %x, %near", "argument 4");
+    let free =
+        text("add").replace("%v : vector<8xf32> into", "%v fastmath<reassoc> : vector<8xf32> into");
+    let turned =
+        "%w = vector.shuffle %v, %v [7, 6, 5, 4, 3, 2, 1, 0] : vector<8xf32>, vector<8xf32>
+        %all = vector.reduction <add>, %w";
+    passes(&free, "%all = vector.reduction <add>, %v", turned);
+    catches(&text("add"), "%all = vector.reduction <add>, %v", turned, "result 1 is");
+    catches(&free, "%all, %k", "%all, %near", "result 1 is");
+    catches(&free, "mulf %x, %k", "mulf %x, %near", "result 2 is");
+    catches(&free, "divf %x, %k", "divf %x, %near", "argument 4");
     catches(&text("maximumf"), "%all, %k", "%all, %near", "result 1 is");
 }
 

@@ -265,8 +265,7 @@ fn folding_and_native_code_agree_with_the_interpreter() {
         let (mut after, units) = (before.clone(), before.functions());
         let ir = after.unit_mut(units[0]);
         canonicalize(ir, ir.root()).unwrap();
-        let options =
-            Options { seed, effort: 20_000, reach: 0, ..Options::default() };
+        let options = Options { seed, effort: 20_000, reach: 0, ..Options::default() };
         let report = Checker::new(options).compare_thoroughly(&before, &after, &units);
         tested += report.unwrap_or_else(|error| panic!("{text}\n{error}")).tested.len() as u64;
     }

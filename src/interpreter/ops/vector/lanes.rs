@@ -219,7 +219,8 @@ fn bitcast(d: &Decoder, op: Op) -> Run<Action> {
                 let moved = lane.bits >> start.saturating_sub(piece * from)
                     << (piece * from).saturating_sub(start);
                 result.bits |= moved & integer::ones(to as u32);
-                result.undefined = result.undefined.or(lane.undefined).or(lane.drift.map(|_| m.site));
+                result.undefined =
+                    result.undefined.or(lane.undefined).or(lane.drift.map(|_| m.site));
             }
             result
         };
