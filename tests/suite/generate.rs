@@ -4,6 +4,24 @@ use std::fmt::{Display, Write};
 
 use fastrand::Rng;
 
+/// A random program.
+#[derive(Clone, Default)]
+pub struct Case {
+    pub payload: String,
+    /// The module whose public functions the transformed one has to agree with.
+    pub reference: String,
+    /// A script that suits it and must not refuse, if it has one.
+    pub script: String,
+    /// Shapes that suit the arguments of its `@f`, if they are known.
+    pub shapes: Vec<Vec<usize>>,
+}
+
+impl From<String> for Case {
+    fn from(payload: String) -> Self {
+        Self { reference: payload.clone(), payload, ..Self::default() }
+    }
+}
+
 /// MLIR text in the making, whose values are numbered as they come.
 #[derive(Default)]
 pub struct Code {

@@ -11,11 +11,11 @@ mod golden;
 mod interfaces;
 mod interpreter;
 mod layers;
+#[cfg(feature = "llvm")]
 mod loops;
 mod lower;
-mod random_case;
+mod properties;
 mod scripts;
-mod sequences;
 mod structured;
 mod support;
 mod syntax;

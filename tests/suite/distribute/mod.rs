@@ -2,7 +2,7 @@
 
 pub mod random_program;
 
-use crate::random_case::check_many;
+use crate::properties::check_many;
 
 #[test]
 fn a_forall_over_the_ids_keeps_the_meaning() {

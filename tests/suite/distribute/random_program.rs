@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
+use crate::generate::Case;
 use crate::generate::{Code, joined, shaped};
-use crate::random_case::Case;
 
 /// The size of each dim of a buffer that every access fits.
 const ROOMY: usize = 10;

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
+use crate::generate::Case;
 use crate::generate::{Code, joined, pick, shaped};
-use crate::random_case::Case;
 
 const LONGEST_LOOP: usize = 11;
 /// Long enough for every index that a lookup computes.

@@ -3,8 +3,8 @@
 
 use fastrand::Rng;
 
+use crate::generate::Case;
 use crate::generate::{Code, joined, pick, shaped};
-use crate::random_case::Case;
 
 /// An integer in the body, with its value in each iteration of the loop that it follows from.
 pub struct Subscript {

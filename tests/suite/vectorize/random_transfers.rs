@@ -4,8 +4,8 @@
 
 use fastrand::Rng;
 
+use crate::generate::Case;
 use crate::generate::Code;
-use crate::random_case::Case;
 
 const WHOLE: &str = "tensor<4x4xi32>";
 const TILE: &str = "tensor<2x2xi32>";

@@ -1,8 +1,26 @@
 //! The affine and parallel ops that random nests lack mean the same in native code.
 
-use lanecraft::Module;
+use fastrand::Rng;
+use lanecraft::{Datum, Kernel, Module};
 
-use super::outcome;
+/// The buffers and the results after a run on random bits. Each buffer ends at a guard page.
+fn outcome(kernel: &Kernel, seed: u64) -> lanecraft::Result<Vec<Datum>> {
+    let text = |ty: &lanecraft::Type| match ty.is_memref() {
+        true => ty.to_string().replace("memref<", "").replace('>', ""),
+        false => "5".into(),
+    };
+    let mut arguments =
+        kernel.arguments(&kernel.inputs().iter().map(text).collect::<Vec<_>>(), seed)?;
+    let mut rng = Rng::with_seed(seed);
+    for argument in &mut arguments {
+        if let Datum::Array(array) = argument {
+            rng.fill(array.bytes_mut());
+            *array = array.guarded()?;
+        }
+    }
+    let results = kernel.run(&mut arguments)?;
+    Ok([arguments, results].concat())
+}
 
 const PROGRAMS: &str = r#"
 func.func @divisions(%out: memref<9x8xindex>, %by: index) {

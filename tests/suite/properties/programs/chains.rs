@@ -2,13 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::generate::{Code, joined};
-
-/// A function `@kernel`, and the shapes of the arguments to call it with.
-pub struct Program {
-    pub text: String,
-    pub shapes: Vec<Vec<i64>>,
-}
+use crate::generate::{Case, Code, joined};
 
 #[derive(Clone)]
 struct Tensor {
@@ -32,7 +26,7 @@ struct Generator<'a> {
     code: Code,
 }
 
-pub fn random(rng: &mut Rng) -> Program {
+pub fn random(rng: &mut Rng) -> Case {
     let extents = [(); 4].map(|()| if rng.u8(..25) == 0 { 0 } else { rng.i64(1..=7) });
     let hidden = [0, 0, 100, 100, 50][rng.usize(..5)];
     let (arguments, shapes, made, code) = Default::default();
@@ -211,16 +205,18 @@ impl Generator<'_> {
         ));
     }
 
-    fn finish(mut self) -> Program {
+    fn finish(mut self) -> Case {
         let mut results = Vec::from_iter(self.made.pop());
         results.extend(self.made.into_iter().filter(|_| self.rng.u8(..4) == 0));
         let text = format!(
-            "func.func @kernel({}) -> ({}) {{\n  %seven = arith.constant 7 : i32\n{}  return {}\n}}\n",
+            "func.func @f({}) -> ({}) {{\n  %seven = arith.constant 7 : i32\n{}  return {}\n}}\n",
             joined(self.arguments),
             joined(results.iter().map(|result| &result.ty)),
             self.code.text,
             typed(results.iter())
         );
-        Program { text, shapes: self.shapes }
+        let shapes =
+            self.shapes.iter().map(|shape| shape.iter().map(|&size| size as usize).collect());
+        Case { shapes: shapes.collect(), ..text.into() }
     }
 }

@@ -1,10 +1,8 @@
 //! Random calls of the verbs in the table, mostly on ops and with arguments that may suit them.
 
-use std::fmt;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use lanecraft::Arg;
 use lanecraft::dialects::func::Func;
 use lanecraft::dialects::interfaces::Destination;
 use lanecraft::dialects::linalg::Structured;
@@ -12,6 +10,8 @@ use lanecraft::dialects::scf::Loop;
 use lanecraft::dialects::tensor::ExtractSlice;
 use lanecraft::ir::{Ir, Module, Op, OpRef, Value};
 use lanecraft::script::verbs::{self, Action, Parameter, Verb};
+
+use crate::generate::{joined, pick};
 
 /// What real schedules are mostly made of, and what gives the other verbs something to work on.
 const COMMON: &[&str] = &[
@@ -51,32 +51,14 @@ const PATTERN_SETS: &[&str] = &[
 static VERBS: LazyLock<Vec<&Verb>> = LazyLock::new(|| verbs::all().collect());
 
 pub struct Step {
-    pub verb: &'static Verb,
-    pub op: OpRef,
-    pub args: Vec<Arg>,
+    /// The call, in Rhai.
+    pub line: String,
     /// Whether a size is so large that the result cannot be run.
     pub is_extreme: bool,
-    /// The op's name, and its place among the ops of that name.
-    place: (&'static str, usize),
 }
 
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let ((name, position), verb) = (self.place, self.verb.name);
-        let args: Vec<String> = self.args.iter().map(spelt).collect();
-        write!(f, "payload.match_op({name:?})[{position}].{verb}({});", args.join(", "))
-    }
-}
-
-fn spelt(arg: &Arg) -> String {
-    match arg {
-        Arg::Nothing => "()".into(),
-        Arg::Bool(flag) => flag.to_string(),
-        Arg::Int(number) => number.to_string(),
-        Arg::Text(text) => format!("{text:?}"),
-        Arg::List(items) => format!("[{}]", items.iter().map(spelt).collect::<Vec<_>>().join(", ")),
-        other => other.describe(),
-    }
+fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    format!("[{}]", joined(items))
 }
 
 /// The ops of a module, from which steps are drawn.
@@ -89,7 +71,9 @@ struct Choices<'a> {
 
 /// Many verbs need loops, so the first tends to make some.
 pub fn random_verb(rng: &mut Rng, is_first: bool) -> &'static Verb {
+    let favoured = std::env::var("LANECRAFT_VERBS").unwrap_or_default();
     let name = match rng.u8(..6) {
+        3.. if !favoured.is_empty() => pick(rng, &favoured.split(',').collect::<Vec<_>>()),
         0 | 1 => rng.choice(COMMON).unwrap(),
         2 | 3 if is_first => rng.choice(["tile", "tile", "tile", "tile_parallel"]).unwrap(),
         _ => return rng.choice(&*VERBS).unwrap(),
@@ -101,16 +85,10 @@ pub fn random_verb(rng: &mut Rng, is_first: bool) -> &'static Verb {
 pub fn random(rng: &mut Rng, verb: &'static Verb, module: &Module, ops: &[OpRef]) -> Option<Step> {
     let mut choices = Choices { module, ops, rng, is_extreme: false };
     let op = choices.subject(verb)?;
-    let args = verb.explicit().map(|parameter| choices.argument(parameter, op)).collect();
-    let name = |at: &OpRef| module.unit(at.unit).name(at.op);
-    let earlier = ops.iter().take_while(|&&at| at != op).filter(|at| name(at) == name(&op));
-    Some(Step {
-        verb,
-        op,
-        args,
-        is_extreme: choices.is_extreme,
-        place: (name(&op), earlier.count()),
-    })
+    let mut args: Vec<String> = verb.explicit().map(|it| choices.argument(verb, it, op)).collect();
+    while args.pop_if(|last| last == "()").is_some() {}
+    let line = format!("{}.{}({});", choices.handle(op), verb.name, joined(args));
+    Some(Step { line, is_extreme: choices.is_extreme })
 }
 
 fn gives_vector(ir: &Ir, op: Op) -> bool {
@@ -121,6 +99,17 @@ impl Choices<'_> {
     fn op(&mut self, suits: impl Fn(&Ir, Op) -> bool) -> Option<OpRef> {
         let all = self.ops.iter().filter(|at| suits(self.module.unit(at.unit), at.op));
         self.rng.choice(all.copied().collect::<Vec<_>>())
+    }
+
+    /// An expression that finds `op`.
+    fn handle(&self, op: OpRef) -> String {
+        let name = |at: &OpRef| self.module.unit(at.unit).name(at.op);
+        let earlier =
+            self.ops[1..].iter().take_while(|&&at| at != op).filter(|at| name(at) == name(&op));
+        match op == self.module.root() {
+            true => "payload".into(),
+            false => format!("payload.match_op({:?})[{}]", name(&op), earlier.count()),
+        }
     }
 
     fn subject(&mut self, verb: &Verb) -> Option<OpRef> {
@@ -142,7 +131,10 @@ impl Choices<'_> {
                 self.op(|ir, op| ir.is::<Loop>(op))
             }
             ("transpose_pack", _) => self.op(|ir, op| ir.name(op).ends_with("pack")),
-            _ if example.contains(".for") || example.contains(".loops[0].") => {
+            _ if example.contains(".for\"")
+                || example.contains(".forall")
+                || example.contains(".loops[0].") =>
+            {
                 self.op(|ir, op| ir.is::<Loop>(op))
             }
             ("lower_pack" | "lower_unpack" | "into_destination_style" | "pin_empty", _) => {
@@ -158,6 +150,14 @@ impl Choices<'_> {
                 ir.enclosing::<Loop>(op).is_some() && !Destination::operands(ir, op).is_empty()
             }),
             ("prefetch", _) => self.op(|ir, op| ir.accesses(op).next().is_some()),
+            _ if example.starts_with(&format!("payload.{}(", verb.name)) => {
+                Some(self.module.root())
+            }
+            _ if self.rng.u8(..4) == 0
+                && let Some(op) = self.op(names) =>
+            {
+                Some(op)
+            }
             _ => self.op(|ir, op| {
                 ir.is::<Structured>(op)
                     || ["pack", "pad", "softmax"].iter().any(|end| ir.name(op).ends_with(end))
@@ -165,9 +165,9 @@ impl Choices<'_> {
         }
     }
 
-    fn argument(&mut self, parameter: &Parameter, at: OpRef) -> Arg {
+    fn argument(&mut self, verb: &Verb, parameter: &Parameter, at: OpRef) -> String {
         if parameter.optional && self.rng.u8(..5) < 3 {
-            return Arg::Nothing;
+            return "()".into();
         }
         let ir = self.module.unit(at.unit);
         let rank = match (ir.cast::<Structured>(at.op), ir.results(at.op).first()) {
@@ -184,23 +184,26 @@ impl Choices<'_> {
             "order" | "outer" | "inner" | "arguments" | "results" => {
                 let mut order: Vec<i64> = (0..rank as i64).collect();
                 self.rng.shuffle(&mut order);
-                Arg::from_iter(order)
+                list(order)
             }
-            "along" => self.rng.i64(0..rank.max(1) as i64).into(),
-            "operands" | "input" | "loops" => self.rng.i64(0..3).into(),
-            "sets" => (0..3).map(|_| *self.rng.choice(PATTERN_SETS).unwrap()).collect(),
+            "along" => self.rng.i64(0..rank.max(1) as i64).to_string(),
+            "operands" | "input" | "loops" => self.rng.i64(0..3).to_string(),
+            "sets" => list((0..3).map(|_| format!("{:?}", pick(self.rng, PATTERN_SETS)))),
+            "flags" if verb.name == "allow" => list((0..2).map(|_| {
+                format!("{:?}", pick(self.rng, &["reassoc", "contract", "afn", "arcp", "nsz"]))
+            })),
             _ => self.of_kind(&(parameter.kind)(), rank, at),
         }
     }
 
     /// An argument of the kind that a parameter's description asks for.
-    fn of_kind(&mut self, kind: &str, rank: usize, at: OpRef) -> Arg {
+    fn of_kind(&mut self, kind: &str, rank: usize, at: OpRef) -> String {
         if let Some(item) = kind.strip_prefix("a list, each item ") {
-            return (0..rank).map(|_| self.of_kind(item, rank, at)).collect();
+            return list((0..rank).map(|_| self.of_kind(item, rank, at)));
         }
         let sizes = match kind {
-            "true or false" => return self.rng.bool().into(),
-            "a string" => return "name".into(),
+            "true or false" => return self.rng.bool().to_string(),
+            "a string" => return "\"name\"".into(),
             "a handle" => {
                 let ir = self.module.unit(at.unit);
                 let is_near = |other: &Ir, op| std::ptr::eq(ir, other) && op != at.op;
@@ -208,16 +211,16 @@ impl Choices<'_> {
                     0 => self.op(|ir, op| is_near(ir, op) && ir.is::<Structured>(op)),
                     _ => self.op(|ir, op| is_near(ir, op) && ir.is::<Loop>(op)),
                 };
-                return vec![other.unwrap_or(at)].into();
+                return self.handle(other.unwrap_or(at));
             }
-            _ if kind.contains("scalable") && self.rng.u8(..24) == 0 => return Arg::from_iter([2]),
+            _ if kind.contains("scalable") && self.rng.u8(..24) == 0 => return "[2]".into(),
             _ if self.rng.u8(..150) == 0 => {
                 self.is_extreme = true;
-                [-1, i64::MIN, i64::MAX, 1 << 40].as_slice()
+                [-1, -i64::MAX, i64::MAX, 1 << 40].as_slice()
             }
             _ if rank > 2 => &[0, 0, 1, 1, 1, 2, 2, 3, 4],
             _ => &[0, 1, 1, 2, 2, 3, 4, 4, 5, 8, 16, 24],
         };
-        (*self.rng.choice(sizes).unwrap()).into()
+        pick(self.rng, sizes).to_string()
     }
 }
