@@ -51,8 +51,11 @@ pub fn is_removable(ir: &Ir, op: Op) -> bool {
     let serves_parent = ir.has(op, Traits::TERMINATOR)
         || ir.results(op).is_empty() && ir.regions(op).is_empty()
         || ir.has(op, Traits::ISOLATED);
+    // Its tensor may lie in a buffer that the caller looks at.
+    let materializes = |op| ir.is::<bufferization::MaterializeInDestination>(op);
     !serves_parent
         && (is_plainly_inert(ir, op) || effects(ir, op).all(|effect| effect.access == Access::READ))
+        && !ir.descendants(op).any(materializes)
 }
 
 /// Whether `op` may run where the program would not have run it.

@@ -10,6 +10,7 @@ use crate::ir;
 use crate::script::{Handle, Payload, finish_and_lower, read_source};
 use crate::syntax::{self, Form};
 use crate::target::Target;
+use crate::transforms::bufferize;
 
 /// A verified MLIR module, with the machine that it is being scheduled for.
 ///
@@ -45,7 +46,8 @@ pub enum Emit {
 }
 
 impl Module {
-    pub(super) fn new(module: ir::Module, target: Arc<Target>) -> Self {
+    pub(super) fn new(mut module: ir::Module, target: Arc<Target>) -> Self {
+        bufferize::expose_memref_writes(&mut module);
         Self { root: Handle::root(Payload::new(module, target)), origin: None }
     }
 

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use super::plan::{Plan, Symbol};
+use super::types::Record;
 use super::{abi, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::ir::{FloatKind, Ir, Type};
-use crate::target::Target;
+use crate::target::{Arch, Target};
 
 const PROLOGUE: &str = "\
 /* Written by lanecraft. These functions have MLIR's C interface.
  *
  * Element (i, j, ..) of a memref is data[offset + i * strides[0] + j * strides[1] + ..].
  * Sizes and strides must agree with the type shown above each function. Where that shows no
- * layout, the elements are dense and row-major and the offset is 0.
+ * layout, the elements are dense and row-major and the offset is 0. A result that is an argument's
+ * buffer has that argument's layout.
  *
  * A buffer passed as LANECRAFT_RESTRICT must not overlap another, if either is written.
  * The caller frees `allocated` of a returned memref, unless it is an argument's or 0xdeadbeef. */
@@ -67,49 +69,113 @@ fn declaration(
     types::require_supported(ir, func.0, func.function_type(ir), target)?;
     abi::require_c_types(ir, func)?;
     let mut spell = |types: &[Type]| -> Result<Vec<_>> {
-        types.iter().map(|&ty| defs.spell(ir, func, ty)).collect()
+        types.iter().map(|&ty| defs.spell(ir, func, ty, target)).collect()
     };
     let (inputs, outputs) = (spell(func.inputs(ir))?, spell(func.outputs(ir))?);
-    let (mut text, mut parameters, mut returned) = (String::new(), vec![], "void");
+    let (mut text, mut parameters, mut returned) = (String::new(), vec![], None);
     match &outputs[..] {
         [] => {}
         [only] if abi::returns_by_pointer(func.outputs(ir)) => {
-            parameters.push(format!("{only} *result"))
+            parameters.push(Parameter::plain(format!("{only} *"), "result"));
         }
-        [only] => returned = only,
+        [only] => returned = Some((only.as_str(), abi::is_fixed_vector(func.outputs(ir)[0]))),
         all => {
-            let field = |(index, ty)| format!("  {ty} result{index};\n");
-            let fields: String = all.iter().enumerate().map(field).collect();
+            let fields: String = (0..).zip(all).zip(func.outputs(ir)).map(field).collect();
             text = format!("\ntypedef struct {{\n{fields}}} lanecraft_results_of_{name};\n");
-            parameters.push(format!("lanecraft_results_of_{name} *results"));
+            parameters.push(Parameter::plain(format!("lanecraft_results_of_{name} *"), "results"));
         }
     }
     let written = abi::written_arguments(ir, func);
-    for (index, (ty, spelt)) in func.inputs(ir).iter().zip(inputs).enumerate() {
+    for (index, (&ty, spelt)) in func.inputs(ir).iter().zip(inputs).enumerate() {
         let restrict = if abi::is_noalias(ir, func, index) { "LANECRAFT_RESTRICT " } else { "" };
-        parameters.push(match ty.is_memref() {
-            true if written[index] => format!("const {spelt} *{restrict}arg{index} /* written */"),
-            true => format!("const {spelt} *{restrict}arg{index}"),
-            false => format!("{spelt} arg{index}"),
-        });
+        let prefix =
+            if ty.is_memref() { format!("const {spelt} *{restrict}") } else { spelt + " " };
+        let remark = if written[index] { " /* written */" } else { "" };
+        let is_vector = abi::is_fixed_vector(ty);
+        parameters.push(Parameter { prefix, name: format!("arg{index}"), remark, is_vector });
     }
-    let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(",\n    ") };
     // A type can hold any text, which must not end the comment or splice a line.
-    let ty = func.function_type(ir).to_string().replace('/', " / ").replace(char::is_control, " ");
-    let symbol = abi::interface_name(name);
-    Ok(format!("{text}\n/* @{name} : {ty} */\n{returned} {symbol}(\n    {parameters});\n"))
+    let ty = Type::function(&abi::boundary_types(ir, func)?, func.outputs(ir));
+    let ty = ty.to_string().replace('/', " / ").replace(char::is_control, " ");
+    let list = listed(parameters.iter().map(|it| format!("{}{}{}", it.prefix, it.name, it.remark)));
+    let (result, symbol) = (returned.map_or("void", |it| it.0), abi::interface_name(name));
+    let head = format!("{result} {symbol}(\n    {list})");
+    let code = match abi::indirect_name(ir, func, name) {
+        Some(indirect) => forwarding(&head, &indirect, &parameters, returned),
+        None => head + ";",
+    };
+    Ok(format!("{text}\n/* @{name} : {ty} */\n{code}\n"))
+}
+
+struct Parameter {
+    /// Its type, up to its name.
+    prefix: String,
+    name: String,
+    remark: &'static str,
+    is_vector: bool,
+}
+
+impl Parameter {
+    fn plain(prefix: String, name: &str) -> Self {
+        Self { prefix, name: name.into(), remark: "", is_vector: false }
+    }
+}
+
+fn listed(parameters: impl Iterator<Item = String>) -> String {
+    parameters.reduce(|all, next| format!("{all},\n    {next}")).unwrap_or("void".into())
+}
+
+/// A member of the struct of results. AArch64's C aligns no vector to more than 16 bytes by itself.
+fn field(((index, spelt), &ty): ((usize, &String), &Type)) -> String {
+    let bytes = abi::is_fixed_vector(ty).then(|| Record::new([types::of(ty)]).size);
+    let alignment = bytes.map(|bytes| format!(" __attribute__((aligned({bytes})))"));
+    format!("  {spelt} result{index}{};\n", alignment.unwrap_or_default())
+}
+
+/// Defines the function that has this `head` as a call of `indirect`. `returned` is the type of its
+/// result, and whether that is a vector.
+fn forwarding(
+    head: &str,
+    indirect: &str,
+    parameters: &[Parameter],
+    returned: Option<(&str, bool)>,
+) -> String {
+    let (mut declared, mut passed) = (vec![], vec![]);
+    if let Some((vector, true)) = returned {
+        declared.push(format!("{vector} *result"));
+        passed.push("&result".to_owned());
+    }
+    for Parameter { prefix, name, is_vector, .. } in parameters {
+        declared.push(if *is_vector {
+            format!("const {prefix}*{name}")
+        } else {
+            format!("{prefix}{name}")
+        });
+        passed.push(format!("{}{name}", if *is_vector { "&" } else { "" }));
+    }
+    let call = format!("{indirect}({});", passed.join(", "));
+    let (result, body) = match returned {
+        Some((vector, true)) => ("void", format!("{vector} result;\n  {call}\n  return result;")),
+        Some((scalar, false)) => (scalar, format!("return {call}")),
+        None => ("void", call),
+    };
+    let declared = listed(declared.into_iter());
+    format!("{result} {indirect}(\n    {declared});\nstatic inline {head} {{\n  {body}\n}}")
 }
 
 impl Typedefs {
-    fn spell(&mut self, ir: &Ir, func: Func, ty: Type) -> Result<String> {
+    fn spell(&mut self, ir: &Ir, func: Func, ty: Type, target: &Target) -> Result<String> {
         if ty.is_scalar() {
-            return Ok(scalar(ty));
+            return Ok(match ty.float_kind() {
+                Some(FloatKind::F128) if target.arch == Arch::AArch64 => "long double".into(),
+                _ => scalar(ty),
+            });
         }
         // By itself a complex number is passed as a vector is, and not as C passes one.
         let ty = ty.as_lanes();
         let element = match ty.element().complex_part() {
             Some(part) => format!("{} _Complex", scalar(part)),
-            None => self.spell(ir, func, ty.element())?,
+            None => self.spell(ir, func, ty.element(), target)?,
         };
         let tag = |ty: Type| match ty.element_count().filter(|_| ty.is_vector()) {
             None if let Some(part) = ty.complex_part() => format!("complex_{part}"),

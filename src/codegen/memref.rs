@@ -91,6 +91,13 @@ impl<'l> Memref<'l> {
         product(self.data.ll.index(1), &self.sizes)
     }
 
+    /// Whether `other`, of the same sizes, steps to some element by another stride.
+    pub fn has_other_strides(&self, other: &Self) -> Val<'l> {
+        let dims = self.sizes.iter().zip(&self.strides).zip(&other.strides);
+        let differ = dims.map(|((size, own), &other)| size.gt(1) & own.ne(other));
+        differ.fold(self.data.ll.bool(false), |any, one| any | one) & self.count().ne(0)
+    }
+
     /// The address of the element at `indices`, of which trailing zeros may be left out.
     /// One step a dim, outermost first, leaves the steps that a loop does not change outside it.
     pub fn address(&self, indices: &[Val<'l>]) -> Val<'l> {

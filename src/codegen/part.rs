@@ -84,9 +84,11 @@ pub struct Part<'a, 'l> {
 
 /// An object for each of the plan's [parts](Plan::parts).
 pub fn compile_all(plan: &Plan, target: &Target, mode: Mode) -> Result<Vec<Compiled>> {
+    abi::require_wide_index(plan.module)?;
     let span = tracing::Span::current();
+    let format = if mode.is_jit() { Format::ObjectForHost } else { Format::Object };
     let one = |(number, members): (usize, &Vec<usize>)| {
-        span.in_scope(|| compile(plan, (number, members), target, mode, Format::Object))
+        span.in_scope(|| compile(plan, (number, members), target, mode, format))
     };
     match &plan.parts()[..] {
         [only] => Ok(vec![one((0, only))?]),

@@ -332,7 +332,7 @@ impl AffineMap {
     }
 
     /// A layout map such as `(i, j)[s] -> (i * s + j + 4)` as strides.
-    pub(super) fn as_strided(&self) -> Option<Strided> {
+    pub fn as_strided(&self) -> Option<Strided> {
         let [address] = self.results() else { return None };
         let address = address.linear();
         let mut layout =

@@ -32,6 +32,8 @@ pub enum Format {
     Ir,
     Assembly,
     Object,
+    /// An object that this process will load.
+    ObjectForHost,
 }
 
 // Declared again as able to unwind, which is how a fatal error leaves them.
@@ -99,13 +101,18 @@ pub(super) fn catch_fatal_errors() {
     }
 }
 
-fn target_machine(target: &Target) -> Result<TargetMachine> {
+fn target_machine(target: &Target, format: Format) -> Result<TargetMachine> {
     super::start();
     let (cpu, features) = if target.cpu == Target::NATIVE {
         let features = TargetMachine::get_host_cpu_features();
         (TargetMachine::get_host_cpu_name().to_string(), features.to_string())
     } else {
-        let features: Vec<_> = target.features.iter().map(|name| format!("+{name}")).collect();
+        let mut features: Vec<_> = target.features.iter().map(|name| format!("+{name}")).collect();
+        if format == Format::ObjectForHost {
+            // LLVM knows more of a CPU's extensions than a target lists, such as AMD's SSE4a.
+            let host = TargetMachine::get_host_cpu_features().to_string();
+            features.extend(host.split(',').filter(|it| it.starts_with('-')).map(String::from));
+        }
         (target.cpu.trim_end_matches("-sve").to_owned(), features.join(","))
     };
     let triple = TargetTriple::create(&target.triple());
@@ -124,7 +131,7 @@ pub fn compile<T>(
     inline: bool,
     build: impl for<'l> FnOnce(&'l Llvm<'l>) -> Result<T>,
 ) -> Result<(Vec<u8>, T)> {
-    let owned = (target_machine(target)?, Context::create());
+    let owned = (target_machine(target, format)?, Context::create());
     let (machine, context) = &owned;
     // SAFETY: the handler uses no state of the context's.
     unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(on_diagnostic), null_mut()) };
@@ -165,7 +172,7 @@ impl Llvm<'_> {
         let kind = match format {
             Format::Ir => return self.module.to_string().into_bytes(),
             Format::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
-            Format::Object => LLVMCodeGenFileType::LLVMObjectFile,
+            Format::Object | Format::ObjectForHost => LLVMCodeGenFileType::LLVMObjectFile,
         };
         machine.set_asm_verbosity(format == Format::Assembly);
         let (machine, module) = (machine.as_mut_ptr(), self.module.as_mut_ptr());

@@ -35,6 +35,11 @@ fn copy(e: &mut Emitter, op: Copy) -> Result<()> {
     Ok(())
 }
 
+/// Copies between memrefs of one shape and any strides.
+pub fn copy_elements<'l>(source: &Memref<'l>, target: &Memref<'l>) {
+    copy_from_dim(source, target, &[], source.sizes.len());
+}
+
 /// The first of the trailing dims that constants show to be one run of elements.
 fn dense_from(memref: &Memref) -> usize {
     let mut run = Some(1i64);

@@ -35,8 +35,8 @@ static RULES: &[(&OpDef, Rule)] = &[
     (&arith::MULF, Instruction(|x| x[0] * x[1])),
     (&arith::DIVF, Instruction(|x| x[0] / x[1])),
     (&arith::REMF, Library("fmod")),
-    (&arith::MAXIMUMF, Intrinsic("maximum")),
-    (&arith::MINIMUMF, Intrinsic("minimum")),
+    (&arith::MAXIMUMF, Instruction(|x| extreme("maximum", x[0], x[1]))),
+    (&arith::MINIMUMF, Instruction(|x| extreme("minimum", x[0], x[1]))),
     (&arith::MAXNUMF, Intrinsic("maxnum")),
     (&arith::MINNUMF, Intrinsic("minnum")),
     (vector::Fma::DEF, Intrinsic("fma")),
@@ -49,7 +49,7 @@ static RULES: &[(&OpDef, Rule)] = &[
     (&math::ROUNDEVEN, Intrinsic("roundeven")),
     (&math::TRUNC, Intrinsic("trunc")),
     (&math::SQRT, Intrinsic("sqrt")),
-    (&math::CLAMPF, Exact(|x| x[0].apply("minimum", &[x[2]]).apply("maximum", &[x[1]]))),
+    (&math::CLAMPF, Exact(|x| extreme("maximum", extreme("minimum", x[0], x[2]), x[1]))),
     (&math::RSQRT, Exact(|x| x[0].ll.float(x[0].ty, 1.0) / x[0].apply("sqrt", &[]))),
     (&math::ISNAN, Exact(|x| x[0].is_nan())),
     (&math::ISINF, Exact(|x| x[0].abs().eq(f64::INFINITY))),
@@ -129,6 +129,16 @@ fn compute<'l>(def: &OpDef, x: &[Val<'l>], flags: FastMath) -> Val<'l> {
         Exact(formula) | Inline(formula, _) => formula(x),
         Library(name) => libm(name, x),
     }
+}
+
+/// LLVM's `maximum` or `minimum`, which it cannot compile for the floats that it emulates.
+fn extreme<'l>(name: &str, x: Val<'l>, y: Val<'l>) -> Val<'l> {
+    if x.ty.bits() <= 64 {
+        return x.apply(name, &[y]);
+    }
+    let (low, high) = if name == "maximum" { (x, y) } else { (y, x) };
+    let is_below = low.lt(high) | low.eq(high) & low.to_bits().lt(0);
+    x.unless(is_below | y.is_nan(), y)
 }
 
 /// `vrangeps` orders the two zeros, which takes LLVM's `maximum` twice the instructions.

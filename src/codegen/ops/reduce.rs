@@ -48,22 +48,24 @@ fn reduction(e: &mut Emitter, op: Reduction) -> Result<()> {
     let start = acc.unwrap_or_else(|| ll.bits(lanes.ty.element(), kind.identity_under(ty, flags)));
     let rounds = ty.is_float() && matches!(kind, Combiner::Add | Combiner::Mul);
     let rounds_each_step = rounds && is_narrow(ty) && !flags.contains(FastMath::REASSOC);
+    let is_emulated = ty.is_float() && lanes.ty.bits() > 64;
 
     // SVE has no instruction for products.
-    let result = if rounds_each_step || lanes.ty.is_scalable() && kind == Combiner::Mul {
-        let lane = lanes.lane_reader();
-        ll.repeat(ll.lane_count(lanes.ty), &[start], |index, so_far| {
-            Vals::from_elem(combine(kind, [so_far[0], lane(index)], ty, flags), 1)
-        })[0]
-    } else if rounds {
-        let [start, lanes] = [start, lanes].map(|value| widen(value, ty));
-        let name = format!("vector.reduce.{name}");
-        let total = ll.intrinsic(&name, &[lanes.ty], &[start, lanes], start.ty);
-        narrow(total.with_flags(floats::llvm_flags(flags)), ty)
-    } else {
-        let extreme =
-            narrow(widen(lanes, ty).reduce(name).with_flags(floats::llvm_flags(flags)), ty);
-        acc.map_or(extreme, |acc| combine(kind, [acc, extreme], ty, flags))
-    };
+    let result =
+        if rounds_each_step || is_emulated || lanes.ty.is_scalable() && kind == Combiner::Mul {
+            let lane = lanes.lane_reader();
+            ll.repeat(ll.lane_count(lanes.ty), &[start], |index, so_far| {
+                Vals::from_elem(combine(kind, [so_far[0], lane(index)], ty, flags), 1)
+            })[0]
+        } else if rounds {
+            let [start, lanes] = [start, lanes].map(|value| widen(value, ty));
+            let name = format!("vector.reduce.{name}");
+            let total = ll.intrinsic(&name, &[lanes.ty], &[start, lanes], start.ty);
+            narrow(total.with_flags(floats::llvm_flags(flags)), ty)
+        } else {
+            let extreme =
+                narrow(widen(lanes, ty).reduce(name).with_flags(floats::llvm_flags(flags)), ty);
+            acc.map_or(extreme, |acc| combine(kind, [acc, extreme], ty, flags))
+        };
     e.finish(op, &[result])
 }

@@ -3,6 +3,7 @@
 use super::access::address;
 use super::short_lanes::Edge;
 use super::{Emitter, handlers, realign};
+use crate::analysis::effects;
 use crate::codegen::llvm::{Ty, Val};
 use crate::codegen::types;
 use crate::diagnostic::Result;
@@ -49,11 +50,19 @@ pub fn fence_nontemporal(e: &mut Emitter) {
     }
 }
 
+/// Whether the elements of `buffer` may be taken to be aligned. A `memref.view` may start at any
+/// byte, and under bounds checks no false promise may lead to a fault.
+fn has_aligned_elements(e: &Emitter, buffer: Value) -> bool {
+    let root = effects::first_buffer(e.ir, buffer);
+    !e.part.mode.checks_bounds() && e.ir.ty(root).element() == e.ir.ty(buffer).element()
+}
+
 fn store(e: &mut Emitter, op: Store) -> Result<()> {
     let (ll, ir) = (e.ll, e.ir);
     let (value, ty) = (e.get(op.value_to_store(ir)), ir.ty(op.value_to_store(ir)));
     let address = whole(e, op.0, (op.base(ir), &op.indices(ir)), ty)?;
-    if realign::defer(e, op, address, value) {
+    let is_trusted = has_aligned_elements(e, op.base(ir));
+    if is_trusted && realign::defer(e, op, address, value) {
         return Ok(());
     }
     let bytes = value.ty.count() * value.ty.lane_bytes();
@@ -66,7 +75,7 @@ fn store(e: &mut Emitter, op: Store) -> Result<()> {
     e.needs_fence = true;
     // Such a store faults unless it is aligned. A test goes the same way along a whole row.
     let alignment = (1 << bytes.trailing_zeros()).min(ll.target.vector_bits / 8);
-    if op.alignment(ir) >= Some(alignment.into()) && !e.part.mode.checks_bounds() {
+    if op.alignment(ir) >= Some(alignment.into()) && is_trusted {
         address.store_nontemporal(value, alignment);
     } else {
         let is_aligned = (address.address_bits() & i64::from(alignment - 1)).eq(0);

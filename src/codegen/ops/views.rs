@@ -163,6 +163,10 @@ fn cast(e: &mut Emitter, op: memref::Cast) -> Result<()> {
             {
                 e.guard(op.0, || size.ne(known), "is given a memref of another shape");
             }
+            let claimed = Memref { ty, ..source.clone() }.folded();
+            let is_shifted = || source.offset.ne(claimed.offset) & source.count().ne(0);
+            let is_wrong = || source.has_other_strides(&claimed) | is_shifted();
+            e.guard(op.0, is_wrong, "is given a memref of another layout");
             source.parts()
         }
     };

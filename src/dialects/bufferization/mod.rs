@@ -15,6 +15,9 @@ pub static OPS: &[&OpDef] = &[
 ];
 pub static ENUMS: &[&EnumDef] = &[];
 
+/// The attribute of an argument that gives the layout in which C passes it.
+pub const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
+
 op! {
     /// A tensor that gets a buffer of its own, with the contents of `copy` if that is given.
     AllocTensor "bufferization.alloc_tensor" {

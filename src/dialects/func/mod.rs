@@ -4,8 +4,8 @@ use super::builtin::verify_visibility;
 use super::interfaces::SymbolUser;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{
-    Attr, Constraint, EnumDef, Ir, Module, Op, OpDef, OpRef, Symbols, Type, UnitId, Verdict, is,
-    kind, op, require,
+    Attr, Attrs, Constraint, EnumDef, Ir, Module, Op, OpDef, OpRef, Symbols, Type, UnitId, Verdict,
+    is, kind, op, require,
 };
 
 pub static OPS: &[&OpDef] = &[Func::DEF, Return::DEF, Call::DEF, CallIndirect::DEF, Constant::DEF];
@@ -109,10 +109,27 @@ impl Func {
 
     /// The attribute called `name` of argument `position`, such as `llvm.noalias`.
     pub fn argument_attr(self, ir: &Ir, position: usize, name: &str) -> Option<Attr> {
-        match ir.attr(self, "arg_attrs")?.as_array()?.get(position)? {
+        self.listed_attr(ir, "arg_attrs", position, name)
+    }
+
+    pub fn result_attr(self, ir: &Ir, position: usize, name: &str) -> Option<Attr> {
+        self.listed_attr(ir, "res_attrs", position, name)
+    }
+
+    fn listed_attr(self, ir: &Ir, list: &str, position: usize, name: &str) -> Option<Attr> {
+        match ir.attr(self, list)?.as_array()?.get(position)? {
             Attr::Dictionary(attrs) => attrs.get(name).cloned(),
             _ => None,
         }
+    }
+
+    pub fn set_argument_attr(self, ir: &mut Ir, position: usize, name: &'static str, value: Attr) {
+        let mut all = ir.attr(self, "arg_attrs").and_then(Attr::as_array).unwrap_or(&[]).to_vec();
+        all.resize(self.inputs(ir).len(), Attr::Dictionary(Attrs::default().into()));
+        if let Attr::Dictionary(attrs) = &mut all[position] {
+            std::sync::Arc::make_mut(attrs).set(name, value);
+        }
+        ir.set_attr(self, "arg_attrs", Attr::array(all));
     }
 }
 

@@ -9,6 +9,7 @@ mod payload;
 mod structured;
 
 pub use self::control::{NAMED_SEQUENCE, YIELD};
+pub use self::payload::Layouts;
 use crate::ir::{
     Arity, AttrKind, AttrSpec, EnumDef, Group, OpDef, Presence, Traits, is, keyword_enum, kind,
 };

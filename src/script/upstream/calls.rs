@@ -1,8 +1,8 @@
 //! Which verbs each step that changes the payload calls, and what its results are.
 
-use super::cleanups;
 use super::plan::{Kind, Plan, Term, list};
 use super::step::symbol;
+use super::{boundaries, cleanups};
 use crate::diagnostic::Result;
 use crate::ir::{Attr, Mixed};
 
@@ -101,10 +101,7 @@ pub static CONSUMING: &[(&str, Planner)] = &[
         let name = p.step.text("func_name").ok_or_else(|| p.step.error("needs a `func_name`"))?;
         fields(p.call("outline", [name.into()]), &["function", "caller"])
     }),
-    ("bufferization.one_shot_bufferize", |p| match p.step.flag("test_analysis_only") {
-        true => Err(p.step.error("is not supported with `test_analysis_only`")),
-        false => same(p, "bufferize"),
-    }),
+    ("bufferization.one_shot_bufferize", boundaries::bufferize),
     ("bufferization.empty_tensor_to_alloc_tensor", |p| one(p, "pin_empty")),
     ("apply_registered_pass", cleanups::pass),
 ];
@@ -112,7 +109,10 @@ pub static CONSUMING: &[(&str, Planner)] = &[
 /// The steps whose target handle stays usable.
 pub static IN_PLACE: &[(&str, Planner)] = &[
     ("apply_patterns", cleanups::patterns),
-    ("apply_conversion_patterns", |p| later(p, &[""])),
+    ("apply_conversion_patterns", |p| {
+        boundaries::require_usual_interface(p.step)?;
+        later(p, &[""])
+    }),
     ("apply_cse", |p| same(p, "cse")),
     ("apply_dce", |p| same(p, "erase_dead")),
     ("apply_licm", |p| same(p, "hoist_invariants")),

@@ -1,9 +1,9 @@
 //! What the sets of `transform.apply_patterns` and the passes of `apply_registered_pass` come to.
 
 use self::Set::{Canonicalize, Later, Partly, Patterns, Verb};
-use super::lookup;
 use super::plan::{Kind, Plan, Term, list};
 use super::step::Step;
+use super::{boundaries, lookup};
 use crate::diagnostic::Result;
 use crate::ir::Attr;
 
@@ -177,7 +177,10 @@ pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
 
 pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
     let name = plan.step.text("pass_name").unwrap_or_default();
-    if let Some(set) = lookup(PASSES, name).or(only_lowers(plan.step).then_some(ANYTHING)) {
+    boundaries::require_usual_interface(plan.step)?;
+    if name == "one-shot-bufferize" {
+        return boundaries::bufferize(plan);
+    } else if let Some(set) = lookup(PASSES, name).or(only_lowers(plan.step).then_some(ANYTHING)) {
         apply(plan, &[(name, set)]);
     } else if let Some((kind, verb)) = lookup(SWEEPS, name) {
         let sizes = matches!(kind, Kind::InnermostLoop).then(|| vector_size(plan)).transpose()?;

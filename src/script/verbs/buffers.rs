@@ -36,9 +36,15 @@ verbs! {
     /// written only where the program names it as a destination, and is then marked
     /// `llvm.noalias`. A result is an argument's buffer, or a new one that the caller frees.
     ///
+    /// With `any_layout: true`, C may pass the tensors of public functions with any strides and
+    /// offset. One that is not dense is then copied for the call.
+    ///
     /// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
     #[verb(whole_module, example(samples::MATMUL, "payload.bufferize();"))]
-    fn bufferize(module: &mut Module, _ops: &[OpRef]) -> Result<()> {
+    fn bufferize(module: &mut Module, _ops: &[OpRef], any_layout: Option<bool>) -> Result<()> {
+        if any_layout == Some(true) {
+            bufferize::allow_any_layout(module);
+        }
         bufferize::bufferize(module)
     }
 

@@ -10,6 +10,11 @@ use crate::ir::{Module, Op, OpRef, UnitId};
 pub struct Convention {
     /// The positions of the arguments whose buffers it may write.
     pub written: FxHashSet<usize>,
+    /// Those of them that a declared function may write without saying so. Its caller's own
+    /// arguments must not serve for these.
+    pub clobbered: FxHashSet<usize>,
+    /// Those of them that are the destination of a `materialize_in_destination`.
+    pub materialized: FxHashSet<usize>,
     /// For each result that is the buffer of an argument, that argument's position.
     pub returned: FxHashMap<usize, usize>,
 }

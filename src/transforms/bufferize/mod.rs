@@ -12,6 +12,7 @@ mod insertion;
 mod places;
 mod plan;
 mod prepare;
+mod requests;
 mod rewrite;
 mod timeline;
 mod types;
@@ -25,6 +26,7 @@ use crate::dialects::func::Func;
 use crate::ir::{Module, UnitId};
 use conventions::CallGraph;
 pub use prepare::eliminate_empty_tensors;
+pub use requests::{allow_any_layout, expose_memref_writes};
 
 /// Turns every tensor in the functions of `module` into a memref.
 pub fn bufferize(module: &mut Module) -> Result<()> {

@@ -81,6 +81,10 @@ fn signatures(def: &OpDef) -> Vec<(Vec<&'static str>, Vec<&'static str>)> {
             SMALL_FLOATS.iter().flat_map(|&ty| [(vec![ty], vec!["f32"]), (vec!["f32"], vec![ty])]),
         );
     }
+    // The interpreter computes math functions in `f64`.
+    if !def.name.starts_with("math.") || def.name == "math.clampf" {
+        all.push((vec!["f128"; inputs], vec!["f128"; results]));
+    }
     all.sort();
     all.dedup();
     all

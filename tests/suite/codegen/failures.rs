@@ -271,3 +271,15 @@ fn a_fatal_error_in_llvm_is_a_message() {
     let error = emit(&module.unwrap(), &target, Artifact::Object).unwrap_err().to_string();
     assert!(error.contains("LLVM cannot compile") && error.contains("func.func @f"), "{error}");
 }
+
+#[test]
+fn a_cast_to_a_layout_that_the_buffer_lacks_is_an_error() {
+    for window in ["[%n] [3] [%c1]", "[%c0] [3] [%n]"] {
+        let cast = format!(
+            "%all = memref.alloca() : memref<8xi32>
+             %some = memref.subview %all{window} : memref<8xi32> to !any
+             %dense = memref.cast %some : !any to memref<3xi32>"
+        );
+        fails("!any = memref<3xi32, strided<[?], offset: ?>>", &cast, 2, "memref.cast", "layout");
+    }
+}

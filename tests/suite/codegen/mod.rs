@@ -2,6 +2,7 @@
 #![cfg(feature = "llvm")]
 
 mod arena;
+mod boundaries;
 mod elementwise;
 mod failures;
 mod kernels;
@@ -9,6 +10,7 @@ mod library;
 mod math;
 mod optimizer;
 mod programs;
+mod signatures;
 
 use lanecraft::codegen::{Jit, JitOptions};
 use lanecraft::diagnostic::Result;

@@ -146,3 +146,41 @@ fn scheduled_kernels_on_each_kind_of_cpu() {
     let scalable = scheduled("tests/codegen/scalable.rhai", "generic-sve");
     assert_eq!(under_qemu(&scalable, "generic-sve", &[1, 2, 4]), [&*expected; 3]);
 }
+
+#[test]
+fn a_large_output_may_start_at_an_odd_byte() {
+    let text = "!in = memref<4096x4096xf32>
+    func.func @f(%in: !in {llvm.noalias}, %raw: memref<?xi8> {llvm.noalias}, %shift: index) {
+      %out = memref.view %raw[%shift][] : memref<?xi8> to !in
+      %pad = arith.constant 0.0 : f32
+      affine.for %i = 0 to 4096 step 2 {
+        affine.for %j = 0 to 4096 step 16 {
+          %v = vector.transfer_read %in[%i, %j], %pad {in_bounds = [true, true]} : !in, vector<2x16xf32>
+          vector.transfer_write %v, %out[%i, %j] {in_bounds = [true, true]} : vector<2x16xf32>, !in
+        }
+      }
+      return
+    }";
+    let module = lanecraft::Module::parse(text).unwrap();
+    let (input, mut raw) = (ndarray::Array2::<f32>::ones((4096, 4096)), vec![0i8; (64 << 20) + 1]);
+    // SAFETY: the view lies in the buffer.
+    for kernel in [module.compile("f"), unsafe { module.compile_unchecked("f") }] {
+        raw.fill(0);
+        let arguments = [input.view().into(), raw.as_mut_slice().into(), 1usize.into()];
+        kernel.unwrap().call(arguments).unwrap();
+        assert_eq!([raw[0], raw[4], raw[64 << 20]], [0, 0x3f, 0x3f]);
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_jit_uses_no_extension_that_the_host_lacks() {
+    // For AMD's cores, LLVM would shuffle with SSE4a.
+    let text = "func.func @f(%x: vector<8xi8>, %y: vector<8xi8>) -> vector<8xi8> {
+      %r = vector.shuffle %x, %y [0, 8, 9, 3, 4, 5, 6, 7] : vector<8xi8>, vector<8xi8>
+      return %r : vector<8xi8>
+    }";
+    let mut intel = Command::new("qemu-x86_64");
+    intel.args(["-cpu", "Haswell", LANECRAFT, "exec", "-", "--cpu", "znver2", "8xi8", "8xi8"]);
+    run(&mut intel, text).succeeds();
+}

@@ -4,25 +4,20 @@ use rustc_hash::FxHashMap;
 
 use super::conflicts::Purpose;
 use super::{Analysis, Owner, Tensor};
+use crate::diagnostic::Result;
 use crate::dialects::func;
-use crate::ir::{Op, Use};
+use crate::ir::{Attr, Ir, Op, Type, TypeKind, Use};
 use crate::transforms::bufferize::conventions::Convention;
 use crate::transforms::bufferize::plan::{Delivery, Demand, Home};
 use crate::transforms::bufferize::types::{cast_type, is_dense, operand, tensor_uses, tensors};
 use crate::transforms::bufferize::versions::exits;
 
 impl Analysis<'_> {
-    pub(super) fn enter_function(&mut self, function: func::Func) {
+    pub(super) fn enter_function(&mut self, function: func::Func) -> Result<()> {
         let (ir, is_fixed) = (self.ir, self.context.is_fixed);
         let attribute = |position, name| function.argument_attr(ir, position, name);
-        let Some(entry) = ir.entry(function.body(ir)) else {
-            let writes = |&position: &usize| {
-                attribute(position, "bufferization.access")
-                    .is_some_and(|access| matches!(access.as_str(), Some("write" | "read-write")))
-            };
-            self.plan.convention.written = (0..function.inputs(ir).len()).filter(writes).collect();
-            return;
-        };
+        require_dense_encodings(ir, function)?;
+        let Some(entry) = ir.entry(function.body(ir)) else { return self.declare(function) };
         for (position, argument) in tensors(ir, ir.arguments(entry)) {
             let allowed =
                 attribute(position, "bufferization.writable").and_then(|flag| flag.as_bool());
@@ -31,6 +26,45 @@ impl Analysis<'_> {
             self.define(argument, tensor);
         }
         self.receive_arguments(function.0);
+        Ok(())
+    }
+
+    /// As in MLIR, a function with no body may write any tensor, unless it says otherwise.
+    fn declare(&mut self, function: func::Func) -> Result<()> {
+        let (ir, convention) = (self.ir, &mut self.plan.convention);
+        for (position, _) in function.inputs(ir).iter().enumerate().filter(|it| it.1.is_tensor()) {
+            let access = function.argument_attr(ir, position, "bufferization.access");
+            if !matches!(access.as_ref().and_then(Attr::as_str), Some("read" | "none")) {
+                convention.written.insert(position);
+                convention.clobbered.extend(access.is_none().then_some(position));
+            }
+        }
+        if self.context.is_fixed && !convention.written.is_empty() {
+            let error =
+                ir.error(function, "a function that is used as a value may not write its tensors");
+            return Err(error.help("give each of them `{bufferization.access = \"read\"}`"));
+        }
+        Ok(())
+    }
+
+    /// Notes that `op` must write the very buffer that its operand `used` lies in.
+    pub(super) fn note_materialized(&mut self, used: Use) -> Result<()> {
+        let (ir, tensor) = (self.ir, self.tensor_at(used));
+        match self.buffer_of(tensor).owner {
+            Owner::Caller { position, .. } => {
+                _ = self.plan.convention.materialized.insert(position)
+            }
+            Owner::Memref { borrow, .. }
+                if ir.is::<func::Call>(used.op) && borrow.writable(ir).is_some() =>
+            {
+                let message = "the callee's `materialize_in_destination` cannot reach the memref behind this tensor";
+                return Err(ir
+                    .error(used.op, message)
+                    .help("pass the memref, and materialize in that"));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Finds the results that are always the buffer of one argument.
@@ -60,7 +94,7 @@ impl Analysis<'_> {
         }
     }
 
-    pub(super) fn call(&mut self, op: Op) {
+    pub(super) fn call(&mut self, op: Op) -> Result<()> {
         let (ir, default) = (self.ir, Convention::default());
         let convention = self.context.calls.get(&op).copied().unwrap_or(&default);
         let is_written = |used: &Use| convention.written.contains(&(used.index as usize));
@@ -68,9 +102,17 @@ impl Analysis<'_> {
         let mut passed: FxHashMap<Use, Tensor> =
             read.into_iter().map(|used| (used, self.with_layout(used, is_dense))).collect();
         for used in written {
-            let own = self.tensor_at(used);
+            let (own, position) = (self.tensor_at(used), used.index as usize);
+            if convention.materialized.contains(&position) {
+                self.note_materialized(used)?;
+            }
+            let is_named = !convention.clobbered.contains(&position);
             let tensor = if is_dense(own.ty) {
-                self.overwrite(used, own.place, Purpose::Destination)
+                self.overwrite(
+                    used,
+                    own.place,
+                    if is_named { Purpose::Destination } else { Purpose::Scratch },
+                )
             } else {
                 self.substitute(used)
             };
@@ -90,5 +132,21 @@ impl Analysis<'_> {
                 Tensor { ty: cast_type(passed[&used].ty, ir.ty(result)), ..passed[&used] },
             );
         }
+        Ok(())
+    }
+}
+
+/// MLIR passes a sparse tensor as several arrays, so C would not find the one buffer that we make.
+fn require_dense_encodings(ir: &Ir, function: func::Func) -> Result<()> {
+    let is_sparse = |ty: &&Type| {
+        matches!(ty.kind(), TypeKind::Tensor { encoding: Some(encoding), .. }
+            if encoding.to_string().starts_with("#sparse_tensor"))
+    };
+    let meets_c = function.is_public(ir) || function.is_declaration(ir);
+    match function.inputs(ir).iter().chain(function.outputs(ir)).find(is_sparse) {
+        Some(ty) if meets_c => {
+            Err(ir.error(function, format!("no buffer has the sparse layout of {ty}")))
+        }
+        _ => Ok(()),
     }
 }

@@ -143,13 +143,16 @@ impl Analysis<'_> {
     fn enter(&mut self, op: Op) -> Result<()> {
         let ir = self.ir;
         if let Some(materialize) = ir.cast::<MaterializeInDestination>(op) {
+            if materialize.result(ir).is_some() {
+                self.note_materialized(types::operand(op, 1))?;
+            }
             self.materialize(materialize);
             return Ok(());
         }
         self.note_memref_writes(op);
         let gives_tensor = types::values_of(ir, op).any(|value| ir.ty(value).is_tensor());
         if op == ir.root() {
-            self.enter_function(func::Func(op));
+            self.enter_function(func::Func(op))?;
         } else if !gives_tensor && tensor_uses(ir, op).next().is_none() {
             return Ok(());
         } else if ir.is::<tensor::Empty>(op) || ir.is::<AllocTensor>(op) {
@@ -165,7 +168,7 @@ impl Analysis<'_> {
         } else if let Some(lend) = ir.cast::<ToBuffer>(op) {
             self.lend(lend)?;
         } else if ir.is::<func::Call>(op) || ir.is::<func::CallIndirect>(op) {
-            self.call(op);
+            self.call(op)?;
         } else if control::passes_tensors(ir, op) {
             self.enter_regions(op);
         } else if !Destination::operands(ir, op).is_empty() && takes_memrefs(ir, op) {

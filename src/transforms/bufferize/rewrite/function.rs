@@ -1,7 +1,7 @@
 //! The signature of a bufferized function.
 
 use crate::dialects::func::Func;
-use crate::ir::{Attr, Attrs, Ir, Value};
+use crate::ir::{Attr, Ir, Value};
 use crate::transforms::bufferize::conventions::Convention;
 use crate::transforms::bufferize::types::{buffer_type, values_of};
 
@@ -15,19 +15,7 @@ pub fn retype(ir: &mut Ir, convention: &Convention) {
         ir.set_type(value, buffer_type(ir.ty(value)));
     }
     ir.set_attr(function, "function_type", Attr::Type(buffer_type(function.function_type(ir))));
-    if convention.written.is_empty() {
-        return;
+    for &position in &convention.written {
+        function.set_argument_attr(ir, position, "llvm.noalias", Attr::Unit);
     }
-    let known = function.arg_attrs(ir).unwrap_or_default();
-    let attributes = (0..function.inputs(ir).len()).map(|position| {
-        let mut attrs = match known.get(position) {
-            Some(Attr::Dictionary(attrs)) => Attrs::clone(attrs),
-            _ => Attrs::default(),
-        };
-        if convention.written.contains(&position) {
-            attrs.set("llvm.noalias", Attr::Unit);
-        }
-        Attr::Dictionary(attrs.into())
-    });
-    ir.set_attr(function, "arg_attrs", Attr::array(attributes));
 }

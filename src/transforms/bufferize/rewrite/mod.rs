@@ -16,7 +16,7 @@ use super::types::{self, buffer_type, cast_type, operand};
 use crate::diagnostic::Result;
 use crate::dialects::{memref, shaped};
 use crate::ir::{Builder, Ir, Op, Value};
-pub use ops::twin;
+pub use ops::{twin, view_of};
 use storage::Storage;
 pub use storage::fits_on_stack;
 

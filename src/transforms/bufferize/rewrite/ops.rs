@@ -78,7 +78,10 @@ impl Rewriter<'_> {
         let result = *b.results(op).first().filter(|&&result| b.ty(result).is_tensor())?;
         let source = match b.cast::<AllocTensor>(op) {
             Some(alloc) => alloc.copy(b),
-            None => b.cast(op).map(|borrow: ToTensor| borrow.buffer(b)).or_else(|| view(b, op)),
+            None => b.cast(op).map(|borrow: ToTensor| borrow.buffer(b)).or_else(|| {
+                let source = *b.operands(op).first()?;
+                view_of(b, op, source)
+            }),
         };
         let Some(&Home::New(id)) = self.plan.homes.get(&result) else { return source };
         Some(match source {
@@ -110,9 +113,9 @@ impl Rewriter<'_> {
     }
 }
 
-/// The memref twin of a slice or reshape.
-fn view(b: &mut Builder, op: Op) -> Option<Value> {
-    let (source, ty) = (*b.operands(op).first()?, b.ty(b.result(op)));
+/// The memref twin of a slice or reshape, as a view of `source`.
+pub fn view_of(b: &mut Builder, op: Op, source: Value) -> Option<Value> {
+    let ty = b.ty(b.result(op));
     if b.is::<tensor::ExtractSlice>(op) {
         let slice = Slice::of(b, op);
         Some(shaped::extract_slice_as(b, source, &slice, ty.shape()))

@@ -1,21 +1,40 @@
 //! Where generated code meets C: exported functions, JIT entries and imported functions.
 
-use super::function::Emitter;
-use super::host::Request;
-use super::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
-use super::memref::{self, Unranked};
-use super::part::Part;
-use super::types::{self, Record};
-use super::{jit, narrow};
+mod attributes;
+mod layouts;
+
+use self::attributes::extends_sign;
+pub use self::attributes::require_wide_index;
+use self::layouts::Staged;
+pub use self::layouts::boundary_types;
 use crate::analysis::effects::first_buffer;
+use crate::codegen::function::Emitter;
+use crate::codegen::host::Request;
+use crate::codegen::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
+use crate::codegen::memref::{self, Memref, Unranked};
+use crate::codegen::part::Part;
+use crate::codegen::types::{self, Record};
+use crate::codegen::{jit, narrow};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
-use crate::dialects::memref::{GetGlobal, Prefetch};
+use crate::dialects::memref::{GetGlobal, Prefetch, is_widening};
 use crate::ir::{Access, Definition, Ir, Traits, Type, Value};
 
 /// The symbol of MLIR's C interface for the function `name`.
 pub fn interface_name(name: &str) -> String {
     format!("_mlir_ciface_{name}")
+}
+
+/// The symbol of the same interface with each vector behind a pointer, if `func` passes any by
+/// value. How C does that depends on the caller's compiler flags, so the header calls this one.
+pub fn indirect_name(ir: &Ir, func: Func, name: &str) -> Option<String> {
+    let returned = if returns_by_pointer(func.outputs(ir)) { &[] } else { func.outputs(ir) };
+    let mut passed = func.inputs(ir).iter().chain(returned);
+    passed.any(|&ty| is_fixed_vector(ty)).then(|| format!("lanecraft_indirect_{name}"))
+}
+
+pub fn is_fixed_vector(ty: Type) -> bool {
+    !ty.is_memref() && !ty.is_scalable() && types::of(ty).is_vector()
 }
 
 /// The symbol of the JIT's entry for the function at `position` in the plan.
@@ -66,7 +85,7 @@ pub fn require_c_types(ir: &Ir, func: Func) -> Result<()> {
         Some(ty) => Err(ir
             .error(func, format!("a value of type {ty} cannot pass to or from native code"))
             .help("make the function `private`, and call it from another")),
-        None => Ok(()),
+        None => attributes::require_c_convention(ir, func),
     }
 }
 
@@ -79,10 +98,10 @@ fn register_type(ty: Type) -> Ty {
     }
 }
 
-fn to_register(value: Val, ty: Type) -> Val {
+fn to_register(value: Val, ty: Type, is_signed: bool) -> Val {
     match register_type(ty) {
         Ty::F16 => value.bitcast(Ty::F16),
-        passed => value.convert(passed, ty.is_integer() && !ty.is_unsigned() && ty != Type::I1),
+        passed => value.convert(passed, is_signed),
     }
 }
 
@@ -138,7 +157,11 @@ pub fn export<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>)
     let (ir, func) = (part.plan.module.unit(symbol.at.unit), Func(symbol.at.op));
     require_c_types(ir, func)?;
     if !part.mode.is_jit() {
-        define_interface(part, position, function);
+        let name = part.plan.name(symbol);
+        define_interface(part, position, function, &interface_name(name), false)?;
+        if let Some(name) = indirect_name(ir, func, name) {
+            define_interface(part, position, function, &name, true)?;
+        }
     } else if func.inputs(ir).iter().chain(func.outputs(ir)).any(|ty| ty.is_scalable()) {
         return Err(ir.error(func, "the JIT cannot pass a scalable vector to or from the host"));
     } else {
@@ -169,13 +192,20 @@ fn define_entry<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l
     e.ll.ret(&[]);
 }
 
-/// MLIR's C interface.
-fn define_interface<'l>(part: &Part<'_, 'l>, position: usize, function: &Function<'l>) {
+/// MLIR's C interface, or its [indirect](indirect_name) form.
+fn define_interface<'l>(
+    part: &Part<'_, 'l>,
+    position: usize,
+    function: &Function<'l>,
+    name: &str,
+    is_indirect: bool,
+) -> Result<()> {
     let symbol = &part.plan.symbols[position];
     let (ir, func) = (part.plan.module.unit(symbol.at.unit), Func(symbol.at.op));
     let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
-    let by_pointer = returns_by_pointer(outputs);
-    let passed = |&ty: &Type| if ty.is_memref() { Ty::POINTER } else { register_type(ty) };
+    let is_pointer = |&ty: &Type| ty.is_memref() || is_indirect && is_fixed_vector(ty);
+    let by_pointer = returns_by_pointer(outputs) || outputs.iter().any(is_pointer);
+    let passed = |ty: &Type| if is_pointer(ty) { Ty::POINTER } else { register_type(*ty) };
     let signature = Signature {
         inputs: by_pointer
             .then_some(Ty::POINTER)
@@ -184,23 +214,61 @@ fn define_interface<'l>(part: &Part<'_, 'l>, position: usize, function: &Functio
             .collect(),
         results: if by_pointer { vec![] } else { outputs.iter().map(passed).collect() },
     };
-    let name = interface_name(part.plan.name(symbol));
-    let interface = part.ll.function(&name, signature, Linkage::External);
-    let (e, parameters) = Emitter::begin(part, symbol, &interface);
-    let argument = |(&passed, &ty): (&Val<'l>, &Type)| match ty.is_memref() {
-        true => e.load_value(ty, passed),
-        false => Vals::from_elem(from_register(passed, ty), 1),
+    let interface = part.ll.function(name, signature, Linkage::External);
+    let (mut e, parameters) = Emitter::begin(part, symbol, &interface);
+    let argument = |(&passed, ty): (&Val<'l>, &Type)| match is_pointer(ty) {
+        true => e.load_value(*ty, passed),
+        false => Vals::from_elem(from_register(passed, *ty), 1),
     };
-    let arguments = parameters[usize::from(by_pointer)..].iter().zip(inputs).flat_map(argument);
-    let results = function.call(&arguments.collect::<Vals>());
-    if by_pointer {
-        Record::of(&results).store(parameters[0], &results);
-        e.ll.ret(&[]);
-    } else {
-        e.ll.ret(
-            &results.iter().zip(outputs).map(|(&it, &ty)| to_register(it, ty)).collect::<Vals>(),
+    let arguments =
+        parameters[usize::from(by_pointer)..].iter().zip(inputs).map(argument).collect();
+    let results = call_with_dense(&mut e, func, function, arguments)?;
+    match (&results[..], by_pointer) {
+        (&[only], false) => {
+            let is_signed = extends_sign(outputs[0], |name| func.result_attr(ir, 0, name));
+            e.ll.ret(&[to_register(only, outputs[0], is_signed)]);
+        }
+        _ => {
+            parameters
+                .first()
+                .filter(|_| by_pointer)
+                .inspect(|&&to| Record::of(&results).store(to, &results));
+            e.ll.ret(&[]);
+        }
+    }
+    Ok(())
+}
+
+/// Calls `function`, which is `func`, with the fields of `arguments` in their [boundary
+/// layouts](boundary_types).
+fn call_with_dense<'l>(
+    e: &mut Emitter<'_, 'l>,
+    func: Func,
+    function: &Function<'l>,
+    mut arguments: Vec<Vals<'l>>,
+) -> Result<Vals<'l>> {
+    let (ir, mut staged) = (e.ir, vec![]);
+    for (position, (outer, &ty)) in
+        boundary_types(ir, func)?.into_iter().zip(func.inputs(ir)).enumerate()
+    {
+        if outer != ty {
+            let given = Memref::from_parts(outer, &arguments[position]).folded();
+            let argument = Staged::new(e, func.0, given, ty);
+            arguments[position] = argument.dense.fields();
+            staged.push((position, argument));
+        }
+    }
+    let parts = function.call(&arguments.concat());
+    let each = func.outputs(ir).iter().zip(e.split(func.outputs(ir), &parts));
+    let mut results: Vec<_> = each.map(|(&ty, fields)| (ty, fields.to_vec())).collect();
+    // Any call counts as a write, but bufferization marks just those that it knows of.
+    for (position, argument) in staged {
+        argument.finish(
+            is_noalias(ir, func, position) && written_arguments(ir, func)[position],
+            &mut results,
         );
     }
+    Ok(results.into_iter().flat_map(|result| result.1).collect())
 }
 
 /// Gives the declaration `func` a body that calls what it stands for.
@@ -208,6 +276,17 @@ pub fn import<'l>(e: &mut Emitter<'_, 'l>, func: Func, arguments: &[Val<'l>]) ->
     let (ll, ir, name) = (e.ll, e.ir, e.part.plan.name(e.symbol));
     require_c_types(ir, func)?;
     let (inputs, outputs) = (func.inputs(ir), func.outputs(ir));
+    if let Some(position) = boundary_types(ir, func)?
+        .iter()
+        .zip(inputs)
+        .position(|(&outer, &ty)| !is_widening(ty, outer))
+    {
+        let message =
+            format!("a dense buffer does not have the layout of argument {}", position + 1);
+        return Err(ir
+            .error(func, message)
+            .help("ask for dynamic strides and offset, or pass a memref"));
+    }
     let arguments = e.release(inputs, arguments);
     if e.host.is_some()
         && let Some(builtin) = jit::built_in(ir, func)?
@@ -221,17 +300,20 @@ pub fn import<'l>(e: &mut Emitter<'_, 'l>, func: Func, arguments: &[Val<'l>]) ->
         return Ok(());
     }
 
-    let uses_interface = ir.attr(func, "llvm.emit_c_interface").is_some();
+    let is_bare = attributes::takes_bare_pointers(ir, func)?;
+    let uses_interface = !is_bare && ir.attr(func, "llvm.emit_c_interface").is_some();
     let name = if uses_interface { interface_name(name) } else { name.to_owned() };
     let returned = Record::new(outputs.iter().flat_map(|&ty| types::fields(ty)));
     let result_slot = (uses_interface && returns_by_pointer(outputs))
         .then(|| ll.slot(returned.size, Record::ALIGNMENT));
     let mut passed = Vals::from_iter(result_slot);
-    for (fields, &ty) in arguments.into_iter().zip(inputs) {
+    for (position, (fields, &ty)) in arguments.into_iter().zip(inputs).enumerate() {
+        let is_signed = extends_sign(ty, |name| func.argument_attr(ir, position, name));
         match (ty.is_memref(), uses_interface) {
+            (true, _) if is_bare => passed.push(fields[1]),
             (true, true) => passed.push(Record::spill(fields)),
             (true, false) => passed.extend_from_slice(fields),
-            (false, _) => passed.push(to_register(fields[0], ty)),
+            (false, _) => passed.push(to_register(fields[0], ty, is_signed)),
         }
     }
     let result_types: Vec<Ty> = match outputs {
