@@ -44,6 +44,10 @@ fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+        // The threads of the compiler's pool would outlive `dlclose`.
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    }
     if env::var_os("CARGO_FEATURE_LLVM").is_none() {
         return;
     }

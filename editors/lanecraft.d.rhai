@@ -739,8 +739,25 @@ fn evaluate_constants(_: Handle) -> ?;
 /// written only where the program names it as a destination, and is then marked
 /// `llvm.noalias`. A result is an argument's buffer, or a new one that the caller frees.
 ///
+/// With `any_layout: true`, C may pass the tensors of public functions with any strides and
+/// offset. One that is not dense is then copied for the call.
+///
 /// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
 fn bufferize(_: Handle) -> ?;
+
+/// Turns tensors into memrefs, updating them in place wherever the old value is no longer needed.
+///
+/// Native code does this by itself; call it to see the buffers, or to go on with verbs that
+/// work on memrefs. Signatures change, so it always applies to the whole module. Temporaries
+/// are hoisted out of loops and freed, and small ones go on the stack. An argument's buffer is
+/// written only where the program names it as a destination, and is then marked
+/// `llvm.noalias`. A result is an argument's buffer, or a new one that the caller frees.
+///
+/// With `any_layout: true`, C may pass the tensors of public functions with any strides and
+/// offset. One that is not dense is then copied for the call.
+///
+/// It refuses a tensor on an op that has no form on buffers, such as one of another dialect.
+fn bufferize(_: Handle, any_layout: ?) -> ?;
 
 /// Turns each global of `ml_program` or `util` into a constant, or if it is stored to, a buffer.
 ///

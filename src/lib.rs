@@ -3,6 +3,7 @@
 
 mod api;
 mod capi;
+mod pool;
 
 pub use api::*;
 

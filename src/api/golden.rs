@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::check::require_tested;
 use super::{Module, Output, Script, diff};
 use crate::check::{Checker, Options};
 use crate::diagnostic::{Error, Result, Source};
 use crate::ir;
+use crate::pool;
 use crate::script::{Step, read_source};
 use crate::syntax::{self, Form};
 use crate::target::Target;
@@ -74,7 +73,7 @@ impl Case {
 
     /// Runs `cases` in parallel, and gives their outcomes in order.
     pub fn run_all(cases: &[Self], bless: bool) -> Vec<Result<Pass>> {
-        cases.par_iter().map(|case| case.run(bless)).collect()
+        pool::map(cases, |case| case.run(bless))
     }
 
     /// Compares the script's output with the golden file, or with `bless` rewrites that file.

@@ -88,9 +88,6 @@ pub fn main() -> ExitCode {
     if verbose > 0 {
         trace(verbose);
     }
-    // Setting up rayon's pool would start its threads, which most jobs never need.
-    // SAFETY: there is no other thread yet.
-    unsafe { std::env::set_var("RUST_MIN_STACK", STACK_BYTES.to_string()) };
     let outcome = stacker::grow(STACK_BYTES, || match command {
         Command::Run(command) => command.run(),
         Command::Exec(command) => command.run(),

@@ -1,7 +1,6 @@
 //! The functions that lowering has made of loop nests. Each may be compiled apart from its callers,
 //! and equal ones are compiled once.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::part::Mode;
@@ -9,6 +8,7 @@ use crate::dialects::func::{self, Func};
 use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::{cf, machine};
 use crate::ir::{Attr, DYNAMIC, Fingerprint, Ir, Module, Op, OpRef, Traits, Type};
+use crate::pool;
 
 /// For each kernel, the first that equals it. With no `merging`, that is itself: errors and profiles
 /// then show the lines of the copy that ran.
@@ -20,8 +20,7 @@ pub fn find(module: &Module, exported: &[OpRef], merging: bool) -> FxHashMap<OpR
     if kernels.is_empty() || module.descendants(module.root()).any(is_function_value) {
         return FxHashMap::default();
     }
-    let keys: Vec<_> =
-        kernels.par_iter().map(|at| merging.then(|| key(module.unit(at.unit)))).collect();
+    let keys = pool::map(&kernels, |at| merging.then(|| key(module.unit(at.unit))));
     let mut first = FxHashMap::default();
     let canonical =
         |(at, key): (OpRef, Option<_>)| (at, key.map_or(at, |key| *first.entry(key).or_insert(at)));

@@ -8,6 +8,7 @@ use inkwell::memory_buffer::MemoryBuffer;
 
 use super::part::Compiled;
 use super::plan::Plan;
+use super::threads::OPENMP;
 use super::weights::WEIGHTS;
 use crate::diagnostic::{Error, Result};
 use crate::target::Target;
@@ -18,9 +19,6 @@ const ALWAYS_LOADED: &[&str] = &[
     "putchar", "calloc", "mmap", "munmap", "madvise",
 ];
 
-/// The OpenMP runtime that comes with GCC.
-pub const OPENMP: &str = "libgomp.so.1";
-
 /// One relocatable object.
 pub fn object(plan: &Plan, parts: &[Compiled], target: &Target) -> Result<File> {
     run_linker(plan, parts, target, &["-r"])
@@ -29,7 +27,7 @@ pub fn object(plan: &Plan, parts: &[Compiled], target: &Target) -> Result<File> 
 pub fn shared_library(plan: &Plan, parts: &[Compiled], target: &Target) -> Result<File> {
     let openmp = format!("-l:{OPENMP}");
     let mut arguments = vec!["-shared", "-znoexecstack", "--eh-frame-hdr", "--as-needed"];
-    if parts.iter().any(|part| part.uses_threads) {
+    if plan.has_threads {
         arguments.push(&openmp);
     }
     let is_elsewhere = |name: &String| {

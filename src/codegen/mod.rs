@@ -21,6 +21,7 @@ mod ops;
 mod part;
 mod plan;
 mod scalar_nest;
+mod threads;
 mod types;
 mod weights;
 

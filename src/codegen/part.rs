@@ -1,8 +1,7 @@
 //! One LLVM module: the functions and globals of one part of a [`Plan`].
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::checks::Buffer;
@@ -10,11 +9,12 @@ use super::function::{Emitter, line_of};
 use super::host::Request;
 use super::llvm::{self, Format, Function, Linkage, Llvm, Signature, Ty, Val};
 use super::plan::{Plan, Symbol};
-use super::{abi, arena, kernels, ops, types};
+use super::{abi, arena, kernels, ops, threads, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Global;
 use crate::ir::{Ir, Op, Traits, Type, Value};
+use crate::pool;
 use crate::target::Target;
 
 /// LLVM's time grows faster than a function does, so larger ones than this are not optimized.
@@ -62,7 +62,6 @@ pub struct Compiled {
     pub code: Vec<u8>,
     /// What its code may ask of the host, by number.
     pub requests: Vec<Request>,
-    pub uses_threads: bool,
     /// As in [`Part`].
     pub frame_bytes: i64,
 }
@@ -79,22 +78,16 @@ pub struct Part<'a, 'l> {
     pub functions: FxHashMap<usize, Function<'l>>,
     pub globals: FxHashMap<usize, Val<'l>>,
     pub requests: RefCell<Vec<Request>>,
-    pub uses_threads: Cell<bool>,
 }
 
 /// An object for each of the plan's [parts](Plan::parts).
 pub fn compile_all(plan: &Plan, target: &Target, mode: Mode) -> Result<Vec<Compiled>> {
     abi::require_wide_index(plan.module)?;
-    let span = tracing::Span::current();
     let format = if mode.is_jit() { Format::ObjectForHost } else { Format::Object };
-    let one = |(number, members): (usize, &Vec<usize>)| {
-        span.in_scope(|| compile(plan, (number, members), target, mode, format))
+    let one = |(number, members): (usize, Vec<usize>)| {
+        compile(plan, (number, &members), target, mode, format)
     };
-    match &plan.parts()[..] {
-        [only] => Ok(vec![one((0, only))?]),
-        // Collected first, so that the error is always that of the earliest part.
-        parts => parts.par_iter().enumerate().map(one).collect::<Vec<_>>().into_iter().collect(),
-    }
+    pool::map(plan.parts().into_iter().enumerate(), one).into_iter().collect()
 }
 
 pub fn compile(
@@ -112,29 +105,22 @@ pub fn compile(
     let has_calls = members.iter().any(|&member| is_called(&plan.symbols[member]));
     let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| plan.symbols[member].at);
     let frame_bytes = measured.map(|at| frame_bytes(plan.module.unit(at.unit), at.op)).sum();
-    let (code, (requests, uses_threads)) = llvm::compile(target, format, has_calls, |ll| {
+    let (code, requests) = llvm::compile(target, format, has_calls, |ll| {
         // In a listing the directives would only be in the way.
         if !mode.is_jit() && format == Format::Object {
             ll.add_line_table(&plan.module.outer().source().name);
         }
-        let (functions, globals, requests, uses_threads) = Default::default();
-        let mut part = Part {
-            ll,
-            plan,
-            mode,
-            number,
-            frame_bytes,
-            functions,
-            globals,
-            requests,
-            uses_threads,
-        };
+        let (functions, globals, requests) = Default::default();
+        let mut part = Part { ll, plan, mode, number, frame_bytes, functions, globals, requests };
         if members.contains(&0) && plan.needs_arena(mode) {
             arena::define_runtime(&part);
         }
+        if members.contains(&0) && plan.has_threads {
+            threads::define_runtime(&part);
+        }
         members.iter().try_for_each(|&member| part.declare(member))?;
         members.iter().try_for_each(|&member| part.define(member))?;
-        Ok((part.requests.take(), part.uses_threads.get()))
+        Ok(part.requests.take())
     })
     .map_err(|error| match members.first().map(|&member| plan.symbols[member].at) {
         // LLVM's own errors have no place.
@@ -144,7 +130,7 @@ pub fn compile(
         }
         _ => error,
     })?;
-    Ok(Compiled { code, requests, uses_threads, frame_bytes })
+    Ok(Compiled { code, requests, frame_bytes })
 }
 
 /// The frame of `function` if each value is spilled, and one wider than a register for each use.
@@ -161,6 +147,11 @@ fn frame_bytes(ir: &Ir, function: Op) -> i64 {
 }
 
 impl Part<'_, '_> {
+    /// Adds hand-written LLVM IR, in which `$.` stands for the prefix of [shared names](Plan::shared_name).
+    pub fn link_runtime(&self, text: &str) {
+        self.ll.link_text(&text.replace("$.", &self.plan.shared_name("")));
+    }
+
     /// A name for what stays inside the object, which is none of LLVM's or the C library's.
     pub fn private_name(&self, position: usize) -> String {
         if self.plan.symbols[position].is_kernel {

@@ -6,7 +6,7 @@ use super::part::Mode;
 use super::weights::Weights;
 use super::{arena, kernels};
 use crate::diagnostic::Result;
-use crate::dialects::{func, memref};
+use crate::dialects::{func, memref, scf};
 use crate::ir::{Module, Op, OpRef, Symbols, UnitId};
 
 /// A part is closed once it has this many ops. The split depends on nothing but the module, so
@@ -37,6 +37,8 @@ pub struct Plan<'m> {
     /// The kernel that stands for each.
     kernels: FxHashMap<OpRef, OpRef>,
     has_temporaries: bool,
+    /// Whether any loop runs on threads.
+    pub has_threads: bool,
     /// The constants that are kept apart from the code.
     pub weights: Weights<'m>,
 }
@@ -84,6 +86,7 @@ impl<'m> Plan<'m> {
             positions,
             kernels: kernels::find(module, exported, merging),
             has_temporaries: false,
+            has_threads: false,
             weights: Weights::default(),
         };
         let mut finished = 0;
@@ -132,6 +135,7 @@ impl<'m> Plan<'m> {
         self.positions.insert(at, position);
         let has_temporaries =
             ops.iter().any(|&op| arena::freed_allocations(self.module.unit(at.unit), op).is_some());
+        self.has_threads |= ops.iter().any(|&op| self.module.unit(at.unit).is::<scf::Parallel>(op));
         let (ops, named) = (ops.len(), ops.iter().filter_map(|&op| self.named_by(at.unit, op)));
         let named = named.collect();
         self.has_temporaries |= has_temporaries;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Attr, Ir, Mark, Op, OpDef, OpSpec, Point, Remark, Resource, Traits};
+use crate::pool;
 
 /// Stands in the outer arena where a function with an arena of its own belongs.
 pub static LINK: OpDef = OpDef::named("builtin.link");
@@ -112,16 +112,15 @@ impl Module {
             self.unit_mut(unit);
             chosen[unit.0 as usize] = true;
         }
-        let span = tracing::Span::current();
-        let picked = self.units.par_iter_mut().enumerate().filter(|(index, _)| chosen[*index]);
+        let picked = self.units.iter_mut().enumerate().filter(|(index, _)| chosen[*index]);
         let run = |(index, ir): (usize, &mut Ir)| {
             ir.warm();
-            let outcome = span.in_scope(|| job(UnitId(index as u32), ir));
+            let outcome = job(UnitId(index as u32), ir);
             // Its memory serves the next function while it is still in the cache.
             ir.forget_memo();
             outcome
         };
-        picked.map(run).collect()
+        pool::map(picked, run)
     }
 
     /// The op itself, or for a [`LINK`] the function that it stands for.

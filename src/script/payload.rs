@@ -5,12 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use super::verbs::{self, Arg, Keeps, Manner};
 use crate::diagnostic::{Error, Result, Span};
 use crate::dialects::machine;
 use crate::ir::{Edit, Mark, Module, Op, OpRef, UnitId};
+use crate::pool;
 use crate::target::Target;
 
 /// A step that has changed the module, and can still be refused.
@@ -180,12 +179,7 @@ impl Payload {
             let erased = |edit: &Edit| if let Edit::Erased(op) = *edit { Some(op) } else { None };
             Ok((unit, ir.edits_since(mark).iter().filter_map(erased).collect()))
         };
-        // One function is not worth starting the thread pool for.
-        let inspected: Vec<Result<_>> = match touched.len() {
-            0 | 1 => touched.iter().map(inspect).collect(),
-            _ => touched.par_iter().map(inspect).collect(),
-        };
-        let ops = inspected.into_iter().collect::<Result<_>>()?;
+        let ops = pool::map(&touched, inspect).into_iter().collect::<Result<_>>()?;
         if let Some(before) = &open.before {
             let changed: Vec<UnitId> = touched.iter().map(|&(unit, _)| unit).collect();
             let (line, time) = (open.line, open.start.elapsed());

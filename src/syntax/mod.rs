@@ -28,11 +28,6 @@ fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(NEEDED, 8 << 20, work)
 }
 
-/// How many of `functions` a thread takes at least. Those of a batch share caches.
-fn batch_size(functions: usize) -> usize {
-    functions.div_ceil(8 * rayon::current_num_threads())
-}
-
 /// Whether `byte` can continue a bare identifier.
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')

@@ -60,10 +60,14 @@ int main(void) {
   for (intptr_t i = 1; i < THREADS; i++) pthread_join(threads[i], NULL);
 
   assert(recursive(300) == 300 * 301 / 2);
-  check(parallel, 0, MOST);
-  before = page_faults();
-  check(parallel, 0, MOST);
-  assert(page_faults() - before <= 16);
+  // Either thread may be the one that runs the call, and has no pages yet.
+  int warm_calls = 0;
+  for (int call = 0; call < 8; call++) {
+    before = page_faults();
+    check(parallel, 0, MOST);
+    warm_calls += page_faults() - before <= 16;
+  }
+  assert(warm_calls >= 4);
 
   before = mapped_bytes();
   dlclose(library);

@@ -6,6 +6,7 @@ use crate::support::{files_under, project};
 
 /// Each may use only those before it.
 const LAYERS: &[&str] = &[
+    "pool",
     "diagnostic",
     "ir",
     "target",
@@ -68,6 +69,13 @@ fn each_layer_uses_only_those_before_it() {
 fn only_codegen_uses_llvm() {
     for (path, _, text) in sources().filter(|(_, layer, _)| layer != "codegen") {
         assert!(!text.contains("inkwell::"), "{} uses LLVM", path.display());
+    }
+}
+
+#[test]
+fn only_the_pool_uses_rayon() {
+    for (path, _, text) in sources().filter(|(_, layer, _)| layer != "pool") {
+        assert!(!text.contains("rayon::"), "{} would hang in a forked child", path.display());
     }
 }
 

@@ -11,7 +11,7 @@ mod layout;
 pub use self::layout::freed_allocations;
 use self::layout::{Layout, Place};
 use super::function::Emitter;
-use super::llvm::{Ty, Val};
+use super::llvm::{Moment, Ty, Val};
 use super::part::Part;
 use crate::ir::{Op, Value};
 
@@ -29,9 +29,9 @@ pub struct Arena<'l> {
 
 /// Puts the pool and its functions in `part`. A library empties it when it is unloaded.
 pub fn define_runtime(part: &Part) {
-    part.ll.link_text(&include_str!("runtime.ll").replace("$.", &part.plan.shared_name("")));
+    part.link_runtime(include_str!("runtime.ll"));
     if !part.mode.is_jit() {
-        part.ll.call_at_unload(&part.plan.shared_name(CLEAR));
+        part.ll.call_at(Moment::Unload, &part.plan.shared_name(CLEAR));
     }
 }
 

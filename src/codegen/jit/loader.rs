@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, c_void};
 use std::ptr::null_mut;
+use std::sync::Once;
 
 use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{
@@ -19,20 +20,23 @@ use inkwell::llvm_sys::orc2::{
 
 use super::call::Entry;
 use crate::codegen::arena;
-use crate::codegen::link::OPENMP;
 use crate::codegen::part::{Compiled, Mode};
 use crate::codegen::plan::Plan;
+use crate::codegen::threads::{self, OPENMP};
 use crate::codegen::weights::WEIGHTS;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::func::Func;
 use crate::ir::{Ir, Type};
 use crate::runtime::{Builtin, Storage};
 
+/// What the dynamic loader would call in a library.
+type Hook = unsafe extern "C" fn();
+
 pub struct Loader {
     session: LLVMOrcLLJITRef,
     weights: Option<Storage>,
     /// Frees the arenas of the code, if it has any.
-    clear: Option<unsafe extern "C" fn()>,
+    clear: Option<Hook>,
 }
 
 // SAFETY: an ORC session locks its own state.
@@ -63,16 +67,23 @@ extern "C" fn ignore(_: *mut c_void, error: LLVMErrorRef) {
 /// Loads a system library for good, with its symbols open to all code.
 fn open(library: &str) -> Option<*mut c_void> {
     let name = CString::new(library).ok()?;
-    // SAFETY: only the system's C, math and OpenMP libraries are opened.
+    // SAFETY: only the system's math, compiler support and OpenMP libraries are opened.
     let handle = unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL) };
     (!handle.is_null()).then_some(handle)
+}
+
+/// LLVM's code calls these, and a host that has loaded us as a plugin may keep them out of sight.
+fn open_support_libraries() {
+    static OPEN: Once = Once::new();
+    OPEN.call_once(|| _ = ["libm.so.6", "libgcc_s.so.1"].map(open));
 }
 
 impl Loader {
     pub fn new(plan: &Plan, parts: &[Compiled], mode: Mode) -> Result<Self> {
         let _span = tracing::info_span!("load").entered();
         crate::codegen::llvm::start();
-        if parts.iter().any(|part| part.uses_threads) && open(OPENMP).is_none() {
+        open_support_libraries();
+        if plan.has_threads && open(OPENMP).is_none() {
             return Err(Error::new(format!("threads need the OpenMP runtime, {OPENMP}"))
                 .help("on Debian it is in the package `libgomp1`"));
         }
@@ -89,10 +100,17 @@ impl Loader {
                 let object = LLVMCreateMemoryBufferWithMemoryRangeCopy(start, code.len(), name);
                 check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), object))?;
             }
-            if plan.needs_arena(mode) {
-                let address = loader.address(&plan.shared_name(arena::CLEAR))?;
-                loader.clear = Some(std::mem::transmute::<usize, unsafe extern "C" fn()>(address));
+            let hook = |name| {
+                loader
+                    .address(&plan.shared_name(name))
+                    .map(|it| std::mem::transmute::<usize, Hook>(it))
+            };
+            if plan.has_threads {
+                static START: Once = Once::new();
+                let start = hook(threads::START)?;
+                START.call_once(|| start());
             }
+            loader.clear = plan.needs_arena(mode).then(|| hook(arena::CLEAR)).transpose()?;
             Ok(loader)
         }
     }
@@ -165,7 +183,7 @@ fn is_math_function(ir: &Ir, func: Func, name: &str) -> bool {
 
 /// The address of the C function `name`, which `func` declares.
 pub fn address_of(ir: &Ir, func: Func, name: &str, mode: Mode) -> Result<usize> {
-    open("libm.so.6");
+    open_support_libraries();
     // SAFETY: a look-up by a C string, which runs none of the code that it finds.
     let find = |name: CString| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
     let Some(address) = CString::new(name).ok().map(find).filter(|found| !found.is_null()) else {

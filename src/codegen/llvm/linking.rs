@@ -6,6 +6,14 @@ use inkwell::module::Linkage;
 
 use super::{Llvm, Ty, Val, built};
 
+/// When the dynamic loader calls a function.
+#[derive(Clone, Copy)]
+pub enum Moment {
+    Load,
+    /// Also when the program ends.
+    Unload,
+}
+
 impl<'l> Llvm<'l> {
     /// Adds the definitions in `text`, which is LLVM IR for any target.
     pub fn link_text(&self, text: &str) {
@@ -17,15 +25,19 @@ impl<'l> Llvm<'l> {
         self.module.link_in_module(module).expect("its names are its own");
     }
 
-    /// Has the function `name` run when the library is unloaded, or the program ends.
-    pub fn call_at_unload(&'l self, name: &str) {
+    /// Has the function `name` run at `moment`, which has no other.
+    pub fn call_at(&'l self, moment: Moment, name: &str) {
         const LAST_PRIORITY: i64 = 65535;
         let function = self.module.get_function(name).expect("the module defines it");
         let address = function.as_global_value().as_pointer_value().into();
         let fields = [self.int(Ty::I32, LAST_PRIORITY).raw, address, self.zero(Ty::POINTER).raw];
         let entry = self.context.const_struct(&fields, false);
         let list = entry.get_type().const_array(&[entry]);
-        let global = self.module.add_global(list.get_type(), None, "llvm.global_dtors");
+        let table = match moment {
+            Moment::Load => "llvm.global_ctors",
+            Moment::Unload => "llvm.global_dtors",
+        };
+        let global = self.module.add_global(list.get_type(), None, table);
         global.set_linkage(Linkage::Appending);
         global.set_initializer(&list);
     }

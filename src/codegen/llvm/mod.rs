@@ -23,6 +23,7 @@ use inkwell::values::{BasicValue, BasicValueEnum};
 
 pub use calls::{Function, Linkage, Signature};
 pub use control::{Counter, Join, Label};
+pub use linking::Moment;
 pub use machine::{Format, compile};
 pub use start::start;
 pub use types::{Lanes, Ty};

@@ -1,18 +1,23 @@
-//! `scf.parallel` on OpenMP's threads.
+//! `scf.parallel` on threads.
 //!
-//! The body becomes a function that runs one thread's contiguous share of the flattened grid. What
-//! it needs from around the loop passes through a record on the caller's stack. Each thread leaves
-//! its partial reductions in a slot, and the caller combines those in thread order.
+//! The body becomes a function that runs one contiguous piece of the flattened grid. What it needs
+//! from around the loop passes through a record on the caller's stack. Each piece leaves its partial
+//! reductions in a slot, and the caller combines those in order, whichever threads ran them.
 
 use super::{Emitter, handlers, work};
 use crate::codegen::llvm::{Counter, Function, Linkage, Signature, Ty, Val, Vals};
+use crate::codegen::threads::MAX_PIECES;
 use crate::codegen::types::Record;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scf::Parallel;
 use crate::ir::Value;
 
-/// The ops that repay waking one more thread: about ten microseconds of them.
-const OPS_PER_THREAD: f64 = 80_000.0;
+/// The ops that repay one more thread: about five microseconds of them.
+const OPS_PER_THREAD: f64 = 40_000.0;
+/// A long share is cut into pieces that an idle thread can take over, each of this many times
+/// [`OPS_PER_THREAD`] at least.
+const WORTH_PER_PIECE: i64 = 8;
+const MAX_PIECES_PER_SHARE: i64 = 8;
 /// What the frames may take of a thread's stack, which has at least twice as much by default.
 const THREAD_FRAME_BYTES: i64 = 1 << 20;
 /// Partial results up to this size need no test that the stack holds one for each thread.
@@ -75,12 +80,10 @@ impl<'l> Grid<'l> {
     }
 }
 
-/// What all threads get, ahead of the captured values.
+/// What all pieces get, ahead of the captured values.
 #[derive(Clone, Copy)]
 struct Shared<'l> {
-    /// The address of the number of threads: those asked for, and later those that ran.
-    team: Val<'l>,
-    is_alone: Val<'l>,
+    pieces: Val<'l>,
     partials: Val<'l>,
 }
 
@@ -89,25 +92,25 @@ fn parallel(e: &mut Emitter, op: Parallel) -> Result<()> {
     if e.part.mode.checks_bounds() && e.ir.types(e.ir.results(op)).iter().any(|ty| ty.is_memref()) {
         return Err(e.error(op.0, "cannot pass memrefs between threads under bounds checks"));
     }
-    e.part.uses_threads.set(true);
     for &step in &grid.steps {
         e.guard(op.0, || step.le(0), "has a step that is not positive");
     }
     let (count, initial) = (grid.count(), e.parts(&op.init_vals(e.ir)));
     let results = ll.try_when(count.gt(0), &initial, || {
-        let allowed = match ll.target.threads {
-            _ if e.part.frame_bytes > THREAD_FRAME_BYTES => ll.index(1),
-            Some(threads) => ll.index(threads.into()),
-            None => ll.call_c("omp_get_max_threads", &[], &[Ty::I32])[0].signed(Ty::I64),
-        };
+        let has_room = e.part.frame_bytes <= THREAD_FRAME_BYTES;
+        let allowed = if has_room { e.part.allowed_threads() } else { ll.index(1) };
         let worth = (work::of_grid(e, &grid, e.ir.body(op))? / OPS_PER_THREAD).at_most(1e6);
-        let threads = worth.signed(Ty::I64).frozen().at_most(allowed).at_most(count).at_least(1);
-        run(e, op, threads, &initial)
+        let worth = worth.signed(Ty::I64).frozen();
+        let shares = worth.at_most(allowed).at_least(1);
+        let most = if initial.is_empty() { MAX_PIECES_PER_SHARE } else { 1 };
+        let cuts =
+            (worth / WORTH_PER_PIECE / shares).at_most(most).at_least(1).unless(shares.eq(1), 1);
+        run(e, op, (shares * cuts).at_most(count).at_most(MAX_PIECES), allowed, &initial)
     })?;
     e.finish(op, &results)
 }
 
-/// The size of a thread's slot. It has its cache lines to itself.
+/// The size of a piece's slot. It has its cache lines to itself.
 fn slot_bytes(partial: &Record) -> i64 {
     partial.size.next_multiple_of(64).into()
 }
@@ -115,37 +118,33 @@ fn slot_bytes(partial: &Record) -> i64 {
 fn run<'l>(
     e: &mut Emitter<'_, 'l>,
     op: Parallel,
-    threads: Val<'l>,
+    pieces: Val<'l>,
+    allowed: Val<'l>,
     initial: &[Val<'l>],
 ) -> Result<Vals<'l>> {
     let (ll, ir, partial) = (e.ll, e.ir, Record::of(initial));
-    let (saved, bytes) = (ll.save_stack(), threads * slot_bytes(&partial));
+    let (saved, bytes) = (ll.save_stack(), pieces * slot_bytes(&partial));
     if slot_bytes(&partial) > SMALL_PARTIAL_BYTES {
         e.need_stack(op.0, bytes);
     }
     let partials = ll.push_stack(bytes, 64);
-    let shared = Shared { team: threads.spill(), is_alone: threads.eq(1), partials };
     let mut captured = ir.captures(op);
     captured.extend([op.lower_bound(ir), op.upper_bound(ir), op.step(ir)].into_iter().flatten());
-    let mut passed = Vals::from_slice(&[shared.team, shared.is_alone, shared.partials]);
+    let mut passed = Vals::from_slice(&[pieces, partials]);
     passed.extend(e.parts(&captured));
     let (start, record) = outline(e, op, &captured, &passed, &partial)?;
 
-    ll.when(shared.is_alone, || _ = start.call(&[record]));
-    ll.when(!shared.is_alone, || {
-        let arguments = [start.address(), record, threads.signed(Ty::I32), ll.zero(Ty::I32)];
-        ll.call_c("GOMP_parallel", &arguments, &[]);
-    });
+    e.part.run_pieces(&start, record, pieces, allowed);
     e.return_if_failed();
-    let range = [ll.index(0), shared.team.load(Ty::I64), ll.index(1)];
-    let results = ll.counted_loop(range, Counter::Bounded, initial, |thread, so_far| {
-        combine(e, op, so_far, &partial.load(partials.advance(thread, slot_bytes(&partial))))
+    let range = [ll.index(0), pieces, ll.index(1)];
+    let results = ll.counted_loop(range, Counter::Bounded, initial, |piece, so_far| {
+        combine(e, op, so_far, &partial.load(partials.advance(piece, slot_bytes(&partial))))
     })?;
     ll.restore_stack(saved);
     Ok(results)
 }
 
-/// Defines the function that each thread starts in, and gives it with the record that it takes.
+/// Defines the function that runs a piece, and gives it with the record that it takes.
 fn outline<'l>(
     e: &Emitter<'_, 'l>,
     op: Parallel,
@@ -159,47 +158,50 @@ fn outline<'l>(
     let (ll, record) = (e.ll, Record::of(&arguments));
     let function =
         |name, inputs| ll.function(name, Signature { inputs, results: vec![] }, Linkage::Internal);
-    let worker = function("lanecraft.worker", arguments.iter().map(|value| value.ty).collect());
-    let start = function("lanecraft.thread", vec![Ty::POINTER]);
+    let worker = function(
+        "lanecraft.worker",
+        arguments.iter().map(|value| value.ty).chain([Ty::I64; 2]).collect(),
+    );
+    let start = function("lanecraft.thread", vec![Ty::POINTER, Ty::I64, Ty::I64]);
     worker.mark("alwaysinline");
     start.mark("noinline");
     ll.elsewhere(|| {
-        worker.call(&record.load(start.begin()[0]));
+        let given = start.begin();
+        worker.call(&[&record.load(given[0])[..], &given[1..]].concat());
         ll.ret(&[]);
         let (mut inner, parameters) = Emitter::begin(e.part, e.symbol, &worker);
         inner.stack.is_used = e.stack.is_used;
+        let place = *parameters.last_chunk().expect("the worker takes its place last");
         let mut parameters = parameters.into_iter();
         let receive =
             |&value: &Val<'l>| if value.is_constant() { Some(value) } else { parameters.next() };
         let received: Vals = passed.iter().filter_map(receive).collect();
-        inner.bind(captured, &received[3..]);
-        let shared = Shared { team: received[0], is_alone: received[1], partials: received[2] };
-        run_share(&mut inner, op, shared, partial)
+        inner.bind(captured, &received[2..]);
+        run_piece(
+            &mut inner,
+            op,
+            Shared { pieces: received[0], partials: received[1] },
+            place,
+            partial,
+        )
     })?;
     Ok((start, Record::spill(&arguments)))
 }
 
-/// The body of a thread's function.
-fn run_share<'l>(
+/// The body of the function that runs `piece` on `thread`.
+fn run_piece<'l>(
     e: &mut Emitter<'_, 'l>,
     op: Parallel,
     shared: Shared<'l>,
+    [piece, thread]: [Val<'l>; 2],
     partial: &Record,
 ) -> Result<()> {
     let (ll, grid) = (e.ll, Grid::of(e, op));
-    // Alone, the loop is not in a team of its own, though it may be in that of an outer loop.
-    let place =
-        ll.try_when(!shared.is_alone, &[ll.index(0), ll.index(1)], || -> Result<Vals> {
-            let ask = |name| ll.call_c(name, &[], &[Ty::I32])[0].signed(Ty::I64);
-            Ok([ask("omp_get_thread_num"), ask("omp_get_num_threads")][..].into())
-        })?;
-    let (thread, team, count) = (place[0], place[1], grid.count());
     e.plan_arena(op.0, thread + 1);
-    ll.when(thread.eq(0), || shared.team.store(team));
-    let (each, left_over) = (count / team, count % team);
-    let [first, end] = [thread, thread + 1].map(|it| it * each + it.at_most(left_over));
+    let (each, left_over) = (grid.count() / shared.pieces, grid.count() % shared.pieces);
+    let [first, end] = [piece, piece + 1].map(|it| it * each + it * left_over / shared.pieces);
 
-    // There are no more threads than iterations, so each has a first value to start from.
+    // There are no more pieces than iterations, so each has a first value to start from.
     let (rank, mut state) = (grid.trips.len(), grid.counters(first));
     state.extend(partial.types().map(|ty| ll.zero(ty)));
     let state =
@@ -210,7 +212,7 @@ fn run_share<'l>(
                 ll.try_when(position.gt(first), &values, || combine(e, op, so_far, &values))?;
             Ok::<_, Error>(grid.advance(counters).into_iter().chain(so_far).collect())
         })?;
-    partial.store(shared.partials.advance(thread, slot_bytes(partial)), &state[rank..]);
+    partial.store(shared.partials.advance(piece, slot_bytes(partial)), &state[rank..]);
     e.leave(&[]);
     Ok(())
 }

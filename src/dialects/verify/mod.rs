@@ -3,12 +3,12 @@
 mod declared;
 mod dominance;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::interfaces::SymbolUser;
 use crate::diagnostic::Result;
 use crate::ir::{Edit, Ir, Mark, Module, Op, OpRef, OpSpec, Traits, UnitId, Verdict};
+use crate::pool;
 use dominance::Dominance;
 pub use dominance::post_order;
 
@@ -20,7 +20,7 @@ pub fn module(module: &Module) -> Result<()> {
         let fault = if units.len() < 16 {
             units.iter().find_map(|&unit| check(unit).err())
         } else {
-            units.par_iter().find_map_first(|&unit| check(unit).err())
+            pool::map(&units, |&unit| check(unit)).into_iter().find_map(Result::err)
         };
         fault.map_or(Ok(()), Err)
     };

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
@@ -12,7 +11,8 @@ use super::operation::Header;
 use crate::diagnostic::{Result, Span};
 use crate::dialects::{builtin, func};
 use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Resource, Traits, UnitId};
-use crate::syntax::{batch_size, with_stack};
+use crate::pool;
+use crate::syntax::with_stack;
 
 /// With less text than this, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
@@ -133,7 +133,7 @@ impl<'s> Parser<'s> {
     /// result nor the first error depends on this.
     fn read_ahead(&self, start: usize) -> FxHashMap<usize, (Ir, usize)> {
         let (source, text, aliases) = (self.source, self.text, &self.aliases);
-        if text.len() - start < PARALLEL_BYTES || rayon::current_num_threads() == 1 {
+        if text.len() - start < PARALLEL_BYTES || pool::size() == 1 {
             return FxHashMap::default();
         }
         // Only at the first one's indentation, which leaves out those nested in others.
@@ -146,10 +146,10 @@ impl<'s> Parser<'s> {
         if starts.len() == 1 {
             return FxHashMap::default();
         }
-        let ends = starts.par_iter().copied().skip(1).chain([text.len()]);
-        let batch = batch_size(starts.len());
+        let ends = starts.iter().copied().skip(1).chain([text.len()]);
         let parser = || Parser { aliases: aliases.clone(), ..Parser::new(source, 0..0) };
-        let functions = starts.par_iter().zip(ends).with_min_len(batch).map_init(
+        let functions = pool::map_in_batches(
+            starts.iter().zip(ends).collect(),
             parser,
             |parser, (&start, end)| {
                 // It may not run into the next, which keeps the work linear.
@@ -160,7 +160,7 @@ impl<'s> Parser<'s> {
                 Some((start, (function, parser.position)))
             },
         );
-        functions.flatten_iter().collect()
+        functions.into_iter().flatten().collect()
     }
 
     fn function(&mut self, header: &Header<'s>) -> Result<Ir> {

@@ -11,12 +11,12 @@ mod types;
 
 use std::io;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use self::op_printer::OpPrinter;
 use self::text::{Joiner, Text};
 use crate::ir::{Module, Op, OpRef, Type, UnitId};
+use crate::pool;
 
 /// With fewer ops than this, starting threads costs more than it saves.
 const PARALLEL_OPS: usize = 2000;
@@ -74,8 +74,7 @@ fn texts(module: &Module, root: OpRef, form: Form) -> (Text, FxHashMap<Op, Text>
     let links: Vec<_> = text.links().collect();
     let ops: usize = links.iter().map(|link| function(link.0).op_count()).sum();
     let functions = if links.len() > 1 && ops >= PARALLEL_OPS {
-        let batch = super::batch_size(links.len());
-        links.into_par_iter().with_min_len(batch).map_init(TypeTexts::default, print).collect()
+        pool::map_in_batches(links, TypeTexts::default, print).into_iter().collect()
     } else {
         links.into_iter().map(|link| print(&mut types, link)).collect()
     };

@@ -18,12 +18,12 @@ mod timeline;
 mod types;
 mod versions;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::ir::{Module, UnitId};
+use crate::pool;
 use conventions::CallGraph;
 pub use prepare::eliminate_empty_tensors;
 pub use requests::{allow_any_layout, expose_memref_writes};
@@ -35,7 +35,8 @@ pub fn bufferize(module: &mut Module) -> Result<()> {
         let ir = module.unit(unit);
         ir.is::<Func>(ir.root()) && types::mentions_tensors(ir)
     };
-    let units: Vec<UnitId> = module.functions().into_par_iter().filter(has_tensors).collect();
+    let units = pool::map(module.functions(), |unit| has_tensors(&unit).then_some(unit));
+    let units: Vec<UnitId> = units.into_iter().flatten().collect();
     if units.is_empty() {
         return Ok(());
     }
@@ -47,8 +48,7 @@ pub fn bufferize(module: &mut Module) -> Result<()> {
     for wave in graph.waves() {
         let analyze =
             |&unit: &UnitId| (unit, analysis::analyze(module.unit(unit), &graph.context(unit)));
-        let analyzed: Vec<_> =
-            wave.par_iter().filter(|unit| plans.contains_key(unit)).map(analyze).collect();
+        let analyzed = pool::map(wave.iter().filter(|unit| plans.contains_key(unit)), analyze);
         for (unit, plan) in analyzed {
             let plan = plan?;
             graph.record(unit, plan.convention.clone());

@@ -1,10 +1,9 @@
 //! The arenas of temporaries.
 
-use std::process::Command;
-
 use lanecraft::{Array, Datum, Emit, Module};
 
-use crate::support::{project, run};
+use super::hosts::all_hold;
+use crate::support::project;
 
 fn module() -> Module {
     Module::load(project("tests/codegen/arena.mlir")).unwrap()
@@ -14,14 +13,7 @@ fn module() -> Module {
 fn a_library_keeps_its_pages_across_calls_threads_and_forks_until_it_is_unloaded() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("arena.so"), module().emit(Emit::So).unwrap()).unwrap();
-    let mut build = Command::new("cc");
-    build.args(["-O1", "-pthread"]).arg(project("tests/codegen/arena.c")).arg("-ldl");
-    run(build.current_dir(&folder), "").succeeds();
-    let mut program = Command::new("./a.out");
-    assert_eq!(
-        run(program.env("OMP_NUM_THREADS", "2").current_dir(&folder), "").succeeds(),
-        "all hold\n"
-    );
+    all_hold("arena.c", folder.path(), &[]);
 }
 
 #[test]

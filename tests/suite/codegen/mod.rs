@@ -5,6 +5,7 @@ mod arena;
 mod boundaries;
 mod elementwise;
 mod failures;
+mod hosts;
 mod kernels;
 mod library;
 mod math;
