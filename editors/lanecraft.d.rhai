@@ -1007,6 +1007,9 @@ fn plan(_: Handle, fields: ?) -> ?;
 /// A map of all that `plan` has given the op; empty if nothing.
 fn get planned(_: Handle) -> ?;
 
+/// Refuses with `reason`, at the line that gave the op its plan.
+fn refuse_plan(_: Handle, reason: ?) -> ?;
+
 /// The function called `name`. No match is an error.
 fn match_function(_: Handle, name: ?) -> ?;
 

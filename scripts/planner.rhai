@@ -5,6 +5,7 @@ import "attention" as attention;
 import "bytes" as bytes;
 import "graph" as graph;
 import "nests" as nests;
+import "plans" as plans;
 import "products" as products;
 import "shape" as shape;
 import "streams" as streams;
@@ -67,17 +68,13 @@ fn apply(op, plan) {
         "packed dot product" => bytes::with_weights(op, plan),
         "contraction" => products::apply(op, plan),
         "attention" => attention::apply(op, plan),
+        _ => throw `there is no kind "${plan.kind}"`,
     }
 }
 
-/// Applies the first plan of one of `kinds` that is not refused. What a script has set with
-/// `op.plan` overrides each.
+/// Applies the first plan of one of `kinds` that is not refused.
 fn schedule_op(op, kinds) {
-    let given = op.planned;
-    for kind in if given.kind == () { kinds } else { [given.kind] } {
-        let chosen = plan(op, kind) + given;
-        if attempt(|| { op.remark(chosen); apply(op, chosen); }) { return; }
-    }
+    plans::schedule(op, kinds, |op, kind| plan(op, kind), |op, chosen| apply(op, chosen));
 }
 
 /// Schedules each structured op in `ops` that an earlier one has not taken along.

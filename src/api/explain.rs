@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::Module;
 use crate::diagnostic::Origin;
+use crate::dialects::linalg::Structured;
 use crate::ir::{self, Remark};
 
 impl Module {
@@ -22,7 +24,7 @@ impl Module {
         let mut lowered = self.ir().clone();
         lowered.listen();
         let outcome = self.lower(&mut lowered);
-        let mut text = by_origin(&lowered);
+        let mut text = by_origin(&lowered, &owners(&self.as_written()));
         if let Err(error) = outcome {
             _ = writeln!(text, "there is no native code to explain: {}", error.message());
         }
@@ -30,10 +32,22 @@ impl Module {
     }
 }
 
-fn by_origin(module: &ir::Module) -> String {
-    let mut groups: BTreeMap<u32, IndexSet<&Remark>> = BTreeMap::new();
+/// For the location of each op in the body of a structured op, that of the structured op.
+fn owners(module: &ir::Module) -> FxHashMap<u32, u32> {
+    let mut owners = FxHashMap::default();
+    for ir in module.functions().into_iter().map(|unit| module.unit(unit)) {
+        for op in ir.find::<Structured>(ir.root()) {
+            owners.extend(ir.descendants(op).map(|inner| (ir.location(inner), ir.location(op))));
+        }
+    }
+    owners
+}
+
+fn by_origin(module: &ir::Module, owners: &FxHashMap<u32, u32>) -> String {
+    let mut groups: BTreeMap<u32, IndexSet<Remark>> = BTreeMap::new();
     for remark in module.remarks() {
-        groups.entry(remark.location).or_default().insert(remark);
+        let location = owners.get(&remark.location).copied().unwrap_or(remark.location);
+        groups.entry(location).or_default().insert(Remark { location, ..remark.clone() });
     }
     let mut text = String::new();
     for (location, remarks) in groups {

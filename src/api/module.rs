@@ -88,6 +88,12 @@ impl Module {
         self.origin.as_ref()
     }
 
+    /// The module before any verb, if its text is known, or else as it is.
+    pub(super) fn as_written(&self) -> ir::Module {
+        let original = self.origin.as_ref().and_then(|text| syntax::parse(text.clone()).ok());
+        original.unwrap_or_else(|| self.ir().clone())
+    }
+
     pub(super) fn target(&self) -> Arc<Target> {
         self.root.payload.borrow().target.clone()
     }

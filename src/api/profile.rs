@@ -11,7 +11,6 @@ use crate::dialects::func;
 use crate::profile::stopwatch::{self, Tally};
 use crate::profile::{self, Row, Work};
 use crate::runtime::Datum;
-use crate::syntax;
 
 /// Calls are timed in batches at least this long, so that short ones are timed well too.
 const BATCH: Duration = Duration::from_micros(200);
@@ -69,8 +68,7 @@ impl Module {
 
     /// Schedules pad and repeat work, so it is counted in the original text, if there is one.
     fn work(&self, name: &str, arguments: &[Datum]) -> Option<Work> {
-        let original = self.origin().and_then(|text| syntax::parse(text.clone()).ok());
-        let module = original.unwrap_or_else(|| self.ir().clone());
+        let module = self.as_written();
         let (entry, function) = func::definition(&module, name).ok()?;
         let inputs = function.inputs(module.unit(entry));
         crate::runtime::check_arguments(name, inputs, arguments, self.target().vscale.into())
@@ -204,10 +202,10 @@ impl Profile {
 }
 
 fn title(row: &Row) -> String {
-    let name = |origin: &Origin| origin.name().unwrap_or_else(|| origin.kind().into());
-    let mut fused: Vec<String> = row.fused.iter().take(FUSED_SHOWN).map(name).collect();
+    let mut fused: Vec<String> = row.fused.iter().take(FUSED_SHOWN).map(Origin::label).collect();
     fused.extend((row.fused.len() > FUSED_SHOWN).then(|| "...".into()));
     match fused.is_empty() {
+        true if row.origin.kind().ends_with("func") => format!("{}: the call itself", row.origin),
         true => row.origin.to_string(),
         false => format!("{}, with {}", row.origin, fused.join(", ")),
     }

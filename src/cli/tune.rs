@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use lanecraft::{Error, Knob};
+use wildmatch::WildMatch;
 
 use super::options::{CallOptions, ScriptOptions, TargetOptions};
 use super::runner::{Runner, duration, require, spell};
@@ -32,6 +33,9 @@ pub struct Tune {
     /// The script; a knob set with -D is left out of the search
     #[arg(short, long, value_name = "SCRIPT")]
     script: PathBuf,
+    /// Search only the knobs with such names, in which * matches any text
+    #[arg(long, value_name = "PATTERN", default_value = "*")]
+    only: String,
     /// How long to search
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = duration)]
     budget: Duration,
@@ -178,15 +182,18 @@ impl Tune {
             }
         };
         io::note(verdict);
+        // The defaults of a plan's knobs follow from each other, and a model has hundreds.
+        let plain = search.knobs.iter().filter(|(name, _)| !name.contains('.'));
         let mut all: Candidate =
-            search.knobs.iter().map(|(name, choices)| (name.clone(), choices[0].clone())).collect();
+            plain.map(|(name, choices)| (name.clone(), choices[0].clone())).collect();
         all.extend(self.options.definitions.iter().cloned().chain(winner.clone()));
         io::say(flags(&all, ""))
     }
 
     fn learn(&self, search: &mut Search, knobs: Vec<Knob>) {
         for Knob { name, choices, .. } in knobs {
-            if self.options.definitions.iter().all(|(fixed, _)| *fixed != name) {
+            let is_free = self.options.definitions.iter().all(|(fixed, _)| *fixed != name);
+            if is_free && WildMatch::new(&self.only).matches(&name) {
                 search.knobs.entry(name).or_insert(choices);
             }
         }
@@ -196,7 +203,7 @@ impl Tune {
 /// As a shell takes them.
 fn flags(candidate: &Candidate, if_none: &str) -> String {
     let flag = |(name, value)| match format!("{name}={value}") {
-        plain if plain.chars().all(|c| c.is_alphanumeric() || "=_.,-".contains(c)) => {
+        plain if plain.chars().all(|c| c.is_alphanumeric() || "=_.,-%".contains(c)) => {
             format!("-D {plain}")
         }
         other => format!("-D '{}'", other.replace('\'', r"'\''")),

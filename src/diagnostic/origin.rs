@@ -207,6 +207,11 @@ impl Origin {
         self.names().into_iter().next()
     }
 
+    /// Its [`name`](Self::name), or else its kind.
+    pub fn label(&self) -> String {
+        self.name().unwrap_or_else(|| self.kind().into())
+    }
+
     /// What a message says beside the op's line, which may show only an alias of its location.
     pub(super) fn caption(&self) -> Option<String> {
         match (self.given_name(), self.front_end_place()) {

@@ -3,9 +3,8 @@
 use crate::analysis::reduction;
 use crate::diagnostic::Error;
 use crate::dialects::arith::{self, FastMath};
-use crate::dialects::scalar::Elementwise;
 use crate::dialects::scf::Loop;
-use crate::dialects::{machine, memref, vector};
+use crate::dialects::{machine, math, memref, vector};
 use crate::ir::{Ir, Op, Traits, Type};
 use crate::target::Target;
 
@@ -22,7 +21,7 @@ fn slowness(ir: &Ir, op: Op, target: &Target) -> Option<(&'static str, Error)> {
     let is_in_loop = ir.enclosing::<Loop>(op).is_some();
     Some(match () {
         _ if let Some(nest) = ir.cast::<Loop>(op) => ("stays scalar", why_scalar(ir, nest)?),
-        _ if ir.is::<vector::Gather>(op) => {
+        _ if ir.is::<vector::Gather>(op) && !is_gather_explained(ir, op) => {
             ("gathers", Error::new("its lanes are not known to be neighbours in memory"))
         }
         _ if ir.is::<vector::Scatter>(op) => {
@@ -44,6 +43,11 @@ fn slowness(ir: &Ir, op: Op, target: &Target) -> Option<(&'static str, Error)> {
         }
         _ => return None,
     })
+}
+
+/// The vectorizer gives a better reason for the gathers that it makes.
+fn is_gather_explained(ir: &Ir, op: Op) -> bool {
+    ir.remarks().iter().any(|it| it.location == ir.location(op) && it.text.starts_with("a gather"))
 }
 
 fn has_vectors(ir: &Ir, root: Op) -> bool {
@@ -82,8 +86,20 @@ fn widens_bf16(ir: &Ir, op: Op) -> bool {
     ir.is::<vector::Contract>(op) && ir.operands(op)[..2].iter().all(is_bf16)
 }
 
+/// Whether `op` has a faster form that it is not allowed.
 fn is_exact_function(ir: &Ir, op: Op) -> bool {
-    Elementwise::of(ir, op).is_some_and(|row| row.approximate)
+    [
+        &math::EXP,
+        &math::EXP2,
+        &math::LOG,
+        &math::LOG2,
+        &math::LOG10,
+        &math::TANH,
+        &math::ERF,
+        &math::POWF,
+    ]
+    .iter()
+    .any(|def| *ir.def(op) == **def)
         && ir.ty(ir.result(op)).element() == Type::F32
         && !arith::fastmath(ir, op).contains(FastMath::AFN)
 }

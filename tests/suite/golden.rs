@@ -58,6 +58,8 @@ const UNSHOWN: &[&str] = &[
     "there is no verb `",
     // The script's own error takes its place.
     "the pattern failed",
+    // Shown by the tests of plans, which need `auto`.
+    "this plan",
     // Only remarks: the op is left as it is.
     "no script has scheduled it",
     "would be computed more than once",

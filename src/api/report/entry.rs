@@ -24,7 +24,8 @@ pub struct Entry {
     /// The script's name, and the number and text of the line.
     pub line: Option<(String, usize, String)>,
     pub time: Duration,
-    /// The diff and the loop nest, if the page had room for them.
+    is_idle: bool,
+    /// The diff and the loop nest, if there is a change and the page had room for them.
     panes: Option<[String; 2]>,
 }
 
@@ -35,11 +36,13 @@ impl Entry {
             let text = span.source.text.lines().nth(number - 1).unwrap_or("").trim();
             (span.source.name.clone(), number, text.into())
         });
+        let is_idle = step.changed.is_empty() && step.name != Step::UNDO;
         Self {
+            is_idle,
             verb: step.name.into(),
             line,
             time: step.time,
-            panes: has_room.then(|| panes(step)).flatten(),
+            panes: (has_room && !is_idle).then(|| panes(step)).flatten(),
         }
     }
 
@@ -60,7 +63,8 @@ impl Entry {
             )
         };
         let Some([diff, nest]) = &self.panes else {
-            return format!("<p class=\"step\" id=\"step-{number}\">{}</p>\n", heading(""));
+            let heading = heading(if self.is_idle { "no change &middot; " } else { "" });
+            return format!("<p class=\"step\" id=\"step-{number}\">{heading}</p>\n");
         };
         let count = |sign| diff.lines().filter(|line| line.starts_with(sign)).count();
         let (change, diff) = match diff.is_empty() {

@@ -5,6 +5,9 @@ use rhai::{Array, Dynamic, Engine};
 use super::State;
 use crate::diagnostic::{Error, Result};
 
+/// `auto` has knobs for each op of a model.
+const MOST_LISTED: usize = 20;
+
 /// A choice that a script has read. Values are spelt as `-D` takes them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Knob {
@@ -32,12 +35,9 @@ pub(super) fn read(state: &State, name: &str, offered: Dynamic) -> Result<Dynami
         })?,
         None => first.clone(),
     };
-    let mut knobs = state.knobs.borrow_mut();
-    if knobs.iter().all(|knob| knob.name != name) {
+    if state.knobs.borrow_mut().insert(name.into()) {
         let choices = choices.iter().map(spelt).collect();
-        let knob = Knob { name: name.into(), choices, value: spelt(&value) };
-        (state.settings.on_knob)(&knob);
-        knobs.push(knob);
+        (state.settings.on_knob)(&Knob { name: name.into(), choices, value: spelt(&value) });
     }
     Ok(value)
 }
@@ -59,11 +59,14 @@ pub(super) fn require_all_known(state: &State) -> Result<()> {
         // A knob in a branch that this run did not take is still a knob.
         let call = format!("knob(\"{name}\"");
         let is_written = || sources.scripts().iter().any(|script| script.text.contains(&call));
-        if knobs.iter().all(|knob| knob.name != *name) && !is_written() {
-            let names: Vec<&str> = knobs.iter().map(|knob| knob.name.as_str()).collect();
+        if !knobs.contains(name) && !is_written() {
+            let names: Vec<&str> = knobs.iter().map(String::as_str).collect();
             let error = Error::new(format!("the script has no knob `{name}`"));
             return Err(error.suggest(name, names.iter().copied()).help(match names[..] {
                 [] => "declare one with `knob(name, choices)`".into(),
+                _ if names.len() > MOST_LISTED => {
+                    format!("its knobs are: {}, ...", names[..MOST_LISTED].join(", "))
+                }
                 _ => format!("its knobs are: {}", names.join(", ")),
             }));
         }

@@ -21,6 +21,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rhai::packages::{Package, StandardPackage};
 use rhai::{
     AST, Dynamic, Engine, FuncRegistration, Module, NativeCallContext, OptimizationLevel, RhaiFunc,
@@ -50,7 +51,8 @@ struct State {
     sources: RefCell<sources::Sources>,
     captures: RefCell<captures::Captures>,
     cells: RefCell<cells::Cells>,
-    knobs: RefCell<Vec<Knob>>,
+    /// The names of those read so far.
+    knobs: RefCell<IndexSet<String>>,
     plans: RefCell<plans::Plans>,
     /// Why the latest `attempt` that failed did so.
     last_refusal: RefCell<Option<Error>>,
@@ -107,9 +109,11 @@ impl Session {
         })
     }
 
-    /// Runs `script` as a whole schedule: a definition for a knob that it lacks is an error.
+    /// Runs `script` as a whole schedule: a plan that goes unused, or a definition for a knob that
+    /// it lacks, is an error.
     pub fn run(&mut self, script: &Arc<Source>) -> Result<()> {
         self.with_stack(|session| session.value_of(script).map(drop))?;
+        self.state.plans.borrow().require_all_read()?;
         knobs::require_all_known(&self.state)
     }
 

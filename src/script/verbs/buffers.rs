@@ -52,7 +52,7 @@ verbs! {
     ///
     /// `bufferize` does this too; call it earlier so that other verbs see the constants. It refuses
     /// a global that is used and whose elements are not in the file.
-    #[verb(whole_module, example(WEIGHTS, "payload.lower_globals();"))]
+    #[verb(whole_module, idle = "there is no global of `ml_program` or `util`", example(WEIGHTS, "payload.lower_globals();"))]
     fn lower_globals(module: &mut Module, _ops: &[OpRef]) -> Result<bool> {
         globals::lower_globals(module)
     }
@@ -77,7 +77,7 @@ verbs! {
     }
 
     /// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
-    #[verb(each_root, example(TEMPORARY, "payload.reuse_outputs();"))]
+    #[verb(each_root, idle = "no elementwise op overwrites an output with a temporary", example(TEMPORARY, "payload.reuse_outputs();"))]
     fn reuse_outputs(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(allocation::reuse_outputs(ir, root))
     }

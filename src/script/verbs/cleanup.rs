@@ -51,14 +51,14 @@ payload.hoist();"#))]
     }
 
     /// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
-    #[verb(each_op, example(samples::TWO_LOOPS, r#"payload.match_op("affine.for")[1].hoist_invariants();"#))]
+    #[verb(each_op, idle = "each op in the loop depends on its trip, or has an effect", example(samples::TWO_LOOPS, r#"payload.match_op("affine.for")[1].hoist_invariants();"#))]
     fn hoist_invariants(ir: &mut Ir, op: Op) -> Result<bool> {
         let at = ir.cast::<Loop>(op).ok_or_else(|| ir.error(op, "this is no counted loop"))?;
         Ok(transforms::hoist::hoist_invariants(ir, at))
     }
 
     /// Removes the ops inside that have no effect and whose results are unused.
-    #[verb(each_root, example(samples::TWO_LOOPS, "payload.erase_dead();"))]
+    #[verb(each_root, idle = "each op is used, or has an effect", example(samples::TWO_LOOPS, "payload.erase_dead();"))]
     fn erase_dead(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(rewrite::erase_dead(ir, root))
     }
@@ -72,7 +72,7 @@ payload.hoist();"#))]
     /// `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
     ///
     /// Returns whether anything changed.
-    #[verb(each_root, example(CONCAT, r#"payload.apply_patterns(["tensor.decompose_concat"]);"#))]
+    #[verb(each_root, idle = "no pattern of these sets matches", example(CONCAT, r#"payload.apply_patterns(["tensor.decompose_concat"]);"#))]
     fn apply_patterns(ir: &mut Ir, root: Op, sets: Vec<&str>) -> Result<bool> {
         transforms::pattern_sets::apply_patterns(ir, root, &sets)
     }

@@ -24,7 +24,7 @@ verbs! {
     /// No constant grows by more than a quarter and 4 KiB, apart from padding. So fills, broadcasts
     /// and dequantized weights stay ops, and only what they start from is stored. An op that would
     /// fail is left as it is. Says whether anything changed.
-    #[verb(whole_module, example(TRANSPOSED, "payload.evaluate_constants();"))]
+    #[verb(whole_module, idle = "no op that depends only on constants can be stored without growing", example(TRANSPOSED, "payload.evaluate_constants();"))]
     fn evaluate_constants(module: &mut Module, ops: &[OpRef]) -> Result<Arg> {
         let roots = roots(module, ops);
         evaluate::evaluate_constants(module, &roots).map(Arg::Bool)

@@ -43,7 +43,7 @@ verbs! {
     }
 
     /// Drops each argument of a private function that all calls pass twice.
-    #[verb(whole_module, keeps = Nothing, example(CALLED, r#"payload.match_function("scale").merge_arguments();"#))]
+    #[verb(whole_module, keeps = Nothing, idle = "no two arguments are the same in every call", example(CALLED, r#"payload.match_function("scale").merge_arguments();"#))]
     fn merge_arguments(module: &mut Module, ops: &[OpRef]) -> Result<bool> {
         ops.iter().try_fold(false, |changed, &at| Ok(functions::merge_arguments(module, at)? | changed))
     }

@@ -47,7 +47,7 @@ verbs! {
     ///
     /// It sees through the size arithmetic that front ends write for reshapes, and after a
     /// `cf.assert` that two sizes are equal it uses one for both. Returns whether anything changed.
-    #[verb(each_root, example(RESHAPED, "payload.resolve_sizes();"))]
+    #[verb(each_root, idle = "no two dynamic sizes are shown to be equal", example(RESHAPED, "payload.resolve_sizes();"))]
     fn resolve_sizes(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(graph::resolve_sizes(ir, root))
     }
@@ -58,7 +58,7 @@ verbs! {
     /// or a broadcast into its indexing maps. An op whose inputs then all lie across its result
     /// stores that in their layout, and passes the transpose on, through pads, slices and
     /// concatenations too. No result changes in any bit. Returns whether anything changed.
-    #[verb(each_root, example(LINEAR, "payload.fold_data_movement();"))]
+    #[verb(each_root, idle = "no reshape, transpose or broadcast fits into a structured op", example(LINEAR, "payload.fold_data_movement();"))]
     fn fold_data_movement(ir: &mut Ir, root: Op) -> Result<bool> {
         graph::fold_data_movement(ir, root)
     }

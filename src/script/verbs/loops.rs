@@ -144,7 +144,7 @@ verbs! {
     /// On a `func.call`, inlines it, and refuses if the function has no body or is `no_inline`.
     /// On any other op, inlines the calls in it that can be. Calls in the inlined bodies stay calls.
     /// Returns whether anything changed.
-    #[verb(whole_module, example(CALL, r#"payload.match_function("fourth").inline();"#))]
+    #[verb(whole_module, idle = "there is no call of a function with a body that may be inlined", example(CALL, r#"payload.match_function("fourth").inline();"#))]
     fn inline(module: &mut Module, ops: &[OpRef]) -> Result<bool> {
         loops::inline(module, ops)
     }

@@ -156,6 +156,12 @@ impl Verb {
         manner: Manner,
     ) -> Result<Arg> {
         let mut args = self.bind(args)?;
+        if ops.is_empty() && manner.is_direct {
+            let outer = module.unit_mut(UnitId::OUTER);
+            outer.missed(outer.root(), || {
+                format!("`{}` did nothing: its handle is empty", self.name)
+            });
+        }
         for arg in &mut args {
             arg.visit_handles(&mut |ops| -> Result<()> {
                 ops.sort_by_key(|op| op.unit);
@@ -171,7 +177,11 @@ impl Verb {
             Action::EachRoot(run) => {
                 on_each(module, &roots(module, ops), remarked(run), site, true)
             }
-            Action::WholeModule(run) => run(module, ops, &site),
+            Action::WholeModule(run) => run(module, ops, &site).inspect(|outcome| {
+                if manner.is_direct && *outcome == Arg::Bool(false) {
+                    ops.iter().for_each(|at| self.say_idle(module.unit_mut(at.unit), at.op));
+                }
+            }),
         }
     }
 
@@ -192,19 +202,27 @@ impl Verb {
         let (mark, remarks) = (ir.begin(), ir.remarks().len());
         let made = run(ir, op, site);
         if !ir.edits_since(mark).is_empty() {
-            ir.remark(op, || self.spelt_with(site.args));
+            let text = self.spelt_with(ir, site);
+            ir.remark(op, || text);
         } else if site.manner.is_direct && ir.remarks().len() == remarks {
-            ir.missed(op, || format!("`{}` did nothing: {}", self.name, self.idle));
+            self.say_idle(ir, op);
         }
         ir.commit(mark);
         made
     }
 
-    /// `tile([4, 8], fuse: true)`.
-    fn spelt_with(&self, args: &[Arg]) -> String {
-        let given = self.parameters.iter().zip(args).enumerate();
+    fn say_idle(&self, ir: &mut Ir, op: Op) {
+        ir.missed(op, || format!("`{}` did nothing: {}", self.name, self.idle));
+    }
+
+    /// `tile([4, 8], fuse: true)`, or `fuse_into(%12)`.
+    fn spelt_with(&self, ir: &Ir, site: &Site) -> String {
+        let given = self.parameters.iter().zip(site.args).enumerate();
         let spelt = given.filter_map(|(position, (parameter, arg))| match arg {
-            Arg::Nothing | Arg::Ops(_) => None,
+            Arg::Nothing => None,
+            Arg::Ops(ops) => {
+                ops.iter().find(|at| at.unit == site.unit).map(|at| ir.origin(at.op).label())
+            }
             _ if position == 0 && !matches!(arg, Arg::Bool(_)) => Some(arg.describe()),
             _ => Some(format!("{}: {}", parameter.name, arg.describe())),
         });

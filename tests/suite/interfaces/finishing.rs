@@ -57,10 +57,10 @@ fn what_stays_slow_is_explained() {
         lanecraft(&["run", &script, "-", "--explain", "--cpu", "x86-64-v4"], payload).stderr
     };
     let (plain, allowed) = (explained(""), explained("payload.allow([\"reassoc\", \"afn\"]);"));
-    for part in ["%sums (linalg.reduce) at <stdin>:3", "missed: gathers"] {
+    for part in ["%sums (linalg.reduce) at <stdin>:3", "missed: a gather"] {
         assert!(plain.contains(part) && allowed.contains(part), "no `{part}` in {plain}");
     }
-    for part in ["stays scalar", "allow([\"reassoc\"])", "growth (math.exp)", "allow([\"afn\"])"] {
+    for part in ["stays scalar", "allow([\"reassoc\"])", "`math.exp` has no", "allow([\"afn\"])"] {
         assert!(plain.contains(part), "no `{part}` in {plain}");
     }
     assert!(!allowed.contains("stays scalar") && !allowed.contains("full precision"), "{allowed}");

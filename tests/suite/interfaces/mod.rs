@@ -7,6 +7,7 @@ mod examples;
 mod finishing;
 mod lost_output;
 mod manual;
+mod plans;
 mod profile;
 mod recursion;
 mod report;

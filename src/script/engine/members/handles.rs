@@ -30,11 +30,15 @@ members! { HANDLE "Handle": Handle, h, call;
     missed(text: Dynamic) => remarked(h, &text, Handle::missed)?;
     /// Gives the ops the `fields` of a plan, for a schedule that runs later, such as `auto`.
     plan(fields: Map) => {
-        State::of(call).plans.borrow_mut().add(h.clone(), fields);
+        let state = State::of(call);
+        let line = state.sources.borrow().span(call.call_position());
+        state.plans.borrow_mut().add(h.clone(), fields, line);
         h
     };
     /// A map of all that `plan` has given the op; empty if nothing.
-    planned => State::of(call).plans.borrow().of(&h);
+    planned => State::of(call).plans.borrow_mut().of(&h);
+    /// Refuses with `reason`, at the line that gave the op its plan.
+    refuse_plan(reason: ImmutableString) => Err::<Handle, _>(State::of(call).plans.borrow().refusal(&h, &reason))?;
     /// The function called `name`. No match is an error.
     match_function(name: ImmutableString) => h.match_function(&name)?;
     /// All functions at or in `h`.

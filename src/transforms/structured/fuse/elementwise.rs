@@ -144,6 +144,10 @@ fn merge(
         ir.replace_uses(ir.results(producer)[result], new);
     }
     ir.forward(producer, &[fused.0]);
+    if ir.is_listening() {
+        let into = ir.origin(consumer).label();
+        ir.remark(producer, || format!("fused into {into}"));
+    }
     ir.erase(producer);
     Ok(fused.0)
 }

@@ -120,6 +120,10 @@ pub fn fuse_producers(ir: &mut Ir, outer: Op, recompute: Recompute) -> Vec<Op> {
         });
         match attempt {
             Ok(tiles) => fused.extend(tiles),
+            // Nobody expects these to move.
+            Err(_)
+                if ir.is::<Loop>(next)
+                    || ir.operands(next).iter().all(|&it| ir.ty(it).is_index()) => {}
             Err(why) => ir.missed_because(next, "not fused", &why),
         }
     }
