@@ -1265,6 +1265,9 @@ fn get l3(_: Target) -> ?;
 /// The three, as an array.
 fn get caches(_: Target) -> ?;
 
+/// The independent sums that keep the multipliers busy: their number times their latency.
+fn get accumulators(_: Target) -> ?;
+
 /// The bytes in a cache line.
 fn get line_bytes(_: Target) -> ?;
 

@@ -182,8 +182,8 @@ fn run_panel(op, plan) {
         if (plan.span ?? 0) > 0 { op.tile(shape::sizes(op, 0, [[summed[0], plan.span]])); }
         let tiled = tile(op, row_sizes(op, rows), ());
         if plan.pack { pack_panel(op, tiled.loops[0]); }
-        // Eight sums keep the multipliers busy, so the rows left over go in tiles of that many.
-        let few = shape::tiles(8, vectors);
+        // The rows left over go in tiles with just enough sums to keep the multipliers busy.
+        let few = shape::tiles(target.accumulators, vectors);
         if roles.row != () && (plan.height ?? op.extents[roles.row]) == () && few < rows {
             tiled.loops[-1].specialize([rows - 1]);
             let edge = op[1];
@@ -225,10 +225,10 @@ fn columns(op) {
     }
 }
 
-/// The half cycles that one step of a tile takes, on a core with two multipliers of four stages and
-/// two load ports. Loads never come wholly for free, and neither does the loop.
+/// The half cycles that one step of a tile takes, on a core with as many load ports as
+/// multipliers. Loads never come wholly for free, and neither does the loop.
 fn step_cost(rows, vectors) {
-    max(max(rows * vectors, rows + vectors), 8) + (rows + 2 * vectors + 4) * 0.15
+    max(max(rows * vectors, rows + vectors), target.accumulators) + (rows + 2 * vectors + 4) * 0.15
 }
 
 /// The `[rows, vectors]` of the tile that covers `height` rows of `count` registers in the least

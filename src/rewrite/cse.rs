@@ -1,4 +1,8 @@
 //! Common subexpressions and dead code.
+//!
+//! Value numbering over a scoped hash table, which holds just the ops that dominate the current
+//! one. An op that reads memory is also keyed by its stretch, which ends at each write, block and
+//! region. Ops that write or allocate are never merged.
 
 use std::hash::{Hash, Hasher};
 

@@ -1,4 +1,11 @@
 //! Applies rewrites, folds and dead-code removal until nothing changes.
+//!
+//! A greedy worklist algorithm. Each op is erased if dead, else folded, else given to the first
+//! pattern that matches. A pattern runs in a transaction, so one that gives up leaves nothing
+//! behind, and the edit log of one that fires says which ops to visit again.
+//!
+//! The result is a fixed point: it ends only after a sweep over all ops in which nothing fired. A
+//! budget in proportion to the number of ops turns a set that loops into an error.
 
 use std::collections::BTreeMap;
 

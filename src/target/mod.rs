@@ -69,6 +69,8 @@ pub struct Target {
     pub threads: Option<u32>,
     /// Whether a gather instruction beats loading each lane by itself.
     pub fast_gather: bool,
+    /// The independent sums that keep the multipliers busy: their number times their latency.
+    pub accumulators: u32,
     /// How far ahead to prefetch: about what memory delivers to one core in its latency.
     pub prefetch_bytes: u64,
 }
@@ -145,6 +147,10 @@ impl Target {
             vscale: 1,
             threads: None,
             fast_gather: false,
+            accumulators: match cpu {
+                "apple-m1" | "apple-m2" | "neoverse-v1" | "neoverse-v2" | "a64fx" => 16,
+                _ => 8,
+            },
             prefetch_bytes: 4096,
         }
     }

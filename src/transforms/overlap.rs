@@ -1,4 +1,8 @@
 //! Run-time tests that memrefs do not overlap, for transforms that reorder their accesses.
+//!
+//! This is loop versioning. Two memrefs are apart if their address ranges are, which is sufficient
+//! but not necessary. The original code is kept in the other branch, so a test that fails costs
+//! only time.
 
 use crate::analysis::self_overlap::{DISTINCT_ELEMENTS, SelfOverlap, one_to_one_source};
 use crate::analysis::{bounds, effects};

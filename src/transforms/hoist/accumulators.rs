@@ -1,5 +1,10 @@
 //! A loop that collapses a vector on each trip keeps lane-wise totals instead, and collapses them
 //! once, after it.
+//!
+//! The carried value must have one chain of uses: reshapes, one reduction, and the yield. The
+//! totals start at the combiner's identity, and the chain moves after the loop, so the start value
+//! is combined in exactly once. This reorders the reduction, so a float `vector.reduction` needs
+//! `reassoc`; `vector.multi_reduction` and `vector.contract` have no order.
 
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::machine;

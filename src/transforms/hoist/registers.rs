@@ -1,4 +1,12 @@
 //! Keeps a vector in registers across a loop that reads and writes it back on each trip.
+//!
+//! This is scalar promotion for vector transfers. A slot is all transfers on one loop-invariant
+//! window. It is read once before the loop, carried, and written once after it. Every other access
+//! of the loop must be provably disjoint from the window.
+//!
+//! A loop with no trips touches nothing, and its window may be out of bounds. So the loop goes
+//! under a test that it has a trip, unless it surely has one or the window is known to lie in a
+//! tensor.
 
 use super::invariant::{is_invariant, surely_runs};
 use crate::analysis::bounds::{self, Bounds, are_disjoint};

@@ -1,4 +1,12 @@
 //! Moving a copy out of loops, by keeping what it gives in each iteration as a panel of one tensor.
+//!
+//! The op's dependencies are followed up to the loop that it is to leave. Each induction variable
+//! among them becomes an axis of the tensor, and only those loops are repeated ahead. The op's old
+//! place reads the panel for the current trip.
+//!
+//! The op now runs before the program would have run it. So it and all that it needs must be free
+//! of effects and traps and of loop-carried values, and it runs under a test that the loops which
+//! are not repeated have a trip.
 
 use super::destination::into_destination_style;
 use super::reach::at_least_zero;

@@ -117,6 +117,8 @@ members! { TARGET "Target": Arc<Target>, target, call;
     l3 => target.caches.l3;
     /// The three, as an array.
     caches => vec![target.caches.l1, target.caches.l2, target.caches.l3];
+    /// The independent sums that keep the multipliers busy: their number times their latency.
+    accumulators => target.accumulators;
     /// The bytes in a cache line.
     line_bytes => crate::target::CACHE_LINE_BYTES;
     /// How far ahead to prefetch: about what memory delivers to one core in its latency.

@@ -1,4 +1,9 @@
 //! The reads that are still to come, and whether a write would spoil one.
+//!
+//! Ops are visited in program order. Each buffer lists its readers, each with the place that it
+//! needs and the time until which it needs it; a read in a loop lasts until the end of the
+//! outermost loop that repeats it. A write may go in place only if no live reader's place overlaps
+//! it. Whatever is in doubt gets a new buffer, which is always right.
 
 use super::{Analysis, Owner, Tensor};
 use crate::analysis::bounds::Bounds;

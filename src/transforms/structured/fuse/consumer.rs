@@ -1,4 +1,11 @@
 //! Running the op that uses a loop's result on each tile as soon as that is done.
+//!
+//! The loop's result must be a [`TiledOutput`], so that each tile is final once it is written. That
+//! tile is mapped through the consumer's operand to ranges of the consumer's loops, which must be
+//! legal to tile in that order. The consumer's outputs become further values that the nest carries,
+//! and a result that then has no user is no longer carried.
+//!
+//! All else that the consumer needs must be available before the loop.
 
 use super::current;
 use super::outputs::{NewOutput, TiledOutput, real_uses, stepping_dims};

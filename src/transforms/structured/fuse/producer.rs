@@ -1,4 +1,13 @@
 //! Computing the tiles of a tensor inside the loop that uses them.
+//!
+//! Each use of the producer in the loop is a request, which is mapped back to ranges of the
+//! producer's own loops: its demand. Demands that differ by small constants, as the taps of a
+//! stencil do, join one group. Each group gets one copy of the producer, and each request a slice
+//! of that copy.
+//!
+//! A producer of the loop's initial value is fused only if the trips partition that value, since a
+//! tile that is visited twice would be reset. The original op stays while anything outside the loop
+//! needs it, unless the tiles partition its result, and the loop can then give that too.
 
 use super::demand::Demand;
 use super::outputs::{
