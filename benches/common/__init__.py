@@ -1,0 +1,1 @@
+"""What the races share. Each launcher puts `benches/` on the module path."""

@@ -1,0 +1,1 @@
+"""The race on whole models. See README.md."""

@@ -1,0 +1,1 @@
+"""The race on single PyTorch operators. See ../models/README.md."""
