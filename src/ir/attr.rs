@@ -1,10 +1,12 @@
 //! Attributes. Large payloads are reference-counted, so they go when their module does.
 
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashSet;
 
+use super::elements::{Data, Elements};
 use super::{AffineMap, DYNAMIC, IntegerSet, Shape, Type};
+use crate::diagnostic::Span;
 
 /// A constant. Cloning is cheap. `Display` comes from `syntax`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -207,21 +209,11 @@ pub fn intern(name: &str) -> &'static str {
 }
 
 /// The elements of a vector or tensor constant, row-major and little-endian.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Dense {
     pub ty: Type,
     /// Each scalar takes whole bytes, an `i1` too. Equal elements are stored once.
-    data: Arc<Vec<u8>>,
-}
-
-/// By a sample of the data, so that finding equal ops does not read all the weights each time.
-impl std::hash::Hash for Dense {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        const SAMPLES: usize = 64;
-        self.ty.hash(state);
-        let runs = self.data.chunks(16);
-        runs.step_by(self.data.len() / 16 / SAMPLES + 1).for_each(|run| state.write(run));
-    }
+    data: Arc<Data>,
 }
 
 impl Dense {
@@ -239,7 +231,19 @@ impl Dense {
         if data.len() > size && data[size..] == data[..data.len() - size] {
             data = data[..size].to_vec();
         }
-        Self { ty, data: data.into() }
+        Self { ty, data: Data::Bytes(data).into() }
+    }
+
+    /// Weights that stay in the source text. `None` unless `digits` are the hex of all the elements,
+    /// which are whole bytes and not all equal.
+    pub fn in_text(ty: Type, digits: Span) -> Option<Self> {
+        let (text, each) =
+            (&digits.source.text.as_bytes()[digits.range.clone()], 2 * Self::element_bytes(ty));
+        let is_whole = ty.element().bits()?.is_multiple_of(8)
+            && (ty.element_count()? as usize).checked_mul(each)? == text.len();
+        let varies = || !text[each..].eq_ignore_ascii_case(&text[..text.len() - each]);
+        (is_whole && text.len() > each && varies() && faster_hex::hex_check(text))
+            .then(|| Self { ty, data: Data::Hex(digits, OnceLock::new()).into() })
     }
 
     /// From the bit patterns of one scalar element or of all of them.
@@ -250,20 +254,24 @@ impl Dense {
     }
 
     pub fn is_splat(&self) -> bool {
-        self.data.len() == Self::element_bytes(self.ty)
+        self.stored().byte_count() == Self::element_bytes(self.ty)
     }
 
-    /// The stored bytes: one element of a splat, else all.
+    /// One element of a splat, else all, where they lie.
+    pub fn stored(&self) -> Elements<'_> {
+        self.data.elements()
+    }
+
+    /// The same as bytes, which for weights in the text are then held too.
     pub fn bytes(&self) -> &[u8] {
-        &self.data
+        self.data.bytes()
     }
 
     /// The bit pattern of the scalar element at row-major position `index`.
     pub fn bits(&self, index: usize) -> u128 {
-        let size = Self::element_bytes(self.ty);
-        let start = if self.data.len() == size { 0 } else { index * size };
-        let mut bytes = [0; 16];
-        bytes[..size.min(16)].copy_from_slice(&self.data[start..start + size.min(16)]);
+        let (size, stored, mut bytes) = (Self::element_bytes(self.ty), self.stored(), [0; 16]);
+        let start = if stored.byte_count() == size { 0 } else { index * size };
+        stored.copy_part(start, &mut bytes[..size.min(16)]);
         u128::from_le_bytes(bytes)
     }
 
@@ -271,8 +279,8 @@ impl Dense {
     pub fn scalar(&self, index: usize) -> u128 {
         let Some(part) = self.ty.element().complex_part() else { return self.bits(index) };
         let (size, mut bytes) = (Self::element_bytes(part), [0; 16]);
-        let start = index * size % self.data.len();
-        bytes[..size.min(16)].copy_from_slice(&self.data[start..start + size.min(16)]);
+        let start = index * size % self.stored().byte_count();
+        self.stored().copy_part(start, &mut bytes[..size.min(16)]);
         u128::from_le_bytes(bytes)
     }
 

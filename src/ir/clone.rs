@@ -77,6 +77,12 @@ impl Ir {
         copy
     }
 
+    /// Whether it is large and so much of it is erased that a [compacted](Self::compacted) copy pays.
+    pub fn is_sparse(&self) -> bool {
+        const LARGE: usize = 8 << 10;
+        self.op_count() > LARGE && self.op_count() > 2 * self.descendants(self.root()).count()
+    }
+
     /// Copies the blocks of `from` to the end of `to`.
     pub fn clone_region(&mut self, from: Region, to: Region, map: &mut ValueMap) {
         let mut cloner = Cloner { from: None, to: self, map, location: 0 };

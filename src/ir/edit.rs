@@ -74,7 +74,7 @@ impl Ir {
             let &Edit::Erased(op) = edit else { continue };
             let attrs = &mut self.ops[op.index()].attrs;
             let dense = attrs.get("value").and_then(Attr::as_dense);
-            if dense.is_some_and(|dense| dense.bytes().len() > LARGE_BYTES) {
+            if dense.is_some_and(|dense| dense.stored().byte_count() > LARGE_BYTES) {
                 attrs.set("value", Attr::Unit);
             }
         }

@@ -1,7 +1,8 @@
 //! The bytes of large constants, which are read where they lie and never held twice.
 
+use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -30,6 +31,60 @@ impl Resource {
     }
 }
 
+/// The data of a [`Dense`].
+pub(super) enum Data {
+    Bytes(Vec<u8>),
+    /// Hex digits in the source text, and their bytes if anything has needed to hold them all.
+    Hex(Span, OnceLock<Vec<u8>>),
+}
+
+impl Data {
+    pub fn elements(&self) -> Elements<'_> {
+        match self {
+            Self::Bytes(bytes) => Elements::Bytes(bytes),
+            Self::Hex(span, _) => Elements::Hex(&span.source.text.as_bytes()[span.range.clone()]),
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Hex(_, decoded) => decoded.get_or_init(|| self.elements().to_vec()),
+        }
+    }
+}
+
+impl PartialEq for Data {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.elements(), other.elements()) {
+            (Elements::Bytes(left), Elements::Bytes(right)) => left == right,
+            (Elements::Hex(left), Elements::Hex(right)) => {
+                std::ptr::eq(left, right) || left.eq_ignore_ascii_case(right)
+            }
+            (left, right) => {
+                left.byte_count() == right.byte_count() && left.to_vec() == right.to_vec()
+            }
+        }
+    }
+}
+
+impl Eq for Data {}
+
+/// By a sample, so that finding equal ops does not read all the weights each time.
+impl Hash for Data {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        const SAMPLES: usize = 64;
+        const RUN: usize = 16;
+        let (elements, mut run) = (self.elements(), [0; RUN]);
+        let count = elements.byte_count();
+        for start in (0..count).step_by(RUN * (count / RUN / SAMPLES + 1)) {
+            let run = &mut run[..RUN.min(count - start)];
+            elements.copy_part(start, run);
+            state.write(run);
+        }
+    }
+}
+
 /// All the elements of a constant, laid out as in a [`Dense`].
 #[derive(Clone, Copy)]
 pub enum Elements<'m> {
@@ -54,11 +109,18 @@ impl Elements<'_> {
 
     /// `out` has [`byte_count`](Self::byte_count) bytes.
     pub fn copy_to(self, out: &mut [u8]) {
+        assert_eq!(out.len(), self.byte_count());
+        self.copy_part(0, out);
+    }
+
+    /// Fills `out` with the bytes from `start` on.
+    pub(super) fn copy_part(self, start: usize, out: &mut [u8]) {
         match self {
-            Self::Bytes(bytes) => out.copy_from_slice(bytes),
-            Self::Hex([]) => {}
+            _ if out.is_empty() => {}
+            Self::Bytes(bytes) => out.copy_from_slice(&bytes[start..][..out.len()]),
             Self::Hex(digits) => {
-                _ = faster_hex::hex_decode(digits, out).expect("a resource is hex")
+                _ = faster_hex::hex_decode(&digits[2 * start..][..2 * out.len()], out)
+                    .expect("the parser has checked them")
             }
         }
     }
@@ -85,7 +147,7 @@ impl Module {
     /// resource that is missing or has the wrong length.
     pub fn elements<'m>(&'m self, value: &'m Attr) -> Option<Elements<'m>> {
         let elements = match value {
-            Attr::Dense(dense) => Elements::Bytes(dense.bytes()),
+            Attr::Dense(dense) => dense.stored(),
             Attr::Resource(name, _) => Elements::Hex(
                 &self.resources.get(name)?.digits().as_bytes()[Resource::HEADER_DIGITS..],
             ),

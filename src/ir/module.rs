@@ -186,6 +186,20 @@ impl Module {
         Symbols { tables }
     }
 
+    /// A copy outside any transaction, in which the ops of functions may have new ids.
+    pub fn compacted(&self) -> Self {
+        let copy = |(unit, ir): (usize, &Ir)| {
+            if unit > 0 && ir.is_sparse() { ir.compacted() } else { ir.clone() }
+        };
+        let units = self.units.iter().enumerate().map(copy).collect();
+        Self {
+            units,
+            links: self.links.clone(),
+            transactions: vec![],
+            resources: self.resources.clone(),
+        }
+    }
+
     pub fn remove_resource(&mut self, name: &str) {
         Arc::make_mut(&mut self.resources).remove(name);
     }

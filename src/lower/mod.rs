@@ -27,6 +27,7 @@ pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
     bufferize(module)?;
     let has_several = module.functions().len() > 1;
     each_function(module, |ir| {
+        compact(ir);
         on_buffers(ir, target)?;
         // A fault in a step must be an error here, and not bad input for LLVM.
         verify::all(ir).map_err(Error::internal)?;
@@ -36,7 +37,15 @@ pub fn lower(module: &mut Module, target: &Target) -> Result<()> {
         Ok(())
     })?;
     tracing::info_span!("outline").in_scope(|| kernels::outline_kernels(module));
+    module.for_units(&module.functions(), |_, ir| compact(ir));
     Ok(())
+}
+
+/// What a model's erased ops held then serves the next step, or LLVM.
+fn compact(function: &mut Ir) {
+    if function.is_sparse() {
+        *function = function.compacted();
+    }
 }
 
 fn each_function(module: &mut Module, step: impl Fn(&mut Ir) -> Result<()> + Sync) -> Result<()> {

@@ -61,6 +61,27 @@ const TRANSPOSE: &str = "%e = tensor.empty() : !r
     %r = linalg.transpose ins(%w : !w) outs(%e : !r) permutation = [1, 0]";
 
 #[test]
+fn long_hex_strings_are_read_where_they_lie() {
+    let constant = |ty: &str, digits: &str| {
+        let text = format!("dense<\"0x{digits}\"> : tensor<20000x{ty}>");
+        lanecraft::syntax::parse_attr(&text)
+    };
+    let digits: String = (0..20_000).map(|at| format!("{:02x}", at % 251)).collect();
+    let (lower, upper) =
+        (constant("i8", &digits).unwrap(), constant("i8", &digits.to_uppercase()).unwrap());
+    let dense = lower.as_dense().unwrap();
+    let decoded = lanecraft::ir::Dense::from_bytes(dense.ty, dense.stored().to_vec());
+    assert!(matches!(dense.stored(), lanecraft::ir::Elements::Hex(_)));
+    assert_eq!((dense.bits(1000), dense.bytes()[19_999]), (1000 % 251, (19_999 % 251) as u8));
+    assert_eq!(std::collections::HashSet::from([lower.clone(), upper, decoded.into()]).len(), 1);
+    assert_eq!(constant("i8", &"aBAb".repeat(10_000)).unwrap().splat_bits(), Some(0xab));
+    assert_eq!(constant("i4", &digits).unwrap().as_dense().unwrap().bits(0x17), 7);
+    assert!(
+        constant("i16", &digits).is_err() && constant("i8", &digits.replace('f', "g")).is_err()
+    );
+}
+
+#[test]
 fn math_packs_and_sums_are_evaluated_to_the_same_bits() {
     let pack = map("m", ("%w", "f32"), "f32", "%t = math.tanh %x : f32 %y = math.rsqrt %t : f32")
         + "%zero = arith.constant 0.0 : f32 %e = tensor.empty() : !r

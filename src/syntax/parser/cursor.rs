@@ -137,11 +137,16 @@ impl<'s> Parser<'s> {
         part.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
+    /// All of `part`, a slice of the source.
+    pub(super) fn whole_span(&self, part: &str) -> Span {
+        let start = self.offset_of(part);
+        Span { source: self.source.clone(), range: start..start + part.len() }
+    }
+
     /// The first line of `part`, a slice of the source.
     pub(super) fn span_of(&self, part: &str) -> Span {
-        let (start, line) = (self.offset_of(part), part.lines().next().unwrap_or(part));
-        let length = line.trim_end().floor_char_boundary(200);
-        Span { source: self.source.clone(), range: start..start + length }
+        let line = part.lines().next().unwrap_or(part).trim_end();
+        self.whole_span(&line[..line.floor_char_boundary(200)])
     }
 
     /// An error that points at `part`, a slice of the source.

@@ -22,10 +22,20 @@ impl<'s> Parser<'s> {
         let attr = match rule {
             Rule::resource => Ok(Attr::Resource(self.name_in(body)?.into(), ty)),
             _ if scalar_part(ty).is_none() && body.contains('"') => Ok(opaque()),
+            Rule::dense if let Some(weights) = self.weights(body, ty) => Ok(weights.into()),
             Rule::dense => dense(body, ty).map(Attr::from),
             _ => sparse(body, ty).map(|_| opaque()),
         };
         attr.map_err(|(token, why)| self.error_at(token, why))
+    }
+
+    /// A long hex string is not decoded until it is needed.
+    fn weights(&self, body: &'s str, ty: Type) -> Option<Dense> {
+        const FEWEST_DIGITS: usize = 32 << 10;
+        let digits = body.strip_prefix("\"0x")?.strip_suffix('"')?;
+        let is_plain = ty.element().is_scalar() && ty.element().bits()? <= limits::ELEMENT_BITS;
+        (is_plain && digits.len() > FEWEST_DIGITS)
+            .then(|| Dense::in_text(ty, self.whole_span(digits)))?
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use super::grammar::{Pair, Rule};
 use super::operation::Header;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::Result;
 use crate::dialects::{builtin, func};
 use crate::ir::{Attrs, Block, Ir, LINK, Module, Op, OpSpec, Point, Resource, Traits, UnitId};
 use crate::pool;
@@ -95,10 +95,7 @@ impl<'s> Parser<'s> {
         let name = inner.next().map(|name| self.name_in(name.as_str())).transpose()?;
         let digits =
             inner.next().and_then(|it| it.as_str().strip_prefix("\"0x")?.strip_suffix('"'));
-        let blob = digits.and_then(|digits| {
-            let start = self.offset_of(digits);
-            Resource::new(Span { source: self.source.clone(), range: start..start + digits.len() })
-        });
+        let blob = digits.and_then(|digits| Resource::new(self.whole_span(digits)));
         let Some((name, blob)) = name.zip(blob) else {
             let message = "a resource is a hex string that starts with four bytes of alignment";
             return Err(self.error_at(text, message));

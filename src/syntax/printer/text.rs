@@ -59,7 +59,8 @@ impl fmt::Write for Text {
 
 impl Sink for Text {
     fn defer(&mut self, attr: &Attr) -> bool {
-        let is_large = attr.as_dense().is_some_and(|dense| dense.bytes().len() > LARGE_CONSTANT);
+        let is_large =
+            attr.as_dense().is_some_and(|dense| dense.stored().byte_count() > LARGE_CONSTANT);
         let defers = is_large || matches!(attr, Attr::Map(_) | Attr::Set(_));
         if defers {
             self.gaps.push((self.string.len(), Gap::Attr(attr.clone())));
