@@ -43,10 +43,42 @@ for op in payload.match_op("linalg.generic") {
 }
 "#;
 
+pub const AUTO: &str = "import \"auto\" as auto;\n";
+
 pub const TIDY: &str = "payload.canonicalize();\npayload.cse();\n";
 
 fn joined(count: usize, piece: impl Fn(usize) -> String) -> String {
     (0..count).map(piece).collect()
+}
+
+/// One function in which `step(n)` makes `%v{n + 1}` from `%v{n}`, `%w` and the empty `%e`.
+fn chain(count: usize, step: impl Fn(usize) -> String) -> String {
+    format!(
+        "!m = {MATRIX}
+func.func @chain(%v0: !m, %w: !m, %rows: index, %columns: index) -> !m {{
+  %zero = arith.constant 0.0 : f32
+  %e = tensor.empty(%rows, %columns) : !m
+{}  return %v{count} : !m
+}}",
+        joined(count, step)
+    )
+}
+
+pub fn elementwise_chain(count: usize) -> String {
+    chain(count, |n| {
+        format!("  %v{} = linalg.mul ins(%v{n}, %w : !m, !m) outs(%e : !m) -> !m\n", n + 1)
+    })
+}
+
+pub fn network(layers: usize) -> String {
+    chain(layers, |n| {
+        format!(
+            "  %z{n} = linalg.fill ins(%zero : f32) outs(%e : !m) -> !m
+  %p{n} = linalg.matmul ins(%v{n}, %w : !m, !m) outs(%z{n} : !m) -> !m
+  %v{} = linalg.tanh ins(%p{n} : !m) outs(%e : !m) -> !m\n",
+            n + 1
+        )
+    })
 }
 
 /// `%out + %bias`, by rows. `ty` is a tensor or memref type of rank 2.

@@ -1,6 +1,6 @@
 //! What ten times the input costs.
 
-use crate::inputs::{self, ONE_BY_ONE, TIDY, VECTORIZE_LAYERS};
+use crate::inputs::{self, AUTO, ONE_BY_ONE, TIDY, VECTORIZE_LAYERS};
 use crate::measure::{command, file, lanecraft, processes, table};
 
 /// A payload that can be made in any size, with a script for it.
@@ -13,7 +13,7 @@ struct Family {
     sizes: [usize; 2],
 }
 
-const FAMILIES: [Family; 5] = [
+const FAMILIES: [Family; 7] = [
     Family {
         name: "layers",
         unit: "functions",
@@ -41,6 +41,20 @@ const FAMILIES: [Family; 5] = [
         payload: inputs::updates,
         script: ONE_BY_ONE,
         sizes: [4000, 400],
+    },
+    Family {
+        name: "chain",
+        unit: "elementwise ops under auto",
+        payload: inputs::elementwise_chain,
+        script: AUTO,
+        sizes: [5000, 5000],
+    },
+    Family {
+        name: "network",
+        unit: "layers under auto",
+        payload: inputs::network,
+        script: AUTO,
+        sizes: [200, 200],
     },
     Family {
         name: "nest",

@@ -12,6 +12,10 @@ use crate::transforms::tidy::{bypass_dims, tidily};
 /// So few ops for each element, with their repeats, cost less than storing and loading it.
 const FREE_WORK: i64 = 4;
 
+/// Merging copies both bodies, so with no limit a long chain would take quadratic time. Beside this
+/// many ops, a store and a load cost little.
+const MOST_MERGED_OPS: usize = 256;
+
 /// How a consumer reads a producer.
 struct Link {
     /// For each operand of the consumer, the result of the producer whose element it is.
@@ -178,6 +182,8 @@ fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
             (0..sizes.len()).filter(|&dim| loops.position_of(dim).is_none()).map(|dim| sizes[dim]);
         let work = repeats.fold(ir.body_ops(producer.body(ir)).len() as i64, shaped::product);
         let is_free = loops.is_permutation() || (0..=FREE_WORK).contains(&work);
-        is_free.then(|| fuse_elementwise(ir, producer.0, consumer.0).ok())?
+        let ops = ir.descendants(producer).count() + ir.descendants(consumer).count();
+        (is_free && ops <= MOST_MERGED_OPS)
+            .then(|| fuse_elementwise(ir, producer.0, consumer.0).ok())?
     })
 }
