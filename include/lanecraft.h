@@ -120,6 +120,17 @@ bool lanecraft_script_on_print(struct LanecraftScript *script, LanecraftWriter w
 // Frees a script.
 void lanecraft_script_free(struct LanecraftScript *script);
 
+// Makes constants of the parameters of `function` at `count` `positions`, from 0. They leave its
+// signature. The `values` are copied.
+bool lanecraft_module_freeze(struct LanecraftModule *module,
+                             const char *function,
+                             const size_t *positions,
+                             const struct LanecraftTensor *values,
+                             size_t count);
+
+// The same for each parameter of a public function that a `.npz` or `.safetensors` file names.
+bool lanecraft_module_freeze_from(struct LanecraftModule *module, const char *path);
+
 // Compiles the function `name` to native code that checks its sizes, and its accesses unless
 // those follow from the sizes.
 struct LanecraftKernel *lanecraft_compile(const struct LanecraftModule *module, const char *name);

@@ -74,6 +74,11 @@ impl Argument<'_> {
         }
     }
 
+    /// A lent array in it must not outlive the argument's own memory.
+    pub(crate) fn into_datum(self) -> Result<Datum> {
+        self.datum
+    }
+
     pub(crate) fn owned(datum: Result<Datum>, is_mutable: bool) -> Self {
         Self { datum, loan: Loan { is_mutable, ..Loan::default() } }
     }

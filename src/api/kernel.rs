@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::Module;
 use super::contract::Contract;
-use crate::diagnostic::{Error, Origin, Result};
+use crate::diagnostic::{Error, Result};
 use crate::dialects::func;
+use crate::interpreter;
 use crate::ir::{self, Type};
 use crate::runtime::{self, Archive, Datum, Output, check_arguments};
 use crate::script::verbs::Keeps;
-use crate::{interpreter, syntax};
+use crate::transforms::guard::Guard;
 
 /// How many of the names in a file a message lists.
 const NAMES_SHOWN: usize = 12;
@@ -20,7 +21,7 @@ pub struct Kernel {
     pub(super) name: Arc<str>,
     pub(super) inputs: &'static [Type],
     vscale: i64,
-    origin: Origin,
+    parameter_names: Arc<[String]>,
     pub(super) contract: Arc<Contract>,
     pub(super) engine: Engine,
     pub(super) output: Output,
@@ -43,10 +44,10 @@ enum Checks {
 impl Module {
     /// Compiles the function `name` to native code that is safe to call with any arguments.
     ///
-    /// If the payload's function is a sequence of structured ops, the sizes of the arguments are
-    /// checked before each call and the code runs at full speed. In any other, such as one with a
-    /// data-dependent gather, each access is checked to lie in a live buffer, and a call to C code
-    /// other than a math function is refused.
+    /// If the payload's function is a sequence of ops on tensors, or of structured ops, each call
+    /// first checks the sizes and each data-dependent index, and the code then runs at full speed.
+    /// In any other, such as one with loops, each access is checked to lie in a live buffer, and a
+    /// call to C code other than a math function is refused.
     pub fn compile(&self, name: &str) -> Result<Kernel> {
         self.kernel(name, Some(Checks::UnlessProved))
     }
@@ -73,11 +74,16 @@ impl Module {
         let module = self.ir();
         let (unit, function) = func::definition(&module, name)?;
         let inputs = function.inputs(module.unit(unit));
-        let contract = if inputs.is_empty() { Contract::default() } else { self.contract(name)? };
+        let needs_guard = matches!(native, Some(Checks::UnlessProved));
+        let (contract, guard) =
+            if inputs.is_empty() { Default::default() } else { self.contract(name, needs_guard) };
         let engine = match native {
             None => Engine::Interpreter(Arc::new(module.clone())),
             Some(Checks::UnlessProved) => {
-                self.native(name, &self.lowered()?, !contract.is_complete)?
+                let mut copy = module.compacted();
+                let is_guarded = guard.is_some_and(|guard| guard.install(&mut copy, unit));
+                self.lower(&mut copy)?;
+                self.native(name, &copy, !contract.is_complete && !is_guarded)?
             }
             Some(Checks::Never) => self.native(name, &self.lowered()?, false)?,
         };
@@ -86,7 +92,7 @@ impl Module {
             name: name.into(),
             inputs,
             vscale,
-            origin: module.unit(unit).origin(function),
+            parameter_names: self.parameter_names(name)?.into(),
             contract: Arc::new(contract),
             engine,
             output,
@@ -98,18 +104,29 @@ impl Module {
         Ok(Kernel { engine: self.native(&kernel.name, lowered, false)?, ..kernel.clone() })
     }
 
+    /// What the sizes of the arguments must be, and if that is not enough and one is wanted, a guard.
+    ///
     /// Tiling and vectorizing bury a function's demands, so they are read from its original text,
     /// as far as the steps since have kept what that shows.
-    fn contract(&self, name: &str) -> Result<Contract> {
+    fn contract(&self, name: &str, needs_guard: bool) -> (Contract, Option<Guard>) {
         let kept = self.root().payload.borrow().kept();
-        let original = self.origin().filter(|_| kept >= Some(Keeps::Signature));
-        let (original, current) = (original.cloned().map(syntax::parse).transpose()?, self.ir());
+        let original = (kept >= Some(Keeps::Signature)).then(|| self.unscheduled()).flatten();
+        let (current, kept) =
+            (self.ir(), kept.filter(|_| original.is_some()).unwrap_or(Keeps::Safety));
         let module = original.as_ref().unwrap_or(&current);
-        let Ok((unit, _)) = func::definition(module, name) else { return Ok(Contract::default()) };
+        let Ok((unit, _)) = func::definition(module, name) else { return Default::default() };
         let mut contract = Contract::of(module.unit(unit));
-        contract.is_complete &= original.is_none() || kept == Some(Keeps::Safety);
+        contract.is_complete &= kept >= Keeps::IntegerSafety;
         contract.is_strict = contract.is_complete && original.is_some();
-        Ok(contract)
+        let may_guard = needs_guard && !contract.is_complete && kept >= Keeps::IntegerSafety;
+        let guard = may_guard.then(|| Guard::of(module, unit)).flatten();
+        (contract, guard.filter(|guard| kept == Keeps::Safety || !guard.rests_on_floats()))
+    }
+
+    /// Whether [`compile`](Self::compile) would check single accesses of the function `name`.
+    pub fn checks_each_access(&self, name: &str) -> bool {
+        let (contract, guard) = self.contract(name, true);
+        !contract.is_complete && guard.is_none()
     }
 
     #[cfg(feature = "llvm")]
@@ -165,14 +182,13 @@ impl Kernel {
     }
 
     fn stored_arguments(&self, path: &str) -> Result<Vec<Datum>> {
-        let (mut archive, names) =
-            (Archive::load(path)?, self.origin.parameters(self.inputs.len()));
+        let (mut archive, names) = (Archive::load(path)?, &self.parameter_names);
         let held = archive.names().take(NAMES_SHOWN).collect::<Vec<_>>().join(", ");
-        let mut arrays = archive.take_parameters(&names);
+        let mut arrays = archive.take_parameters(names);
         self.each_input(|at, ty| match arrays[at].take() {
             Some(array) => runtime::stored_argument(array, ty),
             None => Err(Error::new(format!("`{path}` has no array `{}` or `arr_{at}`", names[at]))
-                .suggest(names[at], archive.names())
+                .suggest(&names[at], archive.names())
                 .help(format!("its names include: {held}"))),
         })
     }

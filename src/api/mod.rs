@@ -5,6 +5,7 @@ mod call;
 mod check;
 mod contract;
 mod explain;
+mod freeze;
 pub mod golden;
 mod kernel;
 pub mod manual;

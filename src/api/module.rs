@@ -90,8 +90,7 @@ impl Module {
 
     /// The module before any verb, if its text is known, or else as it is.
     pub(super) fn as_written(&self) -> ir::Module {
-        let original = self.origin.as_ref().and_then(|text| syntax::parse(text.clone()).ok());
-        original.unwrap_or_else(|| self.ir().clone())
+        self.unscheduled().unwrap_or_else(|| self.ir().clone())
     }
 
     pub(super) fn target(&self) -> Arc<Target> {
@@ -135,7 +134,7 @@ impl Module {
 
     #[doc(hidden)]
     pub fn lowered(&self) -> Result<ir::Module> {
-        let mut copy = self.ir().clone();
+        let mut copy = self.ir().compacted();
         self.lower(&mut copy).map(|()| copy)
     }
 

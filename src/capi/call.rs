@@ -128,6 +128,42 @@ unsafe fn kernel(
     })
 }
 
+/// Makes constants of the parameters of `function` at `count` `positions`, from 0. They leave its
+/// signature. The `values` are copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lanecraft_module_freeze(
+    module: Option<&mut LanecraftModule>,
+    function: *const c_char,
+    positions: *const usize,
+    values: *const LanecraftTensor,
+    count: usize,
+) -> bool {
+    succeeds(|| {
+        // SAFETY: `function` is a C string or null, and there are `count` of each.
+        let (function, positions, values) = unsafe {
+            (
+                text(function, "function")?,
+                items(positions, count, "positions")?,
+                items(values, count, "values")?,
+            )
+        };
+        // SAFETY: each describes live memory.
+        let values =
+            unsafe { lent(values) }.map(Argument::into_datum).collect::<Result<Vec<_>>>()?;
+        present(module, "module")?.0.freeze(function, positions.iter().copied().zip(values))
+    })
+}
+
+/// The same for each parameter of a public function that a `.npz` or `.safetensors` file names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lanecraft_module_freeze_from(
+    module: Option<&mut LanecraftModule>,
+    path: *const c_char,
+) -> bool {
+    // SAFETY: it is a C string or null.
+    succeeds(|| present(module, "module")?.0.freeze_from(unsafe { text(path, "path")? }))
+}
+
 /// Compiles the function `name` to native code that checks its sizes, and its accesses unless
 /// those follow from the sizes.
 #[unsafe(no_mangle)]

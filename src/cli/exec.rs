@@ -48,7 +48,12 @@ enum Engine {
 impl Exec {
     /// Results may replace an argument's `.npy` file, and nothing may replace another input.
     fn require_outputs_apart(&self) -> Outcome {
-        let sources = || self.options.files(self.script.as_deref()).chain([&*self.call.payload]);
+        let sources = || {
+            self.options
+                .files(self.script.as_deref())
+                .chain([&*self.call.payload])
+                .chain(self.target.files())
+        };
         let arguments = || self.call.arguments.iter().map(Path::new);
         let archives = arguments().filter(|path| path.extension().is_some_and(|it| it != "npy"));
         let (output, report) = (self.output.as_deref(), self.report.report.as_deref());

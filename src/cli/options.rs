@@ -22,6 +22,9 @@ pub struct TargetOptions {
     /// The threads of a parallel loop [default: OMP_NUM_THREADS, or all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Target::MAX_THREADS)))]
     pub threads: Option<u32>,
+    /// Make constants of the parameters that a .npz or .safetensors file has arrays for
+    #[arg(long, value_name = "FILE", help_heading = "Payload")]
+    pub freeze: Vec<PathBuf>,
 }
 
 impl TargetOptions {
@@ -48,7 +51,16 @@ impl TargetOptions {
             );
         }
         let target = self.target()?;
-        Ok(Module::from_source(io::read(path)?)?.with_target(target))
+        self.prepare(Module::from_source(io::read(path)?)?.with_target(target))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.freeze.iter().map(PathBuf::as_path)
+    }
+
+    /// `module`, with the weights that were asked for frozen.
+    pub fn prepare(&self, module: Module) -> Result<Module> {
+        self.freeze.iter().try_for_each(|path| module.freeze_from(path)).map(|()| module)
     }
 }
 

@@ -72,7 +72,7 @@ impl Run {
     fn apply(self) -> Outcome {
         io::require_one_standard(&self.script, self.payload.as_deref())?;
         let (payload, output) = (self.payload.as_deref(), self.product.output.as_deref());
-        let scripts = || self.options.files(Some(&self.script));
+        let scripts = || self.options.files(Some(&self.script)).chain(self.target.files());
         self.product.require_apart(payload, scripts())?;
         files::require_apart(
             self.report.report.as_deref(),
@@ -88,7 +88,8 @@ impl Run {
         }
         let payload = if self.payload.is_none() && script.is_upstream() {
             let target = self.target.target()?;
-            Module::from_source(script.source().clone()).map(|module| module.with_target(target))
+            Module::from_source(script.source().clone())
+                .and_then(|module| self.target.prepare(module.with_target(target)))
         } else {
             self.target.module_or_empty(self.payload.as_deref())
         };
@@ -122,7 +123,7 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn run(self) -> Outcome {
-        self.product.require_apart(Some(&self.payload), [])?;
+        self.product.require_apart(Some(&self.payload), self.target.files())?;
         let what = if self.generic { Emit::Generic } else { self.product.kind() };
         let output = self.product.output.as_deref();
         if !self.split_input_file {

@@ -47,6 +47,7 @@ impl Runner {
         pass("--results", &directory.path());
         pass("--seed", &call.seed.to_string());
         options.import_paths.iter().for_each(|path| pass("--import-path", path));
+        target.freeze.iter().for_each(|path| pass("--freeze", path));
         for path in &options.libraries {
             pass("--library", &rereadable(path)?);
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::plan::{Plan, Symbol};
 use super::types::Record;
+use super::written::written_arguments;
 use super::{abi, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
@@ -85,7 +86,7 @@ fn declaration(
             parameters.push(Parameter::plain(format!("lanecraft_results_of_{name} *"), "results"));
         }
     }
-    let written = abi::written_arguments(ir, func);
+    let written = written_arguments(plan, symbol.at);
     for (index, (&ty, spelt)) in func.inputs(ir).iter().zip(inputs).enumerate() {
         let restrict = if abi::is_noalias(ir, func, index) { "LANECRAFT_RESTRICT " } else { "" };
         let prefix =

@@ -119,10 +119,15 @@ impl<'l> Emitter<'_, 'l> {
         self.ll.enter(next);
     }
 
+    /// Under the JIT, `condition` as one that is safe to branch on even if it comes from poison.
+    pub fn defined(&self, condition: Val<'l>) -> Val<'l> {
+        if self.host.is_none() || condition.is_always(0) { condition } else { condition.frozen() }
+    }
+
     /// Under the JIT, turns what would be undefined behaviour in C into an error at `op`.
     pub fn guard(&mut self, op: Op, is_wrong: impl FnOnce() -> Val<'l>, message: &str) {
         if self.host.is_some() {
-            self.fail_if(is_wrong(), self.error(op, message));
+            self.fail_if(self.defined(is_wrong()), self.error(op, message));
         }
     }
 

@@ -24,6 +24,7 @@ mod scalar_nest;
 mod threads;
 mod types;
 mod weights;
+mod written;
 
 pub use jit::{Frame, Function, Jit, JitOptions};
 

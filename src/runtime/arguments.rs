@@ -141,7 +141,8 @@ pub fn check_arguments(
     Ok(())
 }
 
-fn mismatch(ty: Type, datum: &Datum, vscale: i64) -> Option<String> {
+/// Why `datum` is no argument for a parameter of type `ty`, if it is none.
+pub fn mismatch(ty: Type, datum: &Datum, vscale: i64) -> Option<String> {
     let array = match datum {
         Datum::Scalar(_, found) if *found == ty && !ty.is_shaped() => return None,
         Datum::Vector(array) if ty.as_lanes().is_vector() => array,

@@ -11,7 +11,7 @@ mod storage;
 pub mod text;
 
 pub use archive::Archive;
-pub use arguments::{argument, check_arguments, drawn_argument, stored_argument};
+pub use arguments::{argument, check_arguments, drawn_argument, mismatch, stored_argument};
 pub use array::{Array, Native, scalar_bytes};
 pub use builtins::Builtin;
 pub use npy::{read_npy, write_npy};

@@ -11,6 +11,7 @@ use crate::dialects::machine;
 use crate::ir::{Edit, Mark, Module, Op, OpRef, UnitId};
 use crate::pool;
 use crate::target::Target;
+use crate::transforms::freeze::Frozen;
 
 /// A step that has changed the module, and can still be refused.
 pub struct Step<'a> {
@@ -45,6 +46,8 @@ pub struct Payload {
     pub module: Module,
     pub target: Arc<Target>,
     pub watchers: Vec<Watcher>,
+    /// The parameters that have become constants since it was parsed, in that order.
+    pub frozen: Vec<Frozen>,
     /// The most ops that one function may have made, counting those erased since.
     pub op_limit: usize,
     /// Whether the caller verifies the module in the end, so that no step need be.
@@ -65,6 +68,7 @@ impl Payload {
             module,
             target,
             watchers: vec![],
+            frozen: vec![],
             op_limit: usize::MAX,
             is_verified_later: false,
             line: None,
@@ -80,6 +84,7 @@ impl Payload {
         Self {
             removals: self.removals.clone(),
             kept: self.kept(),
+            frozen: self.frozen.clone(),
             ..Self::new(self.module.clone(), self.target.clone())
         }
     }

@@ -7,18 +7,18 @@ use self::attributes::extends_sign;
 pub use self::attributes::require_wide_index;
 use self::layouts::Staged;
 pub use self::layouts::boundary_types;
-use crate::analysis::effects::first_buffer;
 use crate::codegen::function::Emitter;
 use crate::codegen::host::Request;
 use crate::codegen::llvm::{Function, Linkage, Signature, Ty, Val, Vals};
 use crate::codegen::memref::{self, Memref, Unranked};
 use crate::codegen::part::Part;
 use crate::codegen::types::{self, Record};
+use crate::codegen::written::written_arguments;
 use crate::codegen::{jit, narrow};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
-use crate::dialects::memref::{GetGlobal, Prefetch, is_widening};
-use crate::ir::{Access, Definition, Ir, Traits, Type, Value};
+use crate::dialects::memref::is_widening;
+use crate::ir::{Ir, Type};
 
 /// The symbol of MLIR's C interface for the function `name`.
 pub fn interface_name(name: &str) -> String {
@@ -45,30 +45,6 @@ pub fn entry_name(position: usize) -> String {
 /// Whether argument `position` is promised to overlap nothing that is written.
 pub fn is_noalias(ir: &Ir, func: Func, position: usize) -> bool {
     func.argument_attr(ir, position, "llvm.noalias").is_some()
-}
-
-/// For each argument of `func`, whether it is a buffer that the function may write or free.
-pub fn written_arguments(ir: &Ir, func: Func) -> Vec<bool> {
-    let arguments = ir.arguments(ir.body(func));
-    let mut written = vec![false; arguments.len()];
-    for op in ir.descendants(func).filter(|&op| !ir.is::<Prefetch>(op)) {
-        let changes = |&(value, access): &(Value, Access)| {
-            let is_unknown = !ir.has(op, Traits::KNOWN_EFFECTS);
-            ir.ty(value).is_memref()
-                && (is_unknown || access.intersects(Access::WRITE | Access::FREE))
-        };
-        for buffer in ir.accesses(op).filter(changes).map(|(value, _)| first_buffer(ir, value)) {
-            match ir.definition(buffer) {
-                Definition::Argument(block, index) if block == ir.body(func) => {
-                    written[index as usize] = true
-                }
-                Definition::Result(op, _)
-                    if ir.has(op, Traits::ALLOCATES) || ir.is::<GetGlobal>(op) => {}
-                _ => return arguments.iter().map(|&any| ir.ty(any).is_memref()).collect(),
-            }
-        }
-    }
-    written
 }
 
 /// Whether the C interface writes `results` through a first parameter.
@@ -261,10 +237,10 @@ fn call_with_dense<'l>(
     let parts = function.call(&arguments.concat());
     let each = func.outputs(ir).iter().zip(e.split(func.outputs(ir), &parts));
     let mut results: Vec<_> = each.map(|(&ty, fields)| (ty, fields.to_vec())).collect();
-    // Any call counts as a write, but bufferization marks just those that it knows of.
+    // A call to C counts as a write, but bufferization marks just those that it knows of.
     for (position, argument) in staged {
         argument.finish(
-            is_noalias(ir, func, position) && written_arguments(ir, func)[position],
+            is_noalias(ir, func, position) && written_arguments(e.part.plan, e.symbol.at)[position],
             &mut results,
         );
     }

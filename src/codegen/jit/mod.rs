@@ -19,6 +19,7 @@ use super::abi;
 use super::host::Request;
 use super::part::{self, Compiled, Mode};
 use super::plan::{Plan, public_functions};
+use super::written::written_arguments;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::func::{self, Func};
 use crate::ir::{Module, Type};
@@ -86,7 +87,7 @@ impl Jit {
                     name: name.into(),
                     inputs: func.inputs(ir),
                     results: func.outputs(ir),
-                    written: abi::written_arguments(ir, func).into(),
+                    written: written_arguments(&plan, symbol.at).into(),
                     slot_words: func
                         .inputs(ir)
                         .iter()

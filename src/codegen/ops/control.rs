@@ -5,7 +5,7 @@ use crate::analysis::effects;
 use crate::codegen::address::Loop;
 use crate::codegen::llvm::{Counter, Label, Val};
 use crate::diagnostic::Result;
-use crate::dialects::{arith, cf, memref, scf, shaped, ub};
+use crate::dialects::{arith, cf, machine, memref, scf, shaped, ub};
 use crate::ir::{Access, Attr, Definition, Ir, Op, Traits, Value};
 
 handlers! {
@@ -222,8 +222,9 @@ fn switch(e: &mut Emitter, op: cf::Switch) -> Result<()> {
 
 fn assert(e: &mut Emitter, op: cf::Assert) -> Result<()> {
     let Attr::String(text, _) = op.msg(e.ir) else { unreachable!("the verifier wants a string") };
-    let message = format!("assertion failed: {}", String::from_utf8_lossy(&text));
-    e.fail_if(!e.get(op.arg(e.ir)), e.ir.error(op, message));
+    let lead = if e.ir.attr(op, machine::GUARD).is_some() { "" } else { "assertion failed: " };
+    let message = format!("{lead}{}", String::from_utf8_lossy(&text));
+    e.fail_if(e.defined(!e.get(op.arg(e.ir))), e.ir.error(op, message));
     Ok(())
 }
 

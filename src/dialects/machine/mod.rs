@@ -100,6 +100,9 @@ impl DotForm {
     }
 }
 
+/// The attribute of the ops by which a guard tests something. Such an assertion has a whole message.
+pub const GUARD: &str = "lanecraft.guard";
+
 /// The attribute of a function that lowering has made of a loop nest.
 pub const KERNEL: &str = "lanecraft.kernel";
 

@@ -18,6 +18,7 @@ verbs! {
     /// of these. Results may then differ by what the flags allow.
     #[verb(
         each_root,
+        keeps = IntegerSafety,
         idle = "no float op here lacks these flags",
         example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").allow(["reassoc"]);"#)
     )]

@@ -31,6 +31,8 @@ pub enum Keeps {
     Nothing,
     /// It is called as before, but nothing vouches for what it then does.
     Signature,
+    /// As `Safety`, unless an index is computed from floats, which may now round otherwise.
+    IntegerSafety,
     /// A call that stayed inside live buffers still does.
     Safety,
 }

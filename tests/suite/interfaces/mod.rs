@@ -5,6 +5,8 @@ mod embedding;
 mod errors;
 mod examples;
 mod finishing;
+mod freezing;
+mod guards;
 mod lost_output;
 mod manual;
 mod plans;
