@@ -8,12 +8,14 @@ mod distribute;
 mod front_ends;
 mod generate;
 mod golden;
+mod growth;
 mod interfaces;
 mod interpreter;
 mod layers;
 #[cfg(feature = "llvm")]
 mod loops;
 mod lower;
+mod models;
 mod properties;
 mod scripts;
 mod structured;

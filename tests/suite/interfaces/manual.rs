@@ -92,6 +92,11 @@ fn the_readme_shows_the_example_script() {
 }
 
 #[test]
+fn models() {
+    follow("docs/models.md");
+}
+
+#[test]
 fn tutorial() {
     follow("docs/tutorial.md");
 }
