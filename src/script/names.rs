@@ -53,6 +53,16 @@ fn bearers(ir: &Ir, pattern: &NamePattern) -> FxHashSet<Op> {
     found
 }
 
+/// What starts a remark on `op`. It is listed under the written op that it was built for, so if
+/// it is not what has become of that one, this says what it is.
+pub(super) fn subject(ir: &Ir, op: Op) -> String {
+    let mut written = ir.written_ops().filter(|&it| ir.location(it) == ir.location(op));
+    match ir.is_erased(op) || op == ir.root() || written.any(|it| ir.follow(it).contains(&op)) {
+        true => String::new(),
+        false => format!("its {}: ", ir.name(op)),
+    }
+}
+
 fn within(module: &Module, roots: &[OpRef]) -> Vec<OpRef> {
     roots.iter().flat_map(|&root| module.descendants(root)).collect()
 }
@@ -103,7 +113,10 @@ impl Handle {
 
     /// Says what was decided for each op, also one that is gone, if remarks are kept.
     pub fn remark(&self, text: &str) {
-        self.for_each_found(|ir, op| ir.remark(op, || text.into()));
+        self.for_each_found(|ir, op| {
+            let text = subject(ir, op) + text;
+            ir.remark(op, || text);
+        });
     }
 
     /// The same for something that was not done.

@@ -1,7 +1,9 @@
 //! Starts LLVM, the first time that it is needed.
 
+use std::ffi::CStr;
 use std::sync::Once;
 
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::targets::{InitializationConfig, Target};
 
 type Constructor = Option<unsafe extern "C" fn()>;
@@ -34,5 +36,17 @@ pub fn start() {
         Target::initialize_x86(&InitializationConfig::default());
         Target::initialize_aarch64(&InitializationConfig::default());
         super::machine::catch_fatal_errors();
+        set_options();
     });
+}
+
+/// Line tables describe no variables, yet LLVM would track every register for them, in a tenth of
+/// its time. Only a global option selects its other method, which then has no work.
+fn set_options() {
+    let arguments = [c"lanecraft", c"-experimental-debug-variable-locations=false"];
+    let arguments = arguments.map(CStr::as_ptr);
+    // SAFETY: the arguments are static C strings, and their count is right.
+    unsafe {
+        LLVMParseCommandLineOptions(arguments.len() as i32, arguments.as_ptr(), c"".as_ptr())
+    };
 }

@@ -6,7 +6,7 @@ use super::Arg;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::dialects::scf::Loop;
-use crate::ir::{Ir, Op};
+use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Ir, Op, Value};
 
 /// A size for each loop of `op`: that in `given`, or else `others`.
 pub fn sizes_in_order(ir: &Ir, op: Op, given: &BTreeMap<String, Arg>, others: i64) -> Result<Arg> {
@@ -60,21 +60,50 @@ fn structured_names(ir: &Ir, op: Structured) -> Vec<Option<String>> {
         None => ir.origin(written).map_dims(),
     };
     // The outputs come last, and fusion adds inputs.
-    let (old, new) = (written.indexing_maps(ir), op.indexing_maps(ir));
+    let [old, new] = [written, op].map(|op| operand_dims(ir, op));
     let kept = if old.len() == new.len() { old.len() } else { 1 };
-    for (old, new) in old.iter().rev().zip(new.iter().rev()).take(kept) {
-        let dims = old
-            .results()
-            .iter()
-            .zip(new.results())
-            .filter(|_| old.results().len() == new.results().len());
-        for (old, new) in dims.filter_map(|(old, new)| old.as_dim().zip(new.as_dim())) {
-            // `d1` always means the loop that is second now.
-            let is_numbered =
-                |name: &&String| name.strip_prefix('d').is_some_and(|it| it.parse::<u32>().is_ok());
-            names[new] =
-                names[new].take().or(own.get(old).filter(|name| !is_numbered(name)).cloned());
+    let (old_kinds, new_kinds) = (written.iterators(ir), op.iterators(ir));
+    for (old, new) in old.into_iter().rev().zip(new.into_iter().rev()).take(kept) {
+        for (old, new) in paired(old, new).filter(|&(old, new)| old_kinds[old] == new_kinds[new]) {
+            let name = own.get(old).filter(|name| !is_numbered(name)).cloned();
+            if names[new].is_none() && !names.contains(&name) {
+                names[new] = name;
+            }
         }
     }
     names
+}
+
+/// `d1` always means the loop that is second now.
+fn is_numbered(name: &str) -> bool {
+    name.strip_prefix('d').is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// The size of each dim of an operand, and the loop that indexes it, if one does alone.
+type Dims = Vec<(i64, Option<usize>)>;
+
+fn operand_dims(ir: &Ir, op: Structured) -> Vec<Dims> {
+    let dims = |(map, &operand): (&AffineMap, &Value)| {
+        let sizes = ir.ty(operand).shape().iter().copied();
+        sizes.zip(map.results().iter().map(AffineExpr::as_dim)).collect()
+    };
+    op.indexing_maps(ir).iter().zip(ir.operands(op)).map(dims).collect()
+}
+
+/// The old and the new loop of each dim. Dims of size 1 may have gone, and where the sizes show
+/// that the operand has been transposed, they say which dim is which.
+fn paired(mut old: Dims, mut new: Dims) -> impl Iterator<Item = (usize, usize)> {
+    if old.len() != new.len() {
+        [&mut old, &mut new].into_iter().for_each(|dims| dims.retain(|dim| dim.0 != 1));
+    }
+    let by_size = [old.clone(), new.clone()].map(|mut dims| {
+        dims.sort_by_key(|dim| dim.0);
+        dims
+    });
+    let is_static = old.iter().all(|dim| dim.0 != DYNAMIC);
+    if is_static && by_size[0].iter().map(|dim| dim.0).eq(by_size[1].iter().map(|dim| dim.0)) {
+        [old, new] = by_size;
+    }
+    let count = if old.len() == new.len() { old.len() } else { 0 };
+    old.into_iter().zip(new).take(count).filter_map(|(old, new)| old.1.zip(new.1))
 }

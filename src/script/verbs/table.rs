@@ -202,9 +202,10 @@ impl Verb {
             return run(ir, op, site);
         }
         let (mark, remarks) = (ir.begin(), ir.remarks().len());
+        let subject = crate::script::names::subject(ir, op);
         let made = run(ir, op, site);
         if !ir.edits_since(mark).is_empty() {
-            let text = self.spelt_with(ir, site);
+            let text = format!("{subject}{}", self.spelt_with(ir, site));
             ir.remark(op, || text);
         } else if site.manner.is_direct && ir.remarks().len() == remarks {
             self.say_idle(ir, op);

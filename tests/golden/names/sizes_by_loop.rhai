@@ -15,3 +15,12 @@ let product = parse(`func.func @f(%a: tensor<8x8xf32>) -> tensor<8x8xf32> {
   return %r : tensor<8x8xf32>
 }`);
 print(product.named("r").tile(#{n: 2, k: 4}).op.max_extents);
+
+// The names outlast unit dims, and a transpose that is folded in.
+let layer = parse(`func.func @f(%x: tensor<1x1x8xf32>, %w: tensor<1x4x8xf32>, %t: tensor<1x8x4xf32>, %y: tensor<1x1x4xf32>) -> tensor<1x1x4xf32> {
+  %turned = linalg.transpose ins(%w : tensor<1x4x8xf32>) outs(%t : tensor<1x8x4xf32>) permutation = [0, 2, 1]
+  %r = linalg.batch_matmul ins(%x, %turned : tensor<1x1x8xf32>, tensor<1x8x4xf32>) outs(%y : tensor<1x1x4xf32>) -> tensor<1x1x4xf32>
+  return %r : tensor<1x1x4xf32>
+}`);
+layer.fold_data_movement();
+print(`${layer.named("r").loop_names} ${layer.named("r").extents}`);
