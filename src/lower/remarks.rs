@@ -29,7 +29,10 @@ fn slowness(ir: &Ir, op: Op, target: &Target) -> Option<(&'static str, Error)> {
         }
         _ if is_in_loop && is_strided(ir, op, target) => {
             let why = Error::new("its lanes lie in different rows of a buffer");
-            ("moves one element at a time", why.help("vectorize along the rows, or `promote` or `pack` the operand"))
+            (
+                "moves one element at a time",
+                why.help("vectorize along the rows, or `promote` or `pack` the operand"),
+            )
         }
         _ if ir.is::<memref::Copy>(op) => {
             ("copies a buffer", Error::new("it cannot work in place"))
@@ -57,10 +60,13 @@ fn is_gather_explained(ir: &Ir, op: Op) -> bool {
 /// Whether `op` transfers a register or more, but only one element of each row. A shorter column
 /// is what a contraction broadcasts.
 fn is_strided(ir: &Ir, op: Op, target: &Target) -> bool {
-    let Some(window) = ir.cast::<vector::Transfer>(op).map(|it| it.window(ir)) else { return false };
+    let Some(window) = ir.cast::<vector::Transfer>(op).map(|it| it.window(ir)) else {
+        return false;
+    };
     let (shape, bits) = (ir.ty(window.base).shape(), window.ty.element().bits().unwrap_or(64));
     let Some(row) = shape.iter().rposition(|&size| size != 1) else { return false };
-    let fills = |dim| window.extent_along(dim).size * i64::from(bits) >= target.vector_bits.max(256).into();
+    let fills =
+        |dim| window.extent_along(dim).size * i64::from(bits) >= target.vector_bits.max(256).into();
     window.extent_along(row).size == 1 && (0..row).any(fills)
 }
 
