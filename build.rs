@@ -3,6 +3,8 @@
 //! A release build takes the few static libraries that it needs, where they are installed: loading
 //! the shared one, with its twenty targets, takes longer than compiling a small kernel. llvm-sys
 //! can only take all of them, and then needs Polly and more, which LLVM's package does not bring.
+//!
+//! Whatever is asked of the linker must work with GNU ld, gold, lld and mold: `.ci/linkers` tries each.
 
 use std::env;
 use std::path::Path;
@@ -13,7 +15,7 @@ const COMPONENTS: [&str; 4] = ["x86", "aarch64", "passes", "orcjit"];
 /// What those components call, named in full so as to need no `-dev` package.
 const SYSTEM_LIBRARIES: [&str; 3] = ["libz.so.1", "libzstd.so.1", "libstdc++.so.6"];
 
-/// All that glibc asks of an allocator that replaces its own.
+/// All that glibc asks of an allocator that replaces its own. `src/main.rs` defines them.
 const ALLOCATOR: [&str; 10] = [
     "malloc",
     "free",
@@ -27,11 +29,9 @@ const ALLOCATOR: [&str; 10] = [
     "valloc",
 ];
 
-/// Leaves LLVM's static constructors for `codegen::llvm::start` to run. They take half of the
-/// command's start-up time and most of its memory, and many jobs need no LLVM.
-const LATE_CONSTRUCTORS: &str = "SECTIONS {
-    llvm_constructors : { KEEP(*(llvm_constructors)) KEEP(*libLLVM*.a:*(.init_array)) }
-} INSERT AFTER .data;";
+/// The section of the constructors that `codegen::llvm::start` runs. Without the prefix, lld would
+/// discard what only the section's bounds refer to.
+const LATE_CONSTRUCTORS: &str = "__libc_llvm_constructors";
 
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 
@@ -71,28 +71,44 @@ fn main() {
     };
     let names = kinds.into_iter().find_map(libraries).expect("LLVM has libraries of some kind");
     let folder = ask(&config, &["--libdir"]).expect("LLVM has a library folder");
-    println!("cargo::rustc-link-search=native={folder}");
-    let is_static = names.ends_with(".a");
+    let is_gnu = env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu"));
+    for name in ALLOCATOR.iter().filter(|_| is_gnu) {
+        // A library that missed one would give glibc's blocks to mimalloc's `free`.
+        println!("cargo::rustc-link-arg-bins=-Wl,--export-dynamic-symbol={name}");
+    }
+    let is_tuned = is_gnu && names.ends_with(".a");
+    let copies =
+        is_tuned.then(|| defer_constructors(&config, Path::new(&folder), &names)).flatten();
+    println!("cargo::rustc-link-search=native={}", copies.unwrap_or(folder));
     // Even an archive is named as a `dylib`: only those come after inkwell on the linker's line.
     for name in names.split_whitespace().chain(SYSTEM_LIBRARIES) {
         println!("cargo::rustc-link-lib=dylib:+verbatim={name}");
     }
-    if is_static && env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu")) {
+    if is_tuned {
         tune_command();
     }
 }
 
-/// Takes a fifth off the time of compiling a small kernel. The library is left as it is.
+/// A folder with copies of the archives `names`, whose static constructors do not run at start-up.
+/// They take half of the command's start-up time and most of its memory, and many jobs need no LLVM.
+fn defer_constructors(config: &Path, folder: &Path, names: &str) -> Option<String> {
+    const PLAIN_DATA: u32 = 1;
+    let objcopy = Path::new(&ask(config, &["--bindir"])?).join("llvm-objcopy");
+    let copies = env::var("OUT_DIR").ok()?;
+    let retype = format!("--set-section-type=.init_array={PLAIN_DATA}");
+    let rename = format!("--rename-section=.init_array={LATE_CONSTRUCTORS}");
+    for name in names.split_whitespace() {
+        let (original, copy) = (folder.join(name), format!("{copies}/{name}"));
+        ask(&objcopy, &[&retype, &rename, original.to_str()?, &copy])?;
+    }
+    println!("cargo::rustc-env=LANECRAFT_LATE_CONSTRUCTORS=1");
+    Some(copies)
+}
+
+/// Shortens the compile of a small kernel. The library is left as it is.
 fn tune_command() {
     // At a fixed address, LLVM's tables need none of their 100,000 relocations.
     println!("cargo::rustc-link-arg-bins=-no-pie");
     // Keeps LLVM's static constructors together, so that starting touches fewer pages.
     println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
-    let script = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("late_llvm.ld");
-    std::fs::write(&script, LATE_CONSTRUCTORS).expect("the build folder can be written");
-    println!("cargo::rustc-link-arg-bins=-T{}", script.display());
-    // LLVM then shares the command's mimalloc.
-    for name in ALLOCATOR {
-        println!("cargo::rustc-link-arg-bins=-Wl,--defsym={name}=mi_{name}");
-    }
 }

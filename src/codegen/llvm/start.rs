@@ -8,15 +8,17 @@ use inkwell::targets::{InitializationConfig, Target};
 
 type Constructor = Option<unsafe extern "C" fn()>;
 
-/// Makes the section exist. In the command, `build.rs` has the linker add LLVM's constructors.
+/// Makes the section exist. Where LLVM is linked statically, `build.rs` moves its constructors here.
 #[used]
-#[unsafe(link_section = "llvm_constructors")]
+#[unsafe(link_section = "__libc_llvm_constructors")]
 static mut NO_CONSTRUCTOR: Constructor = None;
 
 // The linker marks the ends of each section whose name could be a C name.
 unsafe extern "C" {
-    static __start_llvm_constructors: Constructor;
-    static __stop_llvm_constructors: Constructor;
+    #[link_name = "__start___libc_llvm_constructors"]
+    static FIRST: Constructor;
+    #[link_name = "__stop___libc_llvm_constructors"]
+    static END: Constructor;
 }
 
 /// Must come before any other use of LLVM.
@@ -25,8 +27,13 @@ pub fn start() {
     START.call_once(|| {
         // Without a use, the linker may leave out the object that holds the section.
         std::hint::black_box(&raw const NO_CONSTRUCTOR);
-        let mut next = &raw const __start_llvm_constructors;
-        while next < &raw const __stop_llvm_constructors {
+        let mut next = &raw const FIRST;
+        let has_any = next.wrapping_add(1) < &raw const END;
+        assert!(
+            has_any || option_env!("LANECRAFT_LATE_CONSTRUCTORS").is_none(),
+            "the linker has dropped LLVM's constructors"
+        );
+        while next < &raw const END {
             // SAFETY: the section holds only constructors, none of which has run yet.
             unsafe {
                 next.read_volatile().inspect(|construct| construct());
