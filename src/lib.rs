@@ -1,6 +1,9 @@
 #![doc = include_str!("../docs/embedding.md")]
 #![allow(rustdoc::private_intra_doc_links, reason = "the hidden layers are read in the source")]
 
+// The command line is written as any host would be.
+extern crate self as lanecraft;
+
 mod api;
 mod capi;
 mod pool;
@@ -13,6 +16,8 @@ pub use api::*;
 pub mod analysis;
 #[doc(hidden)]
 pub mod check;
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "llvm")]
 #[doc(hidden)]
 pub mod codegen;

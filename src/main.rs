@@ -1,9 +1,12 @@
 //! The `lanecraft` command.
 
-mod cli;
+use lanecraft::cli;
+
+#[global_allocator]
+static ALLOCATOR: cli::Allocator = cli::Allocator;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    cli::main(std::env::args_os().collect(), vec![]).into()
 }
 
 /// Makes mimalloc the C allocator too, so that LLVM shares it. `build.rs` exports these.

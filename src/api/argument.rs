@@ -6,9 +6,10 @@ use std::ptr::NonNull;
 
 use ndarray::{ArrayView, ArrayViewD, ArrayViewMut, Dimension, IxDyn};
 
+use super::footprint::Footprint;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Shape, Type};
-use crate::runtime::{Array, Datum, Native};
+use crate::runtime::{Array, Datum, Native, scalar_bytes};
 
 type WriteBack<'a> = Box<dyn FnOnce(&Array) + 'a>;
 
@@ -25,8 +26,10 @@ pub(super) struct Loan<'a> {
     pub is_mutable: bool,
     /// Whether the datum is a row-major copy of the caller's view.
     pub is_copy: bool,
-    /// The addresses of the caller's memory, if the datum uses that.
+    /// The bounds of the caller's memory, unless its borrow keeps others away.
     addresses: Option<Range<usize>>,
+    /// What it covers within them, unless that is all.
+    footprint: Option<Box<Footprint>>,
     /// Takes a copy's new contents to the view that it was made from.
     write_back: Option<WriteBack<'a>>,
     borrow: PhantomData<&'a mut [u8]>,
@@ -37,6 +40,11 @@ impl Loan<'_> {
         let (Some(ours), Some(theirs)) = (&self.addresses, &other.addresses) else { return false };
         (self.is_mutable || other.is_mutable)
             && ours.start.max(theirs.start) < ours.end.min(theirs.end)
+            && self.covered(ours).meets(&other.covered(theirs))
+    }
+
+    fn covered(&self, addresses: &Range<usize>) -> Footprint {
+        self.footprint.as_deref().cloned().unwrap_or_else(|| Footprint::dense(addresses))
     }
 
     /// Whether the caller gets to see what is written to the datum.
@@ -72,6 +80,80 @@ impl Argument<'_> {
             datum: array.map(Datum::Array),
             loan: Loan { is_mutable, addresses, ..Loan::default() },
         }
+    }
+
+    /// An argument over elements that lie `strides` bytes apart in each dim. They are used in place
+    /// if they are row-major and aligned, and otherwise copied, and back out if `is_mutable`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`from_raw`](Self::from_raw), but for the order and the alignment.
+    #[inline]
+    pub unsafe fn from_strided(
+        element: Type,
+        shape: &[i64],
+        strides: &[i64],
+        data: *mut u8,
+        is_mutable: bool,
+    ) -> Self {
+        let scalar = scalar_bytes(element.as_lanes().element());
+        let size = scalar * element.as_lanes().shape().iter().product::<i64>() as usize;
+        let follows = |span: i64, (&size, &stride): (&i64, &i64)| {
+            (size == 1 || stride == span).then(|| span.wrapping_mul(size))
+        };
+        let is_dense = shape.iter().zip(strides).rev().try_fold(size as i64, follows).is_some();
+        let is_empty = shape.contains(&0);
+        if is_empty || data.is_null() || is_dense && data.addr().is_multiple_of(scalar) {
+            let data = if is_empty { std::ptr::null_mut() } else { data };
+            // SAFETY: the caller's promise.
+            return unsafe { Self::from_raw(element, shape, data, is_mutable) };
+        }
+        let footprint = Footprint::new(data.addr(), shape, strides, size);
+        // SAFETY: the caller's promise.
+        let copy = Array::zeroed(shape, element)
+            .and_then(|copy| unsafe { Self::copied(copy, footprint, data, is_mutable) });
+        copy.unwrap_or_else(|error| Self::owned(Err(error), false))
+    }
+
+    /// # Safety
+    /// `footprint` is that of elements at `data`, which are as for [`Self::from_strided`].
+    unsafe fn copied(
+        mut copy: Array,
+        footprint: Footprint,
+        data: *mut u8,
+        is_mutable: bool,
+    ) -> Result<Self> {
+        if is_mutable && footprint.repeats() {
+            return Err(Error::new("it may be written, but its elements overlap one another"));
+        }
+        let bytes = copy.bytes_mut();
+        // SAFETY: here and below, each run lies in the caller's elements.
+        footprint.for_runs(|address, at, length| unsafe {
+            data.with_addr(address).copy_to_nonoverlapping(bytes[at..].as_mut_ptr(), length);
+        });
+        let written = footprint.clone();
+        let write_back = move |copy: &Array| {
+            written.for_runs(|address, at, length| unsafe {
+                data.with_addr(address)
+                    .copy_from_nonoverlapping(copy.bytes()[at..].as_ptr(), length);
+            });
+        };
+        let loan = Loan {
+            is_mutable,
+            is_copy: true,
+            addresses: Some(footprint.bounds()),
+            footprint: Some(Box::new(footprint)),
+            write_back: is_mutable.then(|| Box::new(write_back) as WriteBack),
+            borrow: PhantomData,
+        };
+        Ok(Self { datum: Ok(Datum::Array(copy)), loan })
+    }
+
+    /// A copy that owns its elements, for a parameter of type `ty`.
+    pub fn to_datum(&self, ty: Type) -> Result<Datum> {
+        let mut datum = self.datum.clone()?;
+        super::call::adapt(&mut datum, ty);
+        Ok(datum)
     }
 
     /// A lent array in it must not outlive the argument's own memory.

@@ -25,7 +25,7 @@ pub struct Call<'a> {
 }
 
 /// Views carry no word on whether they are vectors or numbers, nor Rust integers on `index`.
-fn adapt(datum: &mut Datum, ty: Type) {
+pub(super) fn adapt(datum: &mut Datum, ty: Type) {
     match datum {
         Datum::Array(array) if ty.as_lanes().is_vector() || ty.is_scalar() => {
             *datum = Datum::of_kind(array.clone(), ty);
@@ -126,6 +126,14 @@ impl Kernel {
             }
         }
         is_direct
+    }
+
+    /// Whether a call leaves something in the argument at `position`, if that is mutable: it is a
+    /// destination (`outs`), or a memref that may be written.
+    pub fn is_output(&self, position: usize) -> bool {
+        self.contract.destinations.contains(&Some(position))
+            || self.inputs.get(position).is_some_and(|ty| ty.is_memref())
+                && self.may_write(position)
     }
 
     fn is_native(&self) -> bool {

@@ -152,6 +152,11 @@ impl Kernel {
         self.contract.is_complete
     }
 
+    /// The name of its function.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The types of its parameters.
     pub fn inputs(&self) -> &[Type] {
         self.inputs

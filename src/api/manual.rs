@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+pub use super::python::python_members;
 use super::{Module, Script};
 use crate::diagnostic::{Error, Result};
 use crate::script::engine::members;

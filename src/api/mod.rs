@@ -5,6 +5,7 @@ mod call;
 mod check;
 mod contract;
 mod explain;
+mod footprint;
 mod freeze;
 pub mod golden;
 mod kernel;
@@ -12,14 +13,16 @@ pub mod manual;
 mod module;
 #[cfg(feature = "llvm")]
 mod native;
+mod numbers;
 mod profile;
+mod python;
 mod report;
 mod script;
 
 pub use argument::Argument;
 pub use call::Call;
 pub use kernel::Kernel;
-pub use module::{Emit, Module};
+pub use module::{DetachedModule, Emit, Module};
 pub use profile::{Profile, spell_seconds};
 pub use report::Report;
 pub use script::{Script, Session};

@@ -1,7 +1,9 @@
 //! A payload: reading it, and writing it out as text or as native code.
 
+use std::cell::RefCell;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -14,11 +16,25 @@ use crate::transforms::bufferize;
 
 /// A verified MLIR module, with the machine that it is being scheduled for.
 ///
-/// `Display` gives its text. It stays on its thread; the kernels compiled from it do not have to.
+/// `Display` gives its text. To move it to another thread, [`detach`](Self::detach) it.
 pub struct Module {
     root: Handle,
     /// The text that it was parsed from, unless that holds other modules too.
     origin: Option<Arc<Source>>,
+}
+
+/// A [`Module`] that can move between threads. It has no handles, but an [`Arg`](crate::Arg) made
+/// from one names the same ops once it is attached again.
+pub struct DetachedModule {
+    payload: Payload<()>,
+    origin: Option<Arc<Source>>,
+}
+
+impl DetachedModule {
+    /// The module, on this thread.
+    pub fn attach(self) -> Module {
+        Module { root: Handle::root(self.payload.with_watchers(vec![])), origin: self.origin }
+    }
 }
 
 /// What [`Module::emit`] writes.
@@ -82,6 +98,28 @@ impl Module {
     /// The handle that scripts call `payload`.
     pub fn root(&self) -> Handle {
         self.root.clone()
+    }
+
+    /// Makes it `Send`. Handles that are still alive keep a module of their own.
+    pub fn detach(self) -> DetachedModule {
+        let shared = Rc::try_unwrap(self.root.payload);
+        let payload = shared.map_or_else(|shared| shared.borrow().fork(), RefCell::into_inner);
+        DetachedModule { payload: payload.with_watchers(()), origin: self.origin }
+    }
+
+    /// The function to call unless a user names one: `main`, or else the only one.
+    pub fn entry(&self) -> Result<String> {
+        let mut defined = vec![];
+        for function in self.root.functions()? {
+            defined.extend(function.symbol()?.filter(|_| function.has_body().unwrap_or(false)));
+        }
+        match &defined[..] {
+            [only] => Ok(only.clone()),
+            _ if defined.iter().any(|name| name == "main") => Ok("main".into()),
+            [] => Err(Error::new("the payload defines no function")),
+            [first, second, ..] => Err(Error::new("the payload defines no function `main`")
+                .help(format!("name the one to run, such as `{first}` or `{second}`"))),
+        }
     }
 
     pub(super) fn origin(&self) -> Option<&Arc<Source>> {

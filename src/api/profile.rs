@@ -66,6 +66,20 @@ impl Module {
         Ok(Profile { seconds: timing.total, rows })
     }
 
+    /// The same, after one call on a copy of `arguments` that checks each access.
+    pub fn profile_checked(
+        &self,
+        name: &str,
+        arguments: &mut [Datum],
+        budget: Duration,
+    ) -> Result<Profile> {
+        if !self.interpret(name)?.is_proved_safe() {
+            self.compile(name)?.run(&mut arguments.to_vec())?;
+        }
+        // SAFETY: the checked run has shown these arguments to be in bounds.
+        unsafe { self.profile(name, arguments, budget) }
+    }
+
     /// Schedules pad and repeat work, so it is counted in the original text, if there is one.
     fn work(&self, name: &str, arguments: &[Datum]) -> Option<Work> {
         let module = self.as_written();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::Module;
 use super::check::Checks;
@@ -76,6 +77,12 @@ impl Script {
     /// Bounds the script's steps, depth, memory and file access.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.settings.limits = limits;
+        self
+    }
+
+    /// Ends a run with an error, between two steps, once any thread sets `flag`.
+    pub fn interrupt_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.settings.interrupt = flag;
         self
     }
 

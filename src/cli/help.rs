@@ -23,6 +23,8 @@ enum Format {
     Members,
     /// A definitions file (.d.rhai) for editors
     Rhai,
+    /// The methods of the Python package's handles
+    Python,
 }
 
 impl Verbs {
@@ -32,6 +34,7 @@ impl Verbs {
             (_, Some(Format::Markdown)) => manual::verb_reference()?,
             (_, Some(Format::Members)) => manual::member_reference(),
             (_, Some(Format::Rhai)) => manual::definitions(),
+            (_, Some(Format::Python)) => manual::python_members(),
             (None, None) => manual::overview(),
         };
         io::say(text.trim_end())

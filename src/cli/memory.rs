@@ -5,11 +5,8 @@ use std::io::Write;
 
 use mimalloc::MiMalloc;
 
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
-
 /// mimalloc, whose failure is final. Rust would abort.
-struct Allocator;
+pub struct Allocator;
 
 #[inline]
 fn granted(block: *mut u8) -> *mut u8 {

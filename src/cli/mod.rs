@@ -18,11 +18,16 @@ mod tune;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::Path;
-use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::{Parser, Subcommand};
 use lanecraft::Error;
 use tracing_subscriber::fmt::format::FmtSpan;
+
+pub use self::memory::Allocator;
+
+/// See [`main`].
+static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// Room for passes that recurse over IR at the parser's nesting limits. Untouched pages cost nothing.
 const STACK_BYTES: usize = 32 << 20;
@@ -82,9 +87,12 @@ impl From<std::io::Error> for Failure {
     }
 }
 
-pub fn main() -> ExitCode {
+/// Runs the command, before the process has a second thread, and gives its exit status. `launcher`
+/// is the command line that starts it again, or nothing if this executable does.
+pub fn main(arguments: Vec<OsString>, launcher: Vec<OsString>) -> u8 {
+    LAUNCHER.get_or_init(|| launcher);
     memory::report_exhaustion();
-    let Cli { command, verbose } = Cli::parse_from(arguments());
+    let Cli { command, verbose } = Cli::parse_from(with_implied_run(arguments));
     if verbose > 0 {
         trace(verbose);
     }
@@ -103,13 +111,24 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(),
     });
     let (error, status) = match outcome.and_then(|()| io::finish()) {
-        Ok(()) | Err(Failure::BrokenPipe) => return ExitCode::SUCCESS,
-        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Ok(()) | Err(Failure::BrokenPipe) => return 0,
+        Err(Failure::Reported) => return 1,
         Err(Failure::Refused(error)) => (error, 1),
         Err(Failure::Usage(message)) => (Error::new(message).help("try `--help`"), 2),
     };
     io::note(error);
-    ExitCode::from(status)
+    status
+}
+
+/// Another process of this command.
+fn child() -> std::io::Result<std::process::Command> {
+    let given = LAUNCHER.get().and_then(|launcher| launcher.split_first());
+    let Some((program, arguments)) = given else {
+        return std::env::current_exe().map(std::process::Command::new);
+    };
+    let mut command = std::process::Command::new(program);
+    command.args(arguments);
+    Ok(command)
 }
 
 /// Runs `job`, which will need LLVM, while another thread starts that.
@@ -135,8 +154,7 @@ fn trace(verbose: u8) {
 
 /// A first argument that is the path of a script implies `run`, so that
 /// `#!/usr/bin/env lanecraft` works.
-fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+fn with_implied_run(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_script = |path: &Path| {
         path.extension().is_some_and(|extension| extension == "rhai")
             || path.components().count() > 1 && path.is_file()

@@ -186,17 +186,7 @@ impl CallOptions {
         if let Some(name) = &self.entry {
             return Ok(name.trim_start_matches('@').into());
         }
-        let mut defined = vec![];
-        for function in module.root().functions()? {
-            defined.extend(function.symbol()?.filter(|_| function.has_body().unwrap_or(false)));
-        }
-        match &defined[..] {
-            [only] => Ok(only.clone()),
-            _ if defined.iter().any(|name| name == "main") => Ok("main".into()),
-            [] => Err(Error::new("the payload defines no function")),
-            [first, ..] => Err(Error::new("the payload defines no function `main`")
-                .help(format!("name the one to run, as in `--entry {first}`"))),
-        }
+        module.entry().map_err(|error| error.help("`--entry NAME` picks the function"))
     }
 
     pub fn arguments(&self, kernel: &Kernel) -> Result<Vec<Datum>> {

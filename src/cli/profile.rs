@@ -58,12 +58,11 @@ impl ProfileCommand {
 
     fn profile(&self, module: &Module) -> Result<Profile> {
         let entry = self.call.entry(module)?;
-        let function = module.interpret(&entry)?;
-        let mut arguments = self.call.arguments(&function)?;
-        if !self.unchecked && !function.is_proved_safe() {
-            module.compile(&entry)?.run(&mut arguments.clone())?;
+        let mut arguments = self.call.arguments(&module.interpret(&entry)?)?;
+        if !self.unchecked {
+            return module.profile_checked(&entry, &mut arguments, self.time);
         }
-        // SAFETY: the checked run has shown these arguments to be in bounds, or the user vouches.
+        // SAFETY: the user vouches for the program.
         unsafe { module.profile(&entry, &mut arguments, self.time) }
     }
 }

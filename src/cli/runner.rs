@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Seek;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 pub use lanecraft::spell_seconds as spell;
@@ -83,7 +83,7 @@ impl Runner {
             script.map(|path| files::rereadable(path, self.directory.path())).transpose()?;
         let file = || tempfile::tempfile_in(&self.directory);
         let (mut stdout, mut stderr) = (file()?, file()?);
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = super::child()?;
         command.args(["measure", "--seconds", &budget.as_secs_f64().to_string()]);
         command.args(script.iter().flat_map(|path| [Path::new("--script"), path]));
         command.args(definitions.iter().map(|(name, value)| format!("--define={name}={value}")));

@@ -70,16 +70,11 @@ pub fn emit_stream(module: &Module, target: &Target, artifact: Artifact) -> Resu
         Artifact::Header => header::write(&plan, target)?.into_bytes(),
         Artifact::Object | Artifact::SharedLibrary => {
             let plan = plan.with_weights_apart();
-            let mut parts = part::compile_all(&plan, target, Mode::Library)?;
-            match (artifact, &mut parts[..]) {
-                (Artifact::Object, [only]) if plan.weights.bytes == 0 => {
-                    std::mem::take(&mut only.code)
-                }
-                (Artifact::Object, parts) => {
-                    return Ok(Box::new(link::object(&plan, parts, target)?));
-                }
-                (_, parts) => return Ok(Box::new(link::shared_library(&plan, parts, target)?)),
-            }
+            let parts = part::compile_all(&plan, target, Mode::Library)?;
+            return match artifact {
+                Artifact::Object => link::object(&plan, &parts, target),
+                _ => link::shared_library(&plan, &parts, target),
+            };
         }
     };
     Ok(Box::new(Cursor::new(bytes)))

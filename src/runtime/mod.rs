@@ -8,6 +8,7 @@ mod npy;
 mod output;
 mod random;
 mod storage;
+mod strided;
 pub mod text;
 
 pub use archive::Archive;
@@ -18,6 +19,7 @@ pub use npy::{read_npy, write_npy};
 pub use output::Output;
 pub use random::{random_array, random_scalar};
 pub use storage::Storage;
+pub use strided::for_runs;
 
 use crate::ir::Type;
 

@@ -42,10 +42,11 @@ struct Removal {
     ops: Vec<(UnitId, Vec<Op>)>,
 }
 
-pub struct Payload {
+/// Only its watchers tie it to a thread.
+pub struct Payload<Watchers = Vec<Watcher>> {
     pub module: Module,
     pub target: Arc<Target>,
-    pub watchers: Vec<Watcher>,
+    pub watchers: Watchers,
     /// The parameters that have become constants since it was parsed, in that order.
     pub frozen: Vec<Frozen>,
     /// The most ops that one function may have made, counting those erased since.
@@ -60,6 +61,24 @@ pub struct Payload {
     removals: Vec<Removal>,
     /// The least that any step has kept, undone ones too. `None` until one changes something.
     kept: Option<Keeps>,
+}
+
+impl<Watchers> Payload<Watchers> {
+    pub fn with_watchers<Others>(self, watchers: Others) -> Payload<Others> {
+        Payload {
+            module: self.module,
+            target: self.target,
+            watchers,
+            frozen: self.frozen,
+            op_limit: self.op_limit,
+            is_verified_later: self.is_verified_later,
+            line: self.line,
+            veto: self.veto,
+            in_step: self.in_step,
+            removals: self.removals,
+            kept: self.kept,
+        }
+    }
 }
 
 impl Payload {

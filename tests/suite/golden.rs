@@ -56,6 +56,9 @@ const UNSHOWN: &[&str] = &[
     // Given only by `convert`, and by the Rust API.
     "cannot be converted",
     "there is no verb `",
+    // Given only to a host, and shown by the tests of the Python package and of the API.
+    "is interrupted",
+    "` is no name",
     // The script's own error takes its place.
     "the pattern failed",
     // Shown by the tests of plans, which need `auto`.

@@ -88,6 +88,14 @@ impl Report {
     }
 }
 
+impl Profile {
+    /// Its bar chart, as a piece of HTML whose style leaves the rest of a page alone.
+    pub fn html(&self) -> String {
+        let rules = include_str!("report.css").lines().filter(|rule| rule.starts_with("#profile"));
+        format!("<style>{}</style>\n{}", rules.collect::<String>(), chart(self))
+    }
+}
+
 fn chart(profile: &Profile) -> String {
     let (rows, headings) = (profile.table(), Profile::HEADINGS.map(|it| format!("<th>{it}</th>")));
     let largest = rows.iter().map(|row| row.0).fold(f64::MIN_POSITIVE, f64::max);

@@ -1,6 +1,9 @@
 //! Loads objects into this process, and finds the functions that they call.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString, OsStr, c_void};
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr::null_mut;
 use std::sync::Once;
 
@@ -65,11 +68,26 @@ extern "C" fn ignore(_: *mut c_void, error: LLVMErrorRef) {
 }
 
 /// Loads a system library for good, with its symbols open to all code.
-fn open(library: &str) -> Option<*mut c_void> {
-    let name = CString::new(library).ok()?;
+fn open(library: impl AsRef<Path>) -> Option<*mut c_void> {
+    let name = CString::new(library.as_ref().as_os_str().as_bytes()).ok()?;
     // SAFETY: only the system's math, compiler support and OpenMP libraries are opened.
     let handle = unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL) };
     (!handle.is_null()).then_some(handle)
+}
+
+/// The OpenMP runtime of the process or the system, or else the one that a package has put beside
+/// the file that this code is in. Two of them would compete for the cores.
+fn open_openmp() -> Option<*mut c_void> {
+    open(OPENMP).or_else(|| {
+        let mut found = MaybeUninit::uninit();
+        // SAFETY: a success fills in the record, with a name that lives as long as this code.
+        let own_file = unsafe {
+            (libc::dladdr(open_openmp as *const c_void, found.as_mut_ptr()) != 0).then_some(())?;
+            Path::new(OsStr::from_bytes(CStr::from_ptr(found.assume_init().dli_fname).to_bytes()))
+        };
+        // A relative name would be taken from the working directory.
+        open(own_file.is_absolute().then(|| own_file.with_file_name(OPENMP))?)
+    })
 }
 
 /// LLVM's code calls these, and a host that has loaded us as a plugin may keep them out of sight.
@@ -83,7 +101,7 @@ impl Loader {
         let _span = tracing::info_span!("load").entered();
         crate::codegen::llvm::start();
         open_support_libraries();
-        if plan.has_threads && open(OPENMP).is_none() {
+        if plan.has_threads && open_openmp().is_none() {
             return Err(Error::new(format!("threads need the OpenMP runtime, {OPENMP}"))
                 .help("on Debian it is in the package `libgomp1`"));
         }

@@ -10,7 +10,7 @@ use crate::codegen::memref::NOT_ALLOCATED;
 use crate::codegen::types::{self, Record};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Shape, Strided, Type};
-use crate::runtime::{Array, Datum, Returned};
+use crate::runtime::{Array, Datum, Returned, for_runs};
 
 /// The memory that one argument or result passes through.
 #[derive(Default)]
@@ -38,26 +38,6 @@ fn dense_strides(shape: &[i64]) -> impl Iterator<Item = i64> {
 
 fn is_dense(shape: &[i64], strides: &[i64]) -> bool {
     dense_strides(shape).eq(strides.iter().rev().copied())
-}
-
-/// Calls `visit` with the offset in `layout`, the row-major position and the length of each run of
-/// consecutive elements.
-fn for_runs(shape: &[i64], layout: &Strided, mut visit: impl FnMut(isize, usize, usize)) {
-    if shape.contains(&0) {
-        return;
-    }
-    let (mut outer, mut length) = (shape.len(), 1);
-    while outer > 0 && (layout.strides[outer - 1] == length || shape[outer - 1] == 1) {
-        outer -= 1;
-        length *= shape[outer];
-    }
-    for run in 0..shape[..outer].iter().product() {
-        let step = |(offset, rest): (i64, i64), dim: usize| {
-            (offset + rest % shape[dim] * layout.strides[dim], rest / shape[dim])
-        };
-        let (offset, _) = (0..outer).rev().fold((layout.offset, run), step);
-        visit(offset as isize, (run * length) as usize, length as usize);
-    }
 }
 
 impl Slot {

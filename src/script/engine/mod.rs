@@ -7,6 +7,7 @@ mod catching;
 mod cells;
 mod convert;
 mod depth;
+mod dynamic;
 mod errors;
 mod imports;
 mod knobs;
@@ -20,6 +21,7 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use indexmap::IndexSet;
 use rhai::packages::{Package, StandardPackage};
@@ -61,6 +63,20 @@ struct State {
 }
 
 impl State {
+    fn new(payload: Handle, settings: Settings) -> Rc<Self> {
+        Rc::new(Self {
+            settings,
+            modules: RefCell::new(vec![payload]),
+            sources: RefCell::default(),
+            captures: RefCell::default(),
+            cells: RefCell::default(),
+            knobs: RefCell::default(),
+            plans: RefCell::default(),
+            last_refusal: RefCell::default(),
+            fatal: RefCell::default(),
+        })
+    }
+
     fn of(call: &NativeCallContext) -> Rc<Self> {
         let state = call.engine().default_tag().clone().try_cast();
         state.expect("a session's engine is tagged with its state")
@@ -87,17 +103,7 @@ pub struct Session {
 impl Session {
     pub fn new(payload: Handle, settings: Settings) -> Self {
         payload.payload.borrow_mut().op_limit = settings.limits.ops;
-        let state = Rc::new(State {
-            settings,
-            modules: RefCell::new(vec![payload]),
-            sources: RefCell::default(),
-            captures: RefCell::default(),
-            cells: RefCell::default(),
-            knobs: RefCell::default(),
-            plans: RefCell::default(),
-            last_refusal: RefCell::default(),
-            fatal: RefCell::default(),
-        });
+        let state = State::new(payload, settings);
         Self { engine: engine(&state), state, scope: Scope::new(), earlier: AST::empty() }
     }
 
@@ -207,7 +213,12 @@ fn engine(state: &Rc<State>) -> Engine {
     let print = state.settings.print.clone();
     engine.on_debug(move |text, _, _| print(text));
     let watched = state.clone();
-    engine.on_progress(move |_| watched.fatal.borrow().is_some().then_some(Dynamic::UNIT));
+    engine.on_progress(move |_| {
+        if watched.settings.interrupt.load(Ordering::Relaxed) {
+            watched.doom(Error::new("the script is interrupted"));
+        }
+        watched.fatal.borrow().is_some().then_some(Dynamic::UNIT)
+    });
     hook(&mut engine, state);
     depth::register(&mut engine, limits.depth);
     catching::register(&mut engine, state.clone());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::Knob;
 use crate::diagnostic::{Error, Result, Source};
@@ -81,6 +82,8 @@ pub struct Settings {
     pub verbs: BTreeMap<String, HostVerb>,
     pub print: Rc<dyn Fn(&str)>,
     pub on_knob: Rc<dyn Fn(&Knob)>,
+    /// Ends the run once it is set.
+    pub interrupt: Arc<AtomicBool>,
 }
 
 impl Default for Settings {
@@ -92,6 +95,7 @@ impl Default for Settings {
             verbs: BTreeMap::new(),
             print: Rc::new(|_| ()),
             on_knob: Rc::new(|_| ()),
+            interrupt: Arc::default(),
         }
     }
 }

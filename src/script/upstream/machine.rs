@@ -1,5 +1,7 @@
 //! Runs steps: what handles hold, and how steps fail.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rustc_hash::FxHashMap;
 
 use super::schedule::Schedule;
@@ -80,6 +82,7 @@ pub struct Machine<'a> {
     pub is_pipeline: bool,
     pub steps: u64,
     pub step_limit: u64,
+    pub interrupt: &'a AtomicBool,
 }
 
 impl<'a> Machine<'a> {
@@ -137,6 +140,9 @@ impl<'a> Machine<'a> {
             if self.steps > self.step_limit {
                 let message = format!("is past the limit of {} steps", self.step_limit);
                 return Err(step.error(message).into());
+            }
+            if self.interrupt.load(Ordering::Relaxed) {
+                return Err(step.error("is interrupted").into());
             }
             let outcome = match meaning(step)? {
                 Meaning::End => return Ok(self.all_items(step, step.operands())?),

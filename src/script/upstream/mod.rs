@@ -98,6 +98,7 @@ fn run_entry(payload: &mut Payload, schedule: &Schedule, settings: &Settings) ->
         is_pipeline: false,
         steps: 0,
         step_limit: settings.limits.steps,
+        interrupt: &settings.interrupt,
     };
     machine.payload.module.begin();
     let outcome = machine.sequence(schedule.entry, root, schedule.entry.suppresses());

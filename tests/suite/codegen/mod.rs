@@ -8,6 +8,7 @@ mod failures;
 mod hosts;
 mod kernels;
 mod library;
+mod linking;
 mod math;
 mod optimizer;
 mod programs;

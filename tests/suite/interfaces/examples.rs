@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{MATMUL, Scratch, assert_current, lanecraft};
+use super::{Scratch, assert_current};
 use crate::support::{LANECRAFT, project, run};
 
 /// Where Cargo puts this profile's products.
@@ -88,15 +88,4 @@ fn c_header_is_current() {
     let mut header = vec![];
     bindings.generate().unwrap().write(&mut header);
     assert_current("include/lanecraft.h", &String::from_utf8(header).unwrap());
-}
-
-#[test]
-fn numpy_host() {
-    let scratch = Scratch::new();
-    let library = scratch.path("matmul.so");
-    lanecraft(&["run", "examples/scripts/matmul.rhai", MATMUL, "--emit", "so", "-o", &library], "")
-        .succeeds();
-    let mut python = Command::new("/usr/bin/python3");
-    let printed = run(python.arg(project("examples/numpy_host.py")).arg(library), "").succeeds();
-    assert_eq!(printed, "agrees with numpy\n");
 }
