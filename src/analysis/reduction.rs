@@ -2,6 +2,7 @@
 
 use super::bounds::{self, Bounds, Sum};
 use super::dependence::{Dependences, ElementAccess};
+use super::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::AppliedMap;
 use crate::dialects::arith::{self, FastMath, Overflow};
@@ -178,10 +179,39 @@ pub enum Role {
     Reduction,
     /// Each iteration writes it before reading it.
     Temporary,
+    /// Each iteration needs what the one before has left.
+    Recurrence,
+}
+
+/// The load and the steps from which `store` updates its own element, with no write in between.
+pub fn update(ir: &Ir, store: ElementAccess) -> Option<(Op, Reduction)> {
+    let element = |access: ElementAccess| {
+        let (memref, subscripts) = access.place(ir);
+        (memref, bounds::of_map(ir, &subscripts))
+    };
+    let (own, block) = (element(store), ir.block_of(store)?);
+    let keeps = |&op: &Op| {
+        effects::effects(ir, op).all(|it| !it.changes_memory() || !it.may_touch(ir, own.0))
+    };
+    let earlier = std::iter::successors(ir.previous(store), |&op| ir.previous(op));
+    let loads = earlier.take_while(keeps).filter_map(|op| ir.cast::<ElementAccess>(op));
+    loads.filter(|&load| element(load) == own).find_map(|load| {
+        let mut chain = Chain { ir, combiner: None, steps: vec![] };
+        let end = chain.follow(ir.result(load), block)?;
+        (end.op == store.0 && store.stored(ir) == Some(ir.operand(end))).then_some(())?;
+        Some((load.0, Reduction { combiner: chain.combiner?, steps: chain.steps }))
+    })
+}
+
+/// Those of [`all_cells`] that leave the iterations independent.
+pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
+    let mut cells = all_cells(ir, target, dependences);
+    cells.retain(|cell| cell.role != Role::Recurrence);
+    cells
 }
 
 /// The cells of a sequential loop, given that the memrefs in [`Dependences::overlaps`] are apart.
-pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
+pub fn all_cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
     let is_for = |op| ir.cast::<Loop>(op).is_some_and(|inner| inner.is_sequential(ir));
     let mut groups: Vec<(_, Vec<Op>)> = vec![];
     for access in ir.find::<ElementAccess>(target) {
@@ -200,8 +230,9 @@ pub fn cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> {
     let cell = |((memref, subscripts), accesses): (_, Vec<Op>)| {
         let is_direct = |&op: &Op| ir.parent(op) == Some(target.0);
         let role = match ElementAccess(accesses[0]).stored(ir) {
-            Some(_) => is_direct(&accesses[0]).then_some(Role::Temporary)?,
-            None => is_reduction(ir, &accesses).then_some(Role::Reduction)?,
+            Some(_) if is_direct(&accesses[0]) => Role::Temporary,
+            None if is_reduction(ir, &accesses) => Role::Reduction,
+            _ => Role::Recurrence,
         };
         (accesses.iter().any(is_direct) || may_rewrite(ir, target, memref, &subscripts))
             .then_some(())?;

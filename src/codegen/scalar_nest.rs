@@ -12,6 +12,7 @@ use crate::analysis::effects::{self, Effect};
 use crate::diagnostic::Result;
 use crate::dialects::{cf, func, memref, scf};
 use crate::ir::{Access, Ir, Op, OpRef, Traits, Value};
+use crate::transforms::overlap;
 
 /// The loop passes take more than linear time. Beyond these, only a nest's inner loops get them.
 const MAX_OPS: usize = 2000;
@@ -35,7 +36,7 @@ impl<'l> Emitter<'_, 'l> {
             && !self.is_scalar_nest
             && !self.part.mode.checks_bounds()
             && ir.descendants(op).enumerate().all(suits)
-            && !is_overlap_fallback(ir, op)
+            && !overlap::is_fallback(ir, op)
     }
 
     fn has_known_effects(&self, op: Op) -> bool {
@@ -166,17 +167,6 @@ fn is_scalar(ir: &Ir, op: Op) -> bool {
         || carries_buffer
         || ir.is::<scf::Parallel>(op)
         || ir.is::<memref::Prefetch>(op))
-}
-
-/// Whether `op` is the copy that a verb keeps for buffers that overlap, which seldom runs.
-fn is_overlap_fallback(ir: &Ir, op: Op) -> bool {
-    ir.ancestry(op).zip(ir.ancestry(op).skip(1)).any(|(inner, outer)| {
-        let promised = ir.cast::<scf::If>(outer).map(|test| ir.body(test));
-        promised.is_some_and(|block| {
-            ir.block_of(inner) != Some(block)
-                && ir.ops(block).any(|op| ir.is::<memref::DistinctObjects>(op))
-        })
-    })
 }
 
 /// What `view` is a view of, as far back as the edge of `nest`.

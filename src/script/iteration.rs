@@ -1,14 +1,33 @@
 //! What a handle can tell about the iterations of a loop or a structured op.
 
+use rustc_hash::FxHashSet;
+
 use super::Handle;
 use crate::analysis::bounds::{self, Bounds};
-use crate::analysis::dependence::{self};
+use crate::analysis::dependence::{self, Dependence, Dependences, DistanceVector, ElementAccess};
 use crate::analysis::reorder;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::scf::Loop;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, OpRef};
 use crate::transforms::loops::Range;
+use crate::transforms::overlap;
+
+/// Two accesses that may touch one element, `from` before `to`.
+pub struct LoopDependence {
+    /// `"flow"` from a write to a read, `"anti"` from a read to a write, or `"output"`.
+    pub kind: &'static str,
+    /// The access that runs first.
+    pub from: Handle,
+    /// The access that runs second.
+    pub to: Handle,
+    /// The loops around both, outermost first.
+    pub loops: Vec<Handle>,
+    /// For each loop, `"<"` if `to` runs in a later iteration, `"="`, `">"`, `"<="`, `">="` or `"*"`.
+    pub directions: Vec<&'static str>,
+    /// For each loop, how many iterations later `to` runs, if that is a constant.
+    pub distances: Vec<Option<i64>>,
+}
 
 impl Handle {
     /// Whether a structured op has no reduction loop, or a loop is one that `parallelize` accepts.
@@ -52,6 +71,65 @@ impl Handle {
             return Err(Error::new("the access is not in that loop"));
         }
         self.ask_as("a scalar load or store", |ir, access| dependence::stride(ir, access, target))
+    }
+
+    /// Whether the subscripts of a scalar load or store, or the bounds of a loop, are computed from
+    /// the variable of the loop `around` it.
+    pub fn varies_with(&self, around: &Self) -> Result<bool> {
+        let outer = around.ask_as("a loop", |_, target: Loop| target)?;
+        if !around.encloses(self)? {
+            return Ok(false);
+        }
+        self.ask(|ir, op| {
+            let mut pending = match (ir.cast::<Loop>(op), ir.cast::<ElementAccess>(op)) {
+                (Some(inner), _) => inner.bound_operands(ir).to_vec(),
+                (_, Some(access)) => access.place(ir).1.normalized(ir).operands.to_vec(),
+                _ => ir.needs(op),
+            };
+            let mut seen = FxHashSet::default();
+            while let Some(value) = pending.pop() {
+                if ir.home(value) == Some(outer.body(ir)) && ir.defining_op(value).is_none() {
+                    return true;
+                }
+                let source = ir.defining_op(value).filter(|&it| ir.contains(outer, it));
+                pending.extend(
+                    source.filter(|&it| seen.insert(it)).into_iter().flat_map(|it| ir.needs(it)),
+                );
+            }
+            false
+        })
+    }
+
+    /// Whether the op lies in the copy that a verb has kept for buffers that overlap.
+    pub fn is_fallback(&self) -> Result<bool> {
+        self.ask(overlap::is_fallback)
+    }
+
+    /// The dependences in a loop, one for each pair of accesses and each loop that may carry it.
+    pub fn dependences(&self) -> Result<Vec<LoopDependence>> {
+        let unit = self.only()?.unit;
+        let handle = |op| self.with([OpRef { unit, op }]);
+        self.ask_as("a loop", |ir, target: Loop| {
+            let describe = |vector: DistanceVector| {
+                let Dependence { first, second } = vector.dependence;
+                let loops = vector.inductions.iter().filter_map(|&it| ir.owner(it));
+                LoopDependence {
+                    kind: match (first.writes, second.writes) {
+                        (true, true) => "output",
+                        (true, false) => "flow",
+                        (false, _) => "anti",
+                    },
+                    from: handle(first.op),
+                    to: handle(second.op),
+                    loops: loops.map(handle).collect(),
+                    directions: vector.distances.iter().map(|it| it.direction()).collect(),
+                    distances: (vector.distances.iter())
+                        .map(|it| it.least.filter(|_| it.least == it.most))
+                        .collect(),
+                }
+            };
+            Ok(Dependences::of(ir, target)?.vectors().into_iter().map(describe).collect())
+        })?
     }
 }
 

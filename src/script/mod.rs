@@ -18,6 +18,7 @@ pub mod verbs;
 pub use files::{read_from, read_source};
 pub use finish::finish_and_lower;
 pub use handle::{Handle, Outcome};
+pub use iteration::LoopDependence;
 pub use nest::loop_nest;
 pub use pattern::{OpBuilder, Pattern};
 pub use payload::{Payload, Step, Watcher};

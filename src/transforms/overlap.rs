@@ -14,7 +14,7 @@ use crate::dialects::memref::{
 };
 use crate::dialects::{affine, cf, scf, shaped};
 use crate::ir::{
-    Access, AffineExpr, Attr, Builder, Dense, Ir, Mixed, Op, Strided, Traits, Type, Value,
+    Access, AffineExpr, Attr, Builder, Dense, Ir, Mixed, Op, Point, Strided, Traits, Type, Value,
     ValueMap, Values,
 };
 
@@ -51,6 +51,37 @@ pub fn run_when_apart(ir: &mut Ir, op: Op, pairs: &[(Value, Value)]) -> Result<O
     });
     promise_apart(ir, nest, &tested);
     Ok(copies.copy_of(op))
+}
+
+/// Whether `op` is the copy that a verb keeps for buffers that overlap, which seldom runs.
+pub fn is_fallback(ir: &Ir, op: Op) -> bool {
+    ir.ancestry(op).zip(ir.ancestry(op).skip(1)).any(|(inner, outer)| {
+        let promised = ir.cast::<scf::If>(outer).map(|test| ir.body(test));
+        promised.is_some_and(|block| {
+            ir.block_of(inner) != Some(block)
+                && ir.ops(block).any(|op| ir.is::<DistinctObjects>(op))
+        })
+    })
+}
+
+/// The same for neighbours with no results, which stay together in both branches.
+pub fn run_all_when_apart(ir: &mut Ir, ops: &[Op], pairs: &[(Value, Value)]) -> Result<()> {
+    if !pairs.iter().any(|&pair| may_overlap(ir, pair)) {
+        return Ok(());
+    }
+    let b = &mut ir.before(ops[0]);
+    let always = arith::int(b, 1, Type::I1);
+    let gather = |b: &mut Builder| {
+        ops.iter().for_each(|&op| b.ir.insert(op, b.point));
+        Values::new()
+    };
+    let group = scf::If::create(b, always, &[], gather, |_| Values::new()).0;
+    let copy = run_when_apart(ir, group, pairs)?;
+    for group in [Some(group), copy].into_iter().flatten() {
+        ir.inline_block(ir.body(group), &[], Point::Before(group));
+        ir.erase(group);
+    }
+    Ok(())
 }
 
 /// Whether a pair of [`run_when_apart`] is in doubt.

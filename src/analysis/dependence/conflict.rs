@@ -65,6 +65,18 @@ impl<'a> Conflict<'a> {
         model.least(&excess, i64::MAX)
     }
 
+    /// Whether the time of the second access may come before that of the first, lexicographically.
+    pub fn may_overtake(&self, gaps: &[Gap], first: &[Sum], second: &[Sum]) -> bool {
+        let mut model = self.narrowed(gaps).model;
+        first.iter().zip(second).any(|(first, second)| {
+            let lead = model.row(first, Side::First) - model.row(second, Side::Second);
+            let mut ahead = model.clone();
+            ahead.require_nonnegative(lead.clone() - 1);
+            model.require_zero(lead);
+            ahead.is_possible()
+        })
+    }
+
     fn narrowed(&self, gaps: &[Gap]) -> Self {
         let mut narrowed = self.clone();
         gaps.iter().for_each(|gap| narrowed.add_gap(gap));

@@ -13,6 +13,7 @@ mod conflict;
 mod distance;
 mod flat;
 mod parallel;
+mod schedule;
 mod stride;
 
 pub use access::{Access, ElementAccess, Span};
@@ -21,10 +22,13 @@ pub use distance::{Distance, DistanceVector};
 pub use parallel::{Independence, independence, is_parallel};
 pub use stride::stride;
 
+use rustc_hash::FxHashMap;
+
 use super::bounds::{Sum, Term};
 use super::effects::{self, may_alias, root_buffer};
 use super::self_overlap::SelfOverlap;
 use crate::diagnostic::{Error, Result};
+use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::{Axis, Loop};
 use crate::dialects::{affine, memref};
 use crate::ir::{Ir, Op, Traits, Value};
@@ -35,6 +39,19 @@ pub struct Dependences<'a> {
     scopes: Vec<Op>,
     /// In source order.
     accesses: Vec<Access>,
+    /// The loads and stores of the updates that may commute, each with its kind.
+    updates: FxHashMap<Op, Combiner>,
+}
+
+/// How iterations that go through a loop's body together take turns.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// They do not even keep their order within one op.
+    AtOnce,
+    /// Each op runs for one iteration after another.
+    ByOp,
+    /// So does each stretch of ops that have no regions.
+    ByStretch,
 }
 
 /// Two accesses that may touch one element, the first before the second.
@@ -97,7 +114,8 @@ impl<'a> Dependences<'a> {
             let effects = effects::effects(ir, scope).filter(move |effect| !is_hint(effect.op));
             effects.filter_map(move |effect| Access::of(ir, scope, effect))
         };
-        Self { ir, scopes: scopes.into(), accesses: scopes.iter().flat_map(of_scope).collect() }
+        let accesses = scopes.iter().flat_map(of_scope).collect();
+        Self { ir, scopes: scopes.into(), accesses, updates: FxHashMap::default() }
     }
 
     /// The loop that the questions about iterations are about.
@@ -218,7 +236,9 @@ impl<'a> Dependences<'a> {
     }
 
     fn conflict(&self, first: &Access, second: &Access) -> Option<Conflict<'a>> {
-        matches!(self.relation(first, second), Relation::Related)
+        let [one, other] = [first, second].map(|access| self.updates.get(&access.op));
+        let commute = one.is_some() && one == other && first.memref == second.memref;
+        (!commute && matches!(self.relation(first, second), Relation::Related))
             .then(|| Conflict::between(self.ir, &self.scopes, first, second))
     }
 
@@ -248,14 +268,13 @@ impl<'a> Dependences<'a> {
         })
     }
 
-    /// A dependence that breaks if `width` iterations at a time go through the body together, op by
-    /// op. `inner_widths` gives the same for the inner loops, by induction variable, where it is
-    /// not 1. With `at_once`, the iterations do not even keep their order within one op.
+    /// A dependence that breaks if `width` iterations at a time go through the body together.
+    /// `inner_widths` gives the same for the inner loops, by induction variable, where it is not 1.
     pub fn against_lockstep(
         &self,
         width: i64,
         inner_widths: &[(Value, i64)],
-        at_once: bool,
+        pace: Pace,
     ) -> Option<Dependence<'_>> {
         let ir = self.ir;
         let near = Gap { induction: self.scope().inductions(ir)[0], steps: 1..=width - 1 };
@@ -273,8 +292,11 @@ impl<'a> Dependences<'a> {
                     gaps.push(Gap { induction, steps: 0..=width.map_or(0, |inner| inner.1 - 1) });
                 }
             }
-            let overtakes =
-                if first.op == second.op { at_once } else { Self::precedes(second, first) };
+            let overtakes = match pace {
+                _ if first.op == second.op => pace == Pace::AtOnce,
+                Pace::ByStretch if is_one_stretch(ir, second.op, first.op) => false,
+                _ => Self::precedes(second, first),
+            };
             overtakes && conflict.is_possible(&gaps)
         })
     }
@@ -317,6 +339,12 @@ impl<'a> Dependences<'a> {
         let cases: Vec<Vec<Gap>> = cases.collect();
         self.find(|_, _, conflict| cases.iter().any(|gaps| conflict.is_possible(gaps)))
     }
+}
+
+/// Whether `last` follows `first` in one block, and no op from one to the other has a region.
+fn is_one_stretch(ir: &Ir, first: Op, last: Op) -> bool {
+    let ops = std::iter::successors(Some(first), |&op| ir.next(op));
+    ops.take_while(|&op| ir.regions(op).is_empty()).any(|op| op == last)
 }
 
 /// The second access is in a later iteration of loop `level`, and in the same of those around it.

@@ -2,9 +2,11 @@
 
 use super::structured::OneOrMany;
 use super::{Made, samples, verbs};
+use crate::analysis::dependence::ElementAccess;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::Structured;
 use crate::ir::{Ir, Mixed, Op, Traits};
+use crate::transforms::loops;
 use crate::transforms::structured::{self, CopyBack, Length, Packed, Staging};
 
 const SOFTMAX: &str = "\
@@ -50,6 +52,10 @@ verbs! {
     ///
     /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
     /// the panels. It refuses if the loop changes what the copy reads.
+    ///
+    /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+    /// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+    /// afterwards.
     #[verb(
         each_op,
         example(
@@ -67,6 +73,11 @@ tile.op.promote(1, #{above: tile.loops[0]});"#
         above: Option<Op>,
         pad: Option<bool>,
     ) -> Result<Made> {
+        if let (Some(access), Some(above)) = (ir.cast::<ElementAccess>(op), above) {
+            let staged = loops::stage(ir, access, above, &order.unwrap_or_default())?;
+            let (copies, loops) = (staged.loops[0].into(), Made::list(staged.loops));
+            return Ok(Made::fields([("op", staged.op.into()), ("copies", copies), ("loops", loops)]));
+        }
         let is_shaped = |&at: &usize| {
             Structured::argument_type(ir.ty(ir.operands(op)[at])) != ir.ty(ir.operands(op)[at])
         };

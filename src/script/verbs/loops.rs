@@ -118,10 +118,10 @@ verbs! {
     ///
     /// The iterations then share loads and give the processor independent work. Results do not
     /// change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
-    /// Memrefs that may overlap are tested at run time.
+    /// Memrefs that may overlap are tested at run time. An inner loop whose bounds change from
+    /// iteration to iteration is shared over the range that they have in common.
     ///
-    /// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse,
-    /// and inner loops whose bounds change from iteration to iteration.
+    /// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse.
     #[verb(each_op, example(ROW_SUMS, r#"payload.match_op("affine.for")[0].unroll_and_jam(2);"#))]
     fn unroll_and_jam(ir: &mut Ir, op: Op, factor: usize) -> Result<Made> {
         loops::unroll_and_jam(ir, op, factor).map(|done| parts(done.main, done.rest))
@@ -159,12 +159,16 @@ verbs! {
 
     /// Makes one loop of two in the same block, and returns it.
     ///
-    /// It refuses unless they have the same bounds and steps, neither needs a result of the other,
-    /// and neither may write memory that the other uses.
+    /// Neighbouring `for` loops with no results and steps of 1 may differ in their bounds, and the
+    /// second may depend on the first. It then lags by `shift` iterations, by default the fewest
+    /// that keep each dependence, and an `if` guards a body where it has no iteration.
+    ///
+    /// It refuses other loops unless they have the same bounds and steps, neither needs a result of
+    /// the other, and neither may write memory that the other uses.
     #[verb(each_op, example(samples::TWO_LOOPS, r#"let loops = payload.match_op("affine.for");
 loops[0].fuse_sibling(loops[2]);"#))]
-    fn fuse_sibling(ir: &mut Ir, op: Op, other: Op) -> Result<Op> {
-        loops::fuse_sibling(ir, op, other)
+    fn fuse_sibling(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> {
+        loops::fuse_sibling(ir, op, other, shift)
     }
 
     /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.

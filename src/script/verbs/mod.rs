@@ -13,6 +13,7 @@ mod hardware;
 mod layout;
 mod loop_names;
 mod loops;
+mod nests;
 mod param;
 pub mod samples;
 mod structured;
@@ -33,6 +34,7 @@ pub static FAMILIES: &[(&str, &[Verb])] = &[
     ("Graphs", graph::VERBS),
     ("Vectors and masks", vector::VERBS),
     ("Loops", loops::VERBS),
+    ("Loop nests", nests::VERBS),
     ("Constants", constants::VERBS),
     ("Buffers", buffers::VERBS),
     ("Functions", functions::VERBS),

@@ -157,6 +157,9 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
     ///
     /// Returns the op, as a `linalg.generic`. It refuses to swap the loops of a float sum or product
     /// that has no `fastmath<reassoc>`, or of a body that is no plain reduction.
+    ///
+    /// A nest may be triangular, and statements between its loops get loops of their own. The
+    /// result is its new outermost loop, and it refuses to reverse a dependence.
     #[verb(
         each_op,
         example(samples::MATMUL, r#"payload.match_op("linalg.matmul").interchange([0, 2, 1]);"#)
@@ -169,7 +172,7 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
         }
     }
 
-    /// Cuts an op in two along one of its loops.
+    /// Cuts an op in two along one of its loops, or with `along` 0 a loop itself.
     ///
     /// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
     /// `.main` and `.rest`; one that is known to have no work is an empty handle.
@@ -189,7 +192,10 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
             (None, Some(multiple)) => SplitPoint::Multiple(multiple),
             _ => return Err(Error::new("give either `after` or `multiple`").fault()),
         };
-        let [main, rest] = structured::split(ir, op, along, point)?;
+        let [main, rest] = match along {
+            0 if ir.is::<Loop>(op) => loops::split(ir, op, point).map(|it| [it.main, it.after])?,
+            _ => structured::split(ir, op, along, point)?,
+        };
         Ok(Made::fields([("main", main.into()), ("rest", rest.into())]))
     }
 

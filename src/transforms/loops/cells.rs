@@ -1,27 +1,19 @@
 //! Keeps an element that every trip of a loop updates in a carried value instead.
 
-use super::Counted;
+use super::place::Place;
+use super::{Counted, is_if};
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::reduction::Cell;
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::memref;
-use crate::dialects::scf::{self, Loop};
-use crate::ir::{Block, Builder, Ir, Op, Value, Values};
+use crate::dialects::scf::Loop;
+use crate::ir::{Block, Builder, Ir, Op, OpSpec, Point, Value, Values};
 
 /// Loads each of `cells` before the loop and stores it afterwards, if the loop has any trips.
 pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     if cells.is_empty() {
         return target;
     }
-    let range = target.range(ir);
-    if !range.is_at_least(ir, target.into(), 1) {
-        let (has_trips, inits) = (range.has_trips(&mut ir.before(target)), target.inits(ir));
-        scf::If::around(ir, target.into(), has_trips, |_| inits);
-    }
-    let place = |cell: &Cell| {
-        let (memref, subscripts) = ElementAccess(cell.accesses[0]).place(ir);
-        Place { memref, subscripts: subscripts.normalized(ir), is_affine: target.is_affine(ir) }
-    };
+    target.run_only_with_trips(ir);
+    let place = |cell: &Cell| Place::of(ir, ElementAccess(cell.accesses[0]), target.is_affine(ir));
     let places: Vec<Place> = cells.iter().map(place).collect();
     let inits: Values = places.iter().map(|place| place.load(&mut ir.before(target))).collect();
     let (first, body) = (ir.results(target).len(), target.body(ir));
@@ -30,7 +22,7 @@ pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     let mut carrying = target.0;
     for (cell, init) in cells.iter().zip(inits) {
         carrying = carrying.with_more_iter_args(ir, &[init], |b, held| {
-            [forward_stores(b, body, &cell.accesses, held[0])][..].into()
+            [forward_stores(b, body, &cell.accesses, held[0], true)][..].into()
         });
     }
     let b = &mut ir.after(carrying);
@@ -40,59 +32,92 @@ pub fn carry_cells(ir: &mut Ir, target: Counted, cells: &[Cell]) -> Counted {
     Counted(carrying)
 }
 
-/// Removes the `accesses` in `block` to a cell that starts as `held`, and gives what it then holds.
-fn forward_stores(ir: &mut Ir, block: Block, accesses: &[Op], mut held: Value) -> Value {
+/// `accesses`, grouped by the op of `block` that they are or lie in.
+fn runs<'a>(ir: &Ir, block: Block, accesses: &'a [Op]) -> Vec<(Op, &'a [Op])> {
     let owner = |&op: &Op| ir.ancestor_in(block, op);
-    let runs: Vec<_> =
-        accesses.chunk_by(|a, b| owner(a) == owner(b)).map(|run| (owner(&run[0]), run)).collect();
-    for (owner, run) in runs {
-        let mut stores = run.iter().filter_map(|&op| ElementAccess(op).stored(ir));
-        match (stores.next_back(), owner.and_then(|owner| ir.cast::<Loop>(owner))) {
-            (Some(_), Some(inner)) => {
-                let body = inner.body(ir);
-                let next = |b: &mut Builder, held: &[Value]| {
-                    [forward_stores(b, body, run, held[0])][..].into()
-                };
-                let carrying = inner.with_more_iter_args(ir, &[held], next);
-                held = ir.results(carrying)[ir.results(carrying).len() - 1];
-            }
-            (Some(stored), None) => {
-                held = stored;
-                ir.erase(run[0]);
-            }
-            (None, _) => run.iter().for_each(|&load| ir.replace(load, &[held])),
+    let runs = accesses.chunk_by(|a, b| owner(a) == owner(b));
+    runs.filter_map(|run| Some((owner(&run[0])?, run))).collect()
+}
+
+fn blocks_of(ir: &Ir, op: Op) -> Vec<Block> {
+    ir.regions(op).iter().filter_map(|&region| ir.entry(region)).collect()
+}
+
+/// Whether what the cell holds before `runs` may be read, given whether it may be after them.
+fn is_read(ir: &Ir, all: &[(Op, &[Op])], is_read_after: bool) -> bool {
+    let decides = |&(owner, run): &(Op, &[Op])| {
+        if owner == run[0] {
+            return Some(ElementAccess(owner).stored(ir).is_none());
+        }
+        let reads = |block| is_read(ir, &runs(ir, block, run), false);
+        blocks_of(ir, owner).into_iter().any(reads).then_some(true)
+    };
+    all.iter().find_map(decides).unwrap_or(is_read_after)
+}
+
+/// Removes the `accesses` in `block` to a cell that starts as `held`, and gives what it then holds
+/// if that `is_wanted`. Only `for` loops and `if`s may stand around them.
+pub(super) fn forward_stores(
+    ir: &mut Ir,
+    block: Block,
+    accesses: &[Op],
+    mut held: Value,
+    is_wanted: bool,
+) -> Value {
+    let all = runs(ir, block, accesses);
+    for (at, &(owner, run)) in all.iter().enumerate() {
+        let Some(stored) = run.iter().rev().find_map(|&op| ElementAccess(op).stored(ir)) else {
+            run.iter().for_each(|&load| ir.replace(load, &[held]));
+            continue;
+        };
+        if owner == run[0] {
+            held = stored;
+            ir.erase(owner);
+            continue;
+        }
+        let (blocks, is_branch) = (blocks_of(ir, owner), is_if(ir, owner));
+        let inside: Vec<Vec<Op>> = (blocks.iter())
+            .map(|&block| runs(ir, block, run).iter().flat_map(|it| it.1).copied().collect())
+            .collect();
+        let is_carried = is_read(ir, &all[at + 1..], is_wanted)
+            || !is_branch && is_read(ir, &all[at..=at], false);
+        if is_carried && !is_branch {
+            let next = |b: &mut Builder, held: &[Value]| {
+                [forward_stores(b, blocks[0], run, held[0], true)][..].into()
+            };
+            let carrying = Loop(owner).with_more_iter_args(ir, &[held], next);
+            held = ir.results(carrying)[ir.results(carrying).len() - 1];
+            continue;
+        }
+        let sides = blocks.iter().zip(&inside);
+        let ends: Vec<Value> =
+            sides.map(|(&block, own)| forward_stores(ir, block, own, held, is_carried)).collect();
+        if is_carried {
+            held = with_more_result(ir, owner, [ends[0], ends.get(1).copied().unwrap_or(held)]);
         }
     }
     held
 }
 
-struct Place {
-    memref: Value,
-    subscripts: AppliedMap,
-    is_affine: bool,
-}
-
-impl Place {
-    fn suits_affine(&self, ir: &Ir) -> bool {
-        self.is_affine && self.subscripts.verify(ir).is_ok()
+/// Replaces an `if` by one whose branches also give `values`, and returns that result.
+fn with_more_result(ir: &mut Ir, old: Op, values: [Value; 2]) -> Value {
+    let types = ir.types(&[ir.results(old), &values[..1]].concat());
+    let (spec, end) = (ir.spec(old).results(&types), ir.def(ir.terminator(ir.body(old))));
+    let new = ir.before(old).op(spec);
+    for (side, value) in values.into_iter().enumerate() {
+        let region = ir.regions(new)[side];
+        ir.move_blocks(ir.regions(old)[side], region);
+        let block = ir.entry(region).unwrap_or_else(|| {
+            let block = ir.add_block(region, &[]);
+            ir.at(Point::End(block)).op(OpSpec::new(end));
+            block
+        });
+        let end = ir.terminator(block);
+        ir.set_operands(end, &[ir.operands(end), &[value]].concat());
     }
-
-    fn load(&self, b: &mut Builder) -> Value {
-        let AppliedMap { map, operands } = self.subscripts.clone();
-        if self.suits_affine(b) {
-            return affine::Load::build(b, self.memref, &operands, map).result(b);
-        }
-        let indices = self.subscripts.build_values(b);
-        memref::Load::build(b, self.memref, &indices).result(b)
-    }
-
-    fn store(&self, b: &mut Builder, value: Value) {
-        let AppliedMap { map, operands } = self.subscripts.clone();
-        if self.suits_affine(b) {
-            affine::Store::build(b, value, self.memref, &operands, map);
-        } else {
-            let indices = self.subscripts.build_values(b);
-            memref::Store::build(b, value, self.memref, &indices);
-        }
-    }
+    let mut results = Values::from_slice(ir.results(new));
+    let added = results.pop().expect("a result was added");
+    ir.forward(old, &[new]);
+    ir.replace(old, &results);
+    added
 }

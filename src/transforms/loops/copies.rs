@@ -1,9 +1,13 @@
 //! Loops and branches like given ones, around other contents.
 
+use super::domain::build_sums;
+use crate::analysis::bounds::Sum;
 use crate::diagnostic::Result;
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::{affine, arith};
-use crate::ir::{Block, Builder, Ir, Mixed, Op, OpSpec, Type, Types, Value, ValueMap, Values};
+use crate::ir::{
+    Attr, Block, Builder, IntegerSet, Ir, Mixed, Op, OpSpec, Type, Types, Value, ValueMap, Values,
+};
 
 /// Whether `op` is an `if` of either dialect.
 pub fn is_if(ir: &Ir, op: Op) -> bool {
@@ -60,4 +64,16 @@ pub fn copy_branches(
         })?;
     }
     Ok(copy)
+}
+
+/// Builds `body` in an `affine.if` that no row is negative. The caller must legalize it.
+pub(super) fn guarded(b: &mut Builder, rows: &[Sum], body: impl FnOnce(&mut Builder)) {
+    let rows = build_sums(b, rows).normalized(b);
+    let set = IntegerSet { equalities: vec![false; rows.results().len()].into(), map: rows.map };
+    let spec = OpSpec::new(affine::If::DEF).operands(&rows.operands);
+    let branch = b.op(spec.attr("condition", Attr::Set(set.into())));
+    b.fill_region(branch, 0, &[], |b, _| {
+        body(b);
+        b.op(OpSpec::new(affine::Yield::DEF));
+    });
 }

@@ -4,9 +4,12 @@ use super::{Range, legalize, make_sequential, to_scf};
 use crate::analysis::dependence::Dependences;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::arith;
+use crate::dialects::arith::{self, Overflow};
 use crate::dialects::scf::{self, Loop};
-use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Type, Use, Value, Values};
+use crate::ir::{
+    AffineExpr, Builder, Definition, Ir, Mixed, Op, Type, Use, Value, ValueMap, Values,
+};
+use crate::rewrite::erase_dead;
 use crate::transforms::overlap;
 
 /// An `scf.for` or `affine.for` that counts in signed `index` values.
@@ -42,12 +45,25 @@ impl Counted {
             target = make_sequential(ir, target)?.unwrap_or(target);
         }
         if target.axis(ir, 0).is_none() {
+            // Inner loops first, whose bounds may be this loop's variable.
+            for inner in ir.find::<scf::For>(target).into_iter().skip(1).rev() {
+                if Loop(inner.0).axis(ir, 0).is_none() {
+                    _ = ir.transaction(|ir| count_in_index(ir, inner));
+                }
+            }
             count_in_index(ir, scf::For(target.0))?;
         }
         match Self(target).range(ir).step {
             Mixed::Static(..=0) => Err(ir.error(op, "the loop's step is not positive")),
             _ => Ok(Self(target)),
         }
+    }
+
+    /// The op, if it is such a loop as it stands.
+    pub fn already(ir: &Ir, op: Op) -> Option<Self> {
+        let target = ir.cast::<Loop>(op).filter(|target| target.is_sequential(ir))?;
+        let step = target.axis(ir, 0)?.step;
+        step.as_static().is_none_or(|step| step > 0).then_some(Self(target))
     }
 
     pub fn range(self, ir: &Ir) -> Range {
@@ -113,6 +129,15 @@ impl Counted {
         Ok(Self(Loop(op)))
     }
 
+    /// Puts the loop under a test that it has a trip, unless it surely has one.
+    pub(super) fn run_only_with_trips(self, ir: &mut Ir) {
+        let range = self.range(ir);
+        if !range.is_at_least(ir, self.into(), 1) {
+            let (has_trips, inits) = (range.has_trips(&mut ir.before(self)), self.inits(ir));
+            scf::If::around(ir, self.into(), has_trips, |_| inits);
+        }
+    }
+
     /// The range with each upper bound lowered by `expr`, in which dim 0 is the step.
     pub fn range_stopping_short(self, ir: &Ir, expr: AffineExpr) -> Range {
         let range = self.range(ir);
@@ -134,6 +159,19 @@ impl Counted {
         overlap::run_when_apart(ir, self.into(), &overlaps)?;
         Ok(outcome)
     }
+
+    /// The same for a transform that moves whole statements, under which updates may commute.
+    pub fn check_reordering<T>(
+        self,
+        ir: &mut Ir,
+        check: impl FnOnce(&Ir, &Dependences) -> Result<T>,
+    ) -> Result<T> {
+        let (updates, outcome) = self.check_dependences(ir, |ir, dependences| {
+            Ok((dependences.let_updates_commute(), check(ir, dependences)?))
+        })?;
+        updates.iter().for_each(|update| update.allow_reordering(ir));
+        Ok(outcome)
+    }
 }
 
 fn count_in_index(ir: &mut Ir, target: scf::For) -> Result<()> {
@@ -146,13 +184,8 @@ fn count_in_index(ir: &mut Ir, target: scf::For) -> Result<()> {
         );
     }
     for index in 0..3 {
-        let (b, used) = (&mut ir.before(target), Use { op: target.0, index });
-        let bound = b.operands(target)[index as usize];
-        let wide = match b.constant_int(bound).filter(|&known| signed || known >= 0) {
-            Some(known) => arith::index(b, known),
-            None => arith::cast(b, bound, Type::INDEX, signed),
-        };
-        b.set_operand(used, wide);
+        let wide = as_index(ir, ir.operands(target)[index as usize], signed);
+        ir.set_operand(Use { op: target.0, index }, wide);
     }
     target.compare_signed(ir);
     let undone = arith::cast_def(ty, Type::INDEX, signed);
@@ -161,5 +194,60 @@ fn count_in_index(ir: &mut Ir, target: scf::For) -> Result<()> {
     let narrow = arith::cast(&mut ir.at(ir.start_of(target.body(ir))), induction, ty, signed);
     ir.replace_uses_if(induction, narrow, |ir, used| Some(used.op) != ir.defining_op(narrow));
     casts.into_iter().for_each(|cast| ir.replace(cast, &[induction]));
+    if signed {
+        widen_subscripts(ir, target, [narrow, induction]);
+    }
     Ok(())
+}
+
+/// Computes in `index` what the loop computes from its `narrow` variable with no overflow, and then
+/// casts to `index`.
+fn widen_subscripts(ir: &mut Ir, target: scf::For, [narrow, induction]: [Value; 2]) {
+    let mut wide = ValueMap::default();
+    wide.insert(narrow, induction);
+    let extends = arith::cast_def(ir.ty(narrow), Type::INDEX, true);
+    for op in ir.walk(target) {
+        let operands = Values::from_slice(ir.operands(op));
+        if !operands.iter().any(|&operand| wide.contains(operand)) {
+            continue;
+        }
+        let def = ir.def(op);
+        if Some(def) == extends && ir.ty(ir.result(op)).is_index() {
+            ir.replace(op, &wide.get_all(&operands));
+        } else if [&arith::ADDI, &arith::SUBI, &arith::MULI].contains(&def)
+            && arith::overflow(ir, op).contains(Overflow::NSW)
+        {
+            let mut widened = |operand| match wide.contains(operand) {
+                true => wide.get(operand),
+                false => as_index(ir, operand, true),
+            };
+            let operands = [widened(operands[0]), widened(operands[1])];
+            let result = ir.before(op).value(def, &operands);
+            wide.insert(ir.result(op), result);
+        }
+    }
+    erase_dead(ir, target.0);
+}
+
+/// An integer as an `index`. All who ask get one value, so that bounds and subscripts agree.
+fn as_index(ir: &mut Ir, value: Value, signed: bool) -> Value {
+    let point = match ir.definition(value) {
+        Definition::Result(op, _) => ir.point_after(op),
+        Definition::Argument(block, _) => ir.start_of(block),
+    };
+    if let Some(known) = ir.constant_int(value).filter(|&known| signed || known >= 0) {
+        return arith::index(&mut ir.at(point), known);
+    }
+    let extends = arith::cast_def(ir.ty(value), Type::INDEX, signed);
+    let is_cast = |&op: &Op| Some(ir.def(op)) == extends && ir.ty(ir.result(op)).is_index();
+    let casts: Vec<Op> = ir.users(value).filter(is_cast).collect();
+    let wide = arith::cast(&mut ir.at(point), value, Type::INDEX, signed);
+    casts.into_iter().for_each(|cast| ir.replace(cast, &[wide]));
+    wide
+}
+
+/// Tests before a loop all the memrefs that its dependences take to be apart.
+pub fn test_overlap(ir: &mut Ir, op: Op) -> Result<Op> {
+    let target = Counted::new(ir, op)?;
+    target.check_dependences(ir, |_, _| Ok(target.into()))
 }

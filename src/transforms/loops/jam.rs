@@ -2,25 +2,35 @@
 
 use rustc_hash::FxHashSet;
 
+use super::copies::copy_trip;
+use super::domain::{self, Limits};
+use super::perfect::moves_freely;
 use super::unroll::{Unrolled, forward_to_copies, in_groups};
 use super::{Counted, carry_cells, copy_branches, copy_loop, is_if};
+use crate::analysis::bounds::Sum;
+use crate::analysis::dependence::Pace;
 use crate::analysis::effects;
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
+use crate::dialects::affine::Extremum;
 use crate::dialects::arith;
 use crate::dialects::scf::Loop;
 use crate::ir::{Block, Builder, Ir, Op, Traits, Value, ValueMap, Values};
 
-/// Runs `factor` trips of the loop side by side, op by op, so that they share its inner loops.
+/// Runs `factor` trips of the loop side by side, so that they share its inner loops. They go op by
+/// op if they may, which lets them share loads, and else take turns between one loop and the next.
 pub fn unroll_and_jam(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
     let target = Counted::new(ir, op)?;
     let width = i64::try_from(factor).unwrap_or(i64::MAX);
-    let cells = target.check_dependences(ir, |ir, dependences| {
+    let (cells, pace) = target.check_dependences(ir, |ir, dependences| {
         let cells = reduction::cells(ir, target.0, dependences);
         cells.iter().for_each(|cell| dependences.ignore(&cell.accesses));
-        match dependences.against_lockstep(width, &[], false) {
+        if dependences.against_lockstep(width, &[], Pace::ByOp).is_none() {
+            return Ok((cells, Pace::ByOp));
+        }
+        match dependences.against_lockstep(width, &[], Pace::ByStretch) {
             Some(broken) => Err(broken.refusal(ir, "would be reversed by jamming")),
-            None => Ok(cells),
+            None => Ok((cells, Pace::ByStretch)),
         }
     })?;
     let target = carry_cells(ir, target, &cells);
@@ -42,9 +52,9 @@ pub fn unroll_and_jam(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
                 trip.insert(arguments[position], start);
             }
         }
-        for op in b.body_ops(body).into_iter().filter(|op| !serial.contains(op)) {
-            jam(b, op, &mut trips)?;
-        }
+        let jammed: Vec<Op> =
+            b.body_ops(body).into_iter().filter(|op| !serial.contains(op)).collect();
+        jam_all(b, &jammed, &mut trips, pace)?;
         let mut next = Values::from_slice(carried);
         for (at, trip) in trips.iter_mut().enumerate() {
             let in_order = (0..next.len()).filter(|&position| split[position].is_none());
@@ -116,24 +126,21 @@ fn scatter(trips: &mut [ValueMap], originals: &[Value], all: &[Value]) {
 }
 
 /// Builds `op` for all `trips`.
-fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
+fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap], pace: Pace) -> Result<()> {
     let (operands, results) =
         (Values::from_slice(b.operands(op)), Values::from_slice(b.results(op)));
     let merged = if let Some(inner) = b.cast::<Loop>(op).filter(|inner| inner.is_sequential(b)) {
-        let inits = inner.inits(b);
         let Some(bounds) = shared(trips, inner.bound_operands(b)) else {
-            return Err(b.error(op, "the bounds of this inner loop change from trip to trip"));
+            return jam_ragged(b, inner, trips, pace);
         };
-        let inits = gather(trips, &inits);
+        let inits = gather(trips, &inner.inits(b));
         let body = |b: &mut Builder, induction, carried: &[Value]| {
-            trips.iter_mut().for_each(|trip| trip.insert(inner.inductions(b)[0], induction));
-            scatter(trips, &inner.iter_args(b), carried);
-            jam_block(b, inner.body(b), trips)
+            jam_trip(b, inner, induction, carried, trips, pace)
         };
         copy_loop(b, inner, &bounds, &inits, body)?.0
     } else if let Some(operands) = shared(trips, &operands).filter(|_| is_if(b, op)) {
         let types = b.types(&results).repeat(trips.len());
-        copy_branches(b, op, &operands, &types, |b, block| jam_block(b, block, trips))?
+        copy_branches(b, op, &operands, &types, |b, block| jam_block(b, block, trips, pace))?
     } else {
         let allocates = b.descendants(op).any(|op| effects::gives_new_buffer(b, op));
         if !allocates && effects::is_removable(b, op) && shared(trips, &b.needs(op)).is_some() {
@@ -149,7 +156,89 @@ fn jam(b: &mut Builder, op: Op, trips: &mut [ValueMap]) -> Result<()> {
     Ok(())
 }
 
-fn jam_block(b: &mut Builder, block: Block, trips: &mut [ValueMap]) -> Result<Values> {
-    b.body_ops(block).into_iter().try_for_each(|op| jam(b, op, trips))?;
+fn jam_all(b: &mut Builder, ops: &[Op], trips: &mut [ValueMap], pace: Pace) -> Result<()> {
+    let is_plain = |op: &Op| pace == Pace::ByStretch && b.regions(*op).is_empty();
+    let stretches: Vec<&[Op]> = ops.chunk_by(|one, next| is_plain(one) && is_plain(next)).collect();
+    for stretch in stretches {
+        if let [op] = *stretch {
+            jam(b, op, trips, pace)?;
+            continue;
+        }
+        // What all trips compute alike may be the bound of an inner loop, and must stay one value.
+        let mut own = vec![];
+        for &op in stretch {
+            let is_own = |&value: &Value| b.defining_op(value).is_some_and(|it| own.contains(&it));
+            match moves_freely(b, op) && !b.operands(op).iter().any(is_own) {
+                true => jam(b, op, trips, pace)?,
+                false => own.push(op),
+            }
+        }
+        trips.iter_mut().for_each(|trip| own.iter().for_each(|&op| _ = b.clone_op(op, trip)));
+    }
+    Ok(())
+}
+
+fn jam_block(b: &mut Builder, block: Block, trips: &mut [ValueMap], pace: Pace) -> Result<Values> {
+    jam_all(b, &b.body_ops(block), trips, pace)?;
     Ok(gather(trips, b.operands(b.terminator(block))))
+}
+
+/// Builds the body of `inner` for all `trips`.
+fn jam_trip(
+    b: &mut Builder,
+    inner: Loop,
+    induction: Value,
+    carried: &[Value],
+    trips: &mut [ValueMap],
+    pace: Pace,
+) -> Result<Values> {
+    trips.iter_mut().for_each(|trip| trip.insert(inner.inductions(b)[0], induction));
+    scatter(trips, &inner.iter_args(b), carried);
+    jam_block(b, inner.body(b), trips, pace)
+}
+
+/// Jams a loop whose bounds differ between `trips` over the range that they share. Before and after
+/// that, each trip has a loop of its own.
+fn jam_ragged(b: &mut Builder, inner: Loop, trips: &mut [ValueMap], pace: Pace) -> Result<()> {
+    let Some(inner) = Counted::already(b, inner.0).filter(|it| it.range(b).step == 1.into()) else {
+        let message =
+            "the bounds of this inner loop change from trip to trip, and its step is not 1";
+        return Err(b.error(inner, message));
+    };
+    let own: Vec<Limits> =
+        trips.iter().map(|trip| Limits::of(b, &inner.range(b).renamed(trip))).collect();
+    let all = |side: fn(&Limits) -> &Vec<Sum>| own.iter().flat_map(side).cloned().collect();
+    let common = Limits { lower: all(|it| &it.lower), upper: all(|it| &it.upper) };
+    let start = domain::build_extremum(b, &common.lower, Extremum::Max);
+    let end = domain::build_extremum(b, &common.upper, Extremum::Min);
+
+    let (count, is_affine) = (inner.inits(b).len(), inner.is_affine(b));
+    let alone = |b: &mut Builder, trips: &[ValueMap], inits: &[Value], cut: &Limits| {
+        let mut results = Values::new();
+        for (at, (trip, own)) in trips.iter().zip(&own).enumerate() {
+            let (lower, upper) = ([&own.lower[..], &cut.lower], [&own.upper[..], &cut.upper]);
+            let range = Limits { lower: lower.concat(), upper: upper.concat() }.build(b, 1.into());
+            let inits = &inits[at * count..][..count];
+            if range.has_at_most(b, b.root(), 0) {
+                results.extend_from_slice(inits);
+                continue;
+            }
+            let new = range.create_loop(b, is_affine, inits, |b, induction, carried| {
+                copy_trip(b, inner.body(b), induction.into(), carried, &mut trip.clone())
+            });
+            results.extend_from_slice(b.results(new));
+        }
+        results
+    };
+    let inits = gather(trips, &inner.inits(b));
+    let inits = alone(b, trips, &inits, &Limits { lower: vec![], upper: vec![start.clone()] });
+    let range = common.build(b, 1.into());
+    let merged = range.try_create_loop(b, is_affine, &inits, |b, induction, carried| {
+        jam_trip(b, inner.0, induction, carried, trips, pace)
+    })?;
+    let inits = Values::from_slice(b.results(merged));
+    let results = alone(b, trips, &inits, &Limits { lower: vec![start, end], upper: vec![] });
+    scatter(trips, b.results(inner), &results);
+    b.forward(inner, &[merged.0]);
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Runs a loop's iterations on threads.
 
-use super::{Counted, build_bounds, carry_cells, legalize};
+use super::{Counted, build_bounds, carry_cells, legalize, promote_scalars};
 use crate::analysis::dependence::{Independence, independence};
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
@@ -14,6 +14,11 @@ pub fn parallelize(ir: &mut Ir, op: Op) -> Result<Op> {
     let Some(mut target) = ir.cast::<Loop>(op) else {
         return Err(ir.error(op, format!("needs a loop with bounds, not `{}`", ir.name(op))));
     };
+    if target.is_sequential(ir) && independence(ir, target).is_err() {
+        promote_scalars(ir, op);
+        target = Loop(ir.follow(op)[0]);
+    }
+    let op = target.0;
     let counted = target.is_sequential(ir).then(|| Counted::new(ir, op)).transpose()?;
     let Independence { overlaps, cells } = independence(ir, target)?;
     if let Some(counted) = counted {

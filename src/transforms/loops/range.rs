@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap, Extremum};
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
-use crate::ir::{AffineExpr, AffineOp, Builder, Ir, Mixed, Op, Value, Values};
+use crate::ir::{AffineExpr, AffineOp, Builder, Ir, Mixed, Op, Value, ValueMap, Values};
 
 /// From the largest result of `lower`, by `step`, to below the smallest result of `upper`.
 #[derive(Clone)]
@@ -22,6 +22,14 @@ impl From<Axis> for Range {
 }
 
 impl Range {
+    /// The same range in another copy of the code.
+    pub(super) fn renamed(&self, copies: &ValueMap) -> Self {
+        let [lower, upper] = [&self.lower, &self.upper]
+            .map(|bound| AppliedMap::new(bound.map.clone(), &copies.get_all(&bound.operands)));
+        let step = self.step.as_value().map_or(self.step, |step| copies.get(step).into());
+        Self { lower, upper, step }
+    }
+
     /// Each upper bound less each lower one. The smallest of these is the length.
     fn lengths(&self, ir: &Ir) -> Vec<Sum> {
         let (starts, ends) = (bounds::of_map(ir, &self.lower), bounds::of_map(ir, &self.upper));

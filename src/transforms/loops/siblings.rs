@@ -1,5 +1,6 @@
-//! Fusing two independent loops of one block.
+//! Fusing two loops of one block.
 
+use super::fuse::fuse;
 use crate::analysis::effects::{self, Effect};
 use crate::diagnostic::Result;
 use crate::dialects::affine::AppliedMap;
@@ -8,8 +9,24 @@ use crate::dialects::tensor;
 use crate::ir::{Builder, Ir, Op, Point, Values};
 use crate::transforms::motion::make_available;
 
-/// Makes one loop of two with the same trips in one block, neither of which depends on the other.
-pub fn fuse_sibling(ir: &mut Ir, op: Op, other: Op) -> Result<Op> {
+/// Makes one loop of two in one block. `for` loops without results may differ in their bounds and
+/// depend on each other: see [`fuse`].
+pub fn fuse_sibling(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> {
+    let is_plain = |op| ir.cast::<Loop>(op).is_some_and(|it| it.is_sequential(ir));
+    let are_siblings = op != other && ir.block_of(op) == ir.block_of(other);
+    let may_shift = are_siblings && is_plain(op) && is_plain(other);
+    let has_results = !ir.results(op).is_empty() || !ir.results(other).is_empty();
+    if may_shift && shift.is_some() {
+        return fuse(ir, op, other, shift);
+    }
+    match ir.transaction(|ir| fuse_independent(ir, op, other)) {
+        Err(_) if may_shift && !has_results => fuse(ir, op, other, None),
+        outcome => outcome,
+    }
+}
+
+/// Makes one loop of two with the same trips, neither of which depends on the other.
+fn fuse_independent(ir: &mut Ir, op: Op, other: Op) -> Result<Op> {
     let as_loop =
         |op| ir.cast::<Loop>(op).filter(|it| it.is_sequential(ir) || ir.is::<scf::Forall>(op));
     let (Some(this), Some(that)) = (as_loop(op), as_loop(other)) else {

@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Result};
 use crate::ir::{Attr, Ir};
 use crate::script::engine::convert::{FromScript, ToScript};
 use crate::script::engine::{State, attributes, calls, convert};
-use crate::script::{Handle, OpBuilder, ValueHandle};
+use crate::script::{Handle, LoopDependence, OpBuilder, ValueHandle};
 
 members! { HANDLE "Handle": Handle, h, call;
     /// The ops at or in `h` with one of `names` that pass `test`, in source order, outer ops first.
@@ -128,6 +128,30 @@ members! { HANDLE "Handle": Handle, h, call;
     /// By how many elements a scalar load or store moves in each step of the loop `around` it: 0 if
     /// it stays put, and `()` unless it moves evenly along the last dim.
     stride_along(around: Handle) => h.stride_along(&around)?;
+    /// Whether the subscripts of a scalar load or store, or the bounds of a loop, are computed from
+    /// the variable of the loop `around` it.
+    varies_with(around: Handle) => h.varies_with(&around)?;
+    /// The stores at or in `h`, each of which stands for the statement that ends in it.
+    statements => h.find_ops(&["affine.store", "memref.store"])?;
+    /// The dependences in a loop: an array of maps with `kind` (`"flow"`, `"anti"` or `"output"`), the
+    /// accesses `from` and `to`, the `loops` around both, and for each of those the `directions` (`"<"`,
+    /// `"="`, `">"`, `"<="`, `">="`, `"*"`) and the `distances`, with `()` where one is not constant.
+    dependences => {
+        let describe = |it: LoopDependence| {
+            let fields = [
+                ("kind", it.kind.to_script()),
+                ("from", it.from.to_script()),
+                ("to", it.to.to_script()),
+                ("loops", it.loops.to_script()),
+                ("directions", it.directions.to_script()),
+                ("distances", it.distances.to_script()),
+            ];
+            fields.into_iter().map(|(name, value)| (name.into(), value)).collect::<Map>()
+        };
+        h.dependences()?.into_iter().map(describe).collect::<Vec<_>>()
+    };
+    /// Whether it lies in the copy of a nest that a verb has kept for buffers that overlap.
+    is_fallback => h.is_fallback()?;
     /// `"parallel"` or `"reduction"` for each loop of a structured op.
     iterators => h.iterators()?;
     /// The name of each loop of a structured op or a nest, for sizes that are given as a map.

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use self::level::{Carried, Level, Nest};
 use self::scan::Scan;
 use super::widen::{Dims, Tile, Widener};
+use crate::analysis::dependence::Pace;
 use crate::analysis::reduction;
 use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
@@ -95,7 +96,7 @@ fn prepare(ir: &mut Ir, level: &mut Level, inner_widths: &[(Value, i64)]) -> Res
     let cells = target.check_dependences(ir, |ir, dependences| {
         let cells = reduction::cells(ir, target.0, dependences);
         cells.iter().for_each(|cell| dependences.ignore(&cell.accesses));
-        match dependences.against_lockstep(lanes, inner_widths, true) {
+        match dependences.against_lockstep(lanes, inner_widths, Pace::AtOnce) {
             None => Ok(cells),
             Some(broken) => {
                 let consequence = format!("keeps {lanes} iterations from running at once");

@@ -1,0 +1,167 @@
+//! Reordering nests that have statements between their loops.
+
+use super::domain::{self, Domain, Limits, build_sums, isolate, variable};
+use super::fission::rename;
+use super::reindex::tidy;
+use super::{Counted, expand, fission, guarded};
+use crate::analysis::bounds::{Bounds, Sum};
+use crate::analysis::dependence::Dependences;
+use crate::analysis::effects;
+use crate::diagnostic::Result;
+use crate::dialects::scf::Loop;
+use crate::ir::{Ir, Op, Value, ValueMap, Values};
+use crate::rewrite::erase_dead;
+
+/// Whether `op` may stand between the loops of a perfect nest.
+pub(super) fn moves_freely(ir: &Ir, op: Op) -> bool {
+    effects::is_speculatable(ir, op) && ir.regions(op).is_empty()
+}
+
+fn is_perfect(ir: &Ir, outer: Counted, inner: Counted) -> bool {
+    ir.body_ops(outer.body(ir)).into_iter().all(|op| op == inner.into() || moves_freely(ir, op))
+}
+
+fn current(ir: &Ir, old: Counted) -> Counted {
+    Counted(Loop(ir.follow(old.into())[0]))
+}
+
+/// Clears what stands between `outer` and the loop `inner` directly in it: loads sink, values that
+/// only `inner` carries go to memory, and statements get loops of their own. Gives the two loops,
+/// and the refusal of fission if statements are left.
+pub(super) fn clear_between(
+    ir: &mut Ir,
+    outer: Counted,
+    mut inner: Counted,
+) -> Result<([Counted; 2], Result<()>)> {
+    let is_scalar = |&value: &Value| ir.ty(value).is_scalar();
+    if outer.inits(ir).is_empty() && inner.inits(ir).iter().any(is_scalar) {
+        inner = Counted(Loop(expand(ir, inner.into(), None)?));
+    }
+    let mut outcome = Ok(());
+    if !is_perfect(ir, outer, inner) {
+        sink_loads(ir, outer, inner)?;
+    }
+    if !is_perfect(ir, outer, inner) {
+        let apart = ir.transaction(|ir| fission(ir, outer.into(), Some(inner.into())));
+        outcome = apart.map(drop);
+    }
+    let (outer, inner) = (current(ir, outer), current(ir, inner));
+    if outcome.is_ok() && !is_perfect(ir, outer, inner) {
+        sink_loads(ir, outer, inner)?;
+    }
+    Ok(([outer, inner], outcome))
+}
+
+/// Repeats in the body of `inner` the loads before it whose elements nothing in between writes.
+fn sink_loads(ir: &mut Ir, outer: Counted, inner: Counted) -> Result<()> {
+    let mut ops = ir.body_ops(outer.body(ir));
+    ops.truncate(ops.iter().position(|&op| op == inner.into()).map_or(0, |at| at + 1));
+    let dependences = Dependences::among(ir, &ops)?;
+    let accesses = dependences.accesses();
+    let is_steady = |op: Op| {
+        let mut own = accesses.iter().filter(|access| access.op == op);
+        ir.regions(op).is_empty()
+            && effects::is_removable(ir, op)
+            && !effects::gives_new_buffer(ir, op)
+            && own.all(|read| !accesses.iter().any(|other| dependences.may_meet(read, other)))
+    };
+    let mut sunk: Vec<Op> = vec![];
+    for &op in ops.iter().filter(|&&op| is_steady(op)) {
+        let is_sunk = |&value: &Value| ir.defining_op(value).is_some_and(|it| sunk.contains(&it));
+        if !moves_freely(ir, op) || ir.operands(op).iter().any(is_sunk) {
+            sunk.push(op);
+        }
+    }
+    let needed = ir.captures(inner);
+    if !sunk.iter().any(|&op| ir.results(op).iter().any(|result| needed.contains(result))) {
+        return Ok(());
+    }
+    outer.check_dependences(ir, |_, _| Ok(()))?;
+    let (body, mut copies) = (ir.ops(inner.body(ir)).collect::<Vec<_>>(), ValueMap::default());
+    sunk.into_iter().for_each(|op| _ = ir.before(body[0]).clone_op(op, &mut copies));
+    body.into_iter().for_each(|op| rename(ir, op, &copies));
+    erase_dead(ir, outer.into());
+    Ok(())
+}
+
+/// Swaps two loops of a triangle `k < j + c`, with statements beside the inner loop. Those of trip
+/// `j` move to where `k` reaches `j + c`, which turns a solver that gathers into one that scatters:
+///
+/// ```text
+/// for j { for k < j { x[j] -= a[j][k] * x[k] }  x[j] /= d[j] }
+/// for k { x[k] /= d[k]  for j > k { x[j] -= a[j][k] * x[k] } }
+/// ```
+///
+/// `None` for a nest of any other form.
+pub(super) fn swap_triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Result<Option<Op>> {
+    let Some((offset, first)) = triangle(ir, outer, inner) else { return Ok(None) };
+    let (j, k) = (outer.induction(ir), inner.induction(ir));
+    outer.check_reordering(ir, |ir, dependences| {
+        let time = |op| match ir.contains(inner, op) {
+            true => vec![variable(k), variable(j)],
+            false => vec![variable(j) + offset, variable(j)],
+        };
+        match dependences.against_schedule(2, time) {
+            Some(broken) => Err(broken.refusal(ir, "would be reversed in this order")),
+            None => Ok(()),
+        }
+    })?;
+    let (rows, ops) = (Limits::of(ir, &outer.range(ir)), ir.body_ops(outer.body(ir)));
+    let (is_affine, b) = (outer.is_affine(ir), &mut ir.before(outer));
+    let steps = Limits { lower: vec![first], ..rows.shifted(&offset.into()) }.build(b, 1.into());
+    let new = steps.create_loop(b, is_affine, &[], |b, step, _| {
+        let (diagonal, mut later) = (variable(step) - offset, rows.clone());
+        guarded(b, &rows.rows(&diagonal), |b| {
+            let mut copies = ValueMap::default();
+            copies.insert(j, build_sums(b, std::slice::from_ref(&diagonal)).build_values(b)[0]);
+            for &op in ops.iter().filter(|&&op| op != inner.into()) {
+                let copy = b.clone_op(op, &mut copies);
+                b.walk(op)
+                    .into_iter()
+                    .zip(b.walk(copy))
+                    .for_each(|(old, new)| b.forward(old, &[new]));
+            }
+        });
+        later.lower.push(diagonal + 1);
+        let moved = later.build(b, 1.into()).create_loop(b, is_affine, &[], |b, row, _| {
+            b.replace_uses(j, row);
+            let free: Vec<Op> =
+                ops.iter().copied().filter(|&op| is_index_op(b, outer, op)).collect();
+            free.into_iter().for_each(|op| b.ir.insert(op, b.point));
+            b.ir.inline_block(inner.body(b.ir), &[step], b.point)
+        });
+        b.forward(outer, &[moved.0]);
+        Values::new()
+    });
+    ir.forward(inner, &[new.0]);
+    ir.erase(outer);
+    domain::prune(ir, new.0)?;
+    ir.follow(new.0).pop().map_or(Ok(new.0), |new| tidy(ir, new)).map(Some)
+}
+
+/// Whether `op`, in the body of `outer`, is computed from nothing that the body loads.
+fn is_index_op(ir: &Ir, outer: Counted, op: Op) -> bool {
+    let is_clear = |&value: &Value| match ir.defining_op(value) {
+        Some(source) if ir.contains(outer, source) => is_index_op(ir, outer, source),
+        _ => true,
+    };
+    moves_freely(ir, op) && ir.operands(op).iter().all(is_clear)
+}
+
+/// The `c` of a triangle that [`swap_triangle`] takes, and where its inner loop starts.
+fn triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Option<(i64, Sum)> {
+    Domain::of(ir, &[outer, inner]).ok()?;
+    let (rows, steps) = (Limits::of(ir, &outer.range(ir)), Limits::of(ir, &inner.range(ir)));
+    let ([first], [end]) = (&steps.lower[..], &steps.upper[..]) else { return None };
+    let (1, offset) = isolate(end, outer.induction(ir))? else { return None };
+    let (offset, known) = (offset.as_const()?, Bounds::at(ir, outer));
+    let is_plain = |it: &Counted| it.range(ir).step == 1.into() && it.inits(ir).is_empty();
+    let is_free = |value| {
+        ir.defining_op(value).is_none_or(|op| !ir.contains(outer, op) || is_index_op(ir, outer, op))
+    };
+    let suits = [outer, inner].iter().all(is_plain)
+        && isolate(first, outer.induction(ir))?.0 == 0
+        && rows.lower.iter().any(|start| known.at_most(first, &(start.clone() + offset)))
+        && ir.captures(inner).into_iter().all(is_free);
+    suits.then(|| (offset, first.clone()))
+}

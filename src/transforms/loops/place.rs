@@ -1,0 +1,106 @@
+//! An element of a memref, and scratch buffers with an element for each iteration of some loops.
+
+use super::Counted;
+use super::domain::{Domain, build_sums, variable};
+use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::analysis::dependence::ElementAccess;
+use crate::diagnostic::Result;
+use crate::dialects::affine::{self, AppliedMap, Extremum};
+use crate::dialects::memref;
+use crate::ir::{AffineOp, Builder, Ir, Mixed, Op, Type, Value, ValueMap};
+
+/// A scratch buffer with no known bound, or a larger one, gets its exact size at run time.
+const MOST_STATIC_ELEMENTS: i64 = 1 << 22;
+
+#[derive(Clone)]
+pub struct Place {
+    pub memref: Value,
+    pub subscripts: AppliedMap,
+    /// Whether to use affine ops where they are valid.
+    pub is_affine: bool,
+}
+
+impl Place {
+    pub fn of(ir: &Ir, access: ElementAccess, is_affine: bool) -> Self {
+        let (memref, subscripts) = access.place(ir);
+        Self { memref, subscripts: subscripts.normalized(ir), is_affine }
+    }
+
+    /// The same element in another copy of the code.
+    pub fn renamed(&self, ir: &Ir, copies: &ValueMap) -> Self {
+        let operands = copies.get_all(&self.subscripts.operands);
+        let subscripts = AppliedMap::new(self.subscripts.map.clone(), &operands).normalized(ir);
+        Self { subscripts, ..*self }
+    }
+
+    pub fn sums(&self, ir: &Ir) -> Vec<Sum> {
+        bounds::of_map(ir, &self.subscripts)
+    }
+
+    fn suits_affine(&self, ir: &Ir) -> bool {
+        self.is_affine && self.subscripts.verify(ir).is_ok()
+    }
+
+    pub fn load(&self, b: &mut Builder) -> Value {
+        let AppliedMap { map, operands } = self.subscripts.clone();
+        if self.suits_affine(b) {
+            return affine::Load::build(b, self.memref, &operands, map).result(b);
+        }
+        let indices = self.subscripts.build_values(b);
+        memref::Load::build(b, self.memref, &indices).result(b)
+    }
+
+    pub fn store(&self, b: &mut Builder, value: Value) -> Op {
+        let AppliedMap { map, operands } = self.subscripts.clone();
+        if self.suits_affine(b) {
+            return affine::Store::build(b, value, self.memref, &operands, map).0;
+        }
+        let indices = self.subscripts.build_values(b);
+        memref::Store::build(b, value, self.memref, &indices).0
+    }
+
+    /// A new buffer that lives while `nest` runs, with a dim for each of its loops in `dims`.
+    pub fn scratch(ir: &mut Ir, nest: &[Counted], dims: &[Counted], element: Type) -> Result<Self> {
+        let (domain, outer) = (Domain::of(ir, nest)?, Op::from(nest[0]));
+        let (mut sizes, mut most, mut subscripts) = (vec![], vec![], vec![]);
+        for &level in dims {
+            let others = nest.iter().filter(|&&other| other != level);
+            let others: Vec<Value> = others.map(|other| other.induction(ir)).collect();
+            let limits = domain.limits(ir, level.into(), level.induction(ir), &others)?;
+            let (known, step) = (Bounds::at(ir, outer), level.range(ir).step.as_static());
+            let divided = |op, sum| Sum::binary(op, sum, step.unwrap_or(1).into());
+            let choices = limits
+                .lower
+                .iter()
+                .flat_map(|start| limits.upper.iter().map(move |end| (start, end.above(start, 0))));
+            let (start, length) = choices
+                .min_by_key(|(_, length)| known.upper(length).unwrap_or(i64::MAX))
+                .expect("limits have both sides");
+            let bound = known.upper(&length);
+            most.push(bound.and_then(|it| divided(AffineOp::CeilDiv, it.max(1).into()).as_const()));
+            sizes.push(divided(AffineOp::CeilDiv, length));
+            let offset = variable(level.induction(ir)) - start.clone();
+            subscripts.push(divided(AffineOp::FloorDiv, offset));
+        }
+        let volume = most.iter().try_fold(1i64, |volume, &size| volume.checked_mul(size?));
+        if volume.is_some_and(|volume| volume > MOST_STATIC_ELEMENTS) {
+            most.fill(None);
+        }
+        let b = &mut ir.before(outer);
+        let size = |(most, exact): (Option<i64>, Sum)| match most {
+            Some(most) => Mixed::Static(most),
+            None => build_sums(b, &[exact, 0.into()]).build_extremum(b, Extremum::Max),
+        };
+        let sizes: Vec<Mixed> = most.into_iter().zip(sizes).map(size).collect();
+        let subscripts = build_sums(b, &subscripts).normalized(b);
+        // One buffer serves all trips of the sequential loops around, if they agree on its size.
+        let is_fixed = |op: Op| {
+            let mut values = sizes.iter().filter_map(|size| size.as_value());
+            Counted::already(ir, op).is_some() && values.all(|it| !ir.is_defined_in(it, op))
+        };
+        let home = ir.ancestry(outer).take_while(|&op| is_fixed(op)).last().unwrap_or(outer);
+        let memref = memref::alloc(&mut ir.before(home), &sizes, element);
+        memref::Dealloc::build(&mut ir.after(home), memref);
+        Ok(Self { memref, subscripts, is_affine: nest[0].is_affine(ir) })
+    }
+}
