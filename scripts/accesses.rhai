@@ -1,0 +1,116 @@
+//! Questions about the loads and stores of a loop nest, and the moves that all its schedules share.
+
+import "shape" as shape;
+
+/// The loads in `root`, as an array.
+fn loads(root) {
+    root.find_ops(["affine.load", "memref.load"]).to_array()
+}
+
+/// The loads and stores in `root`, as an array.
+fn all(root) {
+    root.find_ops(["affine.load", "affine.store", "memref.load", "memref.store"]).to_array()
+}
+
+/// The memref of a load or store.
+fn buffer(access) {
+    access.operands[if access.name.ends_with("store") { 1 } else { 0 }]
+}
+
+/// The elements that `access` moves by in each step of `around`; `()` if it leaves its row.
+fn stride(access, around) {
+    if access.varies_with(around) { access.stride_along(around) } else { 0 }
+}
+
+/// The lanes of one register, for the widest elements that `root` touches.
+fn lanes(root) {
+    shape::lanes_of(all(root).map(|access| buffer(access)))
+}
+
+/// The most trips of a loop. One with no known bound counts as long.
+fn trips(each) {
+    each.max_extents[0] ?? 2000
+}
+
+/// The bytes that `access` goes through in the loops `nest`.
+fn footprint(access, nest) {
+    let bytes = buffer(access).type.bits / 8.0;
+    for each in nest {
+        if access.varies_with(each) { bytes *= trips(each); }
+    }
+    bytes
+}
+
+/// The loops in `root`, as an array.
+fn loops(root) {
+    root.find_ops(["affine.for", "scf.for", "affine.parallel", "scf.parallel"]).to_array()
+}
+
+/// Whether `op` is a loop with one variable.
+fn is_simple(op) {
+    op != () && op.is_loop && op.extents.len() == 1 && op.attribute("lanecraft.threads") == ()
+}
+
+/// Whether `root` works on memrefs one element at a time, and nobody has scheduled it.
+fn is_scalar(root) {
+    root.find_ops(["vector.*", "linalg.*", "affine.vector_*"]).is_empty() && !all(root).is_empty() && !root.is_fallback
+}
+
+/// The scalar loops in `root` that hold no other.
+fn innermost(root) {
+    loops(root).filter(|each| loops(each).len() == 1 && is_simple(each) && is_scalar(each))
+}
+
+/// `inner` and the loops directly around it, outermost first.
+fn nest(inner) {
+    let found = [inner];
+    while is_simple(found[0].parent) { found.insert(0, found[0].parent); }
+    found
+}
+
+/// The part of the nest around `inner` from the outermost of `some` inwards.
+fn span(inner, some) {
+    let found = nest(inner);
+    while !some.contains(found[0]) { found.shift(); }
+    found
+}
+
+/// Whether `each` carries a value, or comes back to an element that it stores in `inner`.
+fn accumulates(each, inner) {
+    !each.results.is_empty() || inner.statements.to_array().some(|store| !store.varies_with(each))
+}
+
+/// Sets `inner` apart from the other statements in the loops from `outer` inwards, where it can be.
+fn isolate(inner, outer) {
+    let around = span(inner, [outer]);
+    for level in range(around.len() - 2, -1, -1) {
+        let each = around[level];
+        attempt(|| each.fission(inner));
+    }
+}
+
+/// Swaps the loop `outer` with the one in it that holds `inner`.
+fn swap(outer, inner) {
+    if outer.body.filter(|op| op.is_loop).len > 1 { outer.fission(inner); }
+    outer.interchange([1, 0]);
+}
+
+/// Moves the loop `outer` inwards, until the statements of `inner` are directly in it.
+fn sink(outer, inner) {
+    let access = all(inner)[0];
+    while access.enclosing_loops[-1] != outer { swap(outer, access); }
+}
+
+/// Cuts `outer` into tiles of `size` trips, and sets apart the rectangle of `inner` that all trips of
+/// a tile share. The loop over the tiles goes around `top`, which is `outer` or a loop around it.
+fn cut_rectangle(inner, outer, top, size) {
+    let tiles = outer.tile([size]).loops[0];
+    while top != outer && top.encloses(tiles) { swap(tiles.parent, inner); }
+    outer.split_inner();
+    isolate(inner, top);
+}
+
+/// Whether the bounds of a loop from `outer` down to `inner` change with `outer`.
+fn is_ragged(outer, inner) {
+    span(inner, [outer]).extract(1).some(|each| each.varies_with(outer))
+}
