@@ -68,11 +68,12 @@ fn run_panel(column, rows) {
     let row = accesses::loops(column)[1];
     let sums = accesses::loops(row).extract(1);
     for each in sums.extract(1).filter(|each| each.extents[0] != () && each.extents[0] <= 3) { each.unroll(); }
-    sums[0].scalar_replace();
+    sums[0].cse();
     for load in accesses::loads(sums[0]).filter(|load| load.varies_with(column) && !load.varies_with(row)) {
         let is_far = accesses::footprint(load, [column] + sums.filter(|each| each.is_live)) > target.l1 / 2 && accesses::trips(row) > 8 * rows;
         if accesses::stride(load, column) != 1 || is_far && knob("pk", [true, false]) { attempt(|| pack(load, column, column)); }
     }
+    sums[0].scalar_replace();
     column.interchange([1, 0]);
     column.super_vectorize([shape::tiles(accesses::trips(column), lanes) * lanes]);
     if accesses::trips(row) < 2 { return; }

@@ -7,8 +7,6 @@ let loops = payload.match_op("affine.for");
 let store = payload.match_op("affine.store")[0];
 let function = payload.match_function("shift");
 show(|| loops[0].coalesce());
-show(|| loops[0].fuse_sibling(loops[1]));
-show(|| loops[1].fuse_sibling(loops[2]));
 show(|| loops[0].fuse_sibling(store));
 show(|| loops[0].to_parallel());
 show(|| loops[0].annotate("step"));

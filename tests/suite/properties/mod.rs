@@ -72,6 +72,11 @@ fn auto_keeps_the_results_of_graphs() {
 }
 
 #[test]
+fn auto_keeps_the_results_of_loop_nests() {
+    check_many(12, |rng| Case { script: run::AUTO.into(), ..programs::solvers::random(rng).into() });
+}
+
+#[test]
 fn random_schedules_keep_the_results() {
     let tally = run_seeds(240, PER_PROGRAM, programs::random);
     let [schedules, steps, native] = ["schedules", "steps", "native"].map(|name| tally.get(name));

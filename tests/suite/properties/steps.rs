@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
+use lanecraft::analysis::dependence::ElementAccess;
 use lanecraft::dialects::func::Func;
 use lanecraft::dialects::interfaces::Destination;
 use lanecraft::dialects::linalg::Structured;
@@ -127,9 +128,19 @@ impl Choices<'_> {
                 _ => Some(self.module.root()),
             },
             ("distribute", _) => self.op(gives_vector),
-            ("tile" | "interchange", _) if self.rng.u8(..4) == 0 => {
+            ("tile" | "interchange", _)
+                if self.rng.u8(..4) == 0 || self.op(|ir, op| ir.is::<Structured>(op)).is_none() =>
+            {
                 self.op(|ir, op| ir.is::<Loop>(op))
             }
+            ("split" | "promote", _)
+                if let Some(op) = self.op(|ir, op| ir.is::<ElementAccess>(op))
+                    && self.rng.bool() =>
+            {
+                if verb.name == "split" { self.op(|ir, op| ir.is::<Loop>(op)) } else { Some(op) }
+            }
+            ("align", _) => self.op(|ir, op| ir.is::<ElementAccess>(op)),
+            _ if example.contains(".named(\"i\")") => self.op(|ir, op| ir.is::<Loop>(op)),
             ("transpose_pack", _) => self.op(|ir, op| ir.name(op).ends_with("pack")),
             _ if example.contains(".for\"")
                 || example.contains(".forall")
@@ -181,6 +192,18 @@ impl Choices<'_> {
             _ => self.rng.usize(1..3),
         };
         match parameter.name {
+            "above" | "along" | "outer"
+                if (parameter.kind)() == "a handle"
+                    && let Some(outer) = self.op(|other, op| {
+                        std::ptr::eq(ir, other)
+                            && op != at.op
+                            && ir.is::<Loop>(op)
+                            && ir.contains(op, at.op)
+                    }) =>
+            {
+                self.handle(outer)
+            }
+            "along" if ir.is::<Loop>(at.op) && verb.name == "split" => "0".into(),
             "order" | "outer" | "inner" | "arguments" | "results" => {
                 let mut order: Vec<i64> = (0..rank as i64).collect();
                 self.rng.shuffle(&mut order);

@@ -3,7 +3,7 @@
 mod chains;
 pub mod graphs;
 mod nests;
-mod solvers;
+pub mod solvers;
 mod updates;
 
 use std::path::PathBuf;

@@ -101,7 +101,12 @@ impl Nest<'_> {
                 }
             }
         };
-        self.code.line(format!("affine.store {value}, {target}"));
+        let store = format!("affine.store {value}, {target}");
+        let (index, least) = (pick(self.rng, &self.inductions), self.rng.usize(2..5));
+        self.code.line(match self.rng.u8(..8) {
+            0 => format!("affine.if affine_set<(i) : (i - {least} >= 0)>({index}) {{\n{store}\n}}"),
+            _ => store,
+        });
     }
 
     fn nested_loop(&mut self, depth: usize) {
@@ -112,9 +117,14 @@ impl Nest<'_> {
             Some(bound) => format!("{bound} to {end}"),
             None => format!("1 to {end}"),
         };
-        let induction = self.code.name();
-        self.code.line(format!("affine.for {induction} = {range} {{"));
+        let (induction, step) = (self.code.name(), if self.rng.u8(..12) == 0 { 2 } else { 1 });
+        self.code.line(format!("affine.for {induction} = {range} step {step} {{"));
         self.inductions.push(induction);
+        if depth > 1 && self.rng.u8(..4) == 0 {
+            let (place, start) = (self.place(&["%c", "%y"]), self.place(&["%t"]));
+            let value = self.load(&place);
+            self.code.line(format!("affine.store {value}, {start}"));
+        }
         if depth == 1 || self.rng.u8(..3) == 0 {
             self.statement();
         }
