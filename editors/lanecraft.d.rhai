@@ -130,21 +130,24 @@ fn fuse_elementwise(_: Handle) -> ?;
 ///
 /// Returns the op, as a `linalg.generic`. It refuses to swap the loops of a float sum or product
 /// that has no `fastmath<reassoc>`, or of a body that is no plain reduction.
+///
+/// A nest may be triangular, and statements between its loops get loops of their own. The
+/// result is its new outermost loop, and it refuses to reverse a dependence.
 fn interchange(_: Handle, order: ?) -> ?;
 
-/// Cuts an op in two along one of its loops.
+/// Cuts an op in two along one of its loops, or with `along` 0 a loop itself.
 ///
 /// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
 /// `.main` and `.rest`; one that is known to have no work is an empty handle.
 fn split(_: Handle, along: ?) -> ?;
 
-/// Cuts an op in two along one of its loops.
+/// Cuts an op in two along one of its loops, or with `along` 0 a loop itself.
 ///
 /// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
 /// `.main` and `.rest`; one that is known to have no work is an empty handle.
 fn split(_: Handle, along: ?, after: ?) -> ?;
 
-/// Cuts an op in two along one of its loops.
+/// Cuts an op in two along one of its loops, or with `along` 0 a loop itself.
 ///
 /// The cut is `after` that many positions, or at the last `multiple` of a number. Returns
 /// `.main` and `.rest`; one that is known to have no work is an empty handle.
@@ -243,6 +246,10 @@ fn scalarize(_: Handle) -> ?;
 ///
 /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
 /// the panels. It refuses if the loop changes what the copy reads.
+///
+/// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+/// afterwards.
 fn promote(_: Handle) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -256,6 +263,10 @@ fn promote(_: Handle) -> ?;
 ///
 /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
 /// the panels. It refuses if the loop changes what the copy reads.
+///
+/// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+/// afterwards.
 fn promote(_: Handle, operands: ?) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -269,6 +280,10 @@ fn promote(_: Handle, operands: ?) -> ?;
 ///
 /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
 /// the panels. It refuses if the loop changes what the copy reads.
+///
+/// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+/// afterwards.
 fn promote(_: Handle, operands: ?, order: ?) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -282,6 +297,10 @@ fn promote(_: Handle, operands: ?, order: ?) -> ?;
 ///
 /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
 /// the panels. It refuses if the loop changes what the copy reads.
+///
+/// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+/// afterwards.
 fn promote(_: Handle, operands: ?, order: ?, above: ?) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -295,6 +314,10 @@ fn promote(_: Handle, operands: ?, order: ?, above: ?) -> ?;
 ///
 /// Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
 /// the panels. It refuses if the loop changes what the copy reads.
+///
+/// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+/// afterwards.
 fn promote(_: Handle, operands: ?, order: ?, above: ?, pad: ?) -> ?;
 
 /// Moves a copy, pack or pad ahead of loops, keeping one panel for each tile that it makes.
@@ -680,10 +703,10 @@ fn unroll(_: Handle, factor: ?) -> ?;
 ///
 /// The iterations then share loads and give the processor independent work. Results do not
 /// change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
-/// Memrefs that may overlap are tested at run time.
+/// Memrefs that may overlap are tested at run time. An inner loop whose bounds change from
+/// iteration to iteration is shared over the range that they have in common.
 ///
-/// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse,
-/// and inner loops whose bounds change from iteration to iteration.
+/// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse.
 fn unroll_and_jam(_: Handle, factor: ?) -> ?;
 
 /// Fetches into the cache what a memref access will touch `distance` iterations later.
@@ -709,9 +732,23 @@ fn coalesce(_: Handle) -> ?;
 
 /// Makes one loop of two in the same block, and returns it.
 ///
-/// It refuses unless they have the same bounds and steps, neither needs a result of the other,
-/// and neither may write memory that the other uses.
+/// Neighbouring `for` loops with no results and steps of 1 may differ in their bounds, and the
+/// second may depend on the first. It then lags by `shift` iterations, by default the fewest
+/// that keep each dependence, and an `if` guards a body where it has no iteration.
+///
+/// It refuses other loops unless they have the same bounds and steps, neither needs a result of
+/// the other, and neither may write memory that the other uses.
 fn fuse_sibling(_: Handle, other: ?) -> ?;
+
+/// Makes one loop of two in the same block, and returns it.
+///
+/// Neighbouring `for` loops with no results and steps of 1 may differ in their bounds, and the
+/// second may depend on the first. It then lags by `shift` iterations, by default the fewest
+/// that keep each dependence, and an `if` guards a body where it has no iteration.
+///
+/// It refuses other loops unless they have the same bounds and steps, neither needs a result of
+/// the other, and neither may write memory that the other uses.
+fn fuse_sibling(_: Handle, other: ?, shift: ?) -> ?;
 
 /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
 fn to_parallel(_: Handle) -> ?;
@@ -720,6 +757,94 @@ fn to_parallel(_: Handle) -> ?;
 ///
 /// Returns a list of the loops, outermost first.
 fn to_sequential(_: Handle) -> ?;
+
+/// Gives the statements of a loop their own loops, as far as the dependences allow.
+///
+/// Statements that share a value, or depend on each other in a cycle, stay together. With
+/// `around`, an op in the loop, only its loop is set apart from those before and after it, and
+/// handles to the old loop follow that one.
+///
+/// Returns the loops, in order. Refuses if there would be just one, and names a dependence.
+fn fission(_: Handle) -> ?;
+
+/// Gives the statements of a loop their own loops, as far as the dependences allow.
+///
+/// Statements that share a value, or depend on each other in a cycle, stay together. With
+/// `around`, an op in the loop, only its loop is set apart from those before and after it, and
+/// handles to the old loop follow that one.
+///
+/// Returns the loops, in order. Refuses if there would be just one, and names a dependence.
+fn fission(_: Handle, around: ?) -> ?;
+
+/// Adds `factor` times the variable of the loop `outer` to that of a loop inside it.
+///
+/// The iterations keep their order, but dependences that ran backwards along this loop may now
+/// run forwards, so that `interchange`, `tile` and `unroll_and_jam` make wavefronts and time tiles.
+/// Returns the loop.
+fn skew(_: Handle, outer: ?, factor: ?) -> ?;
+
+/// Runs the iterations of a loop from the last to the first, and returns it.
+///
+/// Refuses a dependence between two iterations, but for a reduction that allows any order.
+fn reverse(_: Handle) -> ?;
+
+/// Cuts out the interior of a loop, in which the `if`s that test its variable all hold, and go.
+///
+/// In a loop with no such `if`, it cuts out the one iteration that writes an element which all
+/// the others read, as `d[i][k]` is in `d[i][j] = min(d[i][j], d[i][k] + d[k][j])`.
+///
+/// Returns the loops `.before`, `.main` and `.after`; one that would never run is empty.
+fn separate(_: Handle) -> ?;
+
+/// Splits each loop in a loop into the range that all its iterations share, and the rest.
+///
+/// In a tile, that parts a triangle into a rectangle and a small triangle, which `fission` can
+/// then set apart. Handles stay with the shared ranges. Returns whether anything changed.
+fn split_inner(_: Handle) -> ?;
+
+/// Splits the loop around a load or store where its address first is a multiple of `bytes`.
+///
+/// Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
+fn align(_: Handle, bytes: ?) -> ?;
+
+/// Puts an op with no results into a loop whose only iteration is `index`, and returns that.
+///
+/// `fuse_sibling` can then move it into one iteration of a neighbour, as the update of a border.
+fn enclose(_: Handle, index: ?) -> ?;
+
+/// Turns variables into values: each `memref.alloca` that is only loaded and stored, at constant
+/// subscripts.
+///
+/// A loop then carries a variable only if one iteration needs it from another, so temporaries
+/// become private. Returns whether anything changed.
+fn promote_scalars(_: Handle) -> ?;
+
+/// Keeps in values the elements that loops use over and over.
+///
+/// Stores are forwarded to loads, and dropped if they are overwritten unread. A loop carries an
+/// element that all its iterations update, and one that each leaves for the next. Memrefs that
+/// may overlap are tested at run time. Returns whether anything changed.
+fn scalar_replace(_: Handle) -> ?;
+
+/// Moves the scalars that a loop carries to memory, with an element for each iteration of the
+/// loops from `along` inwards, or else of the one around it.
+///
+/// A value that ends up in an element which nothing touches meanwhile is kept there, and any
+/// other in a new buffer. `interchange` and `tile` do this by themselves. Returns the loop.
+fn expand(_: Handle) -> ?;
+
+/// Moves the scalars that a loop carries to memory, with an element for each iteration of the
+/// loops from `along` inwards, or else of the one around it.
+///
+/// A value that ends up in an element which nothing touches meanwhile is kept there, and any
+/// other in a new buffer. `interchange` and `tile` do this by themselves. Returns the loop.
+fn expand(_: Handle, along: ?) -> ?;
+
+/// Tests once, before a loop, that the memrefs which it writes overlap no others that it uses.
+///
+/// The verbs that follow then need no tests of their own. A copy of the loop runs if the test
+/// fails; `h.is_fallback` tells it apart. Returns the loop.
+fn test_overlap(_: Handle) -> ?;
 
 /// Computes now each tensor or number that depends only on constants, and stores it as one.
 ///
@@ -1132,6 +1257,18 @@ fn get may_reorder(_: Handle) -> ?;
 
 /// By how many elements a scalar load or store moves in each step of the loop `around` it: 0 if it stays put, and `()` unless it moves evenly along the last dim.
 fn stride_along(_: Handle, around: ?) -> ?;
+
+/// Whether the subscripts of a scalar load or store, or the bounds of a loop, are computed from the variable of the loop `around` it.
+fn varies_with(_: Handle, around: ?) -> ?;
+
+/// The stores at or in `h`, each of which stands for the statement that ends in it.
+fn get statements(_: Handle) -> ?;
+
+/// The dependences in a loop: an array of maps with `kind` (`"flow"`, `"anti"` or `"output"`), the accesses `from` and `to`, the `loops` around both, and for each of those the `directions` (`"<"`, `"="`, `">"`, `"<="`, `">="`, `"*"`) and the `distances`, with `()` where one is not constant.
+fn get dependences(_: Handle) -> ?;
+
+/// Whether it lies in the copy of a nest that a verb has kept for buffers that overlap.
+fn get is_fallback(_: Handle) -> ?;
 
 /// `"parallel"` or `"reduction"` for each loop of a structured op.
 fn get iterators(_: Handle) -> ?;

@@ -73,7 +73,10 @@ fn auto_keeps_the_results_of_graphs() {
 
 #[test]
 fn auto_keeps_the_results_of_loop_nests() {
-    check_many(12, |rng| Case { script: run::AUTO.into(), ..programs::solvers::random(rng).into() });
+    check_many(12, |rng| Case {
+        script: run::AUTO.into(),
+        ..programs::solvers::random(rng).into()
+    });
 }
 
 #[test]

@@ -137,7 +137,11 @@ impl Choices<'_> {
                 if let Some(op) = self.op(|ir, op| ir.is::<ElementAccess>(op))
                     && self.rng.bool() =>
             {
-                if verb.name == "split" { self.op(|ir, op| ir.is::<Loop>(op)) } else { Some(op) }
+                if verb.name == "split" {
+                    self.op(|ir, op| ir.is::<Loop>(op))
+                } else {
+                    Some(op)
+                }
             }
             ("align", _) => self.op(|ir, op| ir.is::<ElementAccess>(op)),
             _ if example.contains(".named(\"i\")") => self.op(|ir, op| ir.is::<Loop>(op)),
