@@ -5,9 +5,12 @@ import "attention" as attention;
 import "bytes" as bytes;
 import "graph" as graph;
 import "nests" as nests;
+import "pixels" as pixels;
 import "plans" as plans;
 import "products" as products;
+import "recurrences" as recurrences;
 import "shape" as shape;
+import "stages" as stages;
 import "streams" as streams;
 import "sums" as sums;
 import "threads" as threads;
@@ -29,6 +32,10 @@ fn follows_row_sum(op, depth) {
 fn classify(op) {
     if op.is_parallel {
         if follows_row_sum(op, 4) { ["normalization", "elementwise"] } else { ["elementwise"] }
+    } else if recurrences::suits(op) {
+        ["selection", "row reduction", "reduction"]
+    } else if sums::pixel_loops(op) != () {
+        ["channel sums", "reduction"]
     } else if !products::suits(op) {
         ["row reduction", "reduction"]
     } else if !products::has_panels(op) {
@@ -60,6 +67,8 @@ fn apply(op, plan) {
     if target.threads > 1 && plan.kind != "attention" { threads::share_out(op, plan); }
     switch plan.kind {
         "elementwise" => streams::schedule(op),
+        "channel sums" => sums::of_pixels(op),
+        "selection" => recurrences::select(op),
         "normalization" => sums::pipeline(op, plan.rows),
         "row reduction" => sums::alone(op, plan.rows),
         "reduction" => sums::reduce(op, plan.rows, plan.vectors),
@@ -90,8 +99,13 @@ fn schedule_each(ops) {
 fn schedule(root) {
     attempt(|| root.lower_globals());
     for function in root.functions {
+        pixels::unroll_channels(function);
+        stages::narrow_integers(function);
+        recurrences::schedule(function);
         attempt(|| nests::vectorize(function));
+        pixels::vectorize(function);
         graph::simplify(function);
+        stages::schedule(function);
         // Contractions come first, and take the ops around them into their tiles. Then consumers
         // take their producers into their own loops.
         for scores in graph::reductions(function).filter(|op| attention::suits(op)).to_array() {

@@ -1,6 +1,6 @@
 //! What the other modules ask about a structured op, and lists of sizes for its loops.
 
-/// The lanes of one register, for the widest data that `op` touches.
+/// The lanes of one register, for the widest data that `op` touches. Narrow floats are computed on as `f32`.
 fn lanes(op) {
     lanes_of(op.operands)
 }
@@ -9,7 +9,7 @@ fn lanes_of(values) {
     let bits = 8;
     for operand in values {
         let element = operand.type.element;
-        bits = max(bits, if element.is_index { 32 } else { element.bits ?? 64 });
+        bits = max(bits, if element.is_index { 32 } else { max(element.bits ?? 64, if element.is_float { 32 } else { 8 }) });
     }
     let lanes = 1;
     while 2 * lanes * bits <= target.vector_bits { lanes *= 2; }

@@ -2,27 +2,95 @@
 
 import "shape" as shape;
 
+/// The parallel loops so short that a tile takes them whole: the channels of a pixel, or the rows
+/// and columns of a tiny matrix. One loop is always left over.
+fn pixel(op) {
+    let extents = op.extents;
+    let dims = shape::output_map(op).dims;
+    let found = [];
+    let size = 1;
+    for at in range(dims.len() - 1, 0, -1) {
+        let extent = if dims[at] != () { extents[dims[at]] };
+        if extent == () || extent > 7 && (at + 1 < dims.len() || 2 * extent > shape::lanes(op)) || size * extent > 36 { break; }
+        found.push(dims[at]);
+        size *= extent;
+    }
+    found
+}
+
+/// The loop that gets the lanes: the output's last one outside a pixel.
+fn row_loop(op) {
+    let whole = pixel(op);
+    shape::output_map(op).dims.filter(|dim| !whole.contains(dim)).get(-1)
+}
+
+/// The other short loops that are best taken whole: they pick a channel of an input's pixels, or
+/// share an input that runs along the row.
+fn planes(op, along) {
+    let reads = op.indexing_maps.map(|map| map.loops) + op.lookups;
+    let extents = op.extents;
+    let found = [];
+    for dim in shape::loops(op, "parallel") {
+        if dim == along || (extents[dim] ?? 5) > 4 { continue; }
+        for read in reads {
+            let moving = read.reduce(|all, loops| all + loops, []);
+            if moving.contains(along) && (!moving.contains(dim) || read[-1].contains(dim)) { found.push(dim); break; }
+        }
+    }
+    found
+}
+
+fn gcd(x, y) {
+    if y == 0 { x } else { gcd(y, x % y) }
+}
+
+/// `lanes`, grown until `i / n` and `i % n` have the same pattern in each step of loop `along`.
+fn in_phase(op, along, lanes) {
+    for divisor in op.divisors[along] {
+        let common = lanes * divisor / gcd(lanes, divisor);
+        if divisor <= 8 || common <= 2 * lanes { lanes = common; }
+    }
+    lanes
+}
+
 /// Vectorizes along the output's rows, `rows` of them and `vectors` registers of each at a time.
 fn rows(op, rows, vectors) {
-    let dims = shape::output_map(op).dims;
-    let chosen = [];
-    if dims.len() > 0 { chosen.push([dims[-1], vectors * shape::lanes(op)]); }
-    if dims.len() > 1 { chosen.push([dims[-2], rows]); }
-    op.masked_vectorize(shape::sizes(op, 1, chosen));
+    let along = row_loop(op);
+    if along == () { return op.masked_vectorize(shape::sizes(op, 1, [])); }
+    let extents = op.extents;
+    let whole = pixel(op);
+    let size = whole.reduce(|size, dim| size * extents[dim], 1);
+    let lanes = shape::lanes(op);
+    // As many pixels as end with a register, but a whole register of any operand that has one element for each.
+    let is_packed = op.indexing_maps.all(|map| !map.uses(along) || whole.some(|dim| map.uses(dim)));
+    let count = if is_packed { lanes / gcd(lanes, max(size, 1)) } else { lanes };
+    let chosen = [[along, in_phase(op, along, if size > 1 { count } else { vectors * lanes })]];
+    let outer = shape::output_map(op).dims.filter(|dim| dim != along && !whole.contains(dim));
+    if !outer.is_empty() && size == 1 { chosen.push([outer[-1], if shape::may_exceed(op, along, 2 * lanes) { rows } else { in_phase(op, outer[-1], rows) }]); }
+    op.masked_vectorize(shape::sizes(op, 1, chosen + (whole + planes(op, along)).map(|dim| [dim, max(extents[dim], 1)])));
 }
 
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.
 fn any_rows(op, short, rows, vectors) {
-    let along = shape::output_map(op).dims[-1];
-    for pair in shape::by_length(op, along, shape::short_rows(op), false) {
+    let is_plain = pixel(op).is_empty() && op.find_ops("linalg.index").is_empty();
+    for pair in shape::by_length(op, if is_plain { row_loop(op) }, shape::short_rows(op), false) {
         let top = pair[1];
         if top == () { rows(pair[0], rows, vectors); } else { rows(pair[0], short, top / shape::lanes(pair[0])); }
     }
 }
 
+/// Whether the rows of `value` surely follow each other in memory.
+fn is_dense(value) {
+    let slice = value.definition;
+    if slice?.name != "tensor.extract_slice" { return true; }
+    let rows = value.type.shape.extract(1);
+    !rows.contains(()) && rows == slice.operands[0].type.shape.extract(1) && is_dense(slice.operands[0])
+}
+
 /// Treats all the elements as one row where the layout allows it, so that only one edge is left.
+/// A body that asks for its position would have to divide to find it.
 fn flat(op, vectors) {
-    if op.iterators.len() <= 1 || attempt(|| op.flatten()) {
+    if op.iterators.len() <= 1 || op.find_ops("linalg.index").is_empty() && op.operands.all(|it| is_dense(it)) && attempt(|| op.flatten()) {
         rows(op, 1, vectors);
     } else {
         any_rows(op, 1, 1, if op.find_ops("math.*").is_empty() { 1 } else { vectors });
@@ -35,6 +103,9 @@ fn crossing_loop(op) {
     for map in op.indexing_maps {
         let own = shape::contiguous_loop(map);
         if along != () && own != () && own != along && map.uses(along) { return own; }
+    }
+    for lookup in op.lookups {
+        if lookup.len() > 1 && lookup[-1].len() == 1 && !lookup[-1].contains(along) && lookup.some(|loops| loops == [along]) { return lookup[-1][0]; }
     }
 }
 
@@ -64,10 +135,25 @@ fn is_stencil(op) {
     false
 }
 
+/// Whether `op` transposes pixels of a few bytes, which scalar code moves fastest.
+fn moves_pixels(op) {
+    let whole = pixel(op);
+    let along = row_loop(op);
+    let bytes = (shape::volume(op, whole) ?? 8) * (op.inits[0].type.bits ?? 64) / 8;
+    let reads = op.indexing_maps.map(|map| map.loops) + op.lookups;
+    whole.len() == 1 && bytes < 8 && op.body.len <= 8 && reads.some(|read| read.len() > 2 && read[-3].contains(along) && !read[-2].contains(along) && !read[-2].is_empty())
+}
+
 /// Picks one of the above from the op's maps.
 fn schedule(op) {
-    if crossing_loop(op) != () {
+    let across = crossing_loop(op);
+    if across != () && pixel(op).is_empty() && shape::may_exceed(op, across, 4) {
         transpose(op, 512);
+    } else if moves_pixels(op) {
+        op.to_loops();
+    } else if !op.lookups.is_empty() && !op.find_ops(["arith.fptosi", "arith.fptoui"]).is_empty() {
+        // A resampling, whose rows share the positions and weights that it computes.
+        rows(op, 4, 1);
     } else if is_stencil(op) {
         any_rows(op, target.registers / 10, target.registers / 5, 1);
     } else {

@@ -1,6 +1,5 @@
 //! Reductions along the contiguous loop, and the ops around them that work row by row.
 
-import "bytes" as bytes;
 import "shape" as shape;
 import "streams" as streams;
 
@@ -16,6 +15,28 @@ fn summed_row(op) {
     if summed.contains(along) && (along == summed[-1] || op.may_reorder) { along }
 }
 
+/// The long parallel loop along which all operands are contiguous or the same, or `()`.
+fn row_across(op) {
+    let row = shape::output_map(op).dims.get(-1);
+    let is_long = row != () && summed_row(op) == () && op.lookups.is_empty() && shape::may_exceed(op, row, 7);
+    if is_long && op.indexing_maps.all(|map| shape::suits(map, row)) { row }
+}
+
+/// For a sum over pixels that keeps their channels apart: the loops over those two. Else `()`.
+fn pixel_loops(op) {
+    let dims = op.indexing_maps[0].dims;
+    if dims.len() < 2 || dims.contains(()) || !op.may_reorder || op.inits.len() != 1 { return; }
+    let is_channel = op.iterators[dims[-1]] == "parallel" && !shape::may_exceed(op, dims[-1], min(7, shape::lanes(op) / 2));
+    let is_plain = op.indexing_maps.all(|map| map.uses(dims[-1])) && op.lookups.is_empty();
+    if is_channel && is_plain && op.iterators[dims[-2]] == "reduction" && shape::may_exceed(op, dims[-2], 15) { dims.extract(-2) }
+}
+
+/// Keeps a total for each channel of a register's worth of pixels.
+fn of_pixels(op) {
+    let loops = pixel_loops(op);
+    op.masked_vectorize(shape::sizes(op, 1, [[loops[0], max(shape::lanes(op), 8)], [loops[1], 7]]));
+}
+
 /// Whether each sum has so few terms that they would leave a register nearly empty.
 fn is_short(op) {
     let along = summed_row(op);
@@ -24,8 +45,10 @@ fn is_short(op) {
 
 /// How many terms of a sum one step takes: a register of them, or what dot products need.
 fn terms(op) {
-    let is_signed = op.find_ops("arith.extsi").len == 2;
-    if is_signed && target.has("avx2") && bytes::suits(op) { 16 * bytes::group(op) } else { shape::lanes(op) }
+    let narrow = op.inputs.filter(|input| input.type.element.is_integer && input.type.bits <= 16);
+    if !target.has("avx2") || narrow.len() < max(op.inputs.len(), 1) || op.inits[0].type.element.to_string() != "i32" { return shape::lanes(op); }
+    let halves = narrow.some(|input| input.type.bits == 16) || op.find_ops("arith.extsi").to_array().some(|it| it.operands[0].type.bits == 16);
+    if halves { 32 } else { 64 }
 }
 
 /// How many rows a sum that must keep its order takes at a time: one in each lane.
@@ -110,12 +133,34 @@ fn in_order(last, block) {
     }
 }
 
+/// Whether `op` sums small groups of narrow products, as the blocks of a quantized row are.
+fn is_grouped(op) {
+    let terms = shape::volume(op, shape::loops(op, "reduction"));
+    !op.is_parallel && op.may_reorder && op.inits[0].type.element.is_integer && terms != () && terms <= 256 && terms % 4 == 0
+}
+
+/// A sum along rows of such groups. A tile of `rows` rows and a register of groups stays in
+/// registers from the bytes to the total.
+fn of_groups(last, rows) {
+    let sizes = shape::sizes(last, 1, [[across_rows(last).get(-1), rows], [summed_row(last), shape::lanes(last)]]);
+    let block = last.tile(sizes, #{fuse: true});
+    for op in handle([block.fused, block.op]) {
+        if op.is_structured { op.masked_vectorize(op.max_extents.map(|size| size ?? 1)); }
+    }
+}
+
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
 /// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
 fn alone(op, block) {
+    let row = row_across(op);
+    if row != () { return op.masked_vectorize(shape::sizes(op, 1, [[row, 4 * shape::lanes(op)]])); }
     if is_short(op) { return by_rows(op, shape::lanes(op), 1); }
     if !op.may_reorder { return in_order(op, block); }
+    if summed_row(op) != () && op.producers.to_array().some(|producer| producer.is_structured && is_grouped(producer)) { return of_groups(op, block / 2); }
     let lanes = terms(op);
+    let height = shape::volume(op, across_rows(op)) ?? block;
+    // Without rows to go side by side, the totals of one must be several.
+    if height < 4 && summed_row(op) != () && shape::may_exceed(op, summed_row(op), 8 * lanes) { return by_rows(op, 1, 4); }
     let cached = target.l1 / 32;
     for pair in shape::by_length(op, summed_row(op), [2, 3, 4, 8].map(|vectors| vectors * lanes) + [cached], true) {
         let top = pair[1];

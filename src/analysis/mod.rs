@@ -5,6 +5,8 @@ pub mod constants;
 pub mod dependence;
 pub mod effects;
 pub mod floats;
+pub mod lookups;
+pub mod recurrence;
 pub mod reduction;
 pub mod reorder;
 pub mod self_overlap;

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::Handle;
 use crate::analysis::bounds::{self, Bounds};
 use crate::analysis::dependence::{self, Dependence, Dependences, DistanceVector, ElementAccess};
-use crate::analysis::reorder;
+use crate::analysis::recurrence::Recurrence;
+use crate::analysis::{lookups, reorder};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::scf::Loop;
@@ -43,6 +44,22 @@ impl Handle {
     /// contraction.
     pub fn may_reorder(&self) -> Result<bool> {
         self.ask(reorder::may_reorder)
+    }
+
+    /// The kind of recurrence that a structured op or a loop is, if it is one with a fast form.
+    pub fn recurrence(&self) -> Result<Option<&'static str>> {
+        self.ask(|ir, op| Recurrence::of(ir, op).map(Recurrence::name))
+    }
+
+    /// For each look-up in the body of a structured op, the loops behind each of its subscripts.
+    pub fn lookups(&self) -> Result<Vec<Vec<Vec<usize>>>> {
+        self.ask(|ir, op| ir.cast(op).map_or(vec![], |op| lookups::loops_of_lookups(ir, op)))
+    }
+
+    /// For each loop of a structured op, or a loop itself, the constants by which its maps and its body divide it.
+    pub fn divisors(&self) -> Result<Vec<Vec<i64>>> {
+        let all = self.ask(lookups::divisors)?;
+        Ok(all.into_iter().map(Vec::from_iter).collect())
     }
 
     /// The trip count of each loop of a structured op, or of a loop itself, where it is constant.

@@ -1,8 +1,9 @@
 //! Tensors that are defined element by element, as ops that write to a destination.
 
 use crate::dialects::linalg::{self, Generic, IteratorType};
-use crate::dialects::{arith, scf, shaped, tensor};
-use crate::ir::{AffineMap, Builder, Mixed, Op, Type, Value, ValueMap, Values};
+use crate::dialects::shaped::{self, Slice};
+use crate::dialects::{affine, arith, scf, tensor};
+use crate::ir::{AffineExpr, AffineMap, Builder, Mixed, Op, Type, Value, ValueMap, Values};
 
 /// The results of a `linalg.generic` that takes each operand element for element.
 pub fn pointwise(
@@ -77,19 +78,33 @@ pub fn from_elements(b: &mut Builder, op: tensor::FromElements) -> Value {
 /// of bounds.
 pub fn from_pad(b: &mut Builder, op: tensor::Pad, dest: Value) -> Value {
     let (source, low, body) = (op.source(b), op.mixed_low(b), b.body(op));
-    let (sizes, element) = (shaped::dims(b, source), b.ty(dest).element());
-    let (low, sizes) = (arith::values_of(b, &low), arith::values_of(b, &sizes));
+    let place = Slice::new(&low, &shaped::dims(b, source));
     tabulate(b, dest, |b, indices| {
-        let (mut inside, mut inner) = (arith::int(b, 1, Type::I1), Values::new());
-        for (dim, &index) in indices.iter().enumerate() {
-            inner.push(b.value(&arith::SUBI, &[index, low[dim]]));
-            let fits = arith::compare(b, inner[dim], arith::CmpIPredicate::Ult, sizes[dim]);
-            inside = b.value(&arith::ANDI, &[inside, fits]);
-        }
-        let kept = |b: &mut Builder| [shaped::read_element(b, source, &inner)][..].into();
-        let choice = scf::If::create(b, inside, &[element], kept, |b| {
-            b.clone_body(body, indices, &mut ValueMap::default())
-        });
-        b.result(choice)
+        element_of_part(b, source, &place, indices, |b| b.clone_body(body, indices, &mut ValueMap::default())[0])
     })
+}
+
+/// The element of `part` that lies at `indices` if it is put at `place`, or else what `otherwise`
+/// builds. The strides must be constant and positive.
+pub fn element_of_part(b: &mut Builder, part: Value, place: &Slice, indices: &[Value], otherwise: impl FnOnce(&mut Builder) -> Value) -> Value {
+    let (offsets, sizes) = (arith::values_of(b, &place.offsets), arith::values_of(b, &place.sizes));
+    let (mut inside, mut inner) = (arith::int(b, 1, Type::I1), Values::new());
+    for (dim, &index) in indices.iter().enumerate() {
+        let mut own = b.value(&arith::SUBI, &[index, offsets[dim]]);
+        if let Some(stride @ 2..) = place.strides[dim].as_static() {
+            let gap = affine::apply(b, AffineExpr::Dim(0).modulo(stride), &[own.into()]);
+            let is_on = arith::compare(b, gap, arith::CmpIPredicate::Eq, 0);
+            let step = affine::apply(b, AffineExpr::Dim(0).floor_div(stride), &[own.into()]);
+            (inside, own) = (b.value(&arith::ANDI, &[inside, is_on]), arith::value_of(b, step));
+        }
+        let fits = arith::compare(b, own, arith::CmpIPredicate::Ult, sizes[dim]);
+        inside = b.value(&arith::ANDI, &[inside, fits]);
+        inner.push(own);
+    }
+    let (ty, all) = (b.ty(part), || (0..inner.len()).collect());
+    let kept = if ty.rank() < inner.len() { place.kept_dims(ty.shape()) } else { None };
+    let inner: Values = kept.unwrap_or_else(all).into_iter().map(|dim| inner[dim]).collect();
+    let read = |b: &mut Builder| [shaped::read_element(b, part, &inner)][..].into();
+    let choice = scf::If::create(b, inside, &[ty.element()], read, |b| [otherwise(b)][..].into());
+    b.result(choice)
 }

@@ -1,7 +1,7 @@
 //! Gathers and scatters. Each lane's index is a raw offset, in elements, from the base's address.
 
 use super::vector_memory::{read, write};
-use super::{Emitter, handlers};
+use super::{Emitter, handlers, tables};
 use crate::analysis::effects;
 use crate::codegen::llvm::{Ty, Val};
 use crate::codegen::memref::Memref;
@@ -47,6 +47,13 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let (ir, memref) = (e.ir, e.memref(op.base(e.ir)));
     let (mask, rest) = (e.get(op.mask(ir)), e.get(op.pass_thru(ir)));
     let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
+    let table = ir.ty(op.base(ir));
+    let is_whole = op.offsets(ir).iter().all(|&offset| ir.constant_int(offset) == Some(0));
+    if let Some(count) = table.element_count().filter(|_| is_whole && table.is_row_major())
+        && let Some(found) = tables::look_up(base, count, e.get(op.indices(ir)), rest.ty)
+    {
+        return e.finish(op, &[rest.unless(mask, found)]);
+    }
     let is_slow = !e.ll.target.fast_gather && !rest.ty.is_scalable() && mask.is_always(-1);
     // Indices that are read again may not be those that were checked.
     let may_reload = is_slow && !e.part.mode.checks_bounds();

@@ -20,6 +20,7 @@ mod print;
 pub mod realign;
 mod reduce;
 mod short_lanes;
+mod tables;
 mod values;
 pub mod vector_memory;
 mod views;

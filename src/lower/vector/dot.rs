@@ -9,13 +9,15 @@ use crate::diagnostic::Result;
 use crate::dialects::machine::{Dot, DotForm};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::{arith, vector};
-use crate::ir::{Builder, Type, Value};
+use crate::ir::{Builder, Ir, Type, Value};
 
 /// One factor of a contraction, before any extension, over the whole iteration space.
 struct Factor {
     lanes: Grid,
     element: Type,
     signed: bool,
+    /// What is still to be subtracted from each lane.
+    zero_point: Option<u128>,
 }
 
 /// The lanes of `value` without their extension, in any shape, and whether that keeps the sign.
@@ -33,6 +35,27 @@ fn unextended(b: &mut Builder, value: Value) -> (Value, bool) {
     }
 }
 
+/// If bytes are a field of a few bits less a constant, as 4-bit weights are: that field, and the
+/// constant.
+fn less_zero_point(ir: &Ir, bytes: Value) -> Option<(Value, u128)> {
+    fn is_field(ir: &Ir, value: Value, depth: u32) -> bool {
+        let Some(op) = ir.defining_op(value).filter(|_| depth > 0) else { return false };
+        let (def, operands) = (ir.def(op), ir.operands(op));
+        let right = || ir.constant(operands[1])?.splat_bits();
+        match () {
+            _ if *def == arith::ANDI => right().is_some_and(|mask| mask < 0x80),
+            _ if *def == arith::SHRUI => right().is_some_and(|shift| shift > 0),
+            _ if ir.is::<arith::Select>(op) => operands[1..].iter().all(|&it| is_field(ir, it, depth - 1)),
+            _ => [vector::ShapeCast::DEF, vector::Broadcast::DEF, vector::Transpose::DEF].contains(&def) && is_field(ir, operands[0], depth - 1),
+        }
+    }
+    let op = ir.defining_op(bytes).filter(|_| ir.ty(bytes).element() == Type::I8)?;
+    let &[field, constant] = ir.operands(op) else { return None };
+    let bits = ir.constant(constant)?.splat_bits()?;
+    let point = if *ir.def(op) == arith::ADDI { 0x100 - bits } else { (*ir.def(op) == arith::SUBI).then_some(bits)? };
+    (point <= 0x80 && is_field(ir, field, 6)).then_some((field, point))
+}
+
 impl Splitter<'_> {
     /// The result of `op`, if the target has a dot product that suits it.
     pub(super) fn dot_products(
@@ -43,17 +66,29 @@ impl Splitter<'_> {
         let (space, [lhs_dims, rhs_dims, kept]) =
             (vector::type_of(&op.space(b), Type::I32), op.operand_dims(b));
         let (shape, acc_type) = (shape_of(space), b.ty(op.acc(b)));
+        let mut fields = vec![];
         let mut factors = [(op.lhs(b), lhs_dims), (op.rhs(b), rhs_dims)].map(|(value, dims)| {
             let (own_shape, (value, signed)) = (shape_of(b.ty(value)), unextended(b, value));
-            Factor {
-                lanes: self.get(b, value).reshaped(&own_shape).spread(&dims, &shape),
-                element: b.ty(value).element(),
-                signed,
-            }
+            let lanes = |value| self.get(b, value).reshaped(&own_shape).spread(&dims, &shape);
+            fields.push(less_zero_point(b, value).filter(|_| signed).map(|(field, point)| (lanes(field), point)));
+            Factor { lanes: lanes(value), element: b.ty(value).element(), signed, zero_point: None }
         });
-        factors.sort_by_key(|factor| factor.signed);
+        let has_unsigned_form = |terms| DotForm::best(self.target, [(Type::I8, true); 2], terms).is_some_and(|form| form.unsigned_lhs);
         let terms =
             (0..shape.len()).filter(|dim| !kept.contains(dim)).map(|dim| shape[dim]).product();
+        if let Some((at, (lanes, point))) = fields.into_iter().enumerate().find_map(|(at, it)| Some((at, it?)))
+            && has_unsigned_form(terms)
+            && factors.iter().all(|factor| factor.signed && factor.element == Type::I8)
+        {
+            factors[at] = Factor { lanes, element: Type::I8, signed: false, zero_point: Some(point) };
+        }
+        let is_small = |factor: &Factor| {
+            let constant = factor.lanes.first_source().and_then(|it| b.constant(it)?.splat_bits());
+            constant.is_some_and(|bits| bits < 0x80) && factor.lanes.iter().all(|lane| lane == factor.lanes.get(&[]))
+        };
+        // A small constant is the same with a sign.
+        factors[1].signed |= !factors[0].signed && is_small(&factors[1]);
+        factors.sort_by_key(|factor| factor.signed);
         let operands = factors.each_ref().map(|factor| (factor.element, factor.signed));
         let form = match acc_type.element() {
             sum if sum == Type::I32 => DotForm::best(self.target, operands, terms),
@@ -133,26 +168,36 @@ impl Splitter<'_> {
         if shifts && (factors[0].lanes.runs_along(kept[results.dim]) || is_shared) {
             factors.reverse();
         }
+        let zero_point = factors[0].zero_point.or(shifts.then_some(0x80));
         let mut excesses = vec![arith::zero(b, b.ty(totals[0])); totals.len()];
+        // Sums that start from a constant start from the excess instead, which rows then share.
+        let is_fresh = zero_point.is_some() && b.constant(totals[0]).is_some();
+        let mut products = vec![];
         for group in steps.chunks(Dot::group(form.element)) {
-            for ((total, excess), piece) in
-                totals.iter_mut().zip(&mut excesses).zip(results.pieces())
-            {
-                let mut operands = [*total; 2];
+            for (at, piece) in results.pieces().enumerate() {
+                let mut operands = [totals[at]; 2];
                 for (operand, factor) in operands.iter_mut().zip(&factors) {
                     let run = interleaved(&factor.lanes, group, kept, &results, &piece);
                     *operand = self.dot_operand(b, run, factor, form.element)?;
                 }
-                if shifts {
-                    let half = arith::splat(b, 0x80, b.ty(operands[0]));
-                    operands[0] = b.value(&arith::XORI, &[operands[0], half]);
-                    *excess = Dot::create(b, *excess, [half, operands[1]], true);
+                if let Some(point) = zero_point {
+                    let point = arith::splat(b, point, b.ty(operands[0]));
+                    if shifts {
+                        operands[0] = b.value(&arith::XORI, &[operands[0], point]);
+                    }
+                    excesses[at] = Dot::create(b, excesses[at], [point, operands[1]], true);
                 }
-                *total = Dot::create(b, *total, operands, form.unsigned_lhs);
+                match is_fresh {
+                    true => products.push((at, operands)),
+                    false => totals[at] = Dot::create(b, totals[at], operands, form.unsigned_lhs),
+                }
             }
         }
-        for (total, excess) in totals.iter_mut().zip(excesses).filter(|_| shifts) {
+        for (total, excess) in totals.iter_mut().zip(excesses).filter(|_| zero_point.is_some()) {
             *total = b.value(&arith::SUBI, &[*total, excess]);
+        }
+        for (at, operands) in products {
+            totals[at] = Dot::create(b, totals[at], operands, form.unsigned_lhs);
         }
         Ok(Some(results.assemble(totals)))
     }

@@ -41,6 +41,7 @@ pub fn split_vectors(ir: &mut Ir, target: &Target) -> Result<()> {
         built: FxHashMap::default(),
         transposed: FxHashMap::default(),
         done_early: FxHashMap::default(),
+        narrowed: FxHashMap::default(),
         current: ir.root(),
     };
     splitter.regions(ir, ir.root())
@@ -56,6 +57,8 @@ struct Splitter<'a> {
     transposed: FxHashMap<Vec<Value>, Vec<Value>>,
     /// Reductions that were done together with an earlier one: their lanes collapsed.
     done_early: FxHashMap<Op, Option<Lane>>,
+    /// The answers of [`Splitter::narrowed_width`].
+    narrowed: FxHashMap<Op, Option<usize>>,
     current: Op,
 }
 
@@ -189,7 +192,10 @@ impl Splitter<'_> {
     fn layout(&self, ty: Type, operands: &[Grid]) -> Layout {
         let shape = shape_of(ty);
         let mut long = (0..shape.len()).rev().filter(|&dim| shape[dim] > 1);
-        let natural = long.clone().find(|&dim| operands.iter().any(|lanes| lanes.runs_along(dim)));
+        let runs = long.clone().filter(|&dim| operands.iter().any(|lanes| lanes.runs_along(dim)));
+        // The channels of a pixel would leave a register nearly empty.
+        let is_channel = |dim: usize| shape[dim] <= 4 && runs.clone().any(|it| shape[it] >= 4 * shape[dim]);
+        let natural = runs.clone().find(|&dim| !is_channel(dim));
         self.layout_along(ty, natural.or_else(|| long.next()).unwrap_or(0))
     }
 

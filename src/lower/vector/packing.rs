@@ -5,7 +5,7 @@ use super::Splitter;
 use super::grid::{Coords, Grid, shape_of, vector_of};
 use crate::ir::{Ir, Traits, Type, Value};
 
-/// A loop keeps rows of at most this many lanes packed.
+/// Rows of at most this many lanes are packed wherever they can be.
 const SHORT_ROW: usize = 7;
 
 /// A view of the grids of one shape, with their dims in another order and the last of them joined.
@@ -87,6 +87,7 @@ impl Splitter<'_> {
                 Packing::joining(&shape, &chain, ty.element())
             }
             _ if 2 * row > width || lanes(&chain) > row => Packing::none(ty),
+            _ if row <= SHORT_ROW && in_registers().any(is_loose) => Packing::whole(ty),
             _ if in_registers().count() > 0 && in_registers().all(is_loose) => Packing::whole(ty),
             _ => Packing::none(ty),
         }

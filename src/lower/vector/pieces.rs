@@ -176,7 +176,7 @@ impl Splitter<'_> {
     }
 }
 
-fn constant_bits(ir: &Ir, lane: Lane) -> Option<u128> {
+pub(super) fn constant_bits(ir: &Ir, lane: Lane) -> Option<u128> {
     let constant = ir.constant(lane.source)?;
     constant.splat_bits().or_else(|| Some(constant.as_dense()?.bits(lane.index)))
 }

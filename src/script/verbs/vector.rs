@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialects::vector::{Extent, Extents};
 use crate::ir::{Ir, Op, Value};
 use crate::target::Target;
-use crate::transforms::{distribute, masks, vectorize};
+use crate::transforms::{distribute, masks, narrow, privatize, structured, vectorize};
 
 const MASKED_DIVISION: &str = "\
 func.func @divide(%x: memref<?xi32>, %by: vector<8xi32>, %n: index) -> vector<8xi32> {
@@ -28,6 +28,63 @@ func.func @square(%x: memref<64xf32>) {
   %square = arith.mulf %v, %v : vector<64xf32>
   vector.transfer_write %square, %x[%c0] {in_bounds = [true]} : vector<64xf32>, memref<64xf32>
   return
+}";
+
+const FIND_ZERO: &str = "\
+func.func @length(%text: memref<?xi8>) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i8
+  %at = scf.while (%i = %c0) : (index) -> index {
+    %byte = memref.load %text[%i] : memref<?xi8>
+    %more = arith.cmpi ne, %byte, %zero : i8
+    scf.condition(%more) %i : index
+  } do {
+  ^bb0(%i: index):
+    %next = arith.addi %i, %c1 : index
+    scf.yield %next : index
+  }
+  return %at : index
+}";
+
+const HISTOGRAM: &str = "\
+func.func @count(%x: memref<64xi8> {llvm.noalias}, %bins: memref<256xi32>) {
+  %one = arith.constant 1 : i32
+  affine.for %i = 0 to 64 {
+    %byte = affine.load %x[%i] : memref<64xi8>
+    %bin = arith.index_castui %byte : i8 to index
+    %old = memref.load %bins[%bin] : memref<256xi32>
+    %new = arith.addi %old, %one : i32
+    memref.store %new, %bins[%bin] : memref<256xi32>
+  }
+  return
+}";
+
+const AVERAGE: &str = "\
+func.func @average(%x: i8, %y: i8) -> i8 {
+  %one = arith.constant 1 : i32
+  %a = arith.extui %x : i8 to i32
+  %b = arith.extui %y : i8 to i32
+  %sum = arith.addi %a, %b : i32
+  %half = arith.shrsi %sum, %one : i32
+  %r = arith.trunci %half : i32 to i8
+  return %r : i8
+}";
+
+const CHANNEL_SUM: &str = "\
+func.func @sum(%x: tensor<8x3xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
+  %sum = linalg.reduce { arith.addf } ins(%x : tensor<8x3xf32>) outs(%out : tensor<8xf32>) dimensions = [1]
+  return %sum : tensor<8xf32>
+}";
+
+const TWO_STAGES: &str = "\
+func.func @blur(%x: tensor<9x8xf32>, %out: tensor<8x8xf32>) -> tensor<8x8xf32> {
+  %empty = tensor.empty() : tensor<9x8xf32>
+  %light = linalg.sqrt ins(%x : tensor<9x8xf32>) outs(%empty : tensor<9x8xf32>) -> tensor<9x8xf32>
+  %above = tensor.extract_slice %light[0, 0] [8, 8] [1, 1] : tensor<9x8xf32> to tensor<8x8xf32>
+  %below = tensor.extract_slice %light[1, 0] [8, 8] [1, 1] : tensor<9x8xf32> to tensor<8x8xf32>
+  %sum = linalg.add ins(%above, %below : tensor<8x8xf32>, tensor<8x8xf32>) outs(%out : tensor<8x8xf32>) -> tensor<8x8xf32>
+  return %sum : tensor<8x8xf32>
 }";
 
 verbs! {
@@ -53,6 +110,82 @@ verbs! {
         let extent = |size: VectorSize| Extent { size: size.lanes, scalable: size.scalable };
         let sizes: Option<Extents> = sizes.map(|sizes| sizes.into_iter().map(extent).collect());
         vectorize::masked_vectorize(ir, op, sizes.as_deref(), target.vector_bits)
+    }
+
+    /// Skips the blocks of `lanes` iterations in which a recurrence does nothing.
+    ///
+    /// Vector code tests whether any iteration of a block would change the carried values, or leave
+    /// an `scf.while`. Only then does the block run, as scalar code. So the result is exact for any
+    /// body, and it is fast where changes are rare: in an argmax, or a search. It takes a loop, an
+    /// `scf.while` with a counter, or a structured op whose innermost loop is a reduction.
+    ///
+    /// A search reads ahead of its exit, but never outside a buffer. It refuses a body that writes
+    /// memory, or in which something that may trap depends on the carried values.
+    ///
+    /// Returns the scalar loop or op, which can be given smaller blocks in turn.
+    #[verb(each_op, example(FIND_ZERO, r#"payload.match_op("scf.while").skip_ahead(16);"#))]
+    fn skip_ahead(ir: &mut Ir, op: Op, lanes: i64) -> Result<Op> {
+        vectorize::skip_ahead(ir, op, lanes)
+    }
+
+    /// Gives a histogram private `copies`, so that equal neighbours do not wait for each other.
+    ///
+    /// The loop is unrolled, and its updates take turns. The copies are merged after the outermost
+    /// loop that does nothing else to the buffer. It refuses a loop that updates no element picked
+    /// by data, or does so by a float sum without `reassoc`.
+    ///
+    /// Returns the unrolled loop.
+    #[verb(each_op, example(HISTOGRAM, r#"payload.match_op("affine.for").privatize(2);"#))]
+    fn privatize(ir: &mut Ir, op: Op, copies: usize) -> Result<Op> {
+        privatize::privatize(ir, op, copies)
+    }
+
+    /// Computes in 16 bits the integers that come from narrow ones and are truncated again.
+    ///
+    /// Ranges decide where that is exact. Use it before vectorizing: a register then holds twice
+    /// the lanes. Returns whether anything changed.
+    #[verb(each_root, idle = "no truncated integer is made of narrow ones alone", example(AVERAGE, "payload.narrow();"))]
+    fn narrow(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(narrow::narrow(ir, root))
+    }
+
+    /// Writes out the short reduction loops of an op, so that it becomes an elementwise one.
+    ///
+    /// The terms keep their order. A window, a sum over channels or a product of tiny matrices can
+    /// then be fused and vectorized like any stencil. It refuses reduction loops whose trips are not
+    /// known, or are more than 256 in all. Returns the op.
+    #[verb(each_op, example(CHANNEL_SUM, r#"payload.match_op("linalg.reduce").unroll_reduction();"#))]
+    fn unroll_reduction(ir: &mut Ir, op: Op) -> Result<Op> {
+        structured::unroll_reduction(ir, op)
+    }
+
+    /// Rewrites a pad, a concatenation or an `insert_slice` as an elementwise op, and returns that.
+    ///
+    /// Each element is looked up in the part that covers it. The op can then be fused into its
+    /// consumer, and parts that interleave, such as channels, are put together in registers.
+    #[verb(each_op, example(super::samples::PAD, r#"payload.match_op("tensor.pad").to_lookups();"#))]
+    fn to_lookups(ir: &mut Ir, op: Op) -> Result<Op> {
+        structured::to_lookups(ir, op)
+    }
+
+    /// Computes an op row by row, and the `stages` before it in windows that slide along.
+    ///
+    /// `along` is the op's loop over rows; the default is the first. Each stage computes each of
+    /// its rows once, just before it is needed, and stores only the rows that are still to be
+    /// read. Stages are structured ops or pads on tensors. They may be read through slices,
+    /// windows and look-ups, with clamped borders or at another resolution. To compute a stage
+    /// again for each tile instead, use `fuse_producers`; to store it whole, leave it out.
+    ///
+    /// Returns `.op`, `.loops`, and as `.fused` the other ops, each for one row. It refuses a stage
+    /// that something else uses, or that starts from a tensor other than a fill.
+    #[verb(
+        each_op,
+        example(TWO_STAGES, r#"payload.match_op("linalg.add").slide(payload.match_op("linalg.sqrt"));"#)
+    )]
+    fn slide(ir: &mut Ir, op: Op, stages: Vec<Op>, along: Option<usize>) -> Result<Made> {
+        let mut slid = structured::slide(ir, op, &stages, along.unwrap_or(0))?;
+        let last = slid.ops.pop();
+        Ok(Made::fields([("op", last.into()), ("loops", Made::list([slid.rows])), ("fused", slid.ops.into())]))
     }
 
     /// Gives each op in a `vector.mask` of several ops a mask of its own, as MLIR 22 needs.

@@ -5,6 +5,7 @@
 //! totals start at the combiner's identity, and the chain moves after the loop, so the start value
 //! is combined in exactly once. This reorders the reduction, so a float `vector.reduction` needs
 //! `reassoc`; `vector.multi_reduction` and `vector.contract` have no order.
+//! Totals of narrow floats that may be reordered are kept in `f32`.
 
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::machine;
@@ -15,6 +16,8 @@ use crate::ir::{AffineMap, Builder, Ir, Op, Type, Use, Value, ValueMap};
 
 /// Totals wider than this would not fit the registers of any target.
 const MOST_BITS: i64 = 32 * 512;
+
+const MOST_CHANNELS: i64 = 7;
 
 /// A reduction onto a carried value, whose result is carried on.
 struct Chain {
@@ -60,7 +63,7 @@ fn find_chain(ir: &Ir, at: Loop, position: usize) -> Option<Chain> {
         (ir.block_of(used.op) == Some(at.body(ir))).then_some(())?;
         if !only_reshapes(ir, used.op) {
             found.is_none().then_some(())?;
-            found = Some((used.op, plan(ir, used.op, value)?));
+            found = Some((used.op, plan_in_f32(ir, used.op, value).or_else(|| plan(ir, used.op, value))?));
         }
         ops.push(used.op);
         value = ir.result(used.op);
@@ -71,14 +74,25 @@ fn find_chain(ir: &Ir, at: Loop, position: usize) -> Option<Chain> {
     (bits <= MOST_BITS).then_some(Chain { position, ops, reduction, kind, flags, totals, summed })
 }
 
+/// Like [`plan`], for a sum of narrow floats in any order. It need not collapse any lanes.
+fn plan_in_f32(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
+    let is_narrow = ir.ty(acc).element().float_kind()?.bits() < 32;
+    (is_narrow && arith::fastmath(ir, op).contains(FastMath::REASSOC)).then_some(())?;
+    let in_place = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc).map(|op| (op.combiner(ir), ir.ty(acc), vec![]));
+    let (kind, totals, summed) = plan(ir, op, acc).or(in_place)?;
+    (kind == Combiner::Add && totals.is_vector()).then(|| (kind, totals.with_element(Type::F32), summed))
+}
+
 /// How a reduction onto `acc` is kept lane-wise, if it collapses the lanes of a register.
 fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     let is_long = |extent: &vector::Extent| *extent != vector::Extent::UNIT;
     let last_long = |value| vector::extents(ir.ty(value)).iter().rposition(is_long);
     if let Some(op) = ir.cast::<MultiReduction>(op).filter(|op| op.acc(ir) == acc) {
         let (source, summed) = (op.source(ir), op.reduction_dims(ir));
-        return summed
-            .contains(&(last_long(source)? as i64))
+        let (row, shape) = (last_long(source)?, ir.ty(source).shape());
+        // Pixels share a register, so a sum over them collapses its lanes too.
+        let has_pixels = shape[row] <= MOST_CHANNELS && summed.iter().any(|&dim| shape[dim as usize] > MOST_CHANNELS);
+        return (has_pixels || summed.contains(&(row as i64)))
             .then(|| (op.kind(ir), ir.ty(source), summed.to_vec()));
     }
     if let Some(op) = ir.cast::<Reduction>(op).filter(|op| op.acc(ir) == Some(acc)) {
@@ -110,7 +124,8 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
 /// How many neighbours along `row` can share a total, so that a dot-product instruction sums them.
 fn products_per_lane(ir: &Ir, op: Contract, row: usize) -> i64 {
     let (extent, [lhs, rhs, _]) = (op.space(ir)[row], op.operand_dims(ir));
-    let factor = ir.ty(op.lhs(ir)).element();
+    let [left, right] = [op.lhs(ir), op.rhs(ir)].map(|factor| narrowest_form(ir, factor));
+    let factor = if left.bits() < right.bits() { right } else { left };
     let suits = [Type::I8, Type::I16].contains(&factor)
         && ir.ty(op.acc(ir)).element() == Type::I32
         && op.combiner(ir) == Combiner::Add
@@ -118,6 +133,19 @@ fn products_per_lane(ir: &Ir, op: Contract, row: usize) -> i64 {
     let group = if suits { machine::Dot::group(factor) as i64 } else { 1 };
     // The totals must still fill the widest register.
     if !extent.scalable && extent.size % (16 * group) == 0 { group } else { 1 }
+}
+
+/// The element type that `factor` was extended from, which lanes that are masked to zero also fit.
+fn narrowest_form(ir: &Ir, factor: Value) -> Type {
+    let is_byte = |value| ir.constant(value).and_then(|it| it.splat_bits()).is_some_and(|bits| bits < 0x80);
+    let own = ir.ty(factor).element();
+    match ir.defining_op(factor).map(|op| (op, ir.operands(op))) {
+        _ if is_byte(factor) && own.is_integer() => Type::I8,
+        Some((op, &[_, on, off])) if ir.is::<arith::Select>(op) && is_byte(off) => narrowest_form(ir, on),
+        Some((op, &[source])) if ir.is::<vector::ShapeCast>(op) || *ir.def(op) == arith::EXTSI => narrowest_form(ir, source),
+        Some((op, &[source])) if *ir.def(op) == arith::EXTUI && ir.ty(source).element() == Type::I8 => Type::I8,
+        _ => own,
+    }
 }
 
 /// Adds the products of `op` onto `totals`, in which `group` neighbours along `row` share a lane.
@@ -161,14 +189,12 @@ fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
     map.insert(carried, value);
     let b = &mut ir.after(at);
     for &op in &chain.ops {
-        let copy = if op == chain.reduction {
-            let collapse = MultiReduction::build(b, totals, value, chain.kind, &chain.summed);
-            b.ir.set_attr(collapse, "fastmath", b.ir.attr(op, "fastmath").cloned());
-            collapse.0
+        value = if op == chain.reduction {
+            collapse(b, chain, totals, value)
         } else {
-            b.clone_op(op, &mut map)
+            let copy = b.clone_op(op, &mut map);
+            b.result(copy)
         };
-        value = b.result(copy);
         map.insert(b.result(op), value);
     }
     ir.replace_uses(result, value);
@@ -179,8 +205,29 @@ fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
     at.retain_iter_args(ir, &keep)
 }
 
+fn collapse(b: &mut Builder, chain: &Chain, totals: Value, start: Value) -> Value {
+    let ty = b.ty(start);
+    let start = arith::cast(b, start, ty.with_element(chain.totals.element()), true);
+    let total = if chain.summed.is_empty() {
+        chain.kind.combine(b, start, totals)
+    } else {
+        let collapse = MultiReduction::build(b, totals, start, chain.kind, &chain.summed);
+        b.ir.set_attr(collapse, "fastmath", b.ir.attr(chain.reduction, "fastmath").cloned());
+        collapse.dest(b)
+    };
+    arith::cast(b, total, ty, true)
+}
+
 fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
     let op = chain.reduction;
+    if chain.summed.is_empty() {
+        let (mut map, acc) = (ValueMap::default(), Contract(op).acc(b));
+        map.insert(acc, totals);
+        let mut spec = b.spec(op);
+        (spec.operands, spec.results[0]) = (map.get_all(&spec.operands), chain.totals);
+        let wider = b.op(spec);
+        return b.result(wider);
+    }
     if let Some((op, row)) = b.cast::<Contract>(op).and_then(|op| Some((op, summed_row(b, op)?))) {
         if let group @ 2.. = products_per_lane(b, op, row) {
             return add_groups(b, op, totals, row, group);
@@ -204,5 +251,6 @@ fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
     }
     let source =
         b.cast::<MultiReduction>(op).map_or_else(|| Reduction(op).vector(b), |op| op.source(b));
+    let source = arith::cast(b, source, chain.totals, true);
     chain.kind.combine_under(b, totals, source, chain.flags)
 }

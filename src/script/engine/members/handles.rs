@@ -152,6 +152,14 @@ members! { HANDLE "Handle": Handle, h, call;
     };
     /// Whether it lies in the copy of a nest that a verb has kept for buffers that overlap.
     is_fallback => h.is_fallback()?;
+    /// For a structured op or a loop that is no plain reduction: `"selection"` if each iteration
+    /// keeps its state or replaces it, `"scan"`, `"histogram"`, or else `()`.
+    recurrence => h.recurrence()?;
+    /// For each `tensor.extract` or `memref.load` in a structured op, and each of its subscripts,
+    /// an array of the loops whose `linalg.index` it follows from.
+    lookups => h.lookups()?;
+    /// For each loop of a structured op, or a loop itself, the constants that divide its counter.
+    divisors => h.divisors()?;
     /// `"parallel"` or `"reduction"` for each loop of a structured op.
     iterators => h.iterators()?;
     /// The name of each loop of a structured op or a nest, for sizes that are given as a map.

@@ -147,7 +147,7 @@ impl Level {
 }
 
 /// The number of trips of `step` from `first` to the smallest of `upper`.
-fn trips_left(b: &mut Builder, upper: &AppliedMap, first: Value, step: i64) -> Mixed {
+pub fn trips_left(b: &mut Builder, upper: &AppliedMap, first: Value, step: i64) -> Mixed {
     let both = AppliedMap::concat([&Mixed::from(first).into(), upper]);
     let left = |end: &AffineExpr| (end.clone() - both.results()[0].clone()).ceil_div(step);
     both.with_results(both.results()[1..].iter().map(left)).build_extremum(b, Extremum::Min)

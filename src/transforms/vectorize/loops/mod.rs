@@ -8,6 +8,7 @@ mod scan;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use self::level::trips_left;
 use self::level::{Carried, Level, Nest};
 use self::scan::Scan;
 use super::widen::{Dims, Tile, Widener};

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use super::level::last_lane;
+use crate::analysis::recurrence::running_total;
 use crate::dialects::arith::{self, FastMath, Overflow};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::Loop;
@@ -29,13 +30,10 @@ impl Scan {
     /// The scan that `target` carries at `position`, if its terms may be grouped in any way.
     pub fn of(ir: &Ir, target: Loop, position: usize) -> Option<Self> {
         let (running, next) = (target.iter_args(ir)[position], target.yielded(ir)[position]);
-        let step = ir.defining_op(next).filter(|&op| ir.parent(op) == Some(target.0))?;
-        let (combiner, flags) = (Combiner::of(ir.def(step))?, arith::fastmath(ir, step));
-        let at = ir.operands(step).iter().position(|&operand| operand == running)?;
-        let term = ir.operands(step)[1 - at];
+        let (step, combiner, term) = running_total(ir, target.body(ir), running, next)?;
+        let flags = arith::fastmath(ir, step);
         let scan = Self { step, running, term, combiner, flags, partial: Cell::new(None) };
-        let suits = ir.ty(running).is_scalar() && combiner.may_reorder(ir.ty(running), flags);
-        (suits && term != running && scan.early_ops(ir).is_some()).then_some(scan)
+        scan.early_ops(ir).is_some().then_some(scan)
     }
 
     /// The first op of the body that uses the running value, and the ops to move before it so that

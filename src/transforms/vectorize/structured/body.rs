@@ -15,7 +15,7 @@ const MOST_COPIES: usize = 256;
 
 struct Body;
 
-pub(super) fn widener(tile: &Tile, layout: &[usize]) -> Widener<'static> {
+pub fn widener(tile: &Tile, layout: &[usize]) -> Widener<'static> {
     Widener::new(&Body, tile.clone(), layout.into())
 }
 

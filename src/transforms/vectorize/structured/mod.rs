@@ -14,7 +14,8 @@ mod update;
 
 use self::plan::Plan;
 use self::sizes::Request;
-use self::space::Space;
+pub(super) use self::space::Space;
+pub(super) use self::{body::widener, update::bind_operands};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{Pack, Structured};

@@ -12,7 +12,7 @@ use crate::transforms::vectorize::widen::{Axis, Tile};
 type TileBody<'a> = dyn FnMut(&mut Builder, &Tile, &[Value]) -> Result<Values> + 'a;
 
 /// An iteration space, and the vector shape to cover it with.
-pub(super) struct Space<'a> {
+pub struct Space<'a> {
     pub sizes: &'a [Mixed],
     pub extents: &'a [Extent],
     /// Whether the tile's code may run only if some lane is on.

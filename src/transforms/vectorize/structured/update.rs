@@ -6,10 +6,26 @@ use crate::analysis::floats;
 use crate::analysis::reduction::Reduction;
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
+use crate::dialects::linalg::Structured;
+use crate::dialects::machine::Dot;
 use crate::dialects::scalar::Combiner;
 use crate::dialects::vector::{self, Contract, IteratorType, MultiReduction};
-use crate::ir::{AffineMap, AttrKind, Builder, Ir, Value, Values};
+use crate::ir::{AffineMap, AttrKind, Builder, Ir, Type, Value, Values};
 use crate::transforms::vectorize::widen::{Dims, Wide, Widener};
+
+/// Reads the elements of the first `count` operands of `op`, for the arguments of its body.
+pub fn bind_operands(b: &mut Builder, op: Structured, body: &mut Widener, count: usize) {
+    body.current = Some(op.0);
+    for (operand, map) in op.indexing_maps(b).iter().enumerate().take(count) {
+        let (source, subscripts) = (b.operands(op)[operand], body.subscripts_of_map(b, map));
+        if !b.ty(source).is_shaped() {
+            body.bind(op.argument(b, operand), Wide::uniform(source));
+        } else if op.reads(b, operand) {
+            let elements = body.read_elements(b, source, &subscripts);
+            body.bind(op.argument(b, operand), elements);
+        }
+    }
+}
 
 /// Builds the tile that `body` is for, and gives the new version of each tensor among `inits`.
 pub(super) fn compute_tile(
@@ -19,16 +35,7 @@ pub(super) fn compute_tile(
     inits: &[Value],
 ) -> Result<Values> {
     let (op, first_init) = (plan.op, plan.op.input_count(b));
-    body.current = Some(op.0);
-    for (operand, input) in op.inputs(b).into_iter().enumerate() {
-        let subscripts = body.subscripts_of_map(b, &plan.maps[operand]);
-        if !b.ty(input).is_shaped() {
-            body.bind(op.argument(b, operand), Wide::uniform(input));
-        } else if op.reads(b, operand) {
-            let lanes = body.read_elements(b, input, &subscripts);
-            body.bind(op.argument(b, operand), lanes);
-        }
-    }
+    bind_operands(b, op, body, first_init);
     let mut outputs = vec![];
     for ((&init, operand), reduction) in inits.iter().zip(first_init..).zip(&plan.reductions) {
         let subscripts = body.subscripts_of_map(b, &plan.maps[operand]);
@@ -82,9 +89,26 @@ fn in_any_order(
     let flags = term.map_or(FastMath::empty(), |_| reduction.fastmath(b));
     let summand = term.filter(|_| kind == Combiner::Add);
     match summand.and_then(|term| factors(b, plan, term, flags)) {
-        Some(factors) => contract(b, body, factors.map(|factor| body.wide(factor)), old),
+        Some(factors) => {
+            let is_free = plan.op.may_reassociate(b) || flags.contains(FastMath::REASSOC);
+            contract(b, body, factors.map(|factor| body.wide(factor)), old, is_free)
+        }
+        None if let Some(factors) = summand.and_then(|term| times_one(b, body, term, &old)) => {
+            contract(b, body, factors, old, true)
+        }
         None => reduce(b, body, kind, flags, term.map_or(contributions, |it| body.wide(it)), old),
     }
+}
+
+/// A long row of narrow integers that are summed in 32 bits, as the factors of a dot product.
+fn times_one(b: &mut Builder, body: &Widener, term: Value, old: &Wide) -> Option<[Wide; 2]> {
+    let widening = b.defining_op(term).filter(|&op| [&arith::EXTSI, &arith::EXTUI].contains(&b.def(op)))?;
+    let (narrow, is_signed) = (b.operands(widening)[0], *b.def(widening) == arith::EXTSI);
+    let along = body.tile.wide(&body.wide(term).dims).pop().filter(|dim| !old.dims.contains(dim))?;
+    let fits = b.ty(narrow) == Type::I8 || is_signed && b.ty(narrow) == Type::I16;
+    let is_long = body.tile.axes[along].extent.size % (16 * Dot::group(b.ty(narrow)) as i64) == 0;
+    let factor = (fits && is_long && b.ty(term) == Type::I32).then_some(if is_signed { narrow } else { term })?;
+    Some([body.wide(factor), Wide::uniform(arith::int(b, 1, b.ty(factor)))])
 }
 
 /// What a reduction combines into its output, if that is one value at every point.
@@ -151,7 +175,7 @@ fn factors(ir: &Ir, plan: &Plan, term: Value, flags: FastMath) -> Option<[Value;
     may_fuse.then(|| if ir.ty(narrow[0]) == ir.ty(narrow[1]) { narrow } else { wide })
 }
 
-fn contract(b: &mut Builder, body: &Widener, [lhs, rhs]: [Wide; 2], old: Wide) -> Wide {
+fn contract(b: &mut Builder, body: &Widener, [lhs, rhs]: [Wide; 2], old: Wide, is_free: bool) -> Wide {
     let reduced = reduced_dims(body, &old, |dim| lhs.dims.contains(dim) && rhs.dims.contains(dim));
     let mut space: Dims = old.dims.iter().chain(&reduced).copied().collect();
     space.sort_unstable();
@@ -173,6 +197,10 @@ fn contract(b: &mut Builder, body: &Widener, [lhs, rhs]: [Wide; 2], old: Wide) -
     let (lhs, rhs) = (body.tile.arrange(b, &lhs, &left), body.tile.arrange(b, &rhs, &right));
     let mask = body.tile.mask_of(b, &space, &reduced);
     let contract = Contract::build(b, lhs, rhs, old.value, maps, iterators);
+    if is_free && b.ty(old.value).element().float_kind().is_some_and(|kind| kind.bits() < 32) {
+        // Only a sum that may be reordered may be carried in `f32`.
+        b.set_attr(contract, "fastmath", FastMath::write(FastMath::REASSOC));
+    }
     let contract = vector::masked(b, contract, mask);
     Wide { value: b.result(contract), dims: old.dims }
 }

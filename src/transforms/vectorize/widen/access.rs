@@ -9,7 +9,7 @@ use crate::dialects::affine::AppliedMap;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::vector::{self, Window};
 use crate::dialects::{scf, shaped, tensor, ub};
-use crate::ir::{AffineExpr, AffineMap, Builder, Mixeds, Op, Type, Value, Values};
+use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixeds, Op, Type, Value, Values};
 
 /// The most contiguous rows that are read one by one in place of a gather.
 const MOST_ROWS: usize = 256;
@@ -66,6 +66,9 @@ impl Widener<'_> {
             return Ok(Some(vec![]));
         }
         let mut indices = self.indices_of(b, &subscripts);
+        if self.assumed.is_some() {
+            return self.read_ahead(b, op, source, &indices).map(|loaded| Some(vec![loaded]));
+        }
         let mut pieces = 1;
         for index in indices.iter_mut().rev() {
             let Index::Choice(choice) = &*index else { continue };
@@ -79,9 +82,38 @@ impl Widener<'_> {
             }
         }
         let loaded = self.read_pieces(b, source, &indices);
-        let heir = b.defining_op(loaded.value);
-        b.forward(op, heir.as_slice());
+        b.defining_op(loaded.value).inspect(|&heir| self.forward(b, op, heir));
         Ok(Some(vec![loaded]))
+    }
+
+    /// Reads in all lanes, whatever the predicate, and assumes that they are in bounds.
+    fn read_ahead(
+        &mut self,
+        b: &mut Builder,
+        op: Op,
+        source: Value,
+        indices: &[Index],
+    ) -> Result<Wide> {
+        let mut sums = vec![];
+        for (dim, index) in indices.iter().enumerate() {
+            let parts = if let Index::Sum(sum) = index { self.separated(sum) } else { None };
+            let Some(((least, most), parts)) =
+                parts.and_then(|it| Some((self.span(&it.lanes)?, it)))
+            else {
+                return Err(b.error(
+                    op,
+                    "this load cannot be shown to stay in bounds past the loop's exit",
+                ));
+            };
+            let size = shaped::dim(b, source, dim);
+            let room = self.uniform_symbol(b, size) - parts.uniform.clone() - (most + 1);
+            self.assumed.get_or_insert_default().extend([parts.uniform.clone() + least, room]);
+            sums.push(parts.uniform + parts.lanes);
+        }
+        let predicate = self.predicate.take();
+        let loaded = self.read_elements(b, source, &sums);
+        self.predicate = predicate;
+        Ok(loaded)
     }
 
     /// The loop with the most lanes, and of several the innermost.
@@ -114,6 +146,9 @@ impl Widener<'_> {
         source: Value,
         subscripts: &[AffineExpr],
     ) -> Wide {
+        if let Some((whole, subscripts)) = self.in_whole(b, source, subscripts) {
+            return self.read_elements(b, whole, &subscripts);
+        }
         let rows = self.rows(subscripts);
         if let Some(pattern) = self.pattern(b, source, subscripts, &rows)
             && let Some(read) = self.read_pattern(b, &pattern)
@@ -140,12 +175,33 @@ impl Widener<'_> {
         }
     }
 
+    /// If `source` is a slice whose rows have gaps, or a slice of one: what it is a slice of, and
+    /// the subscripts there, in which the gaps show as a pattern.
+    fn in_whole(&mut self, ir: &Ir, source: Value, subscripts: &[AffineExpr]) -> Option<(Value, Vec<AffineExpr>)> {
+        let mut chain = std::iter::successors(ir.defined_by::<shaped::Window>(source), |it| ir.defined_by(it.source(ir)));
+        let has_gaps = |window: shaped::Window| {
+            let (slice, row) = (window.slice(ir), ir.ty(window.source(ir)).shape().last().copied());
+            let is_part_of_pixel = row.is_some_and(|row| (2..=LONG_ROW).contains(&row) && slice.sizes.last().and_then(|it| it.as_static()).is_some_and(|size| size < row));
+            is_part_of_pixel || slice.strides.last().is_some_and(|it| it.as_static().is_some_and(|it| it != 1))
+        };
+        let window = chain.clone().next().filter(|_| self.longest_dim().is_some() && chain.any(has_gaps))?;
+        let slice = window.slice(ir);
+        let mut whole: Vec<AffineExpr> = slice.offsets.iter().map(|&offset| self.uniform_symbol(ir, offset)).collect();
+        for (dim, subscript) in window.kept_dims(ir).into_iter().zip(subscripts) {
+            whole[dim] = (whole[dim].clone() + subscript.clone() * slice.strides[dim].as_static()?).simplified();
+        }
+        Some((window.source(ir), whole))
+    }
+
     /// Whether subscripts with these `rows` are better off as a pattern, if they are one.
-    pub(super) fn wants_pattern(&self, subscripts: &[AffineExpr], rows: &Rows) -> bool {
+    pub(super) fn wants_pattern(&self, source: Type, subscripts: &[AffineExpr], rows: &Rows) -> bool {
         let (varying, length) = (self.varying_dims(subscripts), self.row_length(rows));
-        let is_block = self.varying_dims(&rows.starts).is_empty();
+        let has_gaps = source.shape().last().is_some_and(|&row| length < row && row <= LONG_ROW);
+        let is_block = self.varying_dims(&rows.starts).is_empty() && !has_gaps;
         let along = [self.longest_dim(), self.tile.wide(&self.layout).pop()];
-        along.into_iter().flatten().any(|dim| {
+        // Rows of a few lanes are packed side by side, each with an element of its own.
+        let is_packed = along[1].is_some_and(|dim| self.tile.axes[dim].extent.size < LONG_ROW && self.tile.wide(&self.layout).len() > 1);
+        is_packed && length == 1 && !varying.is_empty() || along.into_iter().flatten().any(|dim| {
             let is_longer = self.tile.axes[dim].extent.size > length;
             varying.contains(&dim) && (length == 1 || !is_block && length < LONG_ROW && is_longer)
         })

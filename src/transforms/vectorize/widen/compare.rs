@@ -113,6 +113,10 @@ impl Widener<'_> {
 
     /// The mask of the first `count` lanes along `dim`.
     fn leading_lanes(&mut self, b: &mut Builder, dim: usize, count: &AffineExpr) -> Wide {
+        if let Some(assumed) = &mut self.assumed {
+            assumed.push(count.clone() - self.tile.axes[dim].extent.size);
+            return Wide::uniform(arith::int(b, 1, Type::I1));
+        }
         let count = self.at(b, count, |_| 0);
         let value = vector::create_mask(b, &[count.into()], self.tile.ty(&[dim], Type::I1));
         Wide { value, dims: [dim][..].into() }

@@ -76,7 +76,7 @@ impl Widener<'_> {
             self.values.extend(old.iter_args(b).into_iter().zip(over(carried, &dims)));
             self.region(b, old.body(b), &dims)
         })?;
-        b.forward(old, &[new.0]);
+        self.forward(b, old.0, new.0);
         Ok(Ok(over(b.results(new), &dims)))
     }
 

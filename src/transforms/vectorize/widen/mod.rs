@@ -35,8 +35,8 @@ use crate::dialects::arith::FastMath;
 use crate::dialects::scalar::{Combiner, Elementwise, float};
 use crate::dialects::scf::Loop;
 use crate::dialects::vector::MultiReduction;
-use crate::dialects::{affine, arith, cf, linalg, memref, shaped};
-use crate::ir::{Block, Builder, Ir, Op, OpDef, Traits, Type, Value, ValueMap, Values};
+use crate::dialects::{affine, arith, cf, linalg, memref, shaped, tensor};
+use crate::ir::{AffineExpr, Block, Builder, Ir, Op, OpDef, Traits, Type, Value, ValueMap, Values};
 use crate::transforms::loops::is_if;
 use crate::transforms::masks;
 
@@ -74,27 +74,50 @@ pub struct Widener<'a> {
     pending: Vec<Interleaved>,
     /// The op that remarks are about.
     pub current: Option<Op>,
+    /// Whether the old body stays, and so keeps its handles.
+    keeps_body: bool,
+    /// If lanes may run that the program never would: sums that must not be negative for every
+    /// access to be in bounds, and for comparisons of indices to go the way that they do at first.
+    pub assumed: Option<Vec<AffineExpr>>,
 }
 
 impl<'a> Widener<'a> {
     pub fn new(front: &'a dyn FrontEnd, tile: Tile, layout: Dims) -> Self {
-        let (values, indices, symbols, numbers, pending, current) = Default::default();
         Self {
             front,
             tile,
             layout,
             predicate: None,
-            values,
-            indices,
-            symbols,
-            numbers,
-            pending,
-            current,
+            values: FxHashMap::default(),
+            indices: FxHashMap::default(),
+            symbols: vec![],
+            numbers: FxHashMap::default(),
+            pending: vec![],
+            current: None,
+            keeps_body: false,
+            assumed: None,
         }
     }
 
     pub fn bind(&mut self, scalar: Value, wide: Wide) {
         self.values.insert(scalar, wide);
+    }
+
+    pub fn bind_uniform(&mut self, scalars: &[Value], values: &[Value]) {
+        self.values.extend(scalars.iter().copied().zip(values.iter().copied().map(Wide::uniform)));
+    }
+
+    /// Records that `scalar` is another name for `known`.
+    pub fn bind_same(&mut self, scalar: Value, known: Value) {
+        self.indices.extend(self.indices.get(&known).cloned().map(|form| (scalar, form)));
+        self.bind(scalar, self.wide(known));
+    }
+
+    /// Lets the handles to `old` follow it to `new`.
+    fn forward(&self, ir: &mut Ir, old: Op, new: Op) {
+        if !self.keeps_body {
+            ir.forward(old, &[new]);
+        }
     }
 
     /// What `scalar` became. A value from outside the body is the same in every lane.
@@ -167,6 +190,12 @@ impl<'a> Widener<'a> {
         Ok(b.operands(b.terminator(block)).iter().map(|&value| self.wide(value)).collect())
     }
 
+    /// Builds the ops of `block`, which stays as it is.
+    pub fn speculate(&mut self, b: &mut Builder, block: Block) -> Result<()> {
+        self.keeps_body = true;
+        self.block(b, block).map(drop)
+    }
+
     pub fn op(&mut self, b: &mut Builder, op: Op) -> Result<()> {
         let b = &mut Builder { location: b.location(op), point: b.point, ir: b.ir };
         self.flush_stores(b, Some(op));
@@ -224,6 +253,8 @@ impl<'a> Widener<'a> {
     fn copy_if_uniform(&mut self, b: &mut Builder, op: Op) -> Option<Op> {
         let is_uniform = |&operand: &Value| self.wide(operand).dims.is_empty();
         (b.regions(op).is_empty() && b.operands(op).iter().all(is_uniform)).then_some(())?;
+        let is_load = b.is::<ElementAccess>(op) || b.is::<tensor::Extract>(op);
+        (!is_load || self.assumed.is_none()).then_some(())?;
         let is_in_bounds = |access: ElementAccess| access.place(b).1.results().is_empty();
         let is_safe = match self.predicate.is_some() && !b.cast(op).is_some_and(is_in_bounds) {
             true => effects::is_speculatable(b, op) || b.is::<shaped::Dim>(op),
@@ -233,7 +264,7 @@ impl<'a> Widener<'a> {
         let mut map = ValueMap::default();
         b.operands(op).iter().for_each(|&operand| map.insert(operand, self.wide(operand).value));
         let copy = b.clone_op(op, &mut map);
-        b.forward(op, &[copy]);
+        self.forward(b, op, copy);
         Some(copy)
     }
 
@@ -267,7 +298,7 @@ impl<'a> Widener<'a> {
         if let Some(live) = live {
             masks::guard_operand(b, new, live);
         }
-        b.forward(op, &[new]);
+        self.forward(b, op, new);
         b.results(new).iter().map(|&value| Wide { value, dims: dims.clone() }).collect()
     }
 

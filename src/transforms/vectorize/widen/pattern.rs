@@ -31,6 +31,8 @@ pub struct Side {
     /// The least and the greatest of `lanes`, or the ends of a whole dim.
     pub span: (i64, i64),
     is_whole: bool,
+    /// The span is made of whole groups of this many elements.
+    group: i64,
 }
 
 impl Side {
@@ -81,12 +83,12 @@ impl Widener<'_> {
     ) -> Option<Pattern> {
         let dims = self.varying_dims(subscripts);
         let lanes = self.tile.positions(&dims, MOST_TABULATED)?.len() as i64;
-        (self.wants_pattern(subscripts, rows) && ir.ty(source).element() != Type::I1)
+        (self.wants_pattern(ir.ty(source), subscripts, rows) && ir.ty(source).element() != Type::I1)
             .then_some(())?;
         let side = |subscript| {
             let Separated { uniform, lanes } = self.separated(subscript)?;
             let span = self.span(&lanes).filter(|span| span.1.checked_sub(span.0).is_some())?;
-            Some(Side { uniform, lanes, span, is_whole: false })
+            Some(Side { uniform, lanes, span, is_whole: false, group: 1 })
         };
         let mut sides: Vec<Side> = subscripts.iter().map(side).collect::<Option<_>>()?;
         let (first, mut pixel) = (sides.iter().position(|side| side.length() > 1)?, 1i64);
@@ -125,7 +127,23 @@ impl Widener<'_> {
         self.table(&sides.iter().fold(Const(0), step), dims)
     }
 
+    /// `pattern` with its row grown to whole groups of its stride, if the source is made of such.
+    /// Reads of different members of a group then share their loads.
+    fn in_whole_groups(&self, b: &Builder, pattern: &Pattern) -> Option<Pattern> {
+        let (mut grown, length) = (pattern.clone(), *b.ty(pattern.source).shape().last()?);
+        let row = grown.sides.last_mut().filter(|row| !row.is_whole)?;
+        let &[(Dim(_), stride @ 2..=SPARSEST)] = row.lanes.linear().terms() else { return None };
+        let is_grouped = length > 0 && length % stride == 0 && self.is_multiple(b, &row.uniform, stride);
+        let rises = pattern.sides.iter().all(|side| side.lanes.linear().terms().iter().all(is_rising_term));
+        (is_grouped && rises && self.predicate.is_none() && !may_race(b, pattern.source)).then_some(())?;
+        let start = |at: i64| at - at.rem_euclid(stride);
+        (row.span, row.group) = ((start(row.span.0), start(row.span.1) + stride - 1), stride);
+        Some(grown)
+    }
+
     pub(super) fn read_pattern(&self, b: &mut Builder, pattern: &Pattern) -> Option<Wide> {
+        let grown = self.in_whole_groups(b, pattern);
+        let pattern = grown.as_ref().unwrap_or(pattern);
         let (places, hull) = (self.places(&pattern.sides, &pattern.dims)?, self.hull(b, pattern));
         let mask = if may_race(b, pattern.source) {
             Some(self.exact_mask(b, pattern, &hull, false)?)
@@ -149,15 +167,15 @@ impl Widener<'_> {
             if side.is_whole || !dims.iter().any(|&dim| self.tile.is_partial(dim)) {
                 return Some(WHOLE);
             }
-            let rises = |term: &(AffineExpr, i64)| term.0.as_dim().is_some() && term.1 > 0;
-            let is_rising = side.lanes.linear().terms().iter().all(rises)
+            let is_rising = side.lanes.linear().terms().iter().all(is_rising_term)
                 || dims.len() == 1 && self.table(&side.lanes, &dims)?.is_sorted();
             let last = |axis: &Axis| match axis.active {
                 WHOLE => Mixed::from(axis.extent.size - 1),
                 active => affine::min(b, &[Dim(0) - 1, Const(axis.extent.size - 1)], &[active]),
             };
             let lasts: Mixeds = self.tile.axes.iter().filter(|_| is_rising).map(last).collect();
-            is_rising.then(|| affine::apply(b, side.lanes.clone() + (1 - side.span.0), &lasts))
+            let count = (side.lanes.clone() + (1 - side.span.0)).ceil_div(side.group) * side.group;
+            is_rising.then(|| affine::apply(b, count, &lasts))
         };
         pattern.kept().map(bound).collect()
     }
@@ -208,6 +226,10 @@ impl Widener<'_> {
         let sides = [any_of(before.collect())?, any_of(after.collect())?];
         Some(b.value(&arith::ANDI, &sides))
     }
+}
+
+fn is_rising_term((atom, factor): &(AffineExpr, i64)) -> bool {
+    atom.as_dim().is_some() && *factor > 0
 }
 
 /// Whether another thread may be writing the elements between those that are read from `source`.

@@ -149,7 +149,7 @@ impl Widener<'_> {
         (alignment == divisor).then(|| whole + divide(lanes))
     }
 
-    fn is_multiple(&self, ir: &Ir, uniform: &AffineExpr, of: i64) -> bool {
+    pub(super) fn is_multiple(&self, ir: &Ir, uniform: &AffineExpr, of: i64) -> bool {
         let sum = uniform.linear();
         let divides = |(atom, factor): &(AffineExpr, i64)| {
             let of = of / gcd(factor.rem_euclid(of), of);

@@ -1,0 +1,64 @@
+//! A gather from a table that fits a few registers is a permute of each, and a choice among those.
+
+use crate::codegen::llvm::{Ty, Val, Vals};
+use crate::target::{Arch, Target};
+
+/// An instruction that picks each lane from a small table, by the low bits of its key.
+struct Permute {
+    name: &'static str,
+    /// The lanes of its result, and the entries that it picks from.
+    lanes: u32,
+    entries: u32,
+    /// With a table of more parts than this, a gather is as fast.
+    most_parts: u32,
+}
+
+impl Permute {
+    fn of(target: &Target, bits: u32) -> Option<Self> {
+        let is_wide = target.vector_bits == 512;
+        let (name, lanes, entries, most_parts) = match bits {
+            8 if is_wide && target.has("avx512vbmi") => ("x86.avx512.vpermi2var.qi.512", 64, 128, 2),
+            16 if is_wide && target.has("avx512bw") => ("x86.avx512.vpermi2var.hi.512", 32, 64, 4),
+            32 if is_wide && target.has("avx512f") => ("x86.avx512.vpermi2var.d.512", 16, 32, 8),
+            8 if target.has("avx2") => ("x86.avx2.pshuf.b", 32, 16, 16),
+            32 if target.has("avx2") => ("x86.avx2.permd", 8, 8, 4),
+            8 if target.arch == Arch::AArch64 => ("aarch64.neon.tbl1.v16i8", 16, 16, 8),
+            _ => return None,
+        };
+        Some(Self { name, lanes, entries, most_parts })
+    }
+
+    /// Looks `keys` up in the entries of `table` from `first` on.
+    fn apply<'l>(&self, table: Val<'l>, first: u32, keys: Val<'l>) -> Val<'l> {
+        let last = table.ty.count() - 1;
+        let register = |start: u32| {
+            let entry = |lane: u32| (first + (start + lane) % self.entries).min(last);
+            table.shuffle(table, (0..self.lanes).map(entry))
+        };
+        match self.entries > self.lanes {
+            true => keys.ll.intrinsic(self.name, &[], &[register(0), keys, register(self.lanes)], keys.ty),
+            false => keys.ll.intrinsic(self.name, &[], &[register(0), keys & i64::from(self.entries - 1)], keys.ty),
+        }
+    }
+}
+
+/// The elements at `keys` of the `count` at `address`, as a vector of type `ty`, if the target can
+/// find them in registers. A key outside the table gives any element.
+pub fn look_up<'l>(address: Val<'l>, count: i64, keys: Val<'l>, ty: Ty) -> Option<Val<'l>> {
+    let (ll, element) = (address.ll, Ty::int(8 * ty.lane_bytes()));
+    let permute = Permute::of(ll.target, ty.bits()).filter(|_| !ty.is_scalable())?;
+    let count = u32::try_from(count).ok().filter(|&it| (2..=permute.entries * permute.most_parts).contains(&it))?;
+    let table = address.load_aligned(element.times(count), 1).frozen();
+    let found = ll.in_pieces(&[keys.unsigned(element)], permute.lanes, |keys| {
+        let (keys, firsts) = (keys[0].frozen(), (0..count).step_by(permute.entries as usize));
+        let mut parts: Vals = firsts.map(|first| permute.apply(table, first, keys)).collect();
+        let mut bit = i64::from(permute.entries);
+        while parts.len() > 1 {
+            let is_upper = (keys & bit).ne(0);
+            parts = parts.chunks(2).map(|pair| pair[0].unless(is_upper, pair[pair.len() - 1])).collect();
+            bit *= 2;
+        }
+        parts[0]
+    });
+    Some(found.bitcast(ty))
+}

@@ -1,0 +1,2 @@
+payload.match_op(["tensor.concat", "tensor.insert_slice"]).to_lookups();
+payload.canonicalize();
