@@ -597,6 +597,71 @@ fn masked_vectorize(_: Handle) -> ?;
 /// Returns the ops that took the op's place.
 fn masked_vectorize(_: Handle, sizes: ?) -> ?;
 
+/// Skips the blocks of `lanes` iterations in which a recurrence does nothing.
+///
+/// Vector code tests whether any iteration of a block would change the carried values, or leave
+/// an `scf.while`. Only then does the block run, as scalar code. So the result is exact for any
+/// body, and it is fast where changes are rare: in an argmax, or a search. It takes a loop, an
+/// `scf.while` with a counter, or a structured op whose innermost loop is a reduction.
+///
+/// A search reads ahead of its exit, but never outside a buffer. It refuses a body that writes
+/// memory, or in which something that may trap depends on the carried values.
+///
+/// Returns the scalar loop or op, which can be given smaller blocks in turn.
+fn skip_ahead(_: Handle, lanes: ?) -> ?;
+
+/// Gives a histogram private `copies`, so that equal neighbours do not wait for each other.
+///
+/// The loop is unrolled, and its updates take turns. The copies are merged after the outermost
+/// loop that does nothing else to the buffer. It refuses a loop that updates no element picked
+/// by data, or does so by a float sum without `reassoc`.
+///
+/// Returns the unrolled loop.
+fn privatize(_: Handle, copies: ?) -> ?;
+
+/// Computes in 16 bits the integers that come from narrow ones and are truncated again.
+///
+/// Ranges decide where that is exact. Use it before vectorizing: a register then holds twice
+/// the lanes. Returns whether anything changed.
+fn narrow(_: Handle) -> ?;
+
+/// Writes out the short reduction loops of an op, so that it becomes an elementwise one.
+///
+/// The terms keep their order. A window, a sum over channels or a product of tiny matrices can
+/// then be fused and vectorized like any stencil. It refuses reduction loops whose trips are not
+/// known, or are more than 256 in all. Returns the op.
+fn unroll_reduction(_: Handle) -> ?;
+
+/// Rewrites a pad, a concatenation or an `insert_slice` as an elementwise op, and returns that.
+///
+/// Each element is looked up in the part that covers it. The op can then be fused into its
+/// consumer, and parts that interleave, such as channels, are put together in registers.
+fn to_lookups(_: Handle) -> ?;
+
+/// Computes an op row by row, and the `stages` before it in windows that slide along.
+///
+/// `along` is the op's loop over rows; the default is the first. Each stage computes each of
+/// its rows once, just before it is needed, and stores only the rows that are still to be
+/// read. Stages are structured ops or pads on tensors. They may be read through slices,
+/// windows and look-ups, with clamped borders or at another resolution. To compute a stage
+/// again for each tile instead, use `fuse_producers`; to store it whole, leave it out.
+///
+/// Returns `.op`, `.loops`, and as `.fused` the other ops, each for one row. It refuses a stage
+/// that something else uses, or that starts from a tensor other than a fill.
+fn slide(_: Handle, stages: ?) -> ?;
+
+/// Computes an op row by row, and the `stages` before it in windows that slide along.
+///
+/// `along` is the op's loop over rows; the default is the first. Each stage computes each of
+/// its rows once, just before it is needed, and stores only the rows that are still to be
+/// read. Stages are structured ops or pads on tensors. They may be read through slices,
+/// windows and look-ups, with clamped borders or at another resolution. To compute a stage
+/// again for each tile instead, use `fuse_producers`; to store it whole, leave it out.
+///
+/// Returns `.op`, `.loops`, and as `.fused` the other ops, each for one row. It refuses a stage
+/// that something else uses, or that starts from a tensor other than a fill.
+fn slide(_: Handle, stages: ?, along: ?) -> ?;
+
 /// Gives each op in a `vector.mask` of several ops a mask of its own, as MLIR 22 needs.
 ///
 /// Ops that need no mask move out, and a division gets a safe divisor in the lanes that are
@@ -1047,6 +1112,12 @@ fn peel_masked_loops(_: Handle) -> ?;
 /// A function that it changes is `finished`. Returns whether it changed any.
 fn store_rows_nontemporal(_: Handle, bytes: ?) -> ?;
 
+/// Gives elementwise loops along ragged rows of `bytes` or more a masked first step, so that no
+/// other store crosses a cache line.
+///
+/// It takes inner `scf.for` loops of a known length. Returns whether it changed any.
+fn align_stores(_: Handle, bytes: ?) -> ?;
+
 /// The same for mask-free loops that write one register to each of several rows, as transposes
 /// and stencils do.
 ///
@@ -1269,6 +1340,15 @@ fn get dependences(_: Handle) -> ?;
 
 /// Whether it lies in the copy of a nest that a verb has kept for buffers that overlap.
 fn get is_fallback(_: Handle) -> ?;
+
+/// For a structured op or a loop that is no plain reduction: `"selection"` if each iteration keeps its state or replaces it, `"scan"`, `"histogram"`, or else `()`.
+fn get recurrence(_: Handle) -> ?;
+
+/// For each `tensor.extract` or `memref.load` in a structured op, and each of its subscripts, an array of the loops whose `linalg.index` it follows from.
+fn get lookups(_: Handle) -> ?;
+
+/// For each loop of a structured op, or a loop itself, the constants that divide its counter.
+fn get divisors(_: Handle) -> ?;
 
 /// `"parallel"` or `"reduction"` for each loop of a structured op.
 fn get iterators(_: Handle) -> ?;

@@ -72,7 +72,8 @@ fn rows(op, rows, vectors) {
 
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.
 fn any_rows(op, short, rows, vectors) {
-    let is_plain = pixel(op).is_empty() && op.find_ops("linalg.index").is_empty();
+    // A body that computes its subscripts has copies for its borders already.
+    let is_plain = pixel(op).is_empty() && (op.find_ops("linalg.index").is_empty() || op.body.len <= 6);
     for pair in shape::by_length(op, if is_plain { row_loop(op) }, shape::short_rows(op), false) {
         let top = pair[1];
         if top == () { rows(pair[0], rows, vectors); } else { rows(pair[0], short, top / shape::lanes(pair[0])); }

@@ -90,12 +90,15 @@ class HandleMembers(Item):
         Returns the op, as a `linalg.generic`. It refuses to swap the loops of a float sum or product
         that has no `fastmath<reassoc>`, or of a body that is no plain reduction.
 
+        A nest may be triangular, and statements between its loops get loops of their own. The
+        result is its new outermost loop, and it refuses to reverse a dependence.
+
         order: a list, each item an integer from 0 up
         """
         return self.apply("interchange", order)
 
     def split(self, along: Any, after: Any = None, multiple: Any = None) -> Any:
-        r"""Cuts an op in two along one of its loops.
+        r"""Cuts an op in two along one of its loops, or with `along` 0 a loop itself.
 
         The cut is `after` that many positions, or at the last `multiple` of a number. Returns
         `.main` and `.rest`; one that is known to have no work is an empty handle.
@@ -182,6 +185,10 @@ class HandleMembers(Item):
 
         Returns `.op`, `.copies` (structured ops, to tile and vectorize) and `.loops`, the loops over
         the panels. It refuses if the loop changes what the copy reads.
+
+        A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
+        it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
+        afterwards.
 
         operands: an integer from 0 up, or a list of those
         order: a list, each item an integer from 0 up
@@ -415,6 +422,78 @@ class HandleMembers(Item):
         """
         return self.apply("masked_vectorize", sizes)
 
+    def skip_ahead(self, lanes: Any) -> Any:
+        r"""Skips the blocks of `lanes` iterations in which a recurrence does nothing.
+
+        Vector code tests whether any iteration of a block would change the carried values, or leave
+        an `scf.while`. Only then does the block run, as scalar code. So the result is exact for any
+        body, and it is fast where changes are rare: in an argmax, or a search. It takes a loop, an
+        `scf.while` with a counter, or a structured op whose innermost loop is a reduction.
+
+        A search reads ahead of its exit, but never outside a buffer. It refuses a body that writes
+        memory, or in which something that may trap depends on the carried values.
+
+        Returns the scalar loop or op, which can be given smaller blocks in turn.
+
+        lanes: an integer
+        """
+        return self.apply("skip_ahead", lanes)
+
+    def privatize(self, copies: Any) -> Any:
+        r"""Gives a histogram private `copies`, so that equal neighbours do not wait for each other.
+
+        The loop is unrolled, and its updates take turns. The copies are merged after the outermost
+        loop that does nothing else to the buffer. It refuses a loop that updates no element picked
+        by data, or does so by a float sum without `reassoc`.
+
+        Returns the unrolled loop.
+
+        copies: an integer from 0 up
+        """
+        return self.apply("privatize", copies)
+
+    def narrow(self) -> Any:
+        r"""Computes in 16 bits the integers that come from narrow ones and are truncated again.
+
+        Ranges decide where that is exact. Use it before vectorizing: a register then holds twice
+        the lanes. Returns whether anything changed.
+        """
+        return self.apply("narrow")
+
+    def unroll_reduction(self) -> Any:
+        r"""Writes out the short reduction loops of an op, so that it becomes an elementwise one.
+
+        The terms keep their order. A window, a sum over channels or a product of tiny matrices can
+        then be fused and vectorized like any stencil. It refuses reduction loops whose trips are not
+        known, or are more than 256 in all. Returns the op.
+        """
+        return self.apply("unroll_reduction")
+
+    def to_lookups(self) -> Any:
+        r"""Rewrites a pad, a concatenation or an `insert_slice` as an elementwise op, and returns that.
+
+        Each element is looked up in the part that covers it. The op can then be fused into its
+        consumer, and parts that interleave, such as channels, are put together in registers.
+        """
+        return self.apply("to_lookups")
+
+    def slide(self, stages: Any, along: Any = None) -> Any:
+        r"""Computes an op row by row, and the `stages` before it in windows that slide along.
+
+        `along` is the op's loop over rows; the default is the first. Each stage computes each of
+        its rows once, just before it is needed, and stores only the rows that are still to be
+        read. Stages are structured ops or pads on tensors. They may be read through slices,
+        windows and look-ups, with clamped borders or at another resolution. To compute a stage
+        again for each tile instead, use `fuse_producers`; to store it whole, leave it out.
+
+        Returns `.op`, `.loops`, and as `.fused` the other ops, each for one row. It refuses a stage
+        that something else uses, or that starts from a tensor other than a fill.
+
+        stages: a list, each item a handle
+        along: an integer from 0 up
+        """
+        return self.apply("slide", stages, along)
+
     def decompose_mask(self) -> Any:
         r"""Gives each op in a `vector.mask` of several ops a mask of its own, as MLIR 22 needs.
 
@@ -524,10 +603,10 @@ class HandleMembers(Item):
 
         The iterations then share loads and give the processor independent work. Results do not
         change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
-        Memrefs that may overlap are tested at run time.
+        Memrefs that may overlap are tested at run time. An inner loop whose bounds change from
+        iteration to iteration is shared over the range that they have in common.
 
-        Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse,
-        and inner loops whose bounds change from iteration to iteration.
+        Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse.
 
         factor: an integer from 0 up
         """
@@ -562,15 +641,20 @@ class HandleMembers(Item):
         """
         return self.apply("coalesce")
 
-    def fuse_sibling(self, other: Any) -> Any:
+    def fuse_sibling(self, other: Any, shift: Any = None) -> Any:
         r"""Makes one loop of two in the same block, and returns it.
 
-        It refuses unless they have the same bounds and steps, neither needs a result of the other,
-        and neither may write memory that the other uses.
+        Neighbouring `for` loops with no results and steps of 1 may differ in their bounds, and the
+        second may depend on the first. It then lags by `shift` iterations, by default the fewest
+        that keep each dependence, and an `if` guards a body where it has no iteration.
+
+        It refuses other loops unless they have the same bounds and steps, neither needs a result of
+        the other, and neither may write memory that the other uses.
 
         other: a handle
+        shift: an integer from 0 up
         """
-        return self.apply("fuse_sibling", other)
+        return self.apply("fuse_sibling", other, shift)
 
     def to_parallel(self) -> Any:
         r"""Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
@@ -583,6 +667,111 @@ class HandleMembers(Item):
         Returns a list of the loops, outermost first.
         """
         return self.apply("to_sequential")
+
+    def fission(self, around: Any = None) -> Any:
+        r"""Gives the statements of a loop their own loops, as far as the dependences allow.
+
+        Statements that share a value, or depend on each other in a cycle, stay together. With
+        `around`, an op in the loop, only its loop is set apart from those before and after it, and
+        handles to the old loop follow that one.
+
+        Returns the loops, in order. Refuses if there would be just one, and names a dependence.
+
+        around: a handle
+        """
+        return self.apply("fission", around)
+
+    def skew(self, outer: Any, factor: Any) -> Any:
+        r"""Adds `factor` times the variable of the loop `outer` to that of a loop inside it.
+
+        The iterations keep their order, but dependences that ran backwards along this loop may now
+        run forwards, so that `interchange`, `tile` and `unroll_and_jam` make wavefronts and time tiles.
+        Returns the loop.
+
+        outer: a handle
+        factor: an integer
+        """
+        return self.apply("skew", outer, factor)
+
+    def reverse(self) -> Any:
+        r"""Runs the iterations of a loop from the last to the first, and returns it.
+
+        Refuses a dependence between two iterations, but for a reduction that allows any order.
+        """
+        return self.apply("reverse")
+
+    def separate(self) -> Any:
+        r"""Cuts out the interior of a loop, in which the `if`s that test its variable all hold, and go.
+
+        In a loop with no such `if`, it cuts out the one iteration that writes an element which all
+        the others read, as `d[i][k]` is in `d[i][j] = min(d[i][j], d[i][k] + d[k][j])`.
+
+        Returns the loops `.before`, `.main` and `.after`; one that would never run is empty.
+        """
+        return self.apply("separate")
+
+    def split_inner(self) -> Any:
+        r"""Splits each loop in a loop into the range that all its iterations share, and the rest.
+
+        In a tile, that parts a triangle into a rectangle and a small triangle, which `fission` can
+        then set apart. Handles stay with the shared ranges. Returns whether anything changed.
+        """
+        return self.apply("split_inner")
+
+    def align(self, bytes: Any) -> Any:
+        r"""Splits the loop around a load or store where its address first is a multiple of `bytes`.
+
+        Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
+
+        bytes: an integer
+        """
+        return self.apply("align", bytes)
+
+    def enclose(self, index: Any) -> Any:
+        r"""Puts an op with no results into a loop whose only iteration is `index`, and returns that.
+
+        `fuse_sibling` can then move it into one iteration of a neighbour, as the update of a border.
+
+        index: an integer
+        """
+        return self.apply("enclose", index)
+
+    def promote_scalars(self) -> Any:
+        r"""Turns variables into values: each `memref.alloca` that is only loaded and stored, at constant
+        subscripts.
+
+        A loop then carries a variable only if one iteration needs it from another, so temporaries
+        become private. Returns whether anything changed.
+        """
+        return self.apply("promote_scalars")
+
+    def scalar_replace(self) -> Any:
+        r"""Keeps in values the elements that loops use over and over.
+
+        Stores are forwarded to loads, and dropped if they are overwritten unread. A loop carries an
+        element that all its iterations update, and one that each leaves for the next. Memrefs that
+        may overlap are tested at run time. Returns whether anything changed.
+        """
+        return self.apply("scalar_replace")
+
+    def expand(self, along: Any = None) -> Any:
+        r"""Moves the scalars that a loop carries to memory, with an element for each iteration of the
+        loops from `along` inwards, or else of the one around it.
+
+        A value that ends up in an element which nothing touches meanwhile is kept there, and any
+        other in a new buffer. `interchange` and `tile` do this by themselves. Returns the loop.
+
+        along: a handle
+        """
+        return self.apply("expand", along)
+
+    def test_overlap(self) -> Any:
+        r"""Tests once, before a loop, that the memrefs which it writes overlap no others that it uses.
+
+        The verbs that follow then need no tests of their own. A copy of the loop runs if the test
+        fails; `h.is_fallback` tells it apart. Returns the loop.
+        """
+        return self.apply("test_overlap")
 
     def evaluate_constants(self) -> Any:
         r"""Computes now each tensor or number that depends only on constants, and stores it as one.
@@ -815,6 +1004,16 @@ class HandleMembers(Item):
         bytes: an integer from 0 up
         """
         return self.apply("store_rows_nontemporal", bytes)
+
+    def align_stores(self, bytes: Any) -> Any:
+        r"""Gives elementwise loops along ragged rows of `bytes` or more a masked first step, so that no
+        other store crosses a cache line.
+
+        It takes inner `scf.for` loops of a known length. Returns whether it changed any.
+
+        bytes: an integer from 0 up
+        """
+        return self.apply("align_stores", bytes)
 
     def store_tiles_nontemporal(self, bytes: Any) -> Any:
         r"""The same for mask-free loops that write one register to each of several rows, as transposes
@@ -1127,6 +1326,47 @@ class HandleMembers(Item):
         r"""By how many elements a scalar load or store moves in each step of the loop `around` it: 0 if it stays put, and `None` unless it moves evenly along the last dim.
         """
         return self.apply("stride_along", around)
+
+    def varies_with(self, around: Any) -> Any:
+        r"""Whether the subscripts of a scalar load or store, or the bounds of a loop, are computed from the variable of the loop `around` it.
+        """
+        return self.apply("varies_with", around)
+
+    @property
+    def statements(self) -> Any:
+        r"""The stores at or in `h`, each of which stands for the statement that ends in it.
+        """
+        return self.apply("statements")
+
+    @property
+    def dependences(self) -> Any:
+        r"""The dependences in a loop: an array of maps with `kind` (`"flow"`, `"anti"` or `"output"`), the accesses `from` and `to`, the `loops` around both, and for each of those the `directions` (`"<"`, `"="`, `">"`, `"<="`, `">="`, `"*"`) and the `distances`, with `None` where one is not constant.
+        """
+        return self.apply("dependences")
+
+    @property
+    def is_fallback(self) -> Any:
+        r"""Whether it lies in the copy of a nest that a verb has kept for buffers that overlap.
+        """
+        return self.apply("is_fallback")
+
+    @property
+    def recurrence(self) -> Any:
+        r"""For a structured op or a loop that is no plain reduction: `"selection"` if each iteration keeps its state or replaces it, `"scan"`, `"histogram"`, or else `None`.
+        """
+        return self.apply("recurrence")
+
+    @property
+    def lookups(self) -> Any:
+        r"""For each `tensor.extract` or `memref.load` in a structured op, and each of its subscripts, an array of the loops whose `linalg.index` it follows from.
+        """
+        return self.apply("lookups")
+
+    @property
+    def divisors(self) -> Any:
+        r"""For each loop of a structured op, or a loop itself, the constants that divide its counter.
+        """
+        return self.apply("divisors")
 
     @property
     def iterators(self) -> Any:

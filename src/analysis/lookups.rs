@@ -16,7 +16,9 @@ impl Counters {
     pub fn of(ir: &Ir, op: impl Into<Op>) -> Self {
         let (op, mut known) = (op.into(), Self(FxHashMap::default()));
         let inductions = ir.cast::<Loop>(op).map(|it| it.inductions(ir)).unwrap_or_default();
-        known.0.extend(inductions.into_iter().zip(0..).map(|(counter, dim)| (counter, [dim].into())));
+        known
+            .0
+            .extend(inductions.into_iter().zip(0..).map(|(counter, dim)| (counter, [dim].into())));
         for inner in ir.descendants(op).skip(1).filter(|&inner| lookup(ir, inner).is_none()) {
             let loops = match ir.cast::<Index>(inner) {
                 Some(index) => [index.position(ir)].into(),
@@ -56,7 +58,11 @@ pub fn divisors(ir: &Ir, op: Op) -> Vec<BTreeSet<i64>> {
     let (counters, mut found) = (Counters::of(ir, op), vec![BTreeSet::new(); loops]);
     let mut note = |loops: BTreeSet<usize>, divisor: i64| {
         let is_divided = |(dim, _): &(usize, _)| divisor > 1 && loops.contains(dim);
- found.iter_mut().enumerate().filter(is_divided).for_each(|(_, all)| _ = all.insert(divisor));
+        found
+            .iter_mut()
+            .enumerate()
+            .filter(is_divided)
+            .for_each(|(_, all)| _ = all.insert(divisor));
     };
     for map in maps {
         for (dividend, divisor) in map.results().iter().flat_map(divisions) {

@@ -52,12 +52,16 @@ pub fn narrow(ir: &mut Ir, root: Op) -> bool {
                 .then(|| b.operands(op)[0])
                 .map(|it| tests.get(&it).copied().unwrap_or(it));
             let found = extended(b, op).or_else(|| computed(b, op, &operands?, test));
-            let found = found.map(|found| blend_range(b, &known, op).map_or(found, |range| Known { range, ..found }));
+            let found = found.map(|found| {
+                blend_range(b, &known, op).map_or(found, |range| Known { range, ..found })
+            });
             known.extend(found.map(|found| (result, found)));
             if found.is_none() && *b.def(op) == arith::ADDI {
                 for term in Values::from_slice(b.operands(op)) {
                     let narrow = narrow_term(b, &known, term);
-                    changed |= narrow.inspect(|&narrow| b.replace_uses_if(term, narrow, |_, used| used.op == op)).is_some();
+                    changed |= narrow
+                        .inspect(|&narrow| b.replace_uses_if(term, narrow, |_, used| used.op == op))
+                        .is_some();
                 }
             }
         }
@@ -78,15 +82,19 @@ fn blend_range(ir: &Ir, known: &FxHashMap<Value, Known>, op: Op) -> Option<Range
         let [x, y] = ir.operands(op).try_into().ok()?;
         Some([[x, y], [y, x]])
     };
-    let most = |value| known.get(&value).map(|it| it.range).filter(|range| range.0 >= 0).map(|range| range.1);
+    let most = |value| {
+        known.get(&value).map(|it| it.range).filter(|range| range.0 >= 0).map(|range| range.1)
+    };
     pair(ir.result(op), &arith::ADDI)?.into_iter().find_map(|[first, second]| {
         let (first, second) = (pair(first, &arith::MULI)?, pair(second, &arith::MULI)?);
-        first.into_iter().flat_map(|it| second.map(|other| (it, other))).find_map(|([x, a], [y, rest])| {
-            let [total, taken] = pair(rest, &arith::SUBI)?[0];
-            let total = i128::from(ir.constant_int(total).filter(|_| taken == a)?);
-            let high = total * most(x)?.max(most(y)?);
-            (most(a)? <= total && high <= UNSIGNED.1).then_some((0, high))
-        })
+        first.into_iter().flat_map(|it| second.map(|other| (it, other))).find_map(
+            |([x, a], [y, rest])| {
+                let [total, taken] = pair(rest, &arith::SUBI)?[0];
+                let total = i128::from(ir.constant_int(total).filter(|_| taken == a)?);
+                let high = total * most(x)?.max(most(y)?);
+                (most(a)? <= total && high <= UNSIGNED.1).then_some((0, high))
+            },
+        )
     })
 }
 
@@ -94,20 +102,24 @@ fn blend_range(ir: &Ir, known: &FxHashMap<Value, Known>, op: Op) -> Option<Range
 /// byte, and a product with factors of 16 bits.
 fn narrow_term(b: &mut Builder, known: &FxHashMap<Value, Known>, term: Value) -> Option<Value> {
     let (op, ty) = (b.defining_op(term).filter(|_| b.ty(term) == Type::I32)?, Type::I32);
-    let is_computed = |b: &Builder, value| b.defining_op(value).is_some_and(|op| b.operands(op).len() > 1);
+    let is_computed =
+        |b: &Builder, value| b.defining_op(value).is_some_and(|op| b.operands(op).len() > 1);
     let both = |b: &mut Builder, op: Op| {
         let [x, y] = <[Value; 2]>::try_from(b.operands(op)).ok()?.map(|it| known_of(b, known, it));
         Some([x?, y?])
     };
     if *b.def(op) == math::ABSI {
-        let difference = b.defining_op(b.operands(op)[0]).filter(|&it| *b.def(it) == arith::SUBI)?;
-        let sides = both(b, difference).filter(|sides| sides.iter().all(|it| it.range.0 >= 0 && it.range.1 < 256))?;
+        let difference =
+            b.defining_op(b.operands(op)[0]).filter(|&it| *b.def(it) == arith::SUBI)?;
+        let sides = both(b, difference)
+            .filter(|sides| sides.iter().all(|it| it.range.0 >= 0 && it.range.1 < 256))?;
         let bytes = sides.map(|side| arith::cast(b, side.low, Type::I8, false));
         let ends = [&arith::MAXUI, &arith::MINUI].map(|def| b.value(def, &bytes));
         let distance = b.value(&arith::SUBI, &ends);
         return Some(arith::cast(b, distance, ty, false));
     }
-    (*b.def(op) == arith::MULI && b.operands(op).iter().all(|&it| is_computed(b, it))).then_some(())?;
+    (*b.def(op) == arith::MULI && b.operands(op).iter().all(|&it| is_computed(b, it)))
+        .then_some(())?;
     let factors = both(b, op).filter(|factors| signedness(factors) == Some(true))?;
     let factors = factors.map(|factor| arith::cast(b, factor.low, ty, true));
     Some(b.value(&arith::MULI, &factors))

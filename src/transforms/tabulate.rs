@@ -80,13 +80,21 @@ pub fn from_pad(b: &mut Builder, op: tensor::Pad, dest: Value) -> Value {
     let (source, low, body) = (op.source(b), op.mixed_low(b), b.body(op));
     let place = Slice::new(&low, &shaped::dims(b, source));
     tabulate(b, dest, |b, indices| {
-        element_of_part(b, source, &place, indices, |b| b.clone_body(body, indices, &mut ValueMap::default())[0])
+        element_of_part(b, source, &place, indices, |b| {
+            b.clone_body(body, indices, &mut ValueMap::default())[0]
+        })
     })
 }
 
 /// The element of `part` that lies at `indices` if it is put at `place`, or else what `otherwise`
 /// builds. The strides must be constant and positive.
-pub fn element_of_part(b: &mut Builder, part: Value, place: &Slice, indices: &[Value], otherwise: impl FnOnce(&mut Builder) -> Value) -> Value {
+pub fn element_of_part(
+    b: &mut Builder,
+    part: Value,
+    place: &Slice,
+    indices: &[Value],
+    otherwise: impl FnOnce(&mut Builder) -> Value,
+) -> Value {
     let (offsets, sizes) = (arith::values_of(b, &place.offsets), arith::values_of(b, &place.sizes));
     let (mut inside, mut inner) = (arith::int(b, 1, Type::I1), Values::new());
     for (dim, &index) in indices.iter().enumerate() {

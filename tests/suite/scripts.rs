@@ -179,6 +179,103 @@ fn a_product_and_a_transpose_as_loops() {
     compare(text, "m,k k,n m,n n,m", &auto(), &Target::host(), &each_extent("m,n,k"));
 }
 
+#[test]
+fn pipelines_blocks_and_recurrences() {
+    for (kernel, shapes) in [
+        ("unsharp", "h,w,3 h,w,3"),
+        ("unsharp_planar", "3,h+4,w+4 3,h,w"),
+        ("batch4x4", "n,4,4 n,4,4 n,4,4"),
+        ("q4_matvec", "m,g,16 m,g g,2,16 g m"),
+        ("find", "n 1"),
+        ("histogram", "n 256"),
+        ("prefix_sum", "n n"),
+    ] {
+        let mut cases = each_extent(shapes);
+        cases.retain(|case| case.len() == 1 || case.iter().all(|extent| extent.1 <= 130));
+        for target in targets() {
+            compare(&payload(&format!("wider/{kernel}")), shapes, &auto(), &target, &cases);
+        }
+    }
+}
+
+/// A function of one op on rows, with `body` for `%x`, the element, and `%old`, that of the result.
+fn on_rows(input: &str, output: &str, table: &str, body: &str) -> String {
+    let (result, iterator) = if output.starts_with("?x?") || output.starts_with("3x") {
+        ("i, j", "parallel")
+    } else {
+        ("i", "reduction")
+    };
+    let [x, old] = [input, output].map(|ty| ty.rsplit('x').next().unwrap());
+    format!(
+        "func.func @kernel(%in: tensor<{input}>, %table: tensor<{table}>, %out: tensor<{output}>) -> tensor<{output}> {{
+           %r = linalg.generic {{indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ({result})>],
+                                 iterator_types = [\"parallel\", \"{iterator}\"]}}
+               ins(%in : tensor<{input}>) outs(%out : tensor<{output}>) {{
+           ^bb0(%x: {x}, %old: {old}):
+             {body}
+             linalg.yield %new : {old}
+           }} -> tensor<{output}>
+           return %r : tensor<{output}>
+         }}"
+    )
+}
+
+#[test]
+fn tables_in_registers() {
+    let cases = [1, 37, 200].map(|n| vec![('n', n)]);
+    for (count, element) in [(16, "i8"), (200, "i8"), (100, "i16"), (7, "f32"), (70, "f32")] {
+        let table = format!("{count}x{element}");
+        let body = format!(
+            "%count = arith.constant {count} : index
+             %byte = arith.index_castui %x : i8 to index
+             %key = arith.remui %byte, %count : index
+             %new = tensor.extract %table[%key] : tensor<{table}>"
+        );
+        let text = on_rows("?x?xi8", &format!("?x?x{element}"), &table, &body);
+        for target in targets() {
+            compare(&text, &format!("3,n {count} 3,n"), &auto(), &target, &cases);
+        }
+    }
+}
+
+#[test]
+fn sums_of_narrow_integers() {
+    let cases = [0, 1, 63, 64, 130, 700].map(|n| vec![('n', n)]);
+    let difference = "%j = linalg.index 1 : index
+        %y = tensor.extract %table[%j] : tensor<?xi8>
+        %a = arith.extui %x : i8 to i32
+        %b = arith.extui %y : i8 to i32
+        %d = arith.subi %a, %b : i32";
+    for term in [
+        "%term = arith.extui %x : i8 to i32".into(),
+        "%term = arith.extsi %x : i8 to i32".into(),
+        format!("{difference} %term = math.absi %d : i32"),
+        format!("{difference} %term = arith.muli %d, %d : i32"),
+    ] {
+        let text = on_rows(
+            "?x?xi8",
+            "?xi32",
+            "?xi8",
+            &format!("{term} %new = arith.addi %old, %term : i32"),
+        );
+        for target in targets() {
+            compare(&text, "9,n n 9", &auto(), &target, &cases);
+        }
+    }
+}
+
+#[test]
+fn ragged_rows_with_aligned_stores() {
+    let body = "%i = linalg.index 0 : index
+        %scale = tensor.extract %table[%i] : tensor<3xf32>
+        %new = arith.mulf %x, %scale : f32";
+    let script = Script::new(
+        r#"import "auto"; payload.lower_loops(); payload.hoist(); if !payload.align_stores(256) { throw "none" }"#,
+    );
+    let text = on_rows("3x201xf32", "3x201xf32", "3xf32", body);
+    compare(&text, "3,201 3 3,201", &script, &Target::host(), &[vec![]]);
+}
+
 fn auto() -> Script {
     Script::new(r#"import "auto";"#)
 }

@@ -17,7 +17,9 @@ impl Permute {
     fn of(target: &Target, bits: u32) -> Option<Self> {
         let is_wide = target.vector_bits == 512;
         let (name, lanes, entries, most_parts) = match bits {
-            8 if is_wide && target.has("avx512vbmi") => ("x86.avx512.vpermi2var.qi.512", 64, 128, 2),
+            8 if is_wide && target.has("avx512vbmi") => {
+                ("x86.avx512.vpermi2var.qi.512", 64, 128, 2)
+            }
             16 if is_wide && target.has("avx512bw") => ("x86.avx512.vpermi2var.hi.512", 32, 64, 4),
             32 if is_wide && target.has("avx512f") => ("x86.avx512.vpermi2var.d.512", 16, 32, 8),
             8 if target.has("avx2") => ("x86.avx2.pshuf.b", 32, 16, 16),
@@ -36,8 +38,18 @@ impl Permute {
             table.shuffle(table, (0..self.lanes).map(entry))
         };
         match self.entries > self.lanes {
-            true => keys.ll.intrinsic(self.name, &[], &[register(0), keys, register(self.lanes)], keys.ty),
-            false => keys.ll.intrinsic(self.name, &[], &[register(0), keys & i64::from(self.entries - 1)], keys.ty),
+            true => keys.ll.intrinsic(
+                self.name,
+                &[],
+                &[register(0), keys, register(self.lanes)],
+                keys.ty,
+            ),
+            false => keys.ll.intrinsic(
+                self.name,
+                &[],
+                &[register(0), keys & i64::from(self.entries - 1)],
+                keys.ty,
+            ),
         }
     }
 }
@@ -47,7 +59,9 @@ impl Permute {
 pub fn look_up<'l>(address: Val<'l>, count: i64, keys: Val<'l>, ty: Ty) -> Option<Val<'l>> {
     let (ll, element) = (address.ll, Ty::int(8 * ty.lane_bytes()));
     let permute = Permute::of(ll.target, ty.bits()).filter(|_| !ty.is_scalable())?;
-    let count = u32::try_from(count).ok().filter(|&it| (2..=permute.entries * permute.most_parts).contains(&it))?;
+    let count = u32::try_from(count)
+        .ok()
+        .filter(|&it| (2..=permute.entries * permute.most_parts).contains(&it))?;
     let table = address.load_aligned(element.times(count), 1).frozen();
     let found = ll.in_pieces(&[keys.unsigned(element)], permute.lanes, |keys| {
         let (keys, firsts) = (keys[0].frozen(), (0..count).step_by(permute.entries as usize));
@@ -55,7 +69,10 @@ pub fn look_up<'l>(address: Val<'l>, count: i64, keys: Val<'l>, ty: Ty) -> Optio
         let mut bit = i64::from(permute.entries);
         while parts.len() > 1 {
             let is_upper = (keys & bit).ne(0);
-            parts = parts.chunks(2).map(|pair| pair[0].unless(is_upper, pair[pair.len() - 1])).collect();
+            parts = parts
+                .chunks(2)
+                .map(|pair| pair[0].unless(is_upper, pair[pair.len() - 1]))
+                .collect();
             bit *= 2;
         }
         parts[0]

@@ -45,14 +45,24 @@ fn less_zero_point(ir: &Ir, bytes: Value) -> Option<(Value, u128)> {
         match () {
             _ if *def == arith::ANDI => right().is_some_and(|mask| mask < 0x80),
             _ if *def == arith::SHRUI => right().is_some_and(|shift| shift > 0),
-            _ if ir.is::<arith::Select>(op) => operands[1..].iter().all(|&it| is_field(ir, it, depth - 1)),
-            _ => [vector::ShapeCast::DEF, vector::Broadcast::DEF, vector::Transpose::DEF].contains(&def) && is_field(ir, operands[0], depth - 1),
+            _ if ir.is::<arith::Select>(op) => {
+                operands[1..].iter().all(|&it| is_field(ir, it, depth - 1))
+            }
+            _ => {
+                [vector::ShapeCast::DEF, vector::Broadcast::DEF, vector::Transpose::DEF]
+                    .contains(&def)
+                    && is_field(ir, operands[0], depth - 1)
+            }
         }
     }
     let op = ir.defining_op(bytes).filter(|_| ir.ty(bytes).element() == Type::I8)?;
     let &[field, constant] = ir.operands(op) else { return None };
     let bits = ir.constant(constant)?.splat_bits()?;
-    let point = if *ir.def(op) == arith::ADDI { 0x100 - bits } else { (*ir.def(op) == arith::SUBI).then_some(bits)? };
+    let point = if *ir.def(op) == arith::ADDI {
+        0x100 - bits
+    } else {
+        (*ir.def(op) == arith::SUBI).then_some(bits)?
+    };
     (point <= 0x80 && is_field(ir, field, 6)).then_some((field, point))
 }
 
@@ -70,21 +80,31 @@ impl Splitter<'_> {
         let mut factors = [(op.lhs(b), lhs_dims), (op.rhs(b), rhs_dims)].map(|(value, dims)| {
             let (own_shape, (value, signed)) = (shape_of(b.ty(value)), unextended(b, value));
             let lanes = |value| self.get(b, value).reshaped(&own_shape).spread(&dims, &shape);
-            fields.push(less_zero_point(b, value).filter(|_| signed).map(|(field, point)| (lanes(field), point)));
+            fields.push(
+                less_zero_point(b, value)
+                    .filter(|_| signed)
+                    .map(|(field, point)| (lanes(field), point)),
+            );
             Factor { lanes: lanes(value), element: b.ty(value).element(), signed, zero_point: None }
         });
-        let has_unsigned_form = |terms| DotForm::best(self.target, [(Type::I8, true); 2], terms).is_some_and(|form| form.unsigned_lhs);
+        let has_unsigned_form = |terms| {
+            DotForm::best(self.target, [(Type::I8, true); 2], terms)
+                .is_some_and(|form| form.unsigned_lhs)
+        };
         let terms =
             (0..shape.len()).filter(|dim| !kept.contains(dim)).map(|dim| shape[dim]).product();
-        if let Some((at, (lanes, point))) = fields.into_iter().enumerate().find_map(|(at, it)| Some((at, it?)))
+        if let Some((at, (lanes, point))) =
+            fields.into_iter().enumerate().find_map(|(at, it)| Some((at, it?)))
             && has_unsigned_form(terms)
             && factors.iter().all(|factor| factor.signed && factor.element == Type::I8)
         {
-            factors[at] = Factor { lanes, element: Type::I8, signed: false, zero_point: Some(point) };
+            factors[at] =
+                Factor { lanes, element: Type::I8, signed: false, zero_point: Some(point) };
         }
         let is_small = |factor: &Factor| {
             let constant = factor.lanes.first_source().and_then(|it| b.constant(it)?.splat_bits());
-            constant.is_some_and(|bits| bits < 0x80) && factor.lanes.iter().all(|lane| lane == factor.lanes.get(&[]))
+            constant.is_some_and(|bits| bits < 0x80)
+                && factor.lanes.iter().all(|lane| lane == factor.lanes.get(&[]))
         };
         // A small constant is the same with a sign.
         factors[1].signed |= !factors[0].signed && is_small(&factors[1]);

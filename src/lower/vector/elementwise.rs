@@ -13,8 +13,11 @@ const LONGEST_CHAIN: u32 = 64;
 /// What a select of these operands gives, if its condition is a constant. That only moves lanes.
 fn pick(ir: &Ir, operands: &[Grid]) -> Option<Grid> {
     let sides = operands[1].iter().zip(operands[2].iter());
-    let lane = |(condition, (yes, no)): (Option<Lane>, _)| Some(if constant_bits(ir, condition?)? != 0 { yes } else { no });
-    let lanes: Vec<Option<Lane>> = operands[0].iter().zip(sides).map(lane).collect::<Option<_>>()?;
+    let lane = |(condition, (yes, no)): (Option<Lane>, _)| {
+        Some(if constant_bits(ir, condition?)? != 0 { yes } else { no })
+    };
+    let lanes: Vec<Option<Lane>> =
+        operands[0].iter().zip(sides).map(lane).collect::<Option<_>>()?;
     Some(Grid::new(&operands[0].shape, lanes))
 }
 
@@ -69,10 +72,12 @@ impl Splitter<'_> {
         if ir.is::<vector::Gather>(op) {
             return Some(own);
         }
-        let has_floats = ir.operands(op).iter().chain([&result]).any(|&it| ir.ty(it).element().is_float());
+        let has_floats =
+            ir.operands(op).iter().chain([&result]).any(|&it| ir.ty(it).element().is_float());
         (ir.has(op, Traits::ELEMENTWISE) && !has_floats && depth < LONGEST_CHAIN).then_some(())?;
         let width = if *ir.def(op) == arith::TRUNCI && ir.ty(result).element() != Type::I1 {
-            let next = ir.single_user(result).and_then(|user| self.narrowed_width(ir, user, depth + 1));
+            let next =
+                ir.single_user(result).and_then(|user| self.narrowed_width(ir, user, depth + 1));
             Some(next.map_or(own, |next| next.max(own)))
         } else {
             ir.users(result).map(|user| self.narrowed_width(ir, user, depth + 1)).min().flatten()

@@ -194,7 +194,8 @@ impl Splitter<'_> {
         let mut long = (0..shape.len()).rev().filter(|&dim| shape[dim] > 1);
         let runs = long.clone().filter(|&dim| operands.iter().any(|lanes| lanes.runs_along(dim)));
         // The channels of a pixel would leave a register nearly empty.
-        let is_channel = |dim: usize| shape[dim] <= 4 && runs.clone().any(|it| shape[it] >= 4 * shape[dim]);
+        let is_channel =
+            |dim: usize| shape[dim] <= 4 && runs.clone().any(|it| shape[it] >= 4 * shape[dim]);
         let natural = runs.clone().find(|&dim| !is_channel(dim));
         self.layout_along(ty, natural.or_else(|| long.next()).unwrap_or(0))
     }

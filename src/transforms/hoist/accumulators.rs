@@ -63,7 +63,10 @@ fn find_chain(ir: &Ir, at: Loop, position: usize) -> Option<Chain> {
         (ir.block_of(used.op) == Some(at.body(ir))).then_some(())?;
         if !only_reshapes(ir, used.op) {
             found.is_none().then_some(())?;
-            found = Some((used.op, plan_in_f32(ir, used.op, value).or_else(|| plan(ir, used.op, value))?));
+            found = Some((
+                used.op,
+                plan_in_f32(ir, used.op, value).or_else(|| plan(ir, used.op, value))?,
+            ));
         }
         ops.push(used.op);
         value = ir.result(used.op);
@@ -78,9 +81,13 @@ fn find_chain(ir: &Ir, at: Loop, position: usize) -> Option<Chain> {
 fn plan_in_f32(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     let is_narrow = ir.ty(acc).element().float_kind()?.bits() < 32;
     (is_narrow && arith::fastmath(ir, op).contains(FastMath::REASSOC)).then_some(())?;
-    let in_place = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc).map(|op| (op.combiner(ir), ir.ty(acc), vec![]));
+    let in_place = ir
+        .cast::<Contract>(op)
+        .filter(|op| op.acc(ir) == acc)
+        .map(|op| (op.combiner(ir), ir.ty(acc), vec![]));
     let (kind, totals, summed) = plan(ir, op, acc).or(in_place)?;
-    (kind == Combiner::Add && totals.is_vector()).then(|| (kind, totals.with_element(Type::F32), summed))
+    (kind == Combiner::Add && totals.is_vector())
+        .then(|| (kind, totals.with_element(Type::F32), summed))
 }
 
 /// How a reduction onto `acc` is kept lane-wise, if it collapses the lanes of a register.
@@ -91,7 +98,8 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
         let (source, summed) = (op.source(ir), op.reduction_dims(ir));
         let (row, shape) = (last_long(source)?, ir.ty(source).shape());
         // Pixels share a register, so a sum over them collapses its lanes too.
-        let has_pixels = shape[row] <= MOST_CHANNELS && summed.iter().any(|&dim| shape[dim as usize] > MOST_CHANNELS);
+        let has_pixels = shape[row] <= MOST_CHANNELS
+            && summed.iter().any(|&dim| shape[dim as usize] > MOST_CHANNELS);
         return (has_pixels || summed.contains(&(row as i64)))
             .then(|| (op.kind(ir), ir.ty(source), summed.to_vec()));
     }
@@ -137,13 +145,22 @@ fn products_per_lane(ir: &Ir, op: Contract, row: usize) -> i64 {
 
 /// The element type that `factor` was extended from, which lanes that are masked to zero also fit.
 fn narrowest_form(ir: &Ir, factor: Value) -> Type {
-    let is_byte = |value| ir.constant(value).and_then(|it| it.splat_bits()).is_some_and(|bits| bits < 0x80);
+    let is_byte =
+        |value| ir.constant(value).and_then(|it| it.splat_bits()).is_some_and(|bits| bits < 0x80);
     let own = ir.ty(factor).element();
     match ir.defining_op(factor).map(|op| (op, ir.operands(op))) {
         _ if is_byte(factor) && own.is_integer() => Type::I8,
-        Some((op, &[_, on, off])) if ir.is::<arith::Select>(op) && is_byte(off) => narrowest_form(ir, on),
-        Some((op, &[source])) if ir.is::<vector::ShapeCast>(op) || *ir.def(op) == arith::EXTSI => narrowest_form(ir, source),
-        Some((op, &[source])) if *ir.def(op) == arith::EXTUI && ir.ty(source).element() == Type::I8 => Type::I8,
+        Some((op, &[_, on, off])) if ir.is::<arith::Select>(op) && is_byte(off) => {
+            narrowest_form(ir, on)
+        }
+        Some((op, &[source])) if ir.is::<vector::ShapeCast>(op) || *ir.def(op) == arith::EXTSI => {
+            narrowest_form(ir, source)
+        }
+        Some((op, &[source]))
+            if *ir.def(op) == arith::EXTUI && ir.ty(source).element() == Type::I8 =>
+        {
+            Type::I8
+        }
         _ => own,
     }
 }

@@ -50,12 +50,17 @@ pub fn store_rows(ir: &mut Ir, root: Op, target: &Target, least_bytes: i64) -> b
 /// of rows that do not all start alike within a cache line. Says whether there was one.
 pub fn align_rows(ir: &mut Ir, root: Op, least_bytes: i64) -> bool {
     let is_ragged = |row: &RowLoop| {
-        let length = bounds::sum(ir, row.at.upper_bound(ir)) - bounds::sum(ir, row.at.lower_bound(ir));
+        let length =
+            bounds::sum(ir, row.at.upper_bound(ir)) - bounds::sum(ir, row.at.lower_bound(ir));
         let bytes = length.as_const().map_or(0, |length| length.saturating_mul(row.bytes));
         bytes >= least_bytes && bytes % CACHE_LINE_BYTES != 0 && row.nest(ir) != row.at.0
     };
-    let loops: Vec<RowLoop> = ir.find(root).into_iter().filter_map(|at| RowLoop::of(ir, at)).filter(is_ragged).collect();
-    let count = loops.into_iter().map(|row| RowLoop { is_nontemporal: false, ..row }.peel_for_alignment(ir)).count();
+    let loops: Vec<RowLoop> =
+        ir.find(root).into_iter().filter_map(|at| RowLoop::of(ir, at)).filter(is_ragged).collect();
+    let count = loops
+        .into_iter()
+        .map(|row| RowLoop { is_nontemporal: false, ..row }.peel_for_alignment(ir))
+        .count();
     count > 0
 }
 

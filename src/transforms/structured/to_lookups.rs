@@ -29,7 +29,8 @@ pub fn to_lookups(ir: &mut Ir, op: Op) -> Result<Op> {
             first_that_covers(b, &parts, indices, &rest)
         };
         let result = pointwise(b, &[], &[dest], |b, old| {
-            let mut indices: Values = (0..shape.len()).map(|dim| linalg::Index::create(b, dim)).collect();
+            let mut indices: Values =
+                (0..shape.len()).map(|dim| linalg::Index::create(b, dim)).collect();
             let Some(&channels @ 1..=MOST_CHANNELS) = shape.last() else {
                 return [element(b, &indices, old[0])][..].into();
             };
@@ -50,7 +51,9 @@ pub fn to_lookups(ir: &mut Ir, op: Op) -> Result<Op> {
 
 /// The destination of `op`, and each tensor that it puts there with its place.
 fn parts_of(b: &mut Builder, op: Op) -> Result<(Value, Vec<(Value, Slice)>)> {
-    let placed = |b: &mut Builder, part, offsets: &[Mixed]| (part, Slice::new(offsets, &shaped::dims(b, part)));
+    let placed = |b: &mut Builder, part, offsets: &[Mixed]| {
+        (part, Slice::new(offsets, &shaped::dims(b, part)))
+    };
     if let Some(pad) = b.cast::<tensor::Pad>(op) {
         let (source, low) = (pad.source(b), pad.mixed_low(b));
         return Ok((padded_empty(b, pad), vec![placed(b, source, &low)]));
@@ -70,11 +73,19 @@ fn parts_of(b: &mut Builder, op: Op) -> Result<(Value, Vec<(Value, Slice)>)> {
     let rises = |slice: &Slice| slice.strides.iter().all(|stride| stride.as_static() > Some(0));
     match insert.filter(|(_, slice)| rises(slice)) {
         Some((insert, slice)) => Ok((insert.dest(b), vec![(insert.source(b), slice)])),
-        None => Err(b.error(op, "needs a pad, a concatenation, or an insertion with constant, positive strides")),
+        None => Err(b.error(
+            op,
+            "needs a pad, a concatenation, or an insertion with constant, positive strides",
+        )),
     }
 }
 
-fn first_that_covers(b: &mut Builder, parts: &[(Value, Slice)], indices: &[Value], rest: &dyn Fn(&mut Builder) -> Value) -> Value {
+fn first_that_covers(
+    b: &mut Builder,
+    parts: &[(Value, Slice)],
+    indices: &[Value],
+    rest: &dyn Fn(&mut Builder) -> Value,
+) -> Value {
     let Some(((part, place), others)) = parts.split_first() else { return rest(b) };
     element_of_part(b, *part, place, indices, |b| first_that_covers(b, others, indices, rest))
 }

@@ -102,12 +102,18 @@ fn in_any_order(
 
 /// A long row of narrow integers that are summed in 32 bits, as the factors of a dot product.
 fn times_one(b: &mut Builder, body: &Widener, term: Value, old: &Wide) -> Option<[Wide; 2]> {
-    let widening = b.defining_op(term).filter(|&op| [&arith::EXTSI, &arith::EXTUI].contains(&b.def(op)))?;
+    let widening =
+        b.defining_op(term).filter(|&op| [&arith::EXTSI, &arith::EXTUI].contains(&b.def(op)))?;
     let (narrow, is_signed) = (b.operands(widening)[0], *b.def(widening) == arith::EXTSI);
-    let along = body.tile.wide(&body.wide(term).dims).pop().filter(|dim| !old.dims.contains(dim))?;
+    let along =
+        body.tile.wide(&body.wide(term).dims).pop().filter(|dim| !old.dims.contains(dim))?;
     let fits = b.ty(narrow) == Type::I8 || is_signed && b.ty(narrow) == Type::I16;
     let is_long = body.tile.axes[along].extent.size % (16 * Dot::group(b.ty(narrow)) as i64) == 0;
-    let factor = (fits && is_long && b.ty(term) == Type::I32).then_some(if is_signed { narrow } else { term })?;
+    let factor = (fits && is_long && b.ty(term) == Type::I32).then_some(if is_signed {
+        narrow
+    } else {
+        term
+    })?;
     Some([body.wide(factor), Wide::uniform(arith::int(b, 1, b.ty(factor)))])
 }
 
@@ -175,7 +181,13 @@ fn factors(ir: &Ir, plan: &Plan, term: Value, flags: FastMath) -> Option<[Value;
     may_fuse.then(|| if ir.ty(narrow[0]) == ir.ty(narrow[1]) { narrow } else { wide })
 }
 
-fn contract(b: &mut Builder, body: &Widener, [lhs, rhs]: [Wide; 2], old: Wide, is_free: bool) -> Wide {
+fn contract(
+    b: &mut Builder,
+    body: &Widener,
+    [lhs, rhs]: [Wide; 2],
+    old: Wide,
+    is_free: bool,
+) -> Wide {
     let reduced = reduced_dims(body, &old, |dim| lhs.dims.contains(dim) && rhs.dims.contains(dim));
     let mut space: Dims = old.dims.iter().chain(&reduced).copied().collect();
     space.sort_unstable();

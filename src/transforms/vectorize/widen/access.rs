@@ -177,34 +177,62 @@ impl Widener<'_> {
 
     /// If `source` is a slice whose rows have gaps, or a slice of one: what it is a slice of, and
     /// the subscripts there, in which the gaps show as a pattern.
-    fn in_whole(&mut self, ir: &Ir, source: Value, subscripts: &[AffineExpr]) -> Option<(Value, Vec<AffineExpr>)> {
-        let mut chain = std::iter::successors(ir.defined_by::<shaped::Window>(source), |it| ir.defined_by(it.source(ir)));
+    fn in_whole(
+        &mut self,
+        ir: &Ir,
+        source: Value,
+        subscripts: &[AffineExpr],
+    ) -> Option<(Value, Vec<AffineExpr>)> {
+        let mut chain = std::iter::successors(ir.defined_by::<shaped::Window>(source), |it| {
+            ir.defined_by(it.source(ir))
+        });
         let has_gaps = |window: shaped::Window| {
             let (slice, row) = (window.slice(ir), ir.ty(window.source(ir)).shape().last().copied());
-            let is_part_of_pixel = row.is_some_and(|row| (2..=LONG_ROW).contains(&row) && slice.sizes.last().and_then(|it| it.as_static()).is_some_and(|size| size < row));
-            is_part_of_pixel || slice.strides.last().is_some_and(|it| it.as_static().is_some_and(|it| it != 1))
+            let is_part_of_pixel = row.is_some_and(|row| {
+                (2..=LONG_ROW).contains(&row)
+                    && slice
+                        .sizes
+                        .last()
+                        .and_then(|it| it.as_static())
+                        .is_some_and(|size| size < row)
+            });
+            is_part_of_pixel
+                || slice.strides.last().is_some_and(|it| it.as_static().is_some_and(|it| it != 1))
         };
-        let window = chain.clone().next().filter(|_| self.longest_dim().is_some() && chain.any(has_gaps))?;
+        let window =
+            chain.clone().next().filter(|_| self.longest_dim().is_some() && chain.any(has_gaps))?;
         let slice = window.slice(ir);
-        let mut whole: Vec<AffineExpr> = slice.offsets.iter().map(|&offset| self.uniform_symbol(ir, offset)).collect();
+        let mut whole: Vec<AffineExpr> =
+            slice.offsets.iter().map(|&offset| self.uniform_symbol(ir, offset)).collect();
         for (dim, subscript) in window.kept_dims(ir).into_iter().zip(subscripts) {
-            whole[dim] = (whole[dim].clone() + subscript.clone() * slice.strides[dim].as_static()?).simplified();
+            whole[dim] = (whole[dim].clone()
+                + subscript.clone() * slice.strides[dim].as_static()?)
+            .simplified();
         }
         Some((window.source(ir), whole))
     }
 
     /// Whether subscripts with these `rows` are better off as a pattern, if they are one.
-    pub(super) fn wants_pattern(&self, source: Type, subscripts: &[AffineExpr], rows: &Rows) -> bool {
+    pub(super) fn wants_pattern(
+        &self,
+        source: Type,
+        subscripts: &[AffineExpr],
+        rows: &Rows,
+    ) -> bool {
         let (varying, length) = (self.varying_dims(subscripts), self.row_length(rows));
         let has_gaps = source.shape().last().is_some_and(|&row| length < row && row <= LONG_ROW);
         let is_block = self.varying_dims(&rows.starts).is_empty() && !has_gaps;
         let along = [self.longest_dim(), self.tile.wide(&self.layout).pop()];
         // Rows of a few lanes are packed side by side, each with an element of its own.
-        let is_packed = along[1].is_some_and(|dim| self.tile.axes[dim].extent.size < LONG_ROW && self.tile.wide(&self.layout).len() > 1);
-        is_packed && length == 1 && !varying.is_empty() || along.into_iter().flatten().any(|dim| {
-            let is_longer = self.tile.axes[dim].extent.size > length;
-            varying.contains(&dim) && (length == 1 || !is_block && length < LONG_ROW && is_longer)
-        })
+        let is_packed = along[1].is_some_and(|dim| {
+            self.tile.axes[dim].extent.size < LONG_ROW && self.tile.wide(&self.layout).len() > 1
+        });
+        is_packed && length == 1 && !varying.is_empty()
+            || along.into_iter().flatten().any(|dim| {
+                let is_longer = self.tile.axes[dim].extent.size > length;
+                varying.contains(&dim)
+                    && (length == 1 || !is_block && length < LONG_ROW && is_longer)
+            })
     }
 
     pub fn rows(&self, subscripts: &[AffineExpr]) -> Rows {

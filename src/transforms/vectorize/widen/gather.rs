@@ -1,9 +1,9 @@
 //! Gathers and scatters, for subscripts that follow no pattern.
 
 use super::{Dims, Wide, Widener};
-use crate::dialects::vector::{self, Gather, Scatter};
 use crate::dialects::arith;
 use crate::dialects::shaped::{self, Slice};
+use crate::dialects::vector::{self, Gather, Scatter};
 use crate::ir::{AffineExpr, AffineOp, Builder, Mixed, Mixeds, Op, Type, Value, Values};
 
 const SHORT_ROW: i64 = 256;
@@ -18,7 +18,8 @@ impl Widener<'_> {
         let dims = self.with_predicate(&self.varying_dims(subscripts));
         self.explain_gather(b, source, subscripts, "gather");
         let row = self.short_row(b, source, subscripts);
-        let (source, subscripts) = row.map_or((source, subscripts), |row| (row, &subscripts[subscripts.len() - 1..]));
+        let (source, subscripts) =
+            row.map_or((source, subscripts), |row| (row, &subscripts[subscripts.len() - 1..]));
         let (base, offset, index_type) = self.flatten(b, source, subscripts);
         let ty = self.tile.ty(&dims, b.ty(source).element());
         let (filler, indices) = (self.filler(b, ty), self.over(b, &offset, &dims, index_type));
@@ -50,11 +51,18 @@ impl Widener<'_> {
 
     /// The row of `source` in which all lanes lie, if it is so short that lowering may keep it in
     /// registers.
-    fn short_row(&self, b: &mut Builder, source: Value, subscripts: &[AffineExpr]) -> Option<Value> {
+    fn short_row(
+        &self,
+        b: &mut Builder,
+        source: Value,
+        subscripts: &[AffineExpr],
+    ) -> Option<Value> {
         let (&length, outer) = (b.ty(source).shape().last()?, &subscripts[..subscripts.len() - 1]);
-        let is_one_row = !outer.is_empty() && self.varying_dims(outer).is_empty() && self.predicate.is_none();
+        let is_one_row =
+            !outer.is_empty() && self.varying_dims(outer).is_empty() && self.predicate.is_none();
         (is_one_row && (2..=SHORT_ROW).contains(&length)).then_some(())?;
-        let offsets: Mixeds = outer.iter().map(|it| self.at(b, it, |_| 0).into()).chain([0.into()]).collect();
+        let offsets: Mixeds =
+            outer.iter().map(|it| self.at(b, it, |_| 0).into()).chain([0.into()]).collect();
         let sizes: Mixeds = outer.iter().map(|_| 1.into()).chain([length.into()]).collect();
         Some(shaped::extract_slice_as(b, source, &Slice::new(&offsets, &sizes), &[length]))
     }

@@ -83,7 +83,8 @@ impl Widener<'_> {
     ) -> Option<Pattern> {
         let dims = self.varying_dims(subscripts);
         let lanes = self.tile.positions(&dims, MOST_TABULATED)?.len() as i64;
-        (self.wants_pattern(ir.ty(source), subscripts, rows) && ir.ty(source).element() != Type::I1)
+        (self.wants_pattern(ir.ty(source), subscripts, rows)
+            && ir.ty(source).element() != Type::I1)
             .then_some(())?;
         let side = |subscript| {
             let Separated { uniform, lanes } = self.separated(subscript)?;
@@ -133,9 +134,12 @@ impl Widener<'_> {
         let (mut grown, length) = (pattern.clone(), *b.ty(pattern.source).shape().last()?);
         let row = grown.sides.last_mut().filter(|row| !row.is_whole)?;
         let &[(Dim(_), stride @ 2..=SPARSEST)] = row.lanes.linear().terms() else { return None };
-        let is_grouped = length > 0 && length % stride == 0 && self.is_multiple(b, &row.uniform, stride);
-        let rises = pattern.sides.iter().all(|side| side.lanes.linear().terms().iter().all(is_rising_term));
-        (is_grouped && rises && self.predicate.is_none() && !may_race(b, pattern.source)).then_some(())?;
+        let is_grouped =
+            length > 0 && length % stride == 0 && self.is_multiple(b, &row.uniform, stride);
+        let rises =
+            pattern.sides.iter().all(|side| side.lanes.linear().terms().iter().all(is_rising_term));
+        (is_grouped && rises && self.predicate.is_none() && !may_race(b, pattern.source))
+            .then_some(())?;
         let start = |at: i64| at - at.rem_euclid(stride);
         (row.span, row.group) = ((start(row.span.0), start(row.span.1) + stride - 1), stride);
         Some(grown)
