@@ -128,7 +128,7 @@ macro_rules! members {
                 doc: &[$($doc),+],
                 call: |$call, this, _args| {
                     let $this: $ty = this.clone_cast();
-                    let mut _args = _args.iter_mut().map(|arg| arg.take().flatten());
+                    let mut _args = _args.iter().map(|arg| arg.flatten_clone());
                     $($(
                         let $param = <$param_type>::from_script(_args.next().unwrap_or_default())
                             .map_err(|error| error.context(concat!(stringify!($name), ": `", stringify!($param), "`")))?;
