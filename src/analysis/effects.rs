@@ -1,4 +1,9 @@
 //! What ops do to memory, and which buffers may be the same.
+//!
+//! Both answers err on the safe side. An op without known effects may do anything. Two memrefs are
+//! followed through their views to their roots, and are apart only if those are different
+//! allocations or globals, or if `llvm.noalias` or `memref.distinct_objects` promises it. Which
+//! elements of one buffer two accesses share is a question for [`dependence`](super::dependence).
 
 use crate::dialects::interfaces::Destination;
 use crate::dialects::{bufferization, func, memref, scf, shaped};

@@ -1,4 +1,9 @@
 //! Reductions: values that a loop only ever combines with others, by one associative operation.
+//!
+//! The running value is followed from use to use. Each must be its only one, and be a step with the
+//! same combiner, or an inner loop or a branch through which the value can be followed in turn. So
+//! nothing sees a partial result, and the inputs can be combined in any grouping that the combiner
+//! allows. A [`Cell`] is the same in memory: an element that no other access of the loop may meet.
 
 use super::bounds::{self, Bounds, Sum};
 use super::dependence::{Dependences, ElementAccess};

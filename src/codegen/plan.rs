@@ -1,4 +1,8 @@
 //! Which symbols need code, and how they fall into parts that compile independently.
+//!
+//! A depth-first search from the exports finds the symbols. A union-find joins each with those that
+//! it names, so that they can be inlined, but not with a kernel, which is called through a hidden
+//! symbol. The groups then fill parts in source order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

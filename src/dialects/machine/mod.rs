@@ -115,7 +115,7 @@ pub fn may_flush(function: &Ir) -> bool {
 
 const NONTEMPORAL: &str = "lanecraft.nontemporal";
 
-/// Marks a write to go past the cache. Its address must be aligned to a cache line.
+/// Marks a write as non-temporal. Its address must be aligned to a cache line.
 ///
 /// On a loop, it marks all its stores, which are then shifted to aligned addresses, so that some
 /// lanes are written a trip late. Each must go on where it ended on the last trip, and nothing else
@@ -125,7 +125,7 @@ pub fn set_nontemporal(ir: &mut Ir, op: Op) {
     set_finished(ir);
 }
 
-/// Whether a write or a loop is marked to go past the cache.
+/// Whether a write or a loop is marked as non-temporal.
 pub fn is_nontemporal(ir: &Ir, op: Op) -> bool {
     ir.attr(op, NONTEMPORAL).is_some()
 }

@@ -1,4 +1,12 @@
 //! Contractions of narrow numbers, on the instructions that sum several products in each lane.
+//!
+//! A step takes a *group* of consecutive terms (four bytes, or two 16-bit numbers) of each sum, and
+//! interleaves them so that a 32-bit lane holds one group. The lanes are either different results,
+//! or, where the terms lie side by side in both factors, partial sums of one that are collapsed at
+//! the end.
+//!
+//! x86 multiplies unsigned by signed bytes. A signed factor is then shifted by 128, and the excess
+//! is summed by the same instruction and taken off. Integer sums wrap, so their bits stay the same.
 
 use rustc_hash::FxHashSet;
 

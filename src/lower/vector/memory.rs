@@ -1,4 +1,12 @@
 //! Transfers, loads and stores: one access for each register.
+//!
+//! Each op is first read as a [`Block`] whose dims are in memory order, with its mask and its
+//! bounds as one [`Gate`]. The block is cut along its contiguous dim, or else into single elements,
+//! and the gate says for each piece whether it is off, on, or needs a mask. Short rows that follow
+//! each other in memory are joined first.
+//!
+//! No lane that is off is written. One is read only by moving to a row that is on, and only where
+//! its value may be anything, so no access leaves the elements that the op touches.
 
 use super::gate::{Gate, Guard};
 use super::grid::{Coords, Grid, Layout, Piece, shape_of};

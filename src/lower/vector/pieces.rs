@@ -1,4 +1,8 @@
 //! Puts a run of lanes together in a register, in the cheapest way that fits.
+//!
+//! In order: a register that already is the run, one built earlier that is still in scope, a
+//! constant, a broadcast, a column of a transposed square, and last one shuffle for each source. A
+//! lane with no defined value matches anything, and may hold anything afterwards.
 
 use smallvec::SmallVec;
 

@@ -1,4 +1,9 @@
 //! Building one worker's part of a value out of small copies of the ops that compute it.
+//!
+//! It works backwards from the value. An op's [rule](rules) says which share of each operand one
+//! share of its result needs, and each pair of a value and a share is built once. Where there is no
+//! rule, the part is extracted from the whole. A read moves only past ops that cannot change what
+//! it reads, and the lanes that pad an uneven share touch no memory and never trap.
 
 use rustc_hash::FxHashMap;
 

@@ -21,7 +21,7 @@ use crate::ir::{Access, Ir, Op, Point, Value, ValueMap};
 /// In shorter rows, most cache lines would be shared with the edges.
 const SHORTEST_ROW_BYTES: i64 = 1024;
 
-/// Decides which writes of one function go past the cache.
+/// Decides which writes of one function are non-temporal.
 struct Versioning {
     /// The buffers that the function reads, which are better left in the cache.
     read: FxHashSet<Value>,

@@ -1,4 +1,10 @@
 //! Splitting a reduction into independent partial ones, which are merged at the end.
+//!
+//! Each init gets a temporary with one more dim for each split loop, which starts as the identity
+//! of its combiner. The tiles update that, and one op merges it into the init, which so counts
+//! exactly once. A selection, such as an argmax, has no identity: its partial results start as
+//! copies of the inits, and carry their positions so that the merge breaks ties as the sequential
+//! loop does.
 
 use super::arguments::as_structured;
 use super::form::Form;

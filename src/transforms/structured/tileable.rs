@@ -1,4 +1,11 @@
 //! One description of every op that can be computed tile by tile, and the building of a tile.
+//!
+//! Each dim of each operand has a [`Reach`], which maps ranges of the op's loops to the range of
+//! that dim which they touch. A tile is the same op on those slices, with its indices shifted.
+//! Tiling, fusion and split reductions all rest on this, and so know nothing of single ops.
+//!
+//! An init is always sliced, so its reach must survive slicing. An input whose reach does not is
+//! given whole, and the tile's body gathers from it.
 
 use super::form::{copy_with, gather_inputs};
 use super::order::{self, Step};

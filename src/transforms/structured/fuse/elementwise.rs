@@ -1,4 +1,11 @@
 //! Merging an elementwise op into the body of the structured op that uses its result.
+//!
+//! The producer's output map is a permutation. Its inverse, after the map by which the consumer
+//! reads the result, takes the consumer's loops to the producer's: the [`Link`]. The producer's
+//! operands join the consumer's under that map, and its body goes in front of the consumer's.
+//!
+//! A link that is no permutation computes an element several times or never, so the merged op can
+//! then give the producer's result to no other user.
 
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};

@@ -1,4 +1,8 @@
 //! Tensors that a nest of loops writes tile by tile: finding, adding and dropping them.
+//!
+//! Such a tensor is passed down the nest untouched, and the innermost loop reads and replaces one
+//! slice of it. If [the slices partition it](partitions), each tile is final once it is written,
+//! and no trip sees another's. That is what lets a producer or a consumer run tile by tile.
 
 use crate::analysis::bounds::{self, Sum, is_multiple_of, is_whole_dim, same_slice};
 use crate::dialects::scf::{Axis, Forall, Loop};
