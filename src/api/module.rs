@@ -16,7 +16,9 @@ use crate::transforms::bufferize;
 
 /// A verified MLIR module, with the machine that it is being scheduled for.
 ///
-/// `Display` gives its text. To move it to another thread, [`detach`](Self::detach) it.
+/// `Display` gives its text. With `{:#}`, the data of large constants is left out.
+///
+/// To move it to another thread, [`detach`](Self::detach) it.
 pub struct Module {
     root: Handle,
     /// The text that it was parsed from, unless that holds other modules too.
@@ -209,6 +211,10 @@ impl Clone for Module {
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&syntax::print(&self.ir(), Form::Custom))
+        let module = self.ir();
+        match f.alternate() {
+            true => writeln!(f, "{}", syntax::print_abridged(&module, module.root())),
+            false => f.write_str(&syntax::print(&module, Form::Custom)),
+        }
     }
 }

@@ -107,9 +107,9 @@ impl State {
     }
 
     fn with_diff(&mut self, change: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        let before = self.module.to_string();
+        let before = format!("{:#}", self.module);
         change(self)?;
-        io::write_bytes(None, lanecraft::diff(&before, &self.module.to_string()).as_bytes())
+        io::write_bytes(None, lanecraft::diff(&before, &format!("{:#}", self.module)).as_bytes())
     }
 
     fn step(&mut self, text: &str) -> Outcome {

@@ -11,7 +11,7 @@ mod printer;
 
 pub use format::check_format;
 pub use parser::{expand_sparse, parse, parse_attr, parse_split, parse_type};
-pub use printer::{Form, print, print_op, write};
+pub use printer::{Form, print, print_abridged, print_op, write};
 
 /// The line that separates the pieces of a split file.
 pub const SPLIT_MARKER: &str = "// -----";

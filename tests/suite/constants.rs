@@ -61,6 +61,31 @@ const TRANSPOSE: &str = "%e = tensor.empty() : !r
     %r = linalg.transpose ins(%w : !w) outs(%e : !r) permutation = [1, 0]";
 
 #[test]
+fn large_constants_are_elided_for_people() {
+    let module = Module::parse(&payload("f32", TRANSPOSE, "tensor<100x96xf32>")).unwrap();
+    module.run(&Script::new("payload.evaluate_constants();")).unwrap();
+    let text = format!("{module:#}");
+    assert!(text.contains("dense_resource<__elided__> : tensor<100x96xf32>") && text.len() < 500);
+}
+
+#[test]
+fn resources_are_found_among_other_metadata() {
+    let file = |blob: &str| {
+        Module::parse(&format!(
+            "func.func @f() -> tensor<1xi8> {{
+               %w = arith.constant dense_resource<w> : tensor<1xi8> return %w : tensor<1xi8> }}
+             {{-# external_resources: {{ tool: {{ \"a b\": \"0x\\\"\", on: true, none: {{}} }} }},
+                 dialect_resources: {{ other: {{ w: \"no\" }}, builtin: {{ w: {blob} }} }} #-}}"
+        ))
+    };
+    assert_eq!(results(&file("\"0x0100000007\"").unwrap())[0].to_string(), "[7]");
+    for wrong in ["\"0x01000000zz\"", "\"0x01", "true", "{}"] {
+        assert!(file(wrong).err().unwrap().message().contains("a resource is a hex string"));
+    }
+    assert!(Module::parse(&format!("{{-# {}", "a: {".repeat(100_000))).is_err());
+}
+
+#[test]
 fn long_hex_strings_are_read_where_they_lie() {
     let constant = |ty: &str, digits: &str| {
         let text = format!("dense<\"0x{digits}\"> : tensor<20000x{ty}>");

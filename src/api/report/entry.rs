@@ -9,7 +9,7 @@ use super::{clipped, milliseconds};
 use crate::api::diff;
 use crate::ir::{self, Edit, Ir, Op, OpRef, UnitId};
 use crate::script::{Step, loop_nest};
-use crate::syntax::{self, Form};
+use crate::syntax;
 
 /// In a function with more ops than this, a step shows only the top-level ops that it changed.
 const LARGE_FUNCTION: usize = 500;
@@ -106,7 +106,7 @@ fn panes(step: &Step) -> Option<[String; 2]> {
         [(); 2].map(|()| step.changed.iter().map(|&unit| step.after.root_of(unit)).collect())
     };
     let text = |module: &ir::Module, ops: &[OpRef]| -> String {
-        let print = |&op: &OpRef| clipped(&syntax::print_op(module, op, Form::Custom), usize::MAX);
+        let print = |&op: &OpRef| clipped(&syntax::print_abridged(module, op), usize::MAX);
         ops.iter().map(print).collect()
     };
     let panes = [

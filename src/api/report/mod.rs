@@ -120,6 +120,7 @@ fn endings(module: &Module) -> String {
     let ending = |(id, title, what)| {
         let bytes = match what {
             Emit::Asm if is_large => "Left out for its size: `--emit asm` writes it.".into(),
+            Emit::Mlir => format!("{module:#}").into(),
             _ => module.emit(what).unwrap_or_else(|error| error.to_string().into()),
         };
         let text = clipped(&String::from_utf8_lossy(&bytes), LISTING_BYTES);

@@ -50,6 +50,9 @@ fn as_enum(text: &str) -> Option<(&'static EnumDef, &str)> {
 
 impl<'s> Parser<'s> {
     pub fn attr(&mut self) -> Result<Attr> {
+        if let Some(weights) = self.typed_weights() {
+            return Ok(weights.into());
+        }
         let pair = self.phrase(Rule::attribute)?;
         self.attr_of(pair)
     }

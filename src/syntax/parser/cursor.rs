@@ -121,6 +121,15 @@ impl<'s> Parser<'s> {
         Ok(self.name_in(quoted)?.into_owned())
     }
 
+    /// Moves past a string that starts with `0x`, and gives it with its quotes. The caller checks its
+    /// digits. pest would go through them one by one, to index the lines of what it has matched.
+    pub(super) fn hex_string(&mut self) -> Option<&'s str> {
+        let rest = self.rest();
+        let string = &rest[..memchr::memchr(b'"', rest.strip_prefix("\"0x")?.as_bytes())? + 4];
+        self.move_to(self.position + string.len());
+        Some(string)
+    }
+
     /// `@name`, without the `@`.
     pub fn symbol_name(&mut self) -> Result<String> {
         let symbol = self.phrase(Rule::symbol_name)?.as_str();

@@ -9,6 +9,9 @@ use crate::syntax::limits;
 /// The token at fault, and why.
 type Fault<'s> = (&'s str, String);
 
+/// A shorter hex string is decoded at once.
+const FEWEST_DIGITS: usize = 32 << 10;
+
 impl<'s> Parser<'s> {
     pub(super) fn elements(&mut self, pair: Pair<'s>, ty: Option<Type>) -> Result<Attr> {
         let (rule, text) = (pair.as_rule(), pair.as_str());
@@ -29,9 +32,25 @@ impl<'s> Parser<'s> {
         attr.map_err(|(token, why)| self.error_at(token, why))
     }
 
+    /// `dense<"0x..."> : type`, if those are [weights](Self::weights). Otherwise nothing is read.
+    pub(super) fn typed_weights(&mut self) -> Option<Dense> {
+        let start = self.position;
+        let mut read = || {
+            self.eat("dense<").then_some(())?;
+            let body = self.hex_string().filter(|body| body.len() > FEWEST_DIGITS)?;
+            self.eat(">:").then_some(())?;
+            let ty = self.ty().ok().filter(|ty| ty.is_shaped() && ty.has_static_shape())?;
+            self.weights(body, ty).filter(|_| scalar_part(ty).is_some())
+        };
+        let weights = read();
+        if weights.is_none() {
+            self.position = start;
+        }
+        weights
+    }
+
     /// A long hex string is not decoded until it is needed.
     fn weights(&self, body: &'s str, ty: Type) -> Option<Dense> {
-        const FEWEST_DIGITS: usize = 32 << 10;
         let digits = body.strip_prefix("\"0x")?.strip_suffix('"')?;
         let is_plain = ty.element().is_scalar() && ty.element().bits()? <= limits::ELEMENT_BITS;
         (is_plain && digits.len() > FEWEST_DIGITS)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
-use super::grammar::{Pair, Rule};
+use super::grammar::Rule;
 use super::operation::Header;
 use crate::diagnostic::Result;
 use crate::dialects::{builtin, func};
@@ -76,32 +76,44 @@ impl<'s> Parser<'s> {
         loop {
             match self.peek() {
                 b'#' | b'!' => self.define_alias()?,
-                b'{' if self.at("{-#") => {
-                    let metadata = self.phrase(Rule::file_metadata)?;
-                    let blobs = entries(metadata, "dialect_resources")
-                        .flat_map(|section| entries(section, "builtin"))
-                        .flat_map(|dialect| dialect.into_inner().skip(1));
-                    for blob in blobs {
-                        self.resource(blob, resources)?;
-                    }
-                }
+                b'{' if self.eat("{-#") => self.metadata(&mut vec![], "#-}", resources)?,
                 _ => return Ok(()),
             }
         }
     }
 
-    fn resource(&self, entry: Pair<'s>, resources: &mut Resources) -> Result<()> {
-        let (text, mut inner) = (entry.as_str(), entry.into_inner());
-        let name = inner.next().map(|name| self.name_in(name.as_str())).transpose()?;
-        let digits =
-            inner.next().and_then(|it| it.as_str().strip_prefix("\"0x")?.strip_suffix('"'));
-        let blob = digits.and_then(|digits| Resource::new(self.whole_span(digits)));
-        let Some((name, blob)) = name.zip(blob) else {
-            let message = "a resource is a hex string that starts with four bytes of alignment";
-            return Err(self.error_at(text, message));
-        };
-        resources.insert(name.into(), blob);
-        Ok(())
+    /// Reads the entries of the section that the keys in `path` lead to, up to its `end`.
+    fn metadata(
+        &mut self,
+        path: &mut Vec<&'s str>,
+        end: &str,
+        resources: &mut Resources,
+    ) -> Result<()> {
+        if self.eat(end) {
+            return Ok(());
+        }
+        loop {
+            let key = self.phrase(Rule::metadata_key)?.as_str();
+            self.expect(":")?;
+            if path[..] == ["dialect_resources", "builtin"] {
+                resources.insert(self.name_in(key)?.into(), self.resource(key)?);
+            } else if self.eat("{") {
+                path.push(key);
+                self.nested(key, |parser| parser.metadata(path, "}", resources))?;
+                path.pop();
+            } else {
+                self.phrase(Rule::metadata_value)?;
+            }
+            if !self.eat(",") {
+                return self.expect(end);
+            }
+        }
+    }
+
+    fn resource(&mut self, key: &str) -> Result<Resource> {
+        let digits = self.hex_string().map(|it| self.whole_span(&it[3..it.len() - 1]));
+        let message = "a resource is a hex string that starts with four bytes of alignment";
+        digits.and_then(Resource::new).ok_or_else(|| self.error_at(key, message))
     }
 
     /// Reads the function that `header` starts, and holds its place at the end of `block`.
@@ -200,11 +212,4 @@ impl<'s> Parser<'s> {
 
 fn set_attrs(ir: &mut Ir, op: Op, attrs: &Attrs) {
     attrs.iter().for_each(|(name, attr)| ir.set_attr(op, name, attr.clone()));
-}
-
-/// The entries in `parent` whose key is `key`.
-fn entries<'s>(parent: Pair<'s>, key: &'static str) -> impl Iterator<Item = Pair<'s>> {
-    let has_key =
-        move |entry: &Pair| entry.clone().into_inner().next().is_some_and(|k| k.as_str() == key);
-    parent.into_inner().filter(has_key)
 }

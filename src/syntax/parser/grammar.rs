@@ -47,9 +47,9 @@ fn describe_rule(rule: Rule) -> Option<String> {
         Rule::want_rangle => "`>`",
         Rule::want_by => "`x`",
         Rule::dynamic => "`?`",
-        Rule::metadata_end => "`#-}`",
+        Rule::metadata_value => "a string",
         Rule::digits | Rule::natural | Rule::integer | Rule::number => "a number",
-        Rule::bare_id | Rule::entry | Rule::metadata_entry => "a name",
+        Rule::bare_id | Rule::entry | Rule::metadata_key => "a name",
         Rule::value_name | Rule::value_use | Rule::value_list | Rule::block_argument => {
             "a value such as `%x`"
         }

@@ -50,8 +50,21 @@ pub fn write(module: &Module, form: Form, out: &mut dyn io::Write) -> io::Result
 
 /// The text of one op and all in it, with no aliases and no final newline.
 pub fn print_op(module: &Module, op: OpRef, form: Form) -> String {
+    op_text(module, op, form, false)
+}
+
+/// As [`print_op`], for people: large constants are elided, as MLIR does it.
+pub fn print_abridged(module: &Module, op: OpRef) -> String {
+    op_text(module, op, Form::Custom, true)
+}
+
+fn op_text(module: &Module, op: OpRef, form: Form, elides: bool) -> String {
     let (text, functions) = texts(module, module.resolve(op), form);
-    to_string(|out| Joiner::new(out, &functions).join(&text))
+    to_string(|out| {
+        let mut joiner = Joiner::new(out, &functions);
+        joiner.elides = elides;
+        joiner.join(&text)
+    })
 }
 
 fn to_string(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> String {

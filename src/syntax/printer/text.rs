@@ -76,11 +76,13 @@ pub struct Joiner<'a> {
     aliases: FxHashMap<&'a Attr, String>,
     /// How many aliases of maps, and of sets, there are.
     counts: [usize; 2],
+    /// Whether the data of large constants is left out.
+    pub elides: bool,
 }
 
 impl<'a> Joiner<'a> {
     pub fn new(out: &'a mut dyn io::Write, functions: &'a FxHashMap<Op, Text>) -> Self {
-        Self { out, functions, aliases: FxHashMap::default(), counts: [0; 2] }
+        Self { out, functions, aliases: FxHashMap::default(), counts: [0; 2], elides: false }
     }
 
     /// Writes `#map = ...` for each map and set, in order of first use.
@@ -115,6 +117,9 @@ impl<'a> Joiner<'a> {
                     Some(function) => self.join(function)?,
                     None => self.out.write_all(b"// a function")?,
                 },
+                Gap::Attr(Attr::Dense(dense)) if self.elides => {
+                    write!(self.out, "dense_resource<__elided__> : {}", dense.ty)?;
+                }
                 Gap::Attr(attr @ Attr::Dense(_)) => write!(self.out, "{attr}")?,
                 Gap::Attr(attr) => match self.aliases.get(attr) {
                     Some(alias) => self.out.write_all(alias.as_bytes())?,
