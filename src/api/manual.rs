@@ -105,6 +105,11 @@ pub fn verb_reference() -> Result<String> {
     Ok(page)
 }
 
+/// What becomes of the sets, options and ops of MLIR's transform dialect, in Markdown.
+pub fn transform_reference() -> String {
+    crate::script::upstream::reference()
+}
+
 /// The reference of all else that a script can call, in Markdown.
 pub fn member_reference() -> String {
     let mut page = String::from(

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::Module;
 use super::check::Checks;
-use crate::diagnostic::{Error, Result, Source};
+use crate::diagnostic::{Result, Source};
 use crate::script::engine::{self, Knob, Limits, Settings};
 use crate::script::verbs::Arg;
 use crate::script::{Handle, OpBuilder, Pattern, ValueHandle, Watcher, read_source, upstream};
@@ -161,11 +161,6 @@ impl Module {
     }
 
     fn run_upstream(&self, script: &Script) -> Result<()> {
-        if let Some(name) = script.settings.definitions.keys().next() {
-            return Err(Error::new(format!(
-                "an upstream schedule has no knobs, so none called `{name}`"
-            )));
-        }
         let is_inside = self.origin().is_some_and(|payload| payload.text == script.source.text);
         let schedule = (!is_inside).then(|| syntax::parse(script.source.clone())).transpose()?;
         let root = self.root();

@@ -118,7 +118,10 @@ pub fn replacement(name: &str) -> Option<String> {
     if let Some(new) = lookup(RENAMED, name) {
         return Some(format!("MLIR 22 spells it {new}"));
     }
-    let (dialect, _) = name.split_once('.')?;
+    let (dialect, rest) = name.split_once('.')?;
+    if dialect == super::transform::DIALECT {
+        return super::transform::why_left_out(rest).map(String::from);
+    }
     let (_, command) = LOWERINGS.iter().find(|row| row.0.contains(&dialect))?;
     Some(format!("lower `{dialect}` first, with {command}"))
 }

@@ -9,7 +9,7 @@ use crate::dialects::linalg::{self, Structured};
 use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::{memref, tensor, vector};
-use crate::ir::{Attr, Builder, Ir, Op, Traits, Type, TypeKind, Use, Value, Values};
+use crate::ir::{Attr, Builder, Ir, Op, OpSpec, Traits, Type, TypeKind, Use, Value, Values};
 use crate::transforms::motion::make_available;
 use crate::transforms::pad_and_concat::{border, padded_empty};
 
@@ -179,6 +179,76 @@ pub fn pin_empty(ir: &mut Ir, op: Op) -> Result<Op> {
     let new = AllocTensor::build(&mut ir.before(op), &sizes, None, None, ty);
     ir.replace_with(op, new);
     Ok(new.0)
+}
+
+/// Gives the users of `tensor` a tensor in a new allocation in `space`, and returns the op that makes it.
+pub fn pin(ir: &mut Ir, op: Op, tensor: Value, space: Option<Attr>) -> Result<Op> {
+    let ty = ir.ty(tensor);
+    let Some(home) = ir.home(tensor).filter(|_| ty.is_tensor() && ty.is_ranked()) else {
+        return Err(ir.error(op, format!("the value must be a ranked tensor, but is {ty}")));
+    };
+    let uses = ir.uses(tensor).to_vec();
+    let overwrites = |used: &Use| {
+        let user = ir.cast::<Structured>(used.op);
+        user.is_some_and(|user| {
+            used.index as usize >= user.input_count(ir) && user.overwrites(ir, used.index as usize)
+        })
+    };
+    let is_read = !uses.iter().all(overwrites);
+    let b =
+        &mut ir.at(ir.defining_op(tensor).map_or(ir.start_of(home), |maker| ir.point_after(maker)));
+    let sizes = shaped::dynamic_sizes(b, tensor);
+    let mut new = AllocTensor::build(b, &sizes, None, None, ty).0;
+    b.set_attr(new, "memory_space", space);
+    if is_read {
+        new = MaterializeInDestination::build(b, tensor, b.result(new), Some(ty)).0;
+    }
+    uses.into_iter().for_each(|used| ir.set_operand(used, ir.result(new)));
+    Ok(new)
+}
+
+/// Makes the copy of a `tensor.insert_slice` or its parallel form a `linalg.copy`, and gives that.
+pub fn expose_copy(ir: &mut Ir, op: Op) -> Result<Op> {
+    let anchor = match ir.parent(op) {
+        _ if ir.is::<tensor::InsertSlice>(op) => op,
+        Some(writes) if ir.is::<tensor::ParallelInsertSlice>(op) => writes,
+        _ => return Err(ir.error(op, "this is no `tensor.insert_slice`")),
+    };
+    let (source, dest, slice) = (ir.operands(op)[0], ir.operands(op)[1], Slice::of(ir, op));
+    if let Some(copy) = ir.defining_op(source).filter(|&it| *ir.def(it) == linalg::COPY) {
+        return Ok(copy);
+    }
+    let (shape, b) = (ir.ty(source).shape(), &mut ir.before(anchor));
+    let place = shaped::extract_slice_as(b, dest, &slice, shape);
+    let copy = linalg::copy(b, source, place);
+    ir.set_operand(Use { op, index: 0 }, ir.result(copy));
+    Ok(copy.0)
+}
+
+/// Replaces a `memref.alloc` of under `limit` bytes, which its own block frees, by a `memref.alloca`.
+pub fn to_stack(ir: &mut Ir, op: Op, limit: i64) -> Result<Op> {
+    let is_small = |buffer: &Value| {
+        let ty = ir.ty(*buffer);
+        let bytes = || ty.element_count()?.checked_mul(ty.element().bits()?.div_ceil(8).into());
+        ty.layout().is_none() && bytes().is_some_and(|bytes| bytes < limit)
+    };
+    let buffer = ir.cast::<memref::Alloc>(op).map(|alloc| alloc.memref(ir)).filter(is_small);
+    let frees = |&user: &Op| ir.is::<memref::Dealloc>(user) && ir.block_of(user) == ir.block_of(op);
+    let Some(free) = buffer.and_then(|buffer| ir.users(buffer).find(frees)) else {
+        return Err(ir.error(
+            op,
+            format!("this needs a `memref.alloc` of under {limit} bytes that its block frees"),
+        ));
+    };
+    let spec = OpSpec { def: memref::Alloca::DEF, ..ir.spec(op) };
+    // A loop would take more of the stack on each trip.
+    let is_sequential =
+        |&outer: &Op| !ir.has(outer, Traits::PARALLEL) && !ir.has(outer, Traits::ISOLATED);
+    let anchor = ir.ancestry(op).take_while(is_sequential).last().unwrap_or(op);
+    let new = ir.before(anchor).op(spec);
+    ir.erase(free);
+    ir.replace_with(op, new);
+    Ok(new)
 }
 
 /// Where a structured op in `root` overwrites a tensor point by point from an input that was

@@ -13,6 +13,7 @@ pub mod globals;
 pub mod graph;
 pub mod guard;
 pub mod hoist;
+pub mod loop_independent;
 pub mod loops;
 pub mod masks;
 pub(crate) mod motion;

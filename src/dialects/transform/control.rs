@@ -65,6 +65,29 @@ pub static ROWS: &[OpDef] = &[
         },
         &YIELD,
     ),
+    with_body(
+        OpDef {
+            traits: Traits::VARIADIC_REGIONS,
+            ..row(
+                "transform.tune.alternatives",
+                &[maybe("selected_region_param")],
+                &[required::<kind::Str>("name"), optional::<kind::Any>("selected_region_attr")],
+                "`<` $name `>` @selected_region attr-dict-with-keyword (`:` \
+                 type($selected_region_param)^)? (`->` type($results)^)? $body",
+            )
+        },
+        &YIELD,
+    ),
+    row(
+        "transform.tune.knob",
+        &[],
+        &[
+            required::<kind::Str>("name"),
+            required::<kind::Any>("options"),
+            optional::<kind::Any>("selected"),
+        ],
+        "`<` $name `>` (`=` $selected^ `from`)? `options =` $options attr-dict `->` type($results)",
+    ),
     row(
         "transform.include",
         &[many("operands")],

@@ -4,12 +4,16 @@
 //! A row declares only the attributes that its format shows. The rest stay in its dictionary.
 
 mod control;
+mod left_out;
 mod patterns;
 mod payload;
 mod structured;
 
 pub use self::control::{NAMED_SEQUENCE, YIELD};
+pub use self::left_out::{LEFT_OUT, why_left_out};
+pub use self::patterns::{Contraction, Reduction};
 pub use self::payload::Layouts;
+pub use self::structured::Side;
 use crate::ir::{
     Arity, AttrKind, AttrSpec, EnumDef, Group, OpDef, Presence, Traits, is, keyword_enum, kind,
 };

@@ -192,6 +192,16 @@ pub static ROWS: &[OpDef] = &[
         "(`to` $memory_space^)? $target attr-dict `:` type($target, $results)",
     ),
     row(
+        "transform.structured.gpu.map_copy_to_threads",
+        TARGET,
+        &[
+            required::<kind::I64>("total_num_threads"),
+            required::<kind::I64>("desired_bit_alignment"),
+        ],
+        "$target `total_num_threads =` $total_num_threads `desired_bit_alignment =` \
+         $desired_bit_alignment attr-dict `:` functional-type(operands, results)",
+    ),
+    row(
         "transform.structured.transpose_matmul",
         TARGET,
         &[optional::<Side>("inputToTranspose")],

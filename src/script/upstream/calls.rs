@@ -4,6 +4,7 @@ use super::plan::{Kind, Plan, Term, list};
 use super::step::symbol;
 use super::{boundaries, cleanups};
 use crate::diagnostic::Result;
+use crate::dialects::transform::Side;
 use crate::ir::{Attr, Mixed};
 
 /// Adds the step's calls to the plan, and gives its results.
@@ -20,7 +21,7 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.fuse_into_containing_op", |p| {
         let container = Term::Handle(p.step.group("containing_op")[0]);
         // A producer can be fused only once its consumers have been.
-        let producers = Term::Reversed(p.target().into());
+        let producers = Term::LastFirst(p.target().into());
         Ok(vec![p.call_on(producers, "fuse_into", [container.clone()]), container])
     }),
     ("structured.split", split),
@@ -69,6 +70,19 @@ pub static CONSUMING: &[(&str, Planner)] = &[
         let loops = Term::named([("loops", p.step.integer("num_loops").map(Into::into))]);
         fields(p.call("precompute", [loops]), &["op"])
     }),
+    ("structured.gpu.map_copy_to_threads", |p| {
+        let wishes = [
+            p.step.needed_integer("total_num_threads")?,
+            p.step.needed_integer("desired_bit_alignment")?,
+        ];
+        let counts = p.call("tile_counts", wishes.map(Into::into));
+        let tiled = p.call("tile_parallel", [counts, Term::named([("counts", Some(true.into()))])]);
+        Ok(vec![tiled.field("loops").item(0), tiled.field("op")])
+    }),
+    ("structured.insert_slice_to_copy", |p| one(p, "expose_copy")),
+    ("structured.transpose_matmul", transpose_matmul),
+    ("tensor.make_loop_independent", make_loop_independent),
+    ("memref.make_loop_independent", make_loop_independent),
     ("structured.promote", |p| fields(p.call("promote", p.given("operands_to_promote")), &["op"])),
     ("structured.transpose_conv2d", |p| {
         let filter_last = Term::named([("order", Some(list([1, 2, 3, 0])))]);
@@ -80,6 +94,10 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.vectorize_children_and_apply_patterns", |p| {
         p.call_on(p.target().find(Kind::Static), "masked_vectorize", []);
         p.where_possible();
+        if p.step.flag("vectorize_padding") {
+            p.call_on(p.target().find(Kind::Named("tensor.pad")), "masked_vectorize", []);
+            p.where_possible();
+        }
         p.call("apply_patterns", [Term::List(vec![])]);
         Ok(vec![p.target()])
     }),
@@ -117,6 +135,17 @@ pub static IN_PLACE: &[(&str, Planner)] = &[
     ("apply_dce", |p| same(p, "erase_dead")),
     ("apply_licm", |p| same(p, "hoist_invariants")),
     ("loop.hoist_loop_invariant_subsets", |p| same(p, "hoist")),
+    ("loop.promote_if_one_iteration", |p| same(p, "dissolve")),
+    ("structured.hoist_pad.build_packing_loop_nest", |p| {
+        let staged = p.call("precompute", [Term::Handle(p.step.group("loop")[0])]);
+        Ok(vec![staged.field("loops").item(0)])
+    }),
+    ("structured.promote_tensor", |p| {
+        let (values, space) = (p.step.target(), Term::named([("space", memory_space(p)?)]));
+        Ok(vec![Term::Results(
+            p.call_on(Term::Owners(values), "pin", [Term::Size(values), space]).into(),
+        )])
+    }),
     ("affine.simplify_min_max_affine_ops", |p| same(p, "canonicalize")),
     ("structured.multitile_sizes", |p| sizes(p, "multitile_sizes", &["low", "high", "split"])),
     ("structured.continuous_tile_sizes", |p| {
@@ -266,13 +295,10 @@ fn sizes(plan: &mut Plan, verb: &'static str, names: &[&'static str]) -> Result<
 }
 
 fn pack_greedily(plan: &mut Plan) -> Result<Vec<Term>> {
-    if plan.step.integers("matmul_padded_sizes_next_multiple_of").iter().any(|&size| size != 0) {
-        return Err(plan
-            .step
-            .error("is not supported with `matmul_padded_sizes_next_multiple_of`"));
-    }
+    let multiples =
+        Term::named([("multiples", plan.given("matmul_padded_sizes_next_multiple_of"))]);
     let sizes = list(plan.step.mixed("matmul_packed_sizes", "static_matmul_packed_sizes"));
-    plan.call("pack_greedily", [sizes, plan.integers("matmul_inner_dims_order")]);
+    plan.call("pack_greedily", [sizes, plan.integers("matmul_inner_dims_order"), multiples]);
     plan.where_possible();
     Ok(vec![plan.target()])
 }
@@ -314,15 +340,31 @@ fn to_sequential(plan: &mut Plan) -> Result<Vec<Term>> {
     Ok(plan.call("to_sequential", []).items(plan.step.results().len()).collect())
 }
 
+fn transpose_matmul(plan: &mut Plan) -> Result<Vec<Term>> {
+    let operand = i64::from(plan.step.read::<Side>("inputToTranspose") == Some(Side::Rhs));
+    for (name, order) in [("linalg.matmul", list([1, 0])), ("linalg.batch_matmul", list([0, 2, 1]))]
+    {
+        let products = plan.target().find(Kind::Named(name));
+        plan.call_on(products, "promote", [operand.into(), order]);
+    }
+    one(plan, "to_named")
+}
+
+fn make_loop_independent(plan: &mut Plan) -> Result<Vec<Term>> {
+    Ok(vec![plan.call("make_loop_independent", [plan.step.needed_integer("num_loops")?.into()])])
+}
+
+fn memory_space(plan: &Plan) -> Result<Option<Term>> {
+    let number = |space: &Attr| {
+        space.as_int().ok_or_else(|| plan.step.error("needs a number as its memory space"))
+    };
+    Ok(plan.step.attr("memory_space").map(number).transpose()?.map(Into::into))
+}
+
 fn allocate(plan: &mut Plan) -> Result<Vec<Term>> {
-    let space = plan.step.attr("memory_space").map(Attr::as_int);
-    let space = space
-        .map(|space| space.ok_or_else(|| plan.step.error("needs a number as its memory space")));
     let on_stack = (plan.step.text("alloc_op") == Some("memref.alloca")).then(|| true.into());
-    let made = plan.call(
-        "allocate",
-        [Term::named([("stack", on_stack), ("space", space.transpose()?.map(Into::into))])],
-    );
+    let made =
+        plan.call("allocate", [Term::named([("stack", on_stack), ("space", memory_space(plan)?)])]);
     Ok(vec![Term::Results(made.field("op").into()), made.field("ops")])
 }
 

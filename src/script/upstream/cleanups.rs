@@ -1,10 +1,11 @@
 //! What the sets of `transform.apply_patterns` and the passes of `apply_registered_pass` come to.
 
-use self::Set::{Canonicalize, Later, Partly, Patterns, Verb};
+use self::Set::{Canonicalize, Later, Lowering, Partly, Patterns, ToStack, Verb};
 use super::plan::{Kind, Plan, Term, list};
 use super::step::Step;
 use super::{boundaries, lookup};
 use crate::diagnostic::Result;
+use crate::dialects::transform::{Contraction, Reduction};
 use crate::ir::Attr;
 
 #[derive(Clone, Copy)]
@@ -15,7 +16,10 @@ pub enum Set {
     Patterns(&'static str),
     /// The same, where the rest is left to code generation: that on the ops whose names begin so.
     Partly(&'static str, &'static [&'static str]),
+    /// The same, but all is left to code generation if the plan defers lowering.
+    Lowering(&'static str, &'static [&'static str]),
     Verb(&'static str),
+    ToStack,
     /// It only lowers ops whose names begin so toward LLVM, which code generation does.
     Later(&'static [&'static str]),
 }
@@ -23,7 +27,7 @@ pub enum Set {
 pub const TO_LOOPS: &str = "convert-linalg-to-loops";
 
 const VECTORS: Set = Later(&["vector."]);
-const TRANSFERS: Set = Later(&["vector.transfer_"]);
+const TRANSFER: &[&str] = &["vector.transfer_"];
 const MEMREFS: Set = Later(&["memref."]);
 const ANYTHING: Set = Later(&[""]);
 
@@ -50,42 +54,69 @@ pub static SETS: &[(&str, Set)] = &[
     ("linalg.decompose_pack_unpack", Verb("decompose")),
     ("vector.lower_masked_transfers", Verb("lower_mask")),
     ("linalg.pad_vectorization", Later(&["tensor.pad"])),
-    ("memref.alloc_to_alloca", MEMREFS),
+    ("linalg.fold_add_into_dest", Patterns("linalg.fold_add_into_dest")),
+    (
+        "tensor.bubble_up_extract_slice",
+        Partly("tensor.bubble_up_extract_slice", &["tensor.extract_slice"]),
+    ),
+    (
+        "tensor.fold_into_pack_and_unpack",
+        Partly("tensor.fold_into_pack_and_unpack", &["linalg.transpose"]),
+    ),
+    ("tensor.drop_redundant_insert_slice_rank_expansion", Later(&["tensor.insert_slice"])),
+    (
+        "tensor.reassociative_reshape_folding",
+        Later(&["tensor.collapse_shape", "tensor.expand_shape"]),
+    ),
+    ("memref.alloc_to_alloca", ToStack),
     ("memref.expand_ops", MEMREFS),
     ("memref.expand_strided_metadata", MEMREFS),
-    ("memref.extract_address_computations", MEMREFS),
-    ("vector.cast_away_vector_leading_one_dim", Later(&["vector.", "arith."])),
-    ("vector.drop_inner_most_unit_dims_from_xfer_ops", TRANSFERS),
-    ("vector.drop_unit_dims_with_shape_cast", Later(&["vector.", "arith."])),
-    ("vector.fold_arith_extension", Later(&["vector.contract"])),
-    ("vector.interleave_to_shuffle", VECTORS),
-    ("vector.lower_bitcast", VECTORS),
-    ("vector.lower_broadcast", VECTORS),
-    ("vector.lower_contraction", Later(&["vector.contract", "vector.outerproduct"])),
-    ("vector.lower_create_mask", VECTORS),
-    ("vector.lower_gather", VECTORS),
+    ("memref.extract_address_computations", Lowering("memref.extract_address_computations", &[])),
+    (
+        "vector.cast_away_vector_leading_one_dim",
+        Lowering("vector.drop_leading_unit_dims", &["vector."]),
+    ),
+    (
+        "vector.drop_inner_most_unit_dims_from_xfer_ops",
+        Lowering("vector.drop_inner_transfer_unit_dims", TRANSFER),
+    ),
+    (
+        "vector.drop_unit_dims_with_shape_cast",
+        Lowering("vector.drop_unit_dims", &["vector.transpose", "scf.for"]),
+    ),
+    ("vector.elementwise_to_vector", Lowering("vector.elementwise_to_vector", &[])),
+    ("vector.fold_arith_extension", Lowering("vector.fold_arith_extension", &[])),
+    ("vector.interleave_to_shuffle", Lowering("vector.interleave_to_shuffle", &[])),
+    ("vector.lower_bitcast", Lowering("vector.lower_bitcast", &[])),
+    ("vector.lower_broadcast", Lowering("vector.lower_broadcast", &[])),
+    ("vector.lower_contraction", Lowering("vector.contract_to_dots", &["vector.contract"])),
+    ("vector.lower_create_mask", Lowering("vector.lower_masks", &["vector.constant_mask"])),
+    ("vector.lower_gather", Lowering("vector.lower_gather", &["vector.gather"])),
     ("vector.lower_interleave", Partly("vector.lower_interleave", &["vector."])),
-    ("vector.lower_masks", VECTORS),
-    ("vector.lower_multi_reduction", VECTORS),
-    ("vector.lower_outerproduct", Later(&["vector.outerproduct"])),
-    ("vector.lower_scan", VECTORS),
-    ("vector.lower_shape_cast", VECTORS),
-    ("vector.lower_transfer", TRANSFERS),
+    ("vector.lower_masks", Lowering("vector.lower_masks", &["vector.constant_mask"])),
+    (
+        "vector.lower_multi_reduction",
+        Lowering("vector.reduce_lanewise", &["vector.multi_reduction"]),
+    ),
+    ("vector.lower_outerproduct", Lowering("vector.lower_outerproduct", &[])),
+    ("vector.lower_scan", Later(&["vector.scan"])),
+    ("vector.lower_shape_cast", Lowering("vector.lower_shape_cast", &["vector.shape_cast"])),
+    ("vector.lower_transfer", Lowering("vector.lower_transfer", TRANSFER)),
     ("vector.lower_transpose", Partly("vector.lower_transpose", &["vector.transpose"])),
-    ("vector.materialize_masks", VECTORS),
-    ("vector.rank_reducing_subview_patterns", TRANSFERS),
-    ("vector.reduction_to_contract", VECTORS),
+    ("vector.materialize_masks", Lowering("vector.materialize_masks", &["vector."])),
+    ("vector.rank_reducing_subview_patterns", Lowering("vector.drop_transfer_unit_dims", TRANSFER)),
+    ("vector.reduction_to_contract", Lowering("vector.reduction_to_contract", &["vector."])),
     ("vector.rewrite_narrow_types", Later(&["vector.", "arith."])),
     ("vector.sink_mem_ops", VECTORS),
-    ("vector.sink_ops", VECTORS),
+    ("vector.sink_ops", Lowering("vector.sink_ops", &["vector."])),
+    ("vector.split_transfer_full_partial", Partly("vector.split_transfer_full_partial", TRANSFER)),
     (
-        "vector.split_transfer_full_partial",
-        Partly("vector.split_transfer_full_partial", &["vector.transfer_"]),
+        "vector.transfer_permutation_patterns",
+        Lowering("vector.transfer_permutation_patterns", TRANSFER),
     ),
-    ("vector.transfer_permutation_patterns", TRANSFERS),
-    ("vector.transfer_to_scf", TRANSFERS),
-    ("vector.unroll_from_elements", VECTORS),
-    ("vector.unroll_to_elements", VECTORS),
+    ("vector.transfer_to_scf", Later(TRANSFER)),
+    ("vector.unroll_from_elements", Later(&["vector.from_elements"])),
+    ("vector.unroll_to_elements", Later(&["vector.to_elements"])),
 ];
 
 static PASSES: &[(&str, Set)] = &[
@@ -136,6 +167,12 @@ static SWEEPS: &[(&str, (&Kind, &str))] = &[
 fn apply(plan: &mut Plan, sets: &[(&str, Set)]) {
     let mut patterns = vec![];
     for &(name, set) in sets {
+        let set = match set {
+            Lowering(..) if plan.defers_lowering => VECTORS,
+            Lowering(own, []) => Patterns(own),
+            Lowering(own, ops) => Partly(own, ops),
+            _ => set,
+        };
         match set {
             Verb(verb) => drop(plan.call(verb, [])),
             Patterns(own) | Partly(own, _) if !patterns.contains(&own) => patterns.push(own),
@@ -160,6 +197,30 @@ pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
         let meaning = match lookup(SETS, name).ok_or_else(|| set.unsupported())? {
             Patterns("tensor.fold_tensor_empty") if set.flag("fold_single_use_only") => {
                 Patterns("tensor.fold_single_use_empty")
+            }
+            Lowering("vector.contract_to_dots", ops)
+                if set
+                    .read::<Contraction>("lowering_strategy")
+                    .is_some_and(|it| it != Contraction::Dot) =>
+            {
+                Lowering("vector.contract_to_outerproducts", ops)
+            }
+            Lowering("vector.reduce_lanewise", ops)
+                if set.read::<Reduction>("lowering_strategy")
+                    == Some(Reduction::InnerReduction) =>
+            {
+                Lowering("vector.reduce_by_rows", ops)
+            }
+            Lowering("vector.lower_transfer", ops)
+                if set.integer("max_transfer_rank").is_none_or(|rank| rank <= 1) =>
+            {
+                Lowering("vector.lower_row_transfer", ops)
+            }
+            ToStack => {
+                let allocations = plan.target().find(Kind::Named("memref.alloc"));
+                plan.call_on(allocations, "to_stack", set.integer("size_limit").map(Into::into));
+                plan.where_possible();
+                ToStack
             }
             meaning => meaning,
         };

@@ -13,6 +13,7 @@ pub static STEPS: &[(&str, Control)] = &[
     ("include", include),
     ("foreach", foreach),
     ("alternatives", alternatives),
+    ("tune.alternatives", super::tune::alternatives),
     ("collect_matching", collect_matching),
     ("foreach_match", foreach_match),
     ("match.structured", match_structured),

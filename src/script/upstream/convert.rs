@@ -3,12 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Term};
-use super::rhai::{Expr, Names, parents, quoted, search, spell, unconvertible, written_name};
+use super::rhai::{
+    Expr, Names, literal, parents, quoted, search, spell, unconvertible, written_name,
+};
 use super::schedule::Schedule;
 use super::step::{Step, symbol};
-use super::{Meaning, meaning};
+use super::{Meaning, meaning, options, queries, tune};
 use crate::diagnostic::Result;
-use crate::ir::{Block, Type, Value};
+use crate::ir::{Attr, Block, Type, Value};
 
 /// A sequence is written out at each `include` that ignores failures, which can double its steps
 /// at each level.
@@ -119,14 +121,14 @@ impl<'a> Writer<'a> {
     ) -> Result<Vec<Expr>> {
         let parameters = owner.ir.arguments(block).iter().zip(arguments);
         self.values.extend(parameters.map(|(&value, expr)| {
-            (value, Expr { is_size: expr.is_size || owner.is_param(value), ..expr })
+            (value, Expr { is_size: expr.is_size || owner.is_data(value), ..expr })
         }));
         for step in owner.steps_in(block) {
             self.written += 1;
             if self.written > MOST_STEPS {
                 return Err(unconvertible(step, &format!(" in {MOST_STEPS} steps")));
             }
-            let results = match meaning(step)? {
+            let results = match meaning(step, self.schedule)? {
                 Meaning::End => {
                     return Ok(step.operands().iter().map(|&value| self.value(value)).collect());
                 }
@@ -139,16 +141,121 @@ impl<'a> Writer<'a> {
                 Meaning::Control(_) if suppress => {
                     self.attempted(step, true, |writer| writer.control(step))?
                 }
+                Meaning::Query(_) if suppress && step.name().starts_with("match.") => {
+                    self.attempted(step, true, |writer| writer.query(step))?
+                }
                 Meaning::Calls(plan) => self.calls(&plan),
                 Meaning::Control(_) => self.control(step)?,
                 Meaning::Query(_) => self.query(step)?,
             };
             for (&value, expr) in step.results().iter().zip(results) {
                 self.values
-                    .insert(value, Expr { is_size: expr.is_size || step.is_param(value), ..expr });
+                    .insert(value, Expr { is_size: expr.is_size || step.is_data(value), ..expr });
             }
         }
         Ok(vec![])
+    }
+
+    /// Declares a variable for each result of `step`, which holds nothing so far.
+    fn declare(&mut self, step: Step) -> Vec<String> {
+        let declare = |&result: &Value| {
+            let name = self.names.fresh("found");
+            self.line(&format!(
+                "let {name} = {};",
+                if step.is_data(result) { "[]" } else { "handle([])" }
+            ));
+            name
+        };
+        step.results().iter().map(declare).collect()
+    }
+
+    fn assign(&mut self, names: &[String], values: Vec<Expr>) {
+        names
+            .iter()
+            .zip(values)
+            .for_each(|(name, value)| self.line(&format!("{name} = {};", value.text)));
+    }
+
+    /// Declares an array for each of `results`, in which a loop gathers its parts.
+    fn gather(&mut self, results: &[Value]) -> Vec<String> {
+        let names: Vec<String> = results.iter().map(|_| self.names.fresh("all")).collect();
+        names.iter().for_each(|name| self.line(&format!("let {name} = [];")));
+        names
+    }
+
+    fn push_all(&mut self, arrays: &[String], items: Vec<Expr>) {
+        arrays
+            .iter()
+            .zip(items)
+            .for_each(|(name, item)| self.line(&format!("{name}.push({});", item.text)));
+    }
+
+    /// The call of the sequence that `reference` names, and the number of its results.
+    fn call(
+        &self,
+        user: Step,
+        reference: Option<&Attr>,
+        arguments: &[String],
+    ) -> Result<(String, usize)> {
+        let callee = self.schedule.sequence(user, reference)?;
+        let count =
+            callee.ir.last_op(callee.body()?).map_or(0, |end| callee.ir.operands(end).len());
+        let name = &self.functions[reference.and_then(symbol).unwrap_or_default()];
+        Ok((format!("{name}({})", arguments.join(", ")), count))
+    }
+
+    /// `foreach_match`, or `collect_matching`, which has one matcher and no action.
+    fn each_match(&mut self, step: Step<'a>) -> Result<Vec<Expr>> {
+        let (mut operands, acts) = (self.spelt(step.operands()), step.name() == "foreach_match");
+        let results = &step.results()[usize::from(acts).min(step.results().len())..];
+        let (gathered, op, found) =
+            (self.gather(results), self.names.fresh("op"), self.names.fresh("found"));
+        let root = std::mem::replace(&mut operands[0], op.clone());
+        let open =
+            format!("for {op} in mlir::walk({root}, {}) {{", !acts || step.flag("restrict_root"));
+        self.nested(&open, "}", |writer| {
+            writer.line(&format!("if !{op}.is_live {{ continue; }}"));
+            writer.line(&format!("let {found};"));
+            for (index, matcher) in
+                step.items("matchers").iter().chain(step.attr("matcher")).enumerate()
+            {
+                let (test, count) = writer.call(step, Some(matcher), &operands)?;
+                writer.nested(
+                    &format!("if attempt(|| {{ {found} = {test}; }}) {{"),
+                    "}",
+                    |writer| {
+                        let mut made = unpacked(&found, count);
+                        if let Some(action) = step.items("actions").get(index) {
+                            let arguments: Vec<String> =
+                                made.into_iter().map(|it| it.text).collect();
+                            let (call, count) = writer.call(step, Some(action), &arguments)?;
+                            writer.line(&if count == 0 {
+                                format!("{call};")
+                            } else {
+                                format!("{found} = {call};")
+                            });
+                            made = unpacked(&found, count);
+                        }
+                        writer.push_all(&gathered, made);
+                        writer.line("continue;");
+                        Ok(())
+                    },
+                )?;
+            }
+            Ok(())
+        })?;
+        Ok(acts.then(|| root.into()).into_iter().chain(joined(step, results, gathered)).collect())
+    }
+
+    /// The `knob` call of a step of the tuning extension.
+    fn knob(step: Step) -> Result<String> {
+        let spelt = |choice: &Attr| literal(choice).unwrap_or_else(|| quoted(&choice.to_string()));
+        let choices: Vec<String> = tune::choices(step)?.iter().map(spelt).collect();
+        Ok(format!(
+            "knob({}, [{}])",
+            quoted(step.text("name").unwrap_or_default()),
+            choices.join(", ")
+        ))
     }
 
     /// Writes a step whose failure is ignored.
@@ -159,10 +266,11 @@ impl<'a> Writer<'a> {
         write: impl FnOnce(&mut Self) -> Result<Vec<Expr>>,
     ) -> Result<Vec<Expr>> {
         if makes_results && !step.ir.is_unused(step.op) {
-            return Err(unconvertible(
-                step,
-                " under `failures(suppress)`, as its results are used",
-            ));
+            let names = self.declare(step);
+            self.nested("attempt(|| {", "});", |writer| {
+                write(writer).map(|made| writer.assign(&names, made))
+            })?;
+            return Ok(names.into_iter().map(Into::into).collect());
         }
         let start = self.text.len();
         let results = self.nested("attempt(|| {", "});", write)?;
@@ -183,7 +291,8 @@ impl<'a> Writer<'a> {
             .zip(step.results())
             .filter(|(_, value)| !step.ir.uses(**value).is_empty());
         let mut terms: Vec<&Term> = used.map(|(term, _)| term).collect();
-        terms.extend(plan.calls.iter().map(|call| &call.receiver));
+        terms.extend(plan.calls.iter().flat_map(|call| call.args.iter().chain([&call.receiver])));
+        options::notes(step).iter().for_each(|note| self.line(&format!("// {note}")));
         for (index, call) in plan.calls.iter().enumerate() {
             let spell = |term| spell(term, &made, &|value| self.value(value));
             let (receiver, args) =
@@ -230,15 +339,38 @@ impl<'a> Writer<'a> {
         match step.name() {
             "sequence" => self.block(step, step.body()?, scope()),
             "include" if !step.suppresses() => {
-                let callee =
-                    &self.functions[step.attr("target").and_then(symbol).unwrap_or_default()];
-                let call = format!("{callee}({})", self.spelt(step.operands()).join(", "));
+                let (call, _) =
+                    self.call(step, step.attr("target"), &self.spelt(step.operands()))?;
                 let result = self.bind(step, "made", &call);
                 Ok(unpacked(&result, step.results().len()))
             }
             "foreach" if !operands.is_empty() => self.foreach(step, &operands),
-            "alternatives" if step.results().is_empty() => {
-                let held = self.names.fresh("held");
+            "foreach_match" | "collect_matching" => self.each_match(step),
+            "match.structured" => {
+                let write = |writer: &mut Self| {
+                    writer.line(&format!("mlir::require({}.is_structured);", operands[0].text));
+                    writer.steps(step, step.body()?, scope(), false)
+                };
+                if step.suppresses() { self.attempted(step, true, write) } else { write(self) }
+            }
+            "tune.alternatives" => {
+                let names = self.declare(step);
+                let position = operands
+                    .first()
+                    .map_or_else(|| Self::knob(step), |given| Ok(given.text.clone()))?;
+                self.nested(&format!("switch {position} {{"), "}", |writer| {
+                    for (index, body) in step.bodies().enumerate() {
+                        writer.nested(&format!("{index} => {{"), "}", |writer| {
+                            writer.block(step, body, vec![]).map(|made| writer.assign(&names, made))
+                        })?;
+                    }
+                    writer.line("_ => throw \"there is no such alternative\",");
+                    Ok(())
+                })?;
+                Ok(names.into_iter().map(Into::into).collect())
+            }
+            "alternatives" => {
+                let (names, held) = (self.declare(step), self.names.fresh("held"));
                 for (index, body) in step.bodies().enumerate() {
                     let start = if index == 0 {
                         format!("let {held} =")
@@ -246,11 +378,11 @@ impl<'a> Writer<'a> {
                         format!("{held} = {held} ||")
                     };
                     self.nested(&format!("{start} attempt(|| {{"), "});", |writer| {
-                        writer.block(step, body, scope())
+                        writer.block(step, body, scope()).map(|made| writer.assign(&names, made))
                     })?;
                 }
                 self.line(&format!("if !{held} {{ throw \"no alternative succeeds\"; }}"));
-                Ok(vec![])
+                Ok(names.into_iter().map(Into::into).collect())
             }
             "annotate" => {
                 let value = operands
@@ -269,33 +401,32 @@ impl<'a> Writer<'a> {
     }
 
     fn foreach(&mut self, step: Step<'a>, lists: &[Expr]) -> Result<Vec<Expr>> {
-        let gathered: Vec<String> =
-            step.results().iter().map(|_| self.names.fresh("all")).collect();
-        gathered.iter().for_each(|name| self.line(&format!("let {name} = [];")));
+        let gathered = self.gather(step.results());
         let (item, index) =
             (self.names.fresh("each"), (lists.len() > 1).then(|| self.names.fresh("i")));
         let pattern = index.as_ref().map_or(item.clone(), |index| format!("({item}, {index})"));
+        let whole = |list: &Expr| {
+            if list.is_size { format!("mlir::listed({})", list.text) } else { list.text.clone() }
+        };
         let at_index =
-            |list: &Expr| format!("{}[{}]", list.text, index.as_deref().unwrap_or_default());
+            |list: &Expr| format!("{}[{}]", whole(list), index.as_deref().unwrap_or_default());
         let items = std::iter::once(item).chain(lists[1..].iter().map(at_index));
         let arguments = items
             .zip(lists)
             .map(|(text, list)| Expr { is_size: list.is_size, ..text.into() })
             .collect();
-        self.nested(&format!("for {pattern} in {} {{", lists[0].text), "}", |writer| {
+        self.nested(&format!("for {pattern} in {} {{", whole(&lists[0])), "}", |writer| {
             let yielded = writer.block(step, step.body()?, arguments)?;
-            gathered
-                .iter()
-                .zip(yielded)
-                .for_each(|(name, item)| writer.line(&format!("{name}.push({});", item.text)));
+            writer.push_all(&gathered, yielded);
             Ok(())
         })?;
-        Ok(gathered.into_iter().map(|name| format!("handle({name})").into()).collect())
+        Ok(joined(step, step.results(), gathered))
     }
 
     fn query(&mut self, step: Step) -> Result<Vec<Expr>> {
         let operands = self.spelt(step.operands());
         let from = operands.first().map_or("payload", String::as_str);
+        let is_data = step.operands().first().is_some_and(|&first| step.is_data(first));
         let (noun, expression) = match step.name() {
             "structured.match" => search(step, from)?,
             "select" => (
@@ -305,6 +436,11 @@ impl<'a> Writer<'a> {
                     quoted(step.text("op_name").unwrap_or_default())
                 ),
             ),
+            "merge_handles" if is_data => {
+                ("all", format!("mlir::merged([{}])", operands.join(", ")))
+            }
+            "num_associations" if is_data => ("count", format!("mlir::listed({from}).len()")),
+            "tune.knob" => ("choice", Self::knob(step)?),
             "merge_handles" => ("all", format!("handle([{}])", operands.join(", "))),
             "num_associations" => ("count", format!("{from}.len()")),
             "get_parent_op" => ("parent", parents(step, from)),
@@ -346,9 +482,9 @@ impl<'a> Writer<'a> {
                     quoted(step.text("message").unwrap_or_default())
                 ),
             ),
-            _ => return Err(unconvertible(step, "")),
+            _ => ("found", queries::spell(step, &operands)?),
         };
-        Ok(vec![self.bind(step, noun, &expression).into()])
+        Ok(unpacked(&self.bind(step, noun, &expression), step.results().len()))
     }
 }
 
@@ -363,6 +499,14 @@ fn noun(verb: &str) -> &str {
         "multitile_sizes" | "continuous_tile_sizes" => "sizes",
         _ => "made",
     }
+}
+
+/// What the `arrays` of parts of `results` come to.
+fn joined(step: Step, results: &[Value], arrays: Vec<String>) -> Vec<Expr> {
+    let join = |(&result, name)| {
+        format!("{}({name})", if step.is_data(result) { "mlir::merged" } else { "handle" }).into()
+    };
+    results.iter().zip(arrays).map(join).collect()
 }
 
 fn indexed(list: &str, count: usize) -> Vec<Expr> {

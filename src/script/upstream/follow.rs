@@ -14,7 +14,8 @@ use crate::script::verbs::Arg;
 impl Machine<'_> {
     pub fn follow_plan(&mut self, plan: &Plan) -> Outcome {
         let step = plan.step;
-        let targets = self.ops(step, step.target())?;
+        let targets = self.targets(step)?;
+        self.note_options(step);
         self.note_deferred(plan, &targets);
         let share = if plan.is_per_op() { 1 } else { targets.len().max(1) };
         let mut results = vec![vec![]; plan.results.len()];
@@ -41,6 +42,33 @@ impl Machine<'_> {
             self.frame.insert(step.target(), Err(step.span()));
         }
         outcome.map(|()| results)
+    }
+
+    /// The ops of the step's target, or the owners of its values.
+    fn targets(&self, step: Step) -> Outcome<Vec<OpRef>> {
+        let owner = |item| match item {
+            Item::Op(at) => Some(at),
+            Item::Value(unit, value) => {
+                Some(OpRef { unit, op: self.payload.module.unit(unit).owner(value)? })
+            }
+            Item::Param(_) => None,
+        };
+        match step.name() {
+            "structured.promote_tensor" => {
+                Ok(self.items(step, step.target())?.into_iter().filter_map(owner).collect())
+            }
+            _ => Ok(self.ops(step, step.target())?),
+        }
+    }
+
+    fn note_options(&mut self, step: Step) {
+        for note in super::options::notes(step) {
+            let note = format!("{:?}: note: {note}", step.span());
+            if !self.noted.contains(&note) {
+                (self.settings.print)(&note);
+                self.noted.push(note);
+            }
+        }
     }
 
     /// Where the schedule asks for sizes as handles, each must be the result of an op.
@@ -105,10 +133,10 @@ impl Machine<'_> {
         let (step, inner) = (round.step, |term: &Term| self.evaluate(round, term));
         Ok(match term {
             Term::Literal(arg) => arg.clone(),
-            Term::Handle(value) if *value == step.target() => {
+            Term::Handle(value) | Term::Owners(value) if *value == step.target() => {
                 Arg::Ops(round.ops.iter().flat_map(|&at| self.payload.module.follow(at)).collect())
             }
-            Term::Handle(value) => Arg::Ops(self.ops(step, *value)?),
+            Term::Handle(value) | Term::Owners(value) => Arg::Ops(self.ops(step, *value)?),
             Term::Size(value) => match &self.items(step, *value)?[..] {
                 [shared] => self.size(step, shared)?,
                 each if each.len() == round.count => self.size(step, &each[round.index])?,
@@ -132,7 +160,11 @@ impl Machine<'_> {
                 Arg::Ops(ops) => Arg::Ops(ops.get(*index).copied().into_iter().collect()),
                 list => list.items().get(*index).cloned().unwrap_or_default(),
             },
-            Term::Reversed(ops) => Arg::Ops(inner(ops)?.ops().iter().rev().copied().collect()),
+            Term::LastFirst(ops) => {
+                let (ops, module) = (inner(ops)?, &self.payload.module);
+                let all = module.descendants(module.root()).filter(|at| ops.ops().contains(at));
+                Arg::Ops(all.collect::<Vec<_>>().into_iter().rev().collect())
+            }
             Term::Results(ops) => {
                 let results = |at: &OpRef| {
                     self.ir(*at)

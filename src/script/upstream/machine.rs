@@ -1,6 +1,6 @@
 //! Runs steps: what handles hold, and how steps fail.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +10,7 @@ use super::{Meaning, meaning};
 use crate::diagnostic::{Error, Result, Span};
 use crate::ir::{Attr, Block, Ir, OpRef, UnitId, Value};
 use crate::script::Payload;
+use crate::script::engine::Settings;
 
 /// Merging and replicating handles can square their length at each step.
 const MOST_ITEMS: usize = 1 << 24;
@@ -74,15 +75,15 @@ pub type Frame = FxHashMap<Value, Result<Items, Span>>;
 pub struct Machine<'a> {
     pub payload: &'a mut Payload,
     pub schedule: &'a Schedule<'a>,
-    pub print: &'a dyn Fn(&str),
+    pub settings: &'a Settings,
+    /// The notes on options that have been printed.
+    pub noted: Vec<String>,
     pub frame: Frame,
     /// Why a run that changes nothing has not done what was asked: a lowering was left for later.
     pub left_undone: Option<Error>,
     /// Whether it goes from structured ops all the way to LLVM, and so asks only for native code.
     pub is_pipeline: bool,
     pub steps: u64,
-    pub step_limit: u64,
-    pub interrupt: &'a AtomicBool,
 }
 
 impl<'a> Machine<'a> {
@@ -137,14 +138,14 @@ impl<'a> Machine<'a> {
         self.frame.extend(parameters.iter().copied().zip(arguments.into_iter().map(Ok)));
         for step in owner.steps_in(block) {
             self.steps += 1;
-            if self.steps > self.step_limit {
-                let message = format!("is past the limit of {} steps", self.step_limit);
+            if self.steps > self.settings.limits.steps {
+                let message = format!("is past the limit of {} steps", self.settings.limits.steps);
                 return Err(step.error(message).into());
             }
-            if self.interrupt.load(Ordering::Relaxed) {
+            if self.settings.interrupt.load(Ordering::Relaxed) {
                 return Err(step.error("is interrupted").into());
             }
-            let outcome = match meaning(step)? {
+            let outcome = match meaning(step, self.schedule)? {
                 Meaning::End => return Ok(self.all_items(step, step.operands())?),
                 Meaning::Control(run) => run(self, step),
                 Meaning::Query(ask) => ask(self, step),

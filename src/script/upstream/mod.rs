@@ -11,14 +11,19 @@ mod convert;
 mod follow;
 mod machine;
 mod navigate;
+mod options;
 mod plan;
 mod predicates;
+mod queries;
+mod reference;
 mod rhai;
 mod schedule;
 mod step;
+mod tune;
 
 use self::machine::{Failure, Item, Machine};
 use self::plan::Plan;
+pub use self::reference::page as reference;
 use self::schedule::Schedule;
 use self::step::Step;
 use super::Payload;
@@ -38,13 +43,13 @@ fn lookup<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
-fn meaning(step: Step) -> Result<Meaning> {
+fn meaning<'a>(step: Step<'a>, schedule: &Schedule) -> Result<Meaning<'a>> {
     let name = step.name();
     if step.ir.has(step.op, Traits::TERMINATOR) {
         return Ok(Meaning::End);
     }
     let planned = |table, consumes| {
-        let mut plan = Plan::new(step, consumes);
+        let mut plan = Plan::new(step, consumes, schedule.defers_lowering);
         let results = lookup::<calls::Planner>(table, name)?(&mut plan);
         Some(results.map(|results| Meaning::Calls(Plan { results, ..plan })))
     };
@@ -77,6 +82,7 @@ pub fn run(
 ) -> Result<()> {
     let own = schedule.unwrap_or(&payload.module).outer().clone();
     let sequences = Schedule::new(&own, libraries)?;
+    tune::require_all_known(&sequences, &settings.definitions)?;
     payload.module.begin();
     if schedule.is_none() {
         schedule::remove_from(&mut payload.module);
@@ -92,13 +98,12 @@ fn run_entry(payload: &mut Payload, schedule: &Schedule, settings: &Settings) ->
     let mut machine = Machine {
         payload,
         schedule,
-        print: &*settings.print,
+        settings,
+        noted: vec![],
         frame,
         left_undone: None,
         is_pipeline: false,
         steps: 0,
-        step_limit: settings.limits.steps,
-        interrupt: &settings.interrupt,
     };
     machine.payload.module.begin();
     let outcome = machine.sequence(schedule.entry, root, schedule.entry.suppresses());

@@ -33,6 +33,7 @@ pub static STEPS: &[(&str, Query)] = &[
     ("param.constant", |_, step| {
         Ok(vec![step.attr("value").cloned().map(Item::Param).into_iter().collect()])
     }),
+    ("tune.knob", super::tune::knob),
     // Every verb verifies what it has changed.
     ("verify", |_, _| Ok(vec![])),
     ("print", print),
@@ -264,8 +265,9 @@ fn print(machine: &Machine, step: Step) -> Outcome {
         .operands()
         .first()
         .map_or(Ok(vec![module.root()]), |&target| machine.ops(step, target))?;
-    step.text("name").into_iter().for_each(machine.print);
-    ops.into_iter().for_each(|at| (machine.print)(&syntax::print_op(module, at, Form::Custom)));
+    step.text("name").into_iter().for_each(&*machine.settings.print);
+    ops.into_iter()
+        .for_each(|at| (machine.settings.print)(&syntax::print_op(module, at, Form::Custom)));
     Ok(vec![])
 }
 
@@ -280,7 +282,7 @@ fn remark(machine: &Machine, step: Step, places: &[Item], message: &str) {
             }
             Item::Param(_) => step.span(),
         };
-        (machine.print)(&format!("{span:?}: remark: {message}"));
+        (machine.settings.print)(&format!("{span:?}: remark: {message}"));
     }
 }
 

@@ -24,10 +24,12 @@ pub enum Term {
     Item(Box<Term>, usize),
     /// One handle with the ops of a list of handles.
     Joined(Box<Term>),
-    /// The ops of a handle, last first.
-    Reversed(Box<Term>),
+    /// The ops of a handle, each once, in the opposite of program order.
+    LastFirst(Box<Term>),
     /// The results of the ops of a handle.
     Results(Box<Term>),
+    /// The ops whose results or arguments the values of the step's target are.
+    Owners(Value),
     /// The ops of a kind at or in some others.
     Found(Box<Term>, Kind),
 }
@@ -88,7 +90,7 @@ impl Term {
                 | Self::Item(whole, _)
                 | Self::Joined(whole)
                 | Self::Results(whole)
-                | Self::Reversed(whole)
+                | Self::LastFirst(whole)
                 | Self::Found(whole, _) => whole.any(test),
                 _ => false,
             }
@@ -145,10 +147,12 @@ pub struct Plan<'a> {
     pub consumes: bool,
     /// Whether the results are numbers or payload values, worked out for each op by itself.
     pub gives_sizes: bool,
+    /// Whether the sets that only lower vector ops are left to code generation.
+    pub defers_lowering: bool,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(step: Step<'a>, consumes: bool) -> Self {
+    pub fn new(step: Step<'a>, consumes: bool, defers_lowering: bool) -> Self {
         Self {
             step,
             calls: vec![],
@@ -156,6 +160,7 @@ impl<'a> Plan<'a> {
             deferred: vec![],
             consumes,
             gives_sizes: false,
+            defers_lowering,
         }
     }
 
@@ -202,6 +207,7 @@ impl<'a> Plan<'a> {
     /// Whether each op of the target has arguments of its own.
     pub fn is_per_op(&self) -> bool {
         let mut args = self.calls.iter().flat_map(|call| &call.args);
-        self.gives_sizes || args.any(|arg| arg.any(&|term| matches!(term, Term::Size(_))))
+        self.gives_sizes
+            || args.any(|arg| arg.any(&|term| matches!(term, Term::Size(_) | Term::Made(_))))
     }
 }

@@ -6,7 +6,7 @@ use super::step::{Step, position};
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::transform::Comparison;
-use crate::ir::{Attr, Ir, OpRef, Traits, Type, TypeKind, Value};
+use crate::ir::{Attr, Ir, OpRef, Traits, Value};
 
 pub static STEPS: &[(&str, Query)] = &[
     ("match.operation_name", operation_name),
@@ -36,6 +36,9 @@ pub static STEPS: &[(&str, Query)] = &[
     }),
     ("match.structured.classify_contraction_dims", |m, step| {
         ask(m, step, |ir, op, _| contraction_dims(ir, op))
+    }),
+    ("match.structured.classify_convolution_dims", |m, step| {
+        ask(m, step, |ir, op, _| convolution_dims(ir, op))
     }),
     ("match.structured.elemental_bitwidth", bitwidth),
 ];
@@ -102,14 +105,6 @@ fn dims(ir: &Ir, op: Structured, step: Step) -> Option<Vec<Items>> {
     fits.then(|| vec![params(dims.iter().map(|&dim| sizes[dim]))])
 }
 
-/// The name of the type of the step's result, such as `transform.any_value`.
-fn result_kind(step: Step) -> &'static str {
-    match step.results().first().map(|&result| step.ir.ty(result)).map(Type::kind) {
-        Some(TypeKind::Opaque(name)) => name,
-        _ => "",
-    }
-}
-
 fn operands(ir: &Ir, at: OpRef, step: Step, range: std::ops::Range<usize>) -> Option<Vec<Items>> {
     let maps = Structured(at.op).indexing_maps(ir);
     let item = |position: usize| {
@@ -117,7 +112,7 @@ fn operands(ir: &Ir, at: OpRef, step: Step, range: std::ops::Range<usize>) -> Op
             (ir.operands(at.op)[range.start + position], &maps[range.start + position]);
         let fits = (!step.flag("permutation") || map.is_permutation())
             && (!step.flag("projected_permutation") || map.projected_permutation().is_some());
-        match result_kind(step) {
+        match step.result_kind() {
             _ if !fits => None,
             "transform.affine_map" => Some(Item::Param(Attr::Map(map.clone()))),
             "transform.any_value" | "" => Some(Item::Value(at.unit, value)),
@@ -130,7 +125,7 @@ fn operands(ir: &Ir, at: OpRef, step: Step, range: std::ops::Range<usize>) -> Op
 fn result(ir: &Ir, at: OpRef, step: Step) -> Option<Vec<Items>> {
     let results = ir.results(at.op);
     let value = results[position(step.integer("position")?, results.len())?];
-    if result_kind(step) == "transform.any_value" {
+    if step.result_kind() == "transform.any_value" {
         return Some(vec![vec![Item::Value(at.unit, value)]]);
     }
     let users = users(ir, value);
@@ -184,14 +179,51 @@ fn through_casts(ir: &Ir, mut value: Value) -> Value {
     value
 }
 
-/// The batch, `m`, `n` and `k` loops, told apart by the operands that they index.
-fn contraction_dims(ir: &Ir, op: Structured) -> Option<Vec<Items>> {
-    let maps: [_; 3] = op.indexing_maps(ir).try_into().ok().filter(|_| op.input_count(ir) == 2)?;
-    let indexing = |wanted: [bool; 3]| {
-        let fits =
-            |&dim: &usize| maps.each_ref().map(|map| map.position_of(dim).is_some()) == wanted;
-        params((0..op.loop_count(ir)).filter(fits).map(|dim| dim as i64))
+/// For each of `roles`, the loops that the two inputs and the init use as that says: `0` not at all,
+/// `1` as a dim and `+` in a sum.
+fn loops_by_role<const N: usize>(
+    ir: &Ir,
+    op: Structured,
+    roles: [&str; N],
+) -> Option<[Vec<usize>; N]> {
+    let maps =
+        Some(op.indexing_maps(ir)).filter(|maps| maps.len() == 3 && op.input_count(ir) == 2)?;
+    let role = |dim: usize| {
+        maps.iter().map(move |map| match map.position_of(dim) {
+            Some(_) => '1',
+            None if map.uses_dim(dim) => '+',
+            None => '0',
+        })
     };
-    let kinds = [[true, true, true], [true, false, true], [false, true, true], [true, true, false]];
-    Some(kinds.map(indexing).into())
+    Some(
+        roles.map(|wanted| {
+            (0..op.loop_count(ir)).filter(|&dim| role(dim).eq(wanted.chars())).collect()
+        }),
+    )
+}
+
+fn positions(loops: &[usize]) -> Items {
+    params(loops.iter().map(|&dim| dim as i64))
+}
+
+/// The batch, `m`, `n` and `k` loops.
+fn contraction_dims(ir: &Ir, op: Structured) -> Option<Vec<Items>> {
+    Some(loops_by_role(ir, op, ["111", "101", "011", "110"])?.map(|loops| positions(&loops)).into())
+}
+
+/// The batch, image, output channel, window, input channel and depth loops, then the strides and
+/// the dilations.
+fn convolution_dims(ir: &Ir, op: Structured) -> Option<Vec<Items>> {
+    let found = loops_by_role(ir, op, ["101", "+01", "011", "+10", "110", "111"])
+        .filter(|it| !it[1].is_empty())?;
+    let sums: Vec<_> =
+        op.indexing_maps(ir)[0].results().iter().map(|index| index.linear()).collect();
+    let factor = |&dim: &usize| {
+        sums.iter()
+            .flat_map(|sum| sum.terms())
+            .find(|term| term.0.as_dim() == Some(dim))
+            .map(|term| term.1)
+    };
+    let steps = [&found[1], &found[3]].map(|loops| params(loops.iter().filter_map(factor)));
+    Some(found.iter().map(|loops| positions(loops)).chain(steps).collect())
 }

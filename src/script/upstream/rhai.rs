@@ -18,7 +18,7 @@ const TAKEN: &str = "as async attempt await break call case catch const continue
 
 /// The methods, other than verbs, that converted scripts call.
 const METHODS: &[&str] =
-    &["attribute", "filter", "find_ops", "len", "map", "match_function", "push", "to_array"];
+    &["attribute", "filter", "find_ops", "len", "map", "match_function", "push", "to_array", "all"];
 
 /// An expression, and for a joined handle its parts.
 #[derive(Clone)]
@@ -101,7 +101,8 @@ pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> St
         Term::Size(size) | Term::Sizes(size) if value(*size).is_size => value(*size).text,
         Term::Size(handle) => format!("{}.result", value(*handle).text),
         Term::Sizes(handle) => format!("{}.to_array().map(|op| op.result)", value(*handle).text),
-        Term::Reversed(ops) => format!("{}.reversed", inner(ops)),
+        Term::Owners(values) => format!("{}.owner", value(*values).text),
+        Term::LastFirst(ops) => format!("mlir::last_first({})", inner(ops)),
         Term::Results(ops) => format!("{}.result", inner(ops)),
         Term::List(items) => {
             format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(", "))
@@ -133,7 +134,7 @@ pub fn unconvertible(step: Step, how: &str) -> Error {
 }
 
 /// What a script reads `attr` as.
-fn literal(attr: &Attr) -> Option<String> {
+pub fn literal(attr: &Attr) -> Option<String> {
     match attr {
         Attr::Enum(def, case) => def.keyword(*case).map(quoted),
         Attr::Array(items) => {
@@ -182,8 +183,12 @@ pub fn search<'a>(step: Step<'a>, from: &str) -> Result<(&'a str, String)> {
             quoted(&ty.to_string())
         ));
     }
-    if step.attr("filter_operand_types").is_some() {
-        return Err(unconvertible(step, " with `filter_operand_types`"));
+    let types: Vec<String> =
+        step.items("filter_operand_types").iter().map(|ty| quoted(&ty.to_string())).collect();
+    match &types[..] {
+        [] => {}
+        [only] => tests.push(format!("op.operands.all(|it| it.type == {only})")),
+        _ => tests.push(format!("op.operands.map(|it| `${{it.type}}`) == [{}]", types.join(", "))),
     }
     let patterns = match &names[..] {
         [] => quoted("*"),

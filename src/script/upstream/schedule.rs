@@ -11,6 +11,10 @@ use crate::ir::{Attr, Ir, Module, Op, Traits, UnitId};
 const ENTRY: &str = "__transform_main";
 const MARK: &str = "transform.with_named_sequence";
 
+/// Ops that the vectorizer leaves to lowering to make.
+const LOWERED: [&str; 5] =
+    ["vector.outerproduct", "vector.fma", "vector.reduction", "vector.load", "vector.store"];
+
 /// How deeply steps may nest, through the sequences that they include too.
 const DEPTH: usize = 64;
 
@@ -18,6 +22,8 @@ pub struct Schedule<'a> {
     pub entry: Step<'a>,
     /// The sequences that the entry needs, each after those that it needs.
     pub needed: Vec<Step<'a>>,
+    /// Whether the sets that only lower vector ops are left to code generation.
+    pub defers_lowering: bool,
     sequences: FxHashMap<&'a str, Step<'a>>,
 }
 
@@ -48,9 +54,23 @@ impl<'a> Schedule<'a> {
             let error = Error::new(format!("{} holds no schedule", own.source().name));
             return Err(error.help(format!("one starts at `transform.named_sequence @{ENTRY}`")));
         };
-        let mut schedule = Self { entry, needed: vec![], sequences };
+        let mut schedule = Self { entry, needed: vec![], defers_lowering: false, sequences };
         schedule.check_bodies(entry, 0, &mut FxHashMap::default())?;
+        let vectorizes =
+            |step: Step| step.text("pass_name").unwrap_or(step.name()).contains("vectorize");
+        let is_lowered = |name: &Attr| name.as_str().is_some_and(|name| LOWERED.contains(&name));
+        schedule.defers_lowering = schedule.steps().any(vectorizes)
+            && !schedule.steps().flat_map(|step| step.items("ops")).any(is_lowered);
         Ok(schedule)
+    }
+
+    /// All steps that a run may reach.
+    pub fn steps(&self) -> impl Iterator<Item = Step<'a>> {
+        let within = |top: &Step<'a>| {
+            let top = *top;
+            top.ir.descendants(top.op).map(move |op| Step { op, ..top })
+        };
+        self.needed.iter().chain([&self.entry]).flat_map(within)
     }
 
     /// The sequence that `reference`, an attribute of `user`, names.
@@ -78,7 +98,7 @@ impl<'a> Schedule<'a> {
                     step.error(format!("is included in itself, or over {DEPTH} levels deep"))
                 );
             }
-            match meaning(step)? {
+            match meaning(step, self)? {
                 Meaning::Control(_) => {
                     height = height.max(self.check_bodies(step, depth + 1, heights)? + 1)
                 }

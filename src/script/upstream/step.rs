@@ -28,7 +28,9 @@ impl<'a> Step<'a> {
     }
 
     pub fn unsupported(self) -> Error {
-        self.error("is not supported").help("docs/from-mlir.md lists the steps that are")
+        let reason = transform::why_left_out(self.name());
+        self.error("is not supported")
+            .help(reason.unwrap_or("docs/from-mlir.md lists the steps that are"))
     }
 
     pub fn operands(self) -> &'a [Value] {
@@ -55,6 +57,25 @@ impl<'a> Step<'a> {
         let is_param =
             |name: &str| name.starts_with("transform.param") || name == "transform.any_param";
         matches!(self.ir.ty(value).kind(), TypeKind::Opaque(name) if is_param(name))
+    }
+
+    /// Whether `value`, of the schedule, holds parameters or payload values, and so no ops.
+    pub fn is_data(self, value: Value) -> bool {
+        let is_data = |name: &str| {
+            ["any_value", "type", "affine_map"]
+                .iter()
+                .any(|end| name.strip_prefix("transform.") == Some(end))
+        };
+        self.is_param(value)
+            || matches!(self.ir.ty(value).kind(), TypeKind::Opaque(name) if is_data(name))
+    }
+
+    /// The name of the type of its first result, such as `transform.any_value`.
+    pub fn result_kind(self) -> &'static str {
+        match self.results().first().map(|&result| self.ir.ty(result).kind()) {
+            Some(TypeKind::Opaque(name)) => name,
+            _ => "",
+        }
     }
 
     /// The entry block of each region that has one.

@@ -2,8 +2,8 @@
 
 use super::{Made, samples, verbs};
 use crate::diagnostic::Result;
-use crate::ir::{Attr, Ir, Module, Op, OpRef};
-use crate::transforms::{allocation, bufferize, globals};
+use crate::ir::{Attr, Ir, Module, Op, OpRef, Value};
+use crate::transforms::{allocation, bufferize, globals, loop_independent};
 
 const TEMPORARY: &str = "\
 func.func @twice(%x: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
@@ -16,6 +16,17 @@ func.func @twice(%x: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
 const COPY: &str = "\
 func.func @copy(%from: memref<8xf32>, %to: memref<8xf32>) {
   linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
+  return
+}";
+
+const SCRATCH: &str = "\
+func.func @scratch(%x: f32) {
+  %whole = memref.alloc() : memref<8xf32>
+  affine.for %n = 1 to 8 {
+    %part = memref.alloca(%n) : memref<?xf32>
+    linalg.fill ins(%x : f32) outs(%part : memref<?xf32>)
+  }
+  memref.dealloc %whole : memref<8xf32>
   return
 }";
 
@@ -74,6 +85,38 @@ verbs! {
     #[verb(each_op, example(TEMPORARY, r#"payload.match_op("tensor.empty").pin_empty();"#))]
     fn pin_empty(ir: &mut Ir, op: Op) -> Result<Op> {
         allocation::pin_empty(ir, op)
+    }
+
+    /// Puts the tensor `value` in an allocation of its own, in memory space `space`, for all its users.
+    ///
+    /// The handle is the value's `.owner`. Returns the op that gives the new tensor.
+    #[verb(each_op, example(TEMPORARY, r#"let twice = payload.match_function("twice");
+twice.pin(twice.arguments[0]);"#))]
+    fn pin(ir: &mut Ir, op: Op, value: Value, space: Option<i64>) -> Result<Op> {
+        allocation::pin(ir, op, value, space.map(Attr::i64))
+    }
+
+    /// Makes the copy that a `tensor.insert_slice` stands for a `linalg.copy`, and returns that.
+    #[verb(each_op, example(samples::ADD, r#"payload.match_op("linalg.add").tile([8]);
+payload.match_op("tensor.insert_slice").expose_copy();"#))]
+    fn expose_copy(ir: &mut Ir, op: Op) -> Result<Op> {
+        allocation::expose_copy(ir, op)
+    }
+
+    /// Gives a `tensor.empty`, `tensor.pad` or `memref.alloca` sizes that the `loops` around it do not change.
+    ///
+    /// Its users get the part that they had. Returns the larger op, which `hoist` can then move.
+    #[verb(each_op, example(SCRATCH, r#"payload.match_op("memref.alloca").make_loop_independent(1);"#))]
+    fn make_loop_independent(ir: &mut Ir, op: Op, loops: usize) -> Result<Op> {
+        loop_independent::make_loop_independent(ir, op, loops)
+    }
+
+    /// Replaces a `memref.alloc` that its own block frees by a `memref.alloca`, and returns that.
+    ///
+    /// Its size must be a constant under `bytes`, which is 64 KiB by default.
+    #[verb(each_op, example(SCRATCH, r#"payload.match_op("memref.alloc").to_stack();"#))]
+    fn to_stack(ir: &mut Ir, op: Op, bytes: Option<i64>) -> Result<Op> {
+        allocation::to_stack(ir, op, bytes.unwrap_or(64 << 10))
     }
 
     /// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.

@@ -65,11 +65,9 @@ payload.hoist();"#))]
 
     /// Applies sets of rewrites that MLIR has too, and folds constants.
     ///
-    /// The sets are `linalg.erase_unnecessary_inputs`, `linalg.fold_unit_extent_dims`,
-    /// `linalg.fold_pack_unpack_into_empty`, `linalg.decompose_pad`, `tensor.fold_tensor_empty`,
-    /// `tensor.fold_single_use_empty`, `tensor.decompose_concat`, `tensor.rewrite_as_constant`,
-    /// `vector.fold_slices`, `vector.split_transfer_full_partial`, `vector.lower_transpose`,
-    /// `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
+    /// [The table of sets](transform-ops.md) names them, such as `tensor.decompose_concat`. Further
+    /// ones are `memref.erase_dead_alloc_and_stores`, and for MLIR's options `tensor.fold_single_use_empty`,
+    /// `vector.contract_to_outerproducts`, `vector.reduce_by_rows` and `vector.lower_row_transfer`.
     ///
     /// Returns whether anything changed.
     #[verb(each_root, idle = "no pattern of these sets matches", example(CONCAT, r#"payload.apply_patterns(["tensor.decompose_concat"]);"#))]

@@ -200,7 +200,8 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
 
     /// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
     ///
-    /// `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
+    /// `order[i]` is the place of the `i`th of those among the inner loops. A loop with one of
+    /// `multiples` becomes a single tile, padded to that. Returns what `pack` does.
     #[verb(
         each_op,
         example(
@@ -213,13 +214,13 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
         op: Op,
         sizes: Vec<Mixed>,
         order: Option<Vec<usize>>,
+        multiples: Option<Vec<usize>>,
     ) -> Result<Made> {
-        let (Ok(sizes), Ok(order)) =
-            (sizes.try_into(), order.map_or(Ok([0, 1, 2]), TryInto::try_into))
-        else {
+        let or = |given: Option<Vec<usize>>, usual: [usize; 3]| given.map_or(Ok(usual), TryInto::try_into);
+        let (Ok(sizes), Ok(order), Ok(multiples)) = (sizes.try_into(), or(order, [0, 1, 2]), or(multiples, [0; 3])) else {
             return Err(Error::new("`sizes` and `order` need three entries: for `m`, `n` and `k`").fault());
         };
-        structured::pack_greedily(ir, op, sizes, order).map(packed)
+        structured::pack_greedily(ir, op, sizes, order, multiples).map(packed)
     }
 
     /// Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.

@@ -2,8 +2,9 @@
 
 use super::{Made, samples, verbs};
 use crate::diagnostic::Result;
+use crate::dialects::scf::LoopLike;
 use crate::ir::{Ir, Module, Op, OpRef};
-use crate::transforms::{self, loops};
+use crate::transforms::{self, canonicalize, loops};
 
 const ROW_SUMS: &str = "\
 func.func @row_sums(%x: memref<6x20xf32> {llvm.noalias}, %sums: memref<6xf32>) {
@@ -169,6 +170,13 @@ verbs! {
 loops[0].fuse_sibling(loops[2]);"#))]
     fn fuse_sibling(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> {
         loops::fuse_sibling(ir, op, other, shift)
+    }
+
+    /// Replaces a loop that has at most one trip by what it does, and says whether it was one.
+    #[verb(each_op, idle = "the loop may have several trips", example(ROW_SUMS, r#"payload.match_op("affine.for")[0].unroll(6).main.dissolve();"#))]
+    fn dissolve(ir: &mut Ir, op: Op) -> Result<bool> {
+        let is_counted = ir.def(op).interface::<LoopLike>().is_some_and(|it| it.inits.is_some());
+        Ok(is_counted && canonicalize::dissolve_short_loop(&mut ir.before(op), op).is_some())
     }
 
     /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.

@@ -102,6 +102,8 @@ verbs! {
     /// nearly so are computed once. If the result is also used after the loop, the loop gives it
     /// where its tiles provably cover it; otherwise the original stays too.
     ///
+    /// A producer that has no tiles, such as a `tensor.empty`, is computed whole.
+    ///
     /// A consumer of the loop's result runs on each tile as soon as that is finished.
     ///
     /// If `target` is a structured op, the elementwise op becomes part of its body, and one of its
@@ -303,6 +305,20 @@ add.split(0, plan.chunks[0]).main.tile([plan.sizes[0]]);"#
         let sizes = plan.iter().map(|step| step.0).collect();
         let chunks = plan.iter().map(|step| as_arg(at, step.1)).collect();
         Ok(Arg::Map([("sizes".into(), sizes), ("chunks".into(), chunks)].into()))
+    }
+
+    /// Counts for `tile_parallel` that cut one op into at most `threads` equal tiles.
+    ///
+    /// Inner loops are cut first, in multiples of `bits` where the rows allow that. A loop whose size
+    /// is not a constant gets 1.
+    #[verb(whole_module, example(ADD_25, r#"let add = payload.match_op("linalg.add");
+add.tile_parallel(add.tile_counts(8), #{counts: true});"#))]
+    fn tile_counts(module: &mut Module, ops: &[OpRef], threads: i64, bits: Option<i64>) -> Result<Arg> {
+        let at = only_op(ops)?;
+        let ir = module.unit_mut(at.unit);
+        let width = ir.operands(at.op).first().and_then(|&it| ir.ty(it).element().bits());
+        let lanes = bits.zip(width).and_then(|(bits, width)| bits.checked_div(width.into()));
+        Ok(structured::tile_counts(ir, at.op, threads, lanes.unwrap_or(1).max(1))?.into_iter().collect())
     }
 
     /// Replaces a structured op by scalar loops, on tensors or memrefs.

@@ -29,6 +29,8 @@ pub static CLAUSES: &[Clause] = &[
         .covering(&["static_num_threads", "static_tile_sizes"]),
     Clause::new("split_point", parse_split_point, print_split_point)
         .covering(&["static_chunk_sizes"]),
+    Clause::new("selected_region", parse_selected_region, print_selected_region)
+        .covering(&["selected_region_attr"]),
     Clause::new("pass_options", parse_pass_options, print_pass_options).covering(&["options"]),
     Clause::new("options", parse_options, print_options).covering(&[
         "lowering_strategy",
@@ -226,6 +228,23 @@ fn print_split_point(p: &mut OpPrinter) {
         [] => p.attribute("static_chunk_sizes"),
         handle => p.values(handle),
     };
+}
+
+/// `selected_region = 1` or `selected_region = %param`, or nothing.
+fn parse_selected_region(p: &mut OpParser) -> Result<()> {
+    if p.eat("selected_region =") && p.operand_group("selected_region_param")?.is_empty() {
+        let position = p.integer()?;
+        p.set_attr("selected_region_attr", Attr::i64(position));
+    }
+    Ok(())
+}
+
+fn print_selected_region(p: &mut OpPrinter) {
+    if let Some(position) = p.ir.attr(p.op, "selected_region_attr").and_then(Attr::as_int) {
+        p.token("selected_region =").token(&position.to_string());
+    } else if !p.group("selected_region_param").is_empty() {
+        p.token("selected_region =").operand_group("selected_region_param");
+    }
 }
 
 /// `with options = {"name" = 1, other = %param}`, or nothing.

@@ -8,6 +8,7 @@ pub mod scf;
 pub mod tensor;
 pub mod vector;
 
+pub use self::scf::dissolve_short_loop;
 use std::sync::LazyLock;
 
 use crate::diagnostic::Result;

@@ -7,6 +7,7 @@ mod reductions;
 pub use absorb::{guard_operand, restrict};
 
 pub use boxes::{both, covers, is_empty, is_full, leaves_none, same_mask};
+pub use reductions::to_reduction;
 
 use crate::analysis::effects;
 use crate::diagnostic::Result;

@@ -116,6 +116,14 @@ fn sum_of_products(b: &mut Builder, contract: Contract, shape: &MaskBox) {
 
 /// Forms every product, so that any mask and any combiner can act on them.
 fn expand(b: &mut Builder, contract: Contract, mask: Value) {
+    let (reduction, layout) = to_reduction(b, contract);
+    let (kind, b) = (reduction.kind(b), &mut b.before(reduction));
+    let mask = vector::transpose(b, mask, &layout);
+    neutralize_source(b, reduction.0, kind, mask);
+}
+
+/// Replaces `contract` by a reduction of all its products. Also gives the order of their dims.
+pub fn to_reduction(b: &mut Builder, contract: Contract) -> (MultiReduction, Vec<usize>) {
     let ([lhs, rhs, kept], space) = (contract.operand_dims(b), contract.space(b));
     let (kind, acc) = (contract.combiner(b), contract.acc(b));
     let reduced = (0..space.len()).filter(|dim| !kept.contains(dim));
@@ -128,9 +136,8 @@ fn expand(b: &mut Builder, contract: Contract, mask: Value) {
         vector::spread(b, wide, &dims.iter().filter_map(place).collect::<Vec<_>>(), &shape)
     });
     let products = Combiner::Mul.combine(b, left, right);
-    let mask = vector::transpose(b, mask, &layout);
     let leading: Vec<i64> = (0..(space.len() - kept.len()) as i64).collect();
     let reduction = MultiReduction::build(b, products, acc, kind, &leading);
     b.replace_with(contract, reduction);
-    neutralize_source(&mut b.before(reduction), reduction.0, kind, mask);
+    (reduction, layout)
 }

@@ -1,5 +1,7 @@
 //! Sets of rewrites under MLIR's names for them.
 
+mod memref;
+mod slices;
 mod vector;
 
 use crate::analysis::effects;
@@ -30,6 +32,33 @@ static SETS: &[(&str, &[&str])] = &[
     ("vector.split_transfer_full_partial", &["split-transfer"]),
     ("vector.lower_transpose", &["transpose-to-shuffle"]),
     ("vector.lower_interleave", &["interleave-by-rows"]),
+    ("vector.interleave_to_shuffle", &["interleave-to-shuffle"]),
+    ("vector.lower_bitcast", &["bitcast-by-rows"]),
+    ("vector.lower_gather", &["gather-by-rows"]),
+    ("vector.lower_broadcast", &["broadcast-by-rows"]),
+    ("vector.lower_shape_cast", &["shape-cast-by-runs"]),
+    ("vector.lower_masks", &["mask-by-rows", "mask-to-constant"]),
+    ("vector.materialize_masks", &["mask-to-comparison"]),
+    ("vector.contract_to_outerproducts", &["contract-by-steps"]),
+    ("vector.contract_to_dots", &["contract-to-dots"]),
+    ("vector.lower_outerproduct", &["outerproduct-by-rows"]),
+    ("vector.reduce_lanewise", &["reduce-lanewise", "unmask-multi-reduction"]),
+    ("vector.reduce_by_rows", &["reduce-by-rows", "unmask-multi-reduction"]),
+    ("vector.reduction_to_contract", &["sum-of-products", "contract-of-transpose"]),
+    ("vector.fold_arith_extension", &["contract-of-extensions"]),
+    ("vector.elementwise_to_vector", &["product-of-broadcasts"]),
+    ("vector.sink_ops", &["sink-broadcasts"]),
+    ("vector.drop_leading_unit_dims", &["drop-leading-unit-lanes", "merge-shape-casts"]),
+    ("vector.drop_unit_dims", &["drop-unit-lanes", "merge-shape-casts"]),
+    ("vector.transfer_permutation_patterns", &["transfer-in-order"]),
+    ("vector.lower_transfer", &["transfer-to-access"]),
+    ("vector.lower_row_transfer", &["row-transfer-to-access"]),
+    ("vector.drop_transfer_unit_dims", &["transfer-without-unit-dims"]),
+    ("vector.drop_inner_transfer_unit_dims", &["transfer-without-inner-unit-dims"]),
+    ("memref.extract_address_computations", &["access-at-origin"]),
+    ("tensor.bubble_up_extract_slice", &["slice-before-reshape"]),
+    ("tensor.fold_into_pack_and_unpack", &["pack-of-pad", "slice-of-unpack"]),
+    ("linalg.fold_add_into_dest", &["add-into-destination"]),
 ];
 
 static PATTERNS: &[Pattern] = &[
@@ -57,7 +86,8 @@ static PATTERNS: &[Pattern] = &[
 ];
 
 fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
-    PATTERNS.iter().chain(vector::PATTERNS).chain(canonicalize::patterns())
+    let own = [PATTERNS, slices::PATTERNS, memref::PATTERNS].into_iter().flatten();
+    own.chain(vector::patterns()).chain(canonicalize::patterns())
 }
 
 fn pattern_sets() -> impl Iterator<Item = &'static str> {

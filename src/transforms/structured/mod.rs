@@ -35,14 +35,14 @@ pub use decompose::{LoweredPack, LoweredUnpack, decompose, lower_pack, lower_unp
 pub use destination::into_destination_style;
 pub use form::{generalize, interchange};
 pub use fuse::{Recompute, fuse_all_elementwise, fuse_elementwise, fuse_into, fuse_producers};
-pub use order::{feeds_only_itself, make_points_independent};
+pub use order::{feeds_only_itself, make_points_independent, reduction};
 pub use pack::{Packed, pack, pack_greedily, transpose_pack};
 pub use pad::{Copies, CopyBack, Length, Padded, pad};
 pub use panels::{Panels, pack_panels};
 pub use precompute::{Staging, highest_loop, precompute};
 pub use promote::{Promoted, promote};
 pub use reshape::{Unfolded, drop_unit_dims, drop_unit_window, flatten, img2col};
-pub use sizes::{MultitileSizes, continuous_tile_sizes, multitile_sizes};
+pub use sizes::{MultitileSizes, continuous_tile_sizes, multitile_sizes, tile_counts};
 pub use slide::slide;
 pub use specialize::specialize;
 pub use split_reduction::{Partials, SplitReduction, split_reduction};

@@ -8,9 +8,9 @@ use super::pad::on_tensors;
 use super::tile::usable_size;
 use crate::analysis::bounds::is_multiple_of;
 use crate::diagnostic::Result;
-use crate::dialects::arith;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{IteratorType, Pack, Packing, Structured, Unpack};
+use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::Dim;
 use crate::ir::{AffineMap, Builder, Ir, Mixed, Op, Value, Values};
 use crate::transforms::temporaries::empty;
@@ -121,22 +121,35 @@ fn pack_into_empty(
 }
 
 /// Packs the innermost `m`, `n` and `k` loops of the matrix product in `op` by `sizes`.
-/// `order[i]` is the place of the `i`th of those among the inner loops.
-pub fn pack_greedily(ir: &mut Ir, op: Op, sizes: [Mixed; 3], order: [usize; 3]) -> Result<Packed> {
+/// `order[i]` is the place of the `i`th of those among the inner loops. A loop with one of
+/// `multiples` becomes a single tile, padded to that.
+pub fn pack_greedily(
+    ir: &mut Ir,
+    op: Op,
+    sizes: [Mixed; 3],
+    order: [usize; 3],
+    multiples: [usize; 3],
+) -> Result<Packed> {
     let form = Form::of(ir, on_tensors(ir, op)?);
     let maps: Vec<&AffineMap> = form.operands().map(|(_, map)| map).collect();
     let roles = [[true, false, true], [false, true, true], [true, true, false]];
     let mut tiles = vec![];
-    for ((role, size), place) in roles.into_iter().zip(sizes).zip(order) {
+    for (((role, mut size), place), multiple) in
+        roles.into_iter().zip(sizes).zip(order).zip(multiples)
+    {
         let plays_role = |&along: &usize| {
             let uses = maps.iter().map(|map| map.position_of(along).is_some());
             uses.eq(role) && (form.iterators[along] == IteratorType::Parallel) == role[2]
         };
         let along = (0..form.iterators.len()).rfind(plays_role);
-        tiles.push((
-            place,
-            (along.ok_or_else(|| ir.error(op, "there is no matrix product in this op"))?, size),
-        ));
+        let along = along.ok_or_else(|| ir.error(op, "there is no matrix product in this op"))?;
+        if let Ok(multiple @ 1..) = i64::try_from(multiple) {
+            let b = &mut ir.before(op);
+            let extent = Structured(op).loop_sizes(b)[along];
+            let whole = Dim(0).ceil_div(multiple) * multiple;
+            size = affine::max(b, &[whole, multiple.into()], &[extent]);
+        }
+        tiles.push((place, (along, size)));
     }
     tiles.sort_by_key(|tile| tile.0);
     pack(ir, op, &tiles.into_iter().map(|tile| tile.1).collect::<Vec<_>>())

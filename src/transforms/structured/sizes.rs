@@ -5,6 +5,10 @@ use crate::diagnostic::Result;
 use crate::dialects::affine;
 use crate::ir::AffineExpr::{Const, Dim};
 use crate::ir::{Ir, Mixed, Op};
+use crate::transforms::tidy::tidily;
+
+/// `tile_counts` searches no further along one loop.
+const MOST_TILES: i64 = 1 << 16;
 
 /// Tiles of `low` up to `split`, then tiles of `high`, fill a loop.
 pub struct MultitileSizes {
@@ -69,4 +73,22 @@ pub fn continuous_tile_sizes(
         }
     }
     Ok(chunks)
+}
+
+/// How many tiles to cut each loop of `op` into, so that there are at most `threads`, all equal, and
+/// their rows are multiples of `lanes` where the op's are. Inner loops are cut first.
+pub fn tile_counts(ir: &mut Ir, op: Op, mut threads: i64, lanes: i64) -> Result<Vec<i64>> {
+    let mut counts = vec![1; Tileable::of(ir, op)?.loops];
+    for along in (0..counts.len()).rev() {
+        let size = tidily(ir, |ir| extent(ir, op, along, threads.min(lanes)))?
+            .as_static()
+            .unwrap_or(1)
+            .max(1);
+        let is_last = along + 1 == counts.len();
+        let units = if is_last && size % lanes == 0 { size / lanes } else { size };
+        counts[along] =
+            (1..=units.min(threads).min(MOST_TILES)).rfind(|count| units % count == 0).unwrap_or(1);
+        threads /= counts[along];
+    }
+    Ok(counts)
 }

@@ -13,6 +13,7 @@ use crate::support::{LANECRAFT, project, run};
 fn generated_pages_are_current() {
     assert_current("docs/verbs.md", &manual::verb_reference().unwrap());
     assert_current("docs/members.md", &manual::member_reference());
+    assert_current("docs/transform-ops.md", &manual::transform_reference());
     assert_current("editors/lanecraft.d.rhai", &manual::definitions());
     assert_current("python/lanecraft/_members.py", &manual::python_members());
 }

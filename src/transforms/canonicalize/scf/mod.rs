@@ -62,7 +62,8 @@ pub(super) fn keep_branch(b: &mut Builder, op: Op, region: Region) {
     b.replace(op, &results.unwrap_or_default());
 }
 
-fn dissolve_short_loop(b: &mut Builder, op: Op) -> Option<()> {
+/// Replaces a loop that has at most one trip by its body or its start values.
+pub fn dissolve_short_loop(b: &mut Builder, op: Op) -> Option<()> {
     let target = Loop(op);
     let ranges: Vec<Range> = target.axes(b)?.into_iter().map(Range::from).collect();
     let may_be_long = !ranges.is_empty() && !ranges.iter().any(|range| range.has_at_most(b, op, 1));

@@ -13,10 +13,12 @@ pub use elementwise::{fuse_all_elementwise, fuse_elementwise};
 use rustc_hash::FxHashSet;
 
 use super::tileable::Tileable;
+use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::dialects::scf::Loop;
-use crate::ir::{Ir, Op, Traits};
+use crate::ir::{Ir, Op, Traits, ValueMap};
+use crate::transforms::motion::has_effects;
 use crate::transforms::tidy::tidily;
 
 /// Whether fusion may compute an element more often than the program did.
@@ -86,7 +88,10 @@ fn feeds(ir: &Ir, op: Op, scope: Op) -> bool {
 fn fuse_once(ir: &mut Ir, op: Op, goal: Goal) -> Result<Vec<Op>> {
     let consumes =
         ir.operands(op).iter().any(|&operand| ir.defining_op(operand) == Some(goal.scope.0));
-    let whole = Tileable::of(ir, op)?;
+    let whole = match Tileable::of(ir, op) {
+        Ok(whole) => whole,
+        Err(why) => return repeat_inside(ir, op, goal.scope).ok_or(why),
+    };
     if ir.results(op).is_empty() {
         buffers::fuse(ir, &whole, goal).map(|tile| vec![tile])
     } else if consumes {
@@ -94,6 +99,25 @@ fn fuse_once(ir: &mut Ir, op: Op, goal: Goal) -> Result<Vec<Op>> {
     } else {
         producer::fuse(ir, &whole, goal, Recompute::Allowed)
     }
+}
+
+/// An op without tiles or effects, such as a `tensor.empty`, is computed whole in the loop.
+fn repeat_inside(ir: &mut Ir, op: Op, scope: Loop) -> Option<Vec<Op>> {
+    let body = scope.body(ir);
+    let users = ir.results(op).iter().flat_map(|&result| ir.users(result));
+    let first = users
+        .filter_map(|user| ir.ancestor_in(body, user))
+        .reduce(|a, b| if ir.is_before(a, b) { a } else { b })?;
+    (!has_effects(ir, op) && effects::is_removable(ir, op)).then_some(())?;
+    let copy = ir.before(first).clone_op(op, &mut ValueMap::default());
+    for at in 0..ir.results(op).len() {
+        let (old, new) = (ir.results(op)[at], ir.results(copy)[at]);
+        ir.replace_uses_if(old, new, |ir, used| ir.ancestor_in(body, used.op).is_some());
+    }
+    if ir.is_unused(op) {
+        ir.replace_with(op, copy);
+    }
+    Some(vec![copy])
 }
 
 /// Fuses into the loop `outer` each op before it that it needs and that can be fused, then what

@@ -8,7 +8,7 @@ use crate::analysis::bounds::{self, Sum, is_multiple_of, is_whole_dim, same_slic
 use crate::dialects::scf::{Axis, Forall, Loop};
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::{affine, tensor};
-use crate::ir::{Ir, Mixed, Op, Point, Use, Value, Values};
+use crate::ir::{AffineExpr, AffineOp, Ir, Mixed, Op, Point, Use, Value, Values};
 use crate::transforms::structured::nest::insert_in_parallel;
 
 /// A tensor that passes down a nest of loops, the innermost of which replaces one slice of it.
@@ -120,11 +120,48 @@ pub fn nest_around(ir: &Ir, outer: Op, op: Op) -> Option<Vec<Loop>> {
     Some(nest)
 }
 
+/// The operands of `value`, if it is an `affine.apply` of just `kind` to two of them.
+fn operands_of(ir: &Ir, value: Mixed, kind: AffineOp) -> Option<[Mixed; 2]> {
+    let map = ir.defined_by::<affine::Apply>(value.as_value()?)?.applied(ir);
+    let AffineExpr::Binary(own, sides) = &map.results()[0] else { return None };
+    let operand = |side: &AffineExpr| {
+        side.as_const().map(Mixed::Static).or_else(|| Some(ir.mixed(map.operand(side)?)))
+    };
+    Some([operand(&sides.0)?, operand(&sides.1)?]).filter(|_| *own == kind)
+}
+
+/// An `axis` that counts tiles, as MLIR's tiling leaves it, as one that steps through their `offset`.
+fn in_elements(ir: &Ir, axis: &Axis, offset: Mixed) -> Option<Axis> {
+    let factors = operands_of(ir, offset, AffineOp::Mul)?;
+    let step = factors[1 - factors.iter().position(|&it| it == axis.induction.into())?];
+    let is_fixed = step.as_value().is_none_or(|step| {
+        ir.op_around(axis.induction).is_some_and(|level| !ir.is_defined_in(step, level))
+    });
+    let counts = ir.mixed(axis.lower.as_mixed()?) == 0.into() && ir.mixed(axis.step) == 1.into();
+    (is_fixed && counts && bounds::at_most(ir, Mixed::Static(0), step)).then_some(())?;
+    let tiles = ir.mixed(axis.upper.as_mixed()?);
+    let end = match (tiles, step) {
+        (Mixed::Static(tiles), Mixed::Static(step)) => tiles.checked_mul(step)?.into(),
+        _ => operands_of(ir, tiles, AffineOp::CeilDiv).filter(|it| it[1] == step)?[0],
+    };
+    Some(Axis {
+        induction: offset.as_value()?,
+        lower: Mixed::Static(0).into(),
+        upper: end.into(),
+        step,
+    })
+}
+
 /// For each axis of `nest`, the dim in which `slice` starts at its induction variable.
 pub fn stepping_dims(ir: &Ir, nest: &[Loop], slice: &Slice) -> Option<Vec<(Axis, usize)>> {
     let axes = nest.iter().map(|level| level.axes(ir)).collect::<Option<Vec<_>>>()?.concat();
     let locate = |axis: Axis| {
-        let dim = slice.offsets.iter().position(|&offset| offset == axis.induction.into())?;
+        let along = |offset: Mixed| match offset == axis.induction.into() {
+            true => Some(axis.clone()),
+            false => in_elements(ir, &axis, offset),
+        };
+        let (axis, dim) =
+            slice.offsets.iter().zip(0..).find_map(|(&offset, dim)| Some((along(offset)?, dim)))?;
         bounds::at_most(ir, slice.sizes[dim], axis.step).then_some((axis, dim))
     };
     axes.into_iter().map(locate).collect::<Option<_>>().filter(|_| slice.has_unit_strides(ir))
@@ -151,10 +188,11 @@ fn covers(ir: &Ir, axis: &Axis, size: Mixed, length: &Sum) -> bool {
         None => vec![],
     };
     let (size, runs_once) = (bounds::sum(ir, size), bounds::at_most(ir, end, axis.step));
-    bounds::sum(ir, end) == *length
-        && (cases.len() == 2 && cases.contains(&step) && cases.contains(&rest)
-            || size == step && is_multiple_of(ir, end, axis.step)
-            || runs_once && (size == *length || size == rest))
+    let is_clipped = cases.len() == 2 && cases.contains(&step) && cases.contains(&rest);
+    is_clipped && bounds::at_most(ir, length, end)
+        || bounds::sum(ir, end) == *length
+            && (size == step && is_multiple_of(ir, end, axis.step)
+                || runs_once && (size == *length || size == rest))
 }
 
 /// A tensor that has just been added to what a nest of loops carries.

@@ -1,4 +1,4 @@
-// payload: payload.mlir
+// payload: faults/payload.mlir
 !op = !transform.any_op
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !op) {

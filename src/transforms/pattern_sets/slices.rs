@@ -1,0 +1,131 @@
+//! Rewrites that take a slice, a pad or a sum into the op next to it.
+
+use crate::analysis::bounds::{self, is_whole_dim};
+use crate::dialects::affine;
+use crate::dialects::linalg::{self, Pack, Structured, Unpack};
+use crate::dialects::scalar::Combiner;
+use crate::dialects::shaped::{self, Slice, Window};
+use crate::dialects::tensor::{CollapseShape, ExpandShape, ExtractSlice, Pad};
+use crate::ir::AffineExpr::Dim;
+use crate::ir::{Builder, Ir, Mixed, Op, Value};
+use crate::rewrite::Pattern;
+use crate::transforms::structured::reduction;
+use crate::transforms::temporaries;
+
+pub static PATTERNS: &[Pattern] = &[
+    Pattern::on(ExtractSlice::DEF, "slice-before-reshape", slice_before_reshape),
+    Pattern::on(Pack::DEF, "pack-of-pad", pack_of_pad),
+    Pattern::on(ExtractSlice::DEF, "slice-of-unpack", slice_of_unpack),
+    Pattern::on(&linalg::ADD, "add-into-destination", |b, op| {
+        (0..2).find_map(|side| add_into_destination(b, Structured(op), side))
+    }),
+];
+
+/// The slice of `op`, if it has unit strides and drops no dim.
+fn plain_slice(ir: &Ir, op: Op) -> Option<Slice> {
+    let slice = Window(op).slice(ir);
+    (slice.has_unit_strides(ir) && slice.sizes.len() == ir.ty(ir.result(op)).rank())
+        .then_some(slice)
+}
+
+/// A slice of a reshape is a reshape of a slice if it is one run in each group of dims.
+fn slice_before_reshape(b: &mut Builder, op: Op) -> Option<()> {
+    let (slice, reshaped, ty) = (plain_slice(b, op)?, Window(op).source(b), b.ty(b.result(op)));
+    let reshape = b
+        .defining_op(reshaped)
+        .filter(|&it| b.is::<ExpandShape>(it) || b.is::<CollapseShape>(it))?;
+    let (source, groups) = (b.operands(reshape)[0], shaped::groups(b, reshape));
+    let (mut first, sizes) = (Slice::leading(&shaped::dims(b, source)), shaped::dims(b, reshaped));
+    let collapses = b.is::<CollapseShape>(reshape);
+    for (coarse, group) in groups.iter().enumerate() {
+        if collapses && group.len() == 1 {
+            (first.offsets[group.start], first.sizes[group.start]) =
+                (slice.offsets[coarse], slice.sizes[coarse]);
+        } else if collapses {
+            is_whole_dim(b, reshaped, coarse, &slice).then_some(())?;
+        } else {
+            let mut inner = group.clone().skip_while(|&dim| slice.sizes[dim] == 1.into()).skip(1);
+            inner.all(|dim| is_whole_dim(b, reshaped, dim, &slice)).then_some(())?;
+            let (mut offset, mut size) = (slice.offsets[group.start], slice.sizes[group.start]);
+            for dim in group.clone().skip(1) {
+                offset = affine::apply(
+                    b,
+                    Dim(0) * sizes[dim].as_static()? + Dim(1),
+                    &[offset, slice.offsets[dim]],
+                );
+                size = affine::apply(b, Dim(0) * Dim(1), &[size, slice.sizes[dim]]);
+            }
+            (first.offsets[coarse], first.sizes[coarse]) = (offset, size);
+        }
+    }
+    let part = shaped::extract_slice(b, source, &first);
+    let part = match collapses {
+        true => shaped::collapse_shape(b, part, &groups),
+        false => shaped::expand_shape(b, part, &groups, &slice.sizes),
+    };
+    let part = shaped::cast(b, part, ty);
+    b.replace(op, &[part]);
+    Some(())
+}
+
+/// Whether `plain` has just as many tiles as `packed`.
+fn fills_all_tiles(
+    b: &mut Builder,
+    plain: Value,
+    packed: Value,
+    packing: &linalg::Packing,
+) -> bool {
+    let (needed, given) = (packing.packed_sizes(b, plain), shaped::dims(b, packed));
+    needed.into_iter().zip(given).all(|(needed, given)| bounds::equal(b, needed, given))
+}
+
+fn pack_of_pad(b: &mut Builder, op: Op) -> Option<()> {
+    let (pack, packing) = (Pack(op), Pack(op).packing(b));
+    let pad = b.defined_by::<Pad>(pack.source(b)).filter(|pad| pad.nofold(b).is_none())?;
+    let (source, dest, fill) = (pad.source(b), pack.dest(b), pad.padding_value(b)?);
+    let agrees = b.is_available(fill, op) && pack.padding_value(b).is_none_or(|own| own == fill);
+    let is_high = pad.mixed_low(b).iter().all(|&low| b.constant_int(low) == Some(0));
+    (agrees && is_high && fills_all_tiles(b, source, dest, &packing)).then_some(())?;
+    let new = Pack::create(b, source, dest, Some(fill), &packing);
+    b.replace_with(op, new);
+    Some(())
+}
+
+fn slice_of_unpack(b: &mut Builder, op: Op) -> Option<()> {
+    let (slice, unpack) = (plain_slice(b, op)?, b.defined_by::<Unpack>(Window(op).source(b))?);
+    slice.offsets.iter().all(|&offset| b.mixed(offset) == Mixed::Static(0)).then_some(())?;
+    let (source, packing, ty) = (unpack.source(b), unpack.packing(b), b.ty(b.result(op)));
+    let dest = temporaries::empty(b, ty, &slice.sizes);
+    fills_all_tiles(b, dest, source, &packing).then_some(())?;
+    let new = Unpack::create(b, source, dest, &packing);
+    b.replace_with(op, new);
+    Some(())
+}
+
+/// Starts a contraction from the other term of the sum that it feeds, in place of zero. That
+/// would round a float sum otherwise, so such a sum only takes the contraction as its destination.
+fn add_into_destination(b: &mut Builder, add: Structured, side: usize) -> Option<()> {
+    let (product, other) = (add.inputs(b)[side], add.inputs(b)[1 - side]);
+    let op = b.defined_by::<Structured>(product).filter(|_| b.uses(product).len() == 1)?;
+    let (&[start], maps) = (&op.inits(b)[..], op.indexing_maps(b)) else { return None };
+    let is_contraction = maps.len() == 3
+        && maps.iter().all(|map| map.projected_permutation().is_some())
+        && maps[2]
+            .projected_permutation()
+            .is_some_and(|dims| dims.is_sorted() && dims.len() < maps[2].dims())
+        && reduction(b, op, 0).is_some_and(|it| it.combiner == Combiner::Add);
+    let fill = b.defining_op(start).filter(|&it| *b.def(it) == linalg::FILL);
+    let is_zero =
+        b.constant(fill.map_or(start, |fill| b.operands(fill)[0]))?.splat_bits() == Some(0);
+    let fits = b.ty(other) == b.ty(start)
+        && b.ty(b.result(add)) == b.ty(start)
+        && b.is_available(other, op);
+    (is_contraction && is_zero && fits).then_some(())?;
+    if b.ty(product).element().is_integer() {
+        b.set_operand(op.operand_use(2), other);
+        b.replace(add, &[product]);
+    } else {
+        b.set_operand(add.operand_use(2), product);
+    }
+    Some(())
+}

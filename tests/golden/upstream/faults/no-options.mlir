@@ -1,0 +1,7 @@
+// payload: payload.mlir
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %rows = transform.tune.knob<"rows"> options = [] -> !transform.param<i64>
+    transform.yield
+  }
+}
