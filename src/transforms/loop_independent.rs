@@ -32,13 +32,16 @@ pub fn make_loop_independent(ir: &mut Ir, op: Op, count: usize) -> Result<Op> {
             if (&most_low, &most_high) == (&low, &high) {
                 return Ok(op);
             }
+            let known = |amount: Mixed| amount.as_static().unwrap_or(DYNAMIC);
+            let size = |dim: usize| shaped::sum(b.ty(source).shape()[dim], shaped::sum(known(most_low[dim]), known(most_high[dim])));
+            let shape: Vec<i64> = (0..low.len()).map(size).collect();
             let whole = tensor::Pad::create(
                 b,
                 source,
                 &most_low,
                 &most_high,
                 fill,
-                &vec![DYNAMIC; low.len()],
+                &shape,
             );
             let kept = b.attr(op, "nofold").cloned();
             b.set_attr(whole, "nofold", kept);

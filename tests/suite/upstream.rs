@@ -94,7 +94,7 @@ fn schedules_print_as_valid_mlir() {
 #[test]
 fn each_supported_step_has_its_syntax_and_is_in_the_manual() {
     let page = std::fs::read_to_string(project("docs/from-mlir.md")).unwrap()
-        + &lanecraft::manual::transform_reference();
+        + lanecraft::manual::transform_reference().as_str();
     let words: BTreeSet<&str> = page.split('`').collect();
     for name in upstream::supported() {
         assert!(dialects::op_named(&format!("transform.{name}")).is_some(), "{name}");
@@ -133,7 +133,7 @@ fn each_op_and_option_of_mlir_is_followed_or_has_a_reason() {
     let read = |path| std::fs::read_to_string(path).unwrap();
     let mut code: String =
         files_under(&project("src/script/upstream"), "rs").into_iter().map(read).collect();
-    code += &read(project("src/dialects/transform/control.rs"));
+    code.push_str(&read(project("src/dialects/transform/control.rs")));
     let (supported, all) = (BTreeSet::from_iter(upstream::supported()), definitions());
     assert!(all.len() > 200, "libmlir-22-dev has the definitions");
     for (name, options) in all {

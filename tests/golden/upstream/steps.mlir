@@ -37,7 +37,8 @@ module attributes {transform.with_named_sequence} {
     %pinned = transform.structured.promote_tensor %lhs : !transform.any_value
     %turned = transform.structured.transpose_matmul %matmul <rhs> : (!op) -> !op
 
-    %insert = transform.structured.match ops{["tensor.insert_slice"]} in %root : (!op) -> !op
+    %insert = transform.structured.match ops{["tensor.insert_slice"]} filter_result_type = tensor<2x9xi32>
+        in %root : (!op) -> !op
     %copy = transform.structured.insert_slice_to_copy %insert : (!op) -> !op
     %threads, %tile = transform.structured.gpu.map_copy_to_threads %copy
         total_num_threads = 4 desired_bit_alignment = 128 : (!op) -> (!op, !op)
