@@ -33,16 +33,14 @@ pub fn make_loop_independent(ir: &mut Ir, op: Op, count: usize) -> Result<Op> {
                 return Ok(op);
             }
             let known = |amount: Mixed| amount.as_static().unwrap_or(DYNAMIC);
-            let size = |dim: usize| shaped::sum(b.ty(source).shape()[dim], shaped::sum(known(most_low[dim]), known(most_high[dim])));
+            let size = |dim: usize| {
+                shaped::sum(
+                    b.ty(source).shape()[dim],
+                    shaped::sum(known(most_low[dim]), known(most_high[dim])),
+                )
+            };
             let shape: Vec<i64> = (0..low.len()).map(size).collect();
-            let whole = tensor::Pad::create(
-                b,
-                source,
-                &most_low,
-                &most_high,
-                fill,
-                &shape,
-            );
+            let whole = tensor::Pad::create(b, source, &most_low, &most_high, fill, &shape);
             let kept = b.attr(op, "nofold").cloned();
             b.set_attr(whole, "nofold", kept);
             let mut slice = Slice::leading(&shaped::dims(b, source));

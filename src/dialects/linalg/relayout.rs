@@ -87,7 +87,7 @@ impl Packing {
         outer.chain(self.inner.iter().map(|inner| inner.1)).collect()
     }
 
-    fn packed_shape(&self, plain: &[i64]) -> Shape {
+    pub fn packed_shape(&self, plain: &[i64]) -> Shape {
         let outer = self.outer.iter().map(|&dim| match self.tile(dim) {
             None => Some(plain[dim]),
             Some(_) if plain[dim] == DYNAMIC => None,

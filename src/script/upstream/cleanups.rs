@@ -36,8 +36,8 @@ pub static SETS: &[(&str, Set)] = &[
     ("linalg.tiling_canonicalization", Canonicalize),
     ("scf.for_loop_canonicalization", Canonicalize),
     ("memref.resolve_ranked_shaped_type_result_dims", Canonicalize),
-    ("tensor.merge_consecutive_insert_extract_slice", Canonicalize),
-    ("tensor.fold_tensor_subset_ops", Canonicalize),
+    ("tensor.merge_consecutive_insert_extract_slice", Patterns("tensor.merge_slices")),
+    ("tensor.fold_tensor_subset_ops", Patterns("tensor.fold_subsets")),
     ("linalg.erase_unnecessary_inputs", Patterns("linalg.erase_unnecessary_inputs")),
     ("linalg.fold_unit_extent_dims_via_slices", Patterns("linalg.fold_unit_extent_dims")),
     ("linalg.fold_unit_extent_dims_via_reshapes", Patterns("linalg.fold_unit_extent_dims")),
@@ -50,27 +50,21 @@ pub static SETS: &[(&str, Set)] = &[
         "tensor.fold_tensor_subset_ops_into_vector_transfers",
         Partly("vector.fold_slices", &["vector.transfer_"]),
     ),
-    ("memref.fold_memref_alias_ops", Partly("vector.fold_slices", &["memref."])),
+    ("memref.fold_memref_alias_ops", Partly("memref.fold_views", &["memref."])),
     ("linalg.decompose_pack_unpack", Verb("decompose")),
     ("vector.lower_masked_transfers", Verb("lower_mask")),
-    ("linalg.pad_vectorization", Later(&["tensor.pad"])),
+    ("linalg.pad_vectorization", Patterns("linalg.pad_vectorization")),
     ("linalg.fold_add_into_dest", Patterns("linalg.fold_add_into_dest")),
     (
         "tensor.bubble_up_extract_slice",
         Partly("tensor.bubble_up_extract_slice", &["tensor.extract_slice"]),
     ),
-    (
-        "tensor.fold_into_pack_and_unpack",
-        Partly("tensor.fold_into_pack_and_unpack", &["linalg.transpose"]),
-    ),
-    ("tensor.drop_redundant_insert_slice_rank_expansion", Later(&["tensor.insert_slice"])),
-    (
-        "tensor.reassociative_reshape_folding",
-        Later(&["tensor.collapse_shape", "tensor.expand_shape"]),
-    ),
+    ("tensor.fold_into_pack_and_unpack", Patterns("tensor.fold_into_pack_and_unpack")),
+    ("tensor.drop_redundant_insert_slice_rank_expansion", Patterns("tensor.drop_rank_expansions")),
+    ("tensor.reassociative_reshape_folding", Patterns("tensor.fold_unit_reshapes")),
     ("memref.alloc_to_alloca", ToStack),
-    ("memref.expand_ops", MEMREFS),
-    ("memref.expand_strided_metadata", MEMREFS),
+    ("memref.expand_ops", Lowering("memref.expand_ops", &["memref.atomic_rmw"])),
+    ("memref.expand_strided_metadata", Lowering("memref.expand_strided_metadata", &["memref."])),
     ("memref.extract_address_computations", Lowering("memref.extract_address_computations", &[])),
     (
         "vector.cast_away_vector_leading_one_dim",
@@ -99,7 +93,7 @@ pub static SETS: &[(&str, Set)] = &[
         Lowering("vector.reduce_lanewise", &["vector.multi_reduction"]),
     ),
     ("vector.lower_outerproduct", Lowering("vector.lower_outerproduct", &[])),
-    ("vector.lower_scan", Later(&["vector.scan"])),
+    ("vector.lower_scan", Lowering("vector.lower_scan", &[])),
     ("vector.lower_shape_cast", Lowering("vector.lower_shape_cast", &["vector.shape_cast"])),
     ("vector.lower_transfer", Lowering("vector.lower_transfer", TRANSFER)),
     ("vector.lower_transpose", Partly("vector.lower_transpose", &["vector.transpose"])),
@@ -107,16 +101,16 @@ pub static SETS: &[(&str, Set)] = &[
     ("vector.rank_reducing_subview_patterns", Lowering("vector.drop_transfer_unit_dims", TRANSFER)),
     ("vector.reduction_to_contract", Lowering("vector.reduction_to_contract", &["vector."])),
     ("vector.rewrite_narrow_types", Later(&["vector.", "arith."])),
-    ("vector.sink_mem_ops", VECTORS),
+    ("vector.sink_mem_ops", Lowering("vector.sink_mem_ops", &[])),
     ("vector.sink_ops", Lowering("vector.sink_ops", &["vector."])),
     ("vector.split_transfer_full_partial", Partly("vector.split_transfer_full_partial", TRANSFER)),
     (
         "vector.transfer_permutation_patterns",
         Lowering("vector.transfer_permutation_patterns", TRANSFER),
     ),
-    ("vector.transfer_to_scf", Later(TRANSFER)),
-    ("vector.unroll_from_elements", Later(&["vector.from_elements"])),
-    ("vector.unroll_to_elements", Later(&["vector.to_elements"])),
+    ("vector.transfer_to_scf", Lowering("vector.transfer_to_rows", TRANSFER)),
+    ("vector.unroll_from_elements", Lowering("vector.unroll_from_elements", &[])),
+    ("vector.unroll_to_elements", Lowering("vector.unroll_to_elements", &[])),
 ];
 
 static PASSES: &[(&str, Set)] = &[
@@ -131,7 +125,7 @@ static PASSES: &[(&str, Set)] = &[
     ("lower-vector-mask", Verb("lower_mask")),
     ("one-shot-bufferize", Verb("bufferize")),
     ("linalg-fold-unit-extent-dims", Patterns("linalg.fold_unit_extent_dims")),
-    ("fold-memref-alias-ops", Partly("vector.fold_slices", &["memref."])),
+    ("fold-memref-alias-ops", Partly("memref.fold_views", &["memref."])),
     ("buffer-deallocation-pipeline", MEMREFS),
     ("buffer-hoisting", MEMREFS),
     ("buffer-loop-hoisting", MEMREFS),
@@ -216,6 +210,11 @@ pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
             {
                 Lowering("vector.lower_row_transfer", ops)
             }
+            Lowering("vector.transfer_to_rows", ops)
+                if set.integer("max_transfer_rank").is_some_and(|rank| rank > 1) =>
+            {
+                Later(ops)
+            }
             ToStack => {
                 let allocations = plan.target().find(Kind::Named("memref.alloc"));
                 plan.call_on(allocations, "to_stack", set.integer("size_limit").map(Into::into));
@@ -259,7 +258,7 @@ pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
 
 /// Whether a pass is a conversion to LLVM, or makes loops on the way to one. Such a schedule counts
 /// on LLVM to vectorize those loops, and here lowering does that, from the structured ops.
-fn only_lowers(step: Step) -> bool {
+pub fn only_lowers(step: Step) -> bool {
     let name = |op| Step { op, ..step }.text("pass_name").unwrap_or_default();
     let converts = |op| name(op).ends_with("-to-llvm");
     let mut later = std::iter::successors(Some(step.op), |&op| step.ir.next(op));

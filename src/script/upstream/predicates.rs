@@ -167,7 +167,8 @@ fn has_body(ir: &Ir, op: Structured, step: Step) -> bool {
     let maps = op.indexing_maps(ir);
     let is_pointwise =
         |inner| ir.has(inner, Traits::ELEMENTWISE) || ir.has(inner, Traits::CONSTANT);
-    maps[..inputs].iter().all(|map| map.projected_permutation().is_some())
+    step.flag("elementwise")
+        && maps[..inputs].iter().all(|map| map.projected_permutation().is_some())
         && maps[inputs..].iter().all(|map| map.is_permutation())
         && ir.body_ops(op.body(ir)).into_iter().all(is_pointwise)
 }

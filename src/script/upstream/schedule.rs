@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::step::{Step, symbol};
-use super::{Meaning, meaning};
+use super::{Meaning, cleanups, meaning};
 use crate::diagnostic::{Error, Result};
 use crate::dialects::{builtin, transform};
 use crate::ir::{Attr, Ir, Module, Op, Traits, UnitId};
@@ -56,8 +56,11 @@ impl<'a> Schedule<'a> {
         };
         let mut schedule = Self { entry, needed: vec![], defers_lowering: false, sequences };
         schedule.check_bodies(entry, 0, &mut FxHashMap::default())?;
-        let vectorizes =
-            |step: Step| step.text("pass_name").unwrap_or(step.name()).contains("vectorize");
+        // Loops on their way to LLVM are vectorized by code generation.
+        let vectorizes = |step: Step| match step.text("pass_name").unwrap_or(step.name()) {
+            cleanups::TO_LOOPS => cleanups::only_lowers(step),
+            name => name.contains("vectorize"),
+        };
         let is_lowered = |name: &Attr| name.as_str().is_some_and(|name| LOWERED.contains(&name));
         schedule.defers_lowering = schedule.steps().any(vectorizes)
             && !schedule.steps().flat_map(|step| step.items("ops")).any(is_lowered);

@@ -1,7 +1,9 @@
 //! Sets of rewrites under MLIR's names for them.
 
 mod memref;
+mod relayouts;
 mod slices;
+mod subsets;
 mod vector;
 
 use crate::analysis::effects;
@@ -44,11 +46,39 @@ static SETS: &[(&str, &[&str])] = &[
     ("vector.lower_outerproduct", &["outerproduct-by-rows"]),
     ("vector.reduce_lanewise", &["reduce-lanewise", "unmask-multi-reduction"]),
     ("vector.reduce_by_rows", &["reduce-by-rows", "unmask-multi-reduction"]),
-    ("vector.reduction_to_contract", &["sum-of-products", "contract-of-transpose"]),
+    (
+        "vector.reduction_to_contract",
+        &[
+            "sum-of-products",
+            "contract-of-transpose",
+            "contract-of-broadcast",
+            "sink-broadcasts",
+            "sink-transposes",
+        ],
+    ),
     ("vector.fold_arith_extension", &["contract-of-extensions"]),
     ("vector.elementwise_to_vector", &["product-of-broadcasts"]),
-    ("vector.sink_ops", &["sink-broadcasts"]),
-    ("vector.drop_leading_unit_dims", &["drop-leading-unit-lanes", "merge-shape-casts"]),
+    ("vector.sink_ops", &["sink-broadcasts", "sink-transposes", "extract-of-elementwise"]),
+    ("vector.sink_mem_ops", &["extract-of-load", "store-of-broadcast"]),
+    ("vector.lower_scan", &["scan-by-slices"]),
+    ("vector.unroll_from_elements", &["from-elements-by-rows"]),
+    ("vector.unroll_to_elements", &["to-elements-by-rows"]),
+    ("vector.transfer_to_rows", &["transfer-by-rows"]),
+    ("linalg.pad_vectorization", &["read-of-pad", "trimmed-write-to-pad", "insert-of-pad"]),
+    ("tensor.fold_unit_reshapes", &["unit-reshape-of-slice", "insert-of-unit-reshape"]),
+    ("tensor.drop_rank_expansions", &["rank-expansion-of-slice", "slice-of-rank-expansion"]),
+    ("tensor.merge_slices", &["slice-of-slice", "insert-of-whole-insert"]),
+    (
+        "tensor.fold_subsets",
+        &["transfer-through-slice", "insert-of-write", "insert-of-whole-insert"],
+    ),
+    ("memref.fold_views", &["transfer-through-slice", "access-through-view", "slice-of-slice"]),
+    ("memref.expand_strided_metadata", &["view-from-metadata"]),
+    ("memref.expand_ops", &["reshape-to-strides"]),
+    (
+        "vector.drop_leading_unit_dims",
+        &["drop-leading-unit-lanes", "transfer-without-leading-unit-lanes", "merge-shape-casts"],
+    ),
     ("vector.drop_unit_dims", &["drop-unit-lanes", "merge-shape-casts"]),
     ("vector.transfer_permutation_patterns", &["transfer-in-order"]),
     ("vector.lower_transfer", &["transfer-to-access"]),
@@ -57,7 +87,10 @@ static SETS: &[(&str, &[&str])] = &[
     ("vector.drop_inner_transfer_unit_dims", &["transfer-without-inner-unit-dims"]),
     ("memref.extract_address_computations", &["access-at-origin"]),
     ("tensor.bubble_up_extract_slice", &["slice-before-reshape"]),
-    ("tensor.fold_into_pack_and_unpack", &["pack-of-pad", "slice-of-unpack"]),
+    (
+        "tensor.fold_into_pack_and_unpack",
+        &["pack-of-pad", "slice-of-unpack", "relayout-of-transpose", "transpose-of-relayout"],
+    ),
     ("linalg.fold_add_into_dest", &["add-into-destination"]),
 ];
 
@@ -86,7 +119,10 @@ static PATTERNS: &[Pattern] = &[
 ];
 
 fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
-    let own = [PATTERNS, slices::PATTERNS, memref::PATTERNS].into_iter().flatten();
+    let own =
+        [PATTERNS, relayouts::PATTERNS, slices::PATTERNS, subsets::PATTERNS, memref::PATTERNS]
+            .into_iter()
+            .flatten();
     own.chain(vector::patterns()).chain(canonicalize::patterns())
 }
 

@@ -1,28 +1,25 @@
-//! Rewrites that take a slice, a pad or a sum into the op next to it.
+//! Rewrites that take a slice or a sum into the op next to it.
 
-use crate::analysis::bounds::{self, is_whole_dim};
+use crate::analysis::bounds::is_whole_dim;
 use crate::dialects::affine;
-use crate::dialects::linalg::{self, Pack, Structured, Unpack};
+use crate::dialects::linalg::{self, Structured};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::shaped::{self, Slice, Window};
-use crate::dialects::tensor::{CollapseShape, ExpandShape, ExtractSlice, Pad};
+use crate::dialects::tensor::{CollapseShape, ExpandShape, ExtractSlice};
 use crate::ir::AffineExpr::Dim;
-use crate::ir::{Builder, Ir, Mixed, Op, Value};
+use crate::ir::{Builder, Ir, Op};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::reduction;
-use crate::transforms::temporaries;
 
 pub static PATTERNS: &[Pattern] = &[
     Pattern::on(ExtractSlice::DEF, "slice-before-reshape", slice_before_reshape),
-    Pattern::on(Pack::DEF, "pack-of-pad", pack_of_pad),
-    Pattern::on(ExtractSlice::DEF, "slice-of-unpack", slice_of_unpack),
     Pattern::on(&linalg::ADD, "add-into-destination", |b, op| {
         (0..2).find_map(|side| add_into_destination(b, Structured(op), side))
     }),
 ];
 
 /// The slice of `op`, if it has unit strides and drops no dim.
-fn plain_slice(ir: &Ir, op: Op) -> Option<Slice> {
+pub(super) fn plain_slice(ir: &Ir, op: Op) -> Option<Slice> {
     let slice = Window(op).slice(ir);
     (slice.has_unit_strides(ir) && slice.sizes.len() == ir.ty(ir.result(op)).rank())
         .then_some(slice)
@@ -65,40 +62,6 @@ fn slice_before_reshape(b: &mut Builder, op: Op) -> Option<()> {
     };
     let part = shaped::cast(b, part, ty);
     b.replace(op, &[part]);
-    Some(())
-}
-
-/// Whether `plain` has just as many tiles as `packed`.
-fn fills_all_tiles(
-    b: &mut Builder,
-    plain: Value,
-    packed: Value,
-    packing: &linalg::Packing,
-) -> bool {
-    let (needed, given) = (packing.packed_sizes(b, plain), shaped::dims(b, packed));
-    needed.into_iter().zip(given).all(|(needed, given)| bounds::equal(b, needed, given))
-}
-
-fn pack_of_pad(b: &mut Builder, op: Op) -> Option<()> {
-    let (pack, packing) = (Pack(op), Pack(op).packing(b));
-    let pad = b.defined_by::<Pad>(pack.source(b)).filter(|pad| pad.nofold(b).is_none())?;
-    let (source, dest, fill) = (pad.source(b), pack.dest(b), pad.padding_value(b)?);
-    let agrees = b.is_available(fill, op) && pack.padding_value(b).is_none_or(|own| own == fill);
-    let is_high = pad.mixed_low(b).iter().all(|&low| b.constant_int(low) == Some(0));
-    (agrees && is_high && fills_all_tiles(b, source, dest, &packing)).then_some(())?;
-    let new = Pack::create(b, source, dest, Some(fill), &packing);
-    b.replace_with(op, new);
-    Some(())
-}
-
-fn slice_of_unpack(b: &mut Builder, op: Op) -> Option<()> {
-    let (slice, unpack) = (plain_slice(b, op)?, b.defined_by::<Unpack>(Window(op).source(b))?);
-    slice.offsets.iter().all(|&offset| b.mixed(offset) == Mixed::Static(0)).then_some(())?;
-    let (source, packing, ty) = (unpack.source(b), unpack.packing(b), b.ty(b.result(op)));
-    let dest = temporaries::empty(b, ty, &slice.sizes);
-    fills_all_tiles(b, dest, source, &packing).then_some(())?;
-    let new = Unpack::create(b, source, dest, &packing);
-    b.replace_with(op, new);
     Some(())
 }
 

@@ -1,7 +1,9 @@
 //! Rewrites of vector ops that upstream schedules ask for by name.
 
+mod pads;
 mod products;
 mod shapes;
+mod sinking;
 mod transfers;
 
 use crate::dialects::ub;
@@ -14,7 +16,9 @@ use crate::transforms::masks;
 const MOST_LANES: i64 = 4096;
 
 pub fn patterns() -> impl Iterator<Item = &'static Pattern> {
-    [products::PATTERNS, shapes::PATTERNS, transfers::PATTERNS].into_iter().flatten()
+    [pads::PATTERNS, products::PATTERNS, shapes::PATTERNS, sinking::PATTERNS, transfers::PATTERNS]
+        .into_iter()
+        .flatten()
 }
 
 fn lanes(ty: Type) -> Option<i64> {

@@ -5,7 +5,7 @@ use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::vector::{
     self, Broadcast, Contract, Extents, Fma, IteratorType, Mask, MultiReduction, OuterProduct,
-    Reduction, Transpose, extents,
+    Reduction, Scan, Transpose, extents,
 };
 use crate::ir::{AffineMap, Attr, AttrKind, Builder, Ir, Op, OpDef, Type, Use, Value};
 use crate::rewrite::Pattern;
@@ -33,8 +33,10 @@ pub static PATTERNS: &[Pattern] = &[
         by_rows(b, op).or_else(|| lanewise(b, op))
     }),
     Pattern::on(Mask::DEF, "unmask-multi-reduction", unmask::<MultiReduction>),
+    Pattern::on(Scan::DEF, "scan-by-slices", scan_by_slices),
     Pattern::on(MultiReduction::DEF, "sum-of-products", sum_of_products),
     Pattern::on(Contract::DEF, "contract-of-transpose", contract_of_transpose),
+    Pattern::on(Contract::DEF, "contract-of-broadcast", contract_of_broadcast),
     Pattern::on(Contract::DEF, "contract-of-extensions", contract_of_extensions),
     Pattern::on_any(multiplies, "product-of-broadcasts", product_of_broadcasts),
 ];
@@ -178,6 +180,28 @@ fn by_rows(b: &mut Builder, op: Op) -> Option<()> {
     Some(())
 }
 
+fn scan_by_slices(b: &mut Builder, op: Op) -> Option<()> {
+    let op = Scan(op);
+    let (source, start, kind) = (op.source(b), op.initial_value(b), op.kind(b));
+    let (along, inclusive, shape) = (op.reduction_dim(b) as usize, op.inclusive(b), b.ty(source));
+    let others = (0..shape.rank()).filter(|&dim| dim != along);
+    let order: Vec<usize> = [along].into_iter().chain(others).collect();
+    let mut all = vector::transpose(b, source, &order);
+    let mut total = if shape.rank() == 1 { vector::extract(b, start, &[]) } else { start };
+    let (slices, steps) = (all, positions(b.ty(all), 1)?);
+    for (at, step) in steps.iter().enumerate() {
+        if inclusive || at > 0 {
+            let next = part(b, slices, &steps[at - usize::from(!inclusive)]);
+            total = if at == 0 { next } else { kind.combine(b, total, next) };
+        }
+        all = vector::insert(b, total, all, step);
+    }
+    let (all, ty) = (vector::spread(b, all, &order, &extents(shape)), b.ty(start));
+    let last = vector::broadcast(b, total, ty);
+    b.replace(op, &[all, last]);
+    Some(())
+}
+
 fn sum_of_products(b: &mut Builder, op: Op) -> Option<()> {
     let sum = Some(MultiReduction(op)).filter(|sum| sum.kind(b) == Combiner::Add)?;
     let product = b.defining_op(sum.source(b)).filter(|&it| multiplies(b.def(it)))?;
@@ -196,14 +220,36 @@ fn sum_of_products(b: &mut Builder, op: Op) -> Option<()> {
 fn contract_of_transpose(b: &mut Builder, op: Op) -> Option<()> {
     let transposed = |index| Some((index, b.defined_by::<Transpose>(b.operands(op)[index])?));
     let (index, transpose) = (0..2).find_map(transposed)?;
-    let (mut maps, dims) = (Contract(op).indexing_maps(b), &Contract(op).operand_dims(b)[index]);
+    let dims = &Contract(op).operand_dims(b)[index];
     let mut before = dims.clone();
     transpose.order(b).iter().zip(dims).for_each(|(&from, &dim)| before[from] = dim);
-    maps[index] = AffineMap::of_dims(maps[index].dims(), before);
     let source = transpose.vector(b);
-    b.set_operand(Use { op, index: index as u32 }, source);
-    b.set_attr(op, "indexing_maps", Attr::array(maps.into_iter().map(Attr::Map)));
+    set_factor(b, op, index, source, before);
     Some(())
+}
+
+/// A factor need not be repeated along a dim that the other one has.
+fn contract_of_broadcast(b: &mut Builder, op: Op) -> Option<()> {
+    let dims = Contract(op).operand_dims(b);
+    let narrower = |index: usize| {
+        let factor = b.operands(op)[index];
+        let source = b.defined_by::<Broadcast>(factor)?.source(b);
+        let (added, own) = dims[index].split_at(dims[index].len() - b.ty(source).rank());
+        let is_repeated = extents(b.ty(factor))[added.len()..] == extents(b.ty(source))[..];
+        let is_kept = |dim| dims[1 - index].contains(dim) && dims[2].contains(dim);
+        (is_repeated && !own.is_empty() && added.iter().all(is_kept))
+            .then_some((index, source, own))
+    };
+    let (index, source, own) = (0..2).find_map(narrower)?;
+    set_factor(b, op, index, source, own.to_vec());
+    Some(())
+}
+
+fn set_factor(b: &mut Builder, op: Op, index: usize, factor: Value, dims: Vec<usize>) {
+    let mut maps = Contract(op).indexing_maps(b);
+    maps[index] = AffineMap::of_dims(maps[index].dims(), dims);
+    b.set_operand(Use { op, index: index as u32 }, factor);
+    b.set_attr(op, "indexing_maps", Attr::array(maps.into_iter().map(Attr::Map)));
 }
 
 /// A contraction extends narrower factors by itself, and integers by their sign.

@@ -5,8 +5,8 @@ use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
 use crate::dialects::ub;
 use crate::dialects::vector::{
     self, BitCast, Broadcast, ConstantMask, CreateMask, Deinterleave, Extent, Extents,
-    ExtractStridedSlice, Gather, InsertStridedSlice, Interleave, ShapeCast, Shuffle, Step,
-    Transpose, extents,
+    ExtractStridedSlice, FromElements, Gather, InsertStridedSlice, Interleave, ShapeCast, Shuffle,
+    Step, ToElements, Transpose, extents,
 };
 use crate::ir::{Builder, Dense, Mixed, Op, OpDef, Strided, Traits, Type, Value, Values};
 use crate::rewrite::Pattern;
@@ -33,10 +33,11 @@ pub static PATTERNS: &[Pattern] = &[
             dims.into_iter().filter(|&dim| dim != Extent::UNIT).collect()
         })
     }),
-    Pattern::on_any(is_elementwise, "sink-broadcasts", sink_broadcasts),
+    Pattern::on(FromElements::DEF, "from-elements-by-rows", from_elements_by_rows),
+    Pattern::on(ToElements::DEF, "to-elements-by-rows", to_elements_by_rows),
 ];
 
-fn is_elementwise(def: &OpDef) -> bool {
+pub(super) fn is_elementwise(def: &OpDef) -> bool {
     def.has(Traits::ELEMENTWISE)
 }
 
@@ -83,6 +84,26 @@ fn by_rows(b: &mut Builder, op: Op) -> Option<()> {
         }
     }
     b.replace(op, &wholes);
+    Some(())
+}
+
+fn from_elements_by_rows(b: &mut Builder, op: Op) -> Option<()> {
+    let elements = b.operands(op).to_vec();
+    let mut rows = elements.chunks(elements.len() / *b.ty(b.result(op)).shape().first()? as usize);
+    replace_by_rows(b, op, |b, _, ty| {
+        FromElements::build(b, rows.next().unwrap_or_default(), ty).dest(b)
+    })
+}
+
+fn to_elements_by_rows(b: &mut Builder, op: Op) -> Option<()> {
+    let source = Some(ToElements(op).source(b)).filter(|&source| b.ty(source).rank() > 1)?;
+    let mut elements = vec![];
+    for position in positions(b.ty(source), 1)? {
+        let row = part(b, source, &position);
+        let lanes = ToElements::build(b, row);
+        elements.extend_from_slice(b.results(lanes));
+    }
+    b.replace(op, &elements);
     Some(())
 }
 
@@ -155,7 +176,7 @@ fn mask_to_comparison(b: &mut Builder, op: Op) -> Option<()> {
 }
 
 /// Builds the elementwise `op` on `operands`, for a result of type `ty`.
-fn rebuilt(b: &mut Builder, op: Op, operands: Values, ty: Type) -> Value {
+pub(super) fn rebuilt(b: &mut Builder, op: Op, operands: Values, ty: Type) -> Value {
     let mut spec = b.spec(op).results(&[ty]);
     spec.operands = operands;
     let new = b.op(spec);
@@ -178,19 +199,5 @@ fn reshape_operands(b: &mut Builder, op: Op, simpler: fn(Extents) -> Extents) ->
     let simple = rebuilt(b, op, operands, vector::type_of(&shape, ty.element()));
     let result = vector::shape_cast(b, simple, ty);
     b.replace(op, &[result]);
-    Some(())
-}
-
-fn sink_broadcasts(b: &mut Builder, op: Op) -> Option<()> {
-    let &[result] = b.results(op) else { return None };
-    let source = |&operand: &Value| Some(b.defined_by::<Broadcast>(operand)?.source(b));
-    let sources: Values = b.operands(op).iter().map(source).collect::<Option<_>>()?;
-    let (ty, small) = (b.ty(result), b.ty(*sources.first()?));
-    let is_alike = |&source: &Value| b.ty(source) == small.with_element(b.ty(source).element());
-    (sources.iter().all(is_alike) && (small.is_vector() || !b.is::<vector::Fma>(op)))
-        .then_some(())?;
-    let once = rebuilt(b, op, sources, small.with_element(ty.element()));
-    let repeated = vector::broadcast(b, once, ty);
-    b.replace(op, &[repeated]);
     Some(())
 }

@@ -1,5 +1,8 @@
 //! Transfers as simpler ones, and as plain loads and stores.
 
+use smallvec::smallvec;
+
+use super::positions;
 use crate::analysis::effects;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::shaped::{self, Slice};
@@ -17,6 +20,8 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(TransferRead::DEF, "forward-stored-vector", forward_store),
     Pattern::on_any(is_transfer, "split-transfer", split_transfer),
     Pattern::on_any(is_transfer, "transfer-in-order", in_order),
+    Pattern::on_any(is_transfer, "transfer-by-rows", by_rows),
+    Pattern::on_any(is_transfer, "transfer-without-leading-unit-lanes", without_leading_lanes),
     Pattern::on_any(is_transfer, "transfer-to-access", to_access),
     Pattern::on_any(is_transfer, "row-transfer-to-access", |b, op| {
         (Transfer(op).vector_type(b).rank() <= 1).then(|| to_access(b, op))?
@@ -130,6 +135,72 @@ fn in_order(b: &mut Builder, op: Op) -> Option<()> {
         true => vector::spread(b, lanes, &dims, &shape),
         false => vector::transpose(b, lanes, &dims),
     });
+    Some(())
+}
+
+/// The window of row 0, if a mask for that is a row of the mask.
+fn first_row(ir: &Ir, op: Op) -> Option<Window> {
+    let old = Some(Transfer(op).window(ir)).filter(|it| it.is_lanewise(ir) && it.ty.rank() > 1)?;
+    let takes_mask = old.mask.is_none() || old.lines_up_with_mask();
+    (takes_mask && vector::masking(ir, op).is_none()).then(|| Window {
+        map: AffineMap::new(old.map.dims(), 0, old.map.results()[1..].iter().cloned()),
+        in_bounds: old.in_bounds[1..].into(),
+        ty: vector::type_of(&extents(old.ty)[1..], old.ty.element()),
+        ..old
+    })
+}
+
+/// One transfer for each row, under a test if the row may lie outside the base.
+fn by_rows(b: &mut Builder, op: Op) -> Option<()> {
+    let (old, first) = (Transfer(op).window(b), first_row(b, op)?);
+    let (along, lanes) = (old.map.results()[0].as_dim(), Transfer(op).vector(b));
+    let padding = b.cast::<TransferRead>(op).map(|read| read.padding(b));
+    // The vector so far, or the tensor; nothing for a write to a memref.
+    let mut state: Values = match padding {
+        Some(padding) => smallvec![vector::broadcast(b, padding, old.ty)],
+        None => b.results(op).iter().map(|_| old.base).collect(),
+    };
+    for position in positions(old.ty, 1)? {
+        let mut row = first.clone();
+        row.mask = old.mask.map(|mask| vector::extract(b, mask, &position));
+        let mut is_inside = None;
+        if let Some(dim) = along {
+            let index = affine::add(b, row.indices[dim].into(), position[0]);
+            row.indices[dim] = arith::value_of(b, index);
+            if !old.in_bounds[0] {
+                let size = shaped::dim(b, old.base, dim);
+                is_inside = Some(arith::compare(b, index, CmpIPredicate::Ult, size));
+            }
+        }
+        let mut transfer = |b: &mut Builder| -> Values {
+            if let Some(padding) = padding {
+                let read = row.read(b, padding).vector(b);
+                return smallvec![vector::insert(b, read, state[0], &position)];
+            }
+            row.base = state.first().copied().unwrap_or(row.base);
+            let written = vector::extract(b, lanes, &position);
+            let write = row.write(b, written);
+            b.results(write).into()
+        };
+        state = match is_inside {
+            Some(test) => {
+                let types = b.types(&state);
+                let choice = scf::If::create(b, test, &types, transfer, |_| state.clone());
+                b.results(choice).into()
+            }
+            None => transfer(b),
+        };
+    }
+    b.replace(op, &state);
+    Some(())
+}
+
+fn without_leading_lanes(b: &mut Builder, op: Op) -> Option<()> {
+    let (old, mut row) = (Transfer(op).window(b), first_row(b, op)?);
+    (extents(old.ty)[0] == Extent::UNIT && old.in_bounds[0]).then_some(())?;
+    row.mask = old.mask.map(|mask| vector::extract(b, mask, &[0.into()]));
+    let wanted = if Transfer(op).is_read(b) { old.ty } else { row.ty };
+    retarget(b, op, &row, |b, lanes| vector::shape_cast(b, lanes, wanted));
     Some(())
 }
 
