@@ -59,6 +59,8 @@ const UNSHOWN: &[&str] = &[
     // Given only to a host, and shown by the tests of the Python package and of the API.
     "is interrupted",
     "` is no name",
+    "cannot be frozen",
+    "has other parameters now",
     // The script's own error takes its place.
     "the pattern failed",
     // Shown by the tests of plans, which need `auto`.

@@ -47,6 +47,15 @@ fn frozen_parameters_leave_the_signature_and_are_evaluated() {
 }
 
 #[test]
+fn a_function_that_the_module_calls_keeps_its_parameters() {
+    let module =
+        Module::parse("func.func @again(%x: f32) { call @again(%x) : (f32) -> ()\n return }")
+            .unwrap();
+    let error = module.freeze("again", [(0, 2.0f32.into())]).unwrap_err();
+    assert!(error.message().ends_with("the module itself uses cannot be frozen"), "{error}");
+}
+
+#[test]
 fn the_command_line_freezes_what_a_file_names() {
     let folder = tempfile::tempdir().unwrap();
     let save = |file: &str, arrays: &[(&str, Datum)]| {
