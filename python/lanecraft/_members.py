@@ -53,6 +53,8 @@ class HandleMembers(Item):
         nearly so are computed once. If the result is also used after the loop, the loop gives it
         where its tiles provably cover it; otherwise the original stays too.
 
+        A producer that has no tiles, such as a `tensor.empty`, is computed whole.
+
         A consumer of the loop's result runs on each tile as soon as that is finished.
 
         If `target` is a structured op, the elementwise op becomes part of its body, and one of its
@@ -151,6 +153,17 @@ class HandleMembers(Item):
         """
         return self.apply("continuous_tile_sizes", along, target)
 
+    def tile_counts(self, threads: Any, bits: Any = None) -> Any:
+        r"""Counts for `tile_parallel` that cut one op into at most `threads` equal tiles.
+
+        Inner loops are cut first, in multiples of `bits` where the rows allow that. A loop whose size
+        is not a constant gets 1.
+
+        threads: an integer
+        bits: an integer
+        """
+        return self.apply("tile_counts", threads, bits)
+
     def to_loops(self) -> Any:
         r"""Replaces a structured op by scalar loops, on tensors or memrefs.
 
@@ -248,15 +261,17 @@ class HandleMembers(Item):
         """
         return self.apply("pack", sizes)
 
-    def pack_greedily(self, sizes: Any, order: Any = None) -> Any:
+    def pack_greedily(self, sizes: Any, order: Any = None, multiples: Any = None) -> Any:
         r"""Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
 
-        `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
+        `order[i]` is the place of the `i`th of those among the inner loops. A loop with one of
+        `multiples` becomes a single tile, padded to that. Returns what `pack` does.
 
         sizes: a list, each item an integer or a payload value of type index
         order: a list, each item an integer from 0 up
+        multiples: a list, each item an integer from 0 up
         """
-        return self.apply("pack_greedily", sizes, order)
+        return self.apply("pack_greedily", sizes, order, multiples)
 
     def transpose_pack(self, outer: Any = None, inner: Any = None) -> Any:
         r"""Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.
@@ -656,6 +671,11 @@ class HandleMembers(Item):
         """
         return self.apply("fuse_sibling", other, shift)
 
+    def dissolve(self) -> Any:
+        r"""Replaces a loop that has at most one trip by what it does, and says whether it was one.
+        """
+        return self.apply("dissolve")
+
     def to_parallel(self) -> Any:
         r"""Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
         """
@@ -829,6 +849,39 @@ class HandleMembers(Item):
         """
         return self.apply("pin_empty")
 
+    def pin(self, value: Any, space: Any = None) -> Any:
+        r"""Puts the tensor `value` in an allocation of its own, in memory space `space`, for all its users.
+
+        The handle is the value's `.owner`. Returns the op that gives the new tensor.
+
+        value: a payload value
+        space: an integer
+        """
+        return self.apply("pin", value, space)
+
+    def expose_copy(self) -> Any:
+        r"""Makes the copy that a `tensor.insert_slice` stands for a `linalg.copy`, and returns that.
+        """
+        return self.apply("expose_copy")
+
+    def make_loop_independent(self, loops: Any) -> Any:
+        r"""Gives a `tensor.empty`, `tensor.pad` or `memref.alloca` sizes that the `loops` around it do not change.
+
+        Its users get the part that they had. Returns the larger op, which `hoist` can then move.
+
+        loops: an integer from 0 up
+        """
+        return self.apply("make_loop_independent", loops)
+
+    def to_stack(self, bytes: Any = None) -> Any:
+        r"""Replaces a `memref.alloc` that its own block frees by a `memref.alloca`, and returns that.
+
+        Its size must be a constant under `bytes`, which is 64 KiB by default.
+
+        bytes: an integer
+        """
+        return self.apply("to_stack", bytes)
+
     def reuse_outputs(self) -> Any:
         r"""Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
         """
@@ -945,11 +998,9 @@ class HandleMembers(Item):
     def apply_patterns(self, sets: Any) -> Any:
         r"""Applies sets of rewrites that MLIR has too, and folds constants.
 
-        The sets are `linalg.erase_unnecessary_inputs`, `linalg.fold_unit_extent_dims`,
-        `linalg.fold_pack_unpack_into_empty`, `linalg.decompose_pad`, `tensor.fold_tensor_empty`,
-        `tensor.fold_single_use_empty`, `tensor.decompose_concat`, `tensor.rewrite_as_constant`,
-        `vector.fold_slices`, `vector.split_transfer_full_partial`, `vector.lower_transpose`,
-        `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
+        [The table of sets](transform-ops.md) names them, such as `tensor.decompose_concat`. Further
+        ones are `memref.erase_dead_alloc_and_stores`, and for MLIR's options `tensor.fold_single_use_empty`,
+        `vector.contract_to_outerproducts`, `vector.reduce_by_rows` and `vector.lower_row_transfer`.
 
         Returns whether anything changed.
 
