@@ -11,13 +11,13 @@
 
 #define CALL(name, ...) ((typeof(lanecraft_##name) *)dlsym(library, "lanecraft_" #name))(__VA_ARGS__)
 #define ROW "memref<?xf32>"
-// `atan` is libm's, and the sum of two `f128` is libgcc's.
+// `cbrt` is libm's, and the sum of two `f128` is libgcc's.
 #define FUNCTION(name) \
   "func.func @" name "(%y: " ROW ") {" \
   "  linalg.map outs(%y : " ROW ") (%x: f32) {" \
   "    %one = arith.constant 1.0 : f128" \
-  "    %angle = math.atan %x : f32" \
-  "    %wide = arith.extf %angle : f32 to f128" \
+  "    %root = math.cbrt %x : f32" \
+  "    %wide = arith.extf %root : f32 to f128" \
   "    %sum = arith.addf %wide, %one : f128" \
   "    %narrow = arith.truncf %sum : f128 to f32" \
   "    linalg.yield %narrow : f32" \

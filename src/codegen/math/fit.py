@@ -7,6 +7,7 @@
 import struct
 
 from mpmath import (
+    atan,
     atanh,
     cos,
     erf,
@@ -23,6 +24,7 @@ from mpmath import (
     polyval,
     sin,
     sqrt,
+    tan,
     tanh,
 )
 
@@ -124,6 +126,12 @@ series("ATANH_TAIL", "`(2 atanh(s) - 2 s - 2/3 s^3) / s^5` in `s^2`, for `|s| <=
 series("SIN", "`(sin(r) - r) / r^3` in `r^2`, for `|r|` up to a little over `pi / 2`.",
        lambda z: (sin(sqrt(z)) - sqrt(z)) / z**1.5, lambda z: z**1.5 / sin(sqrt(z)),
        0, (pi / 2 * 1.005) ** 2, 3, 7)
+
+series("TAN", "`(tan(r) - r) / r^3` in `r^2`, for `|r|` up to a little over `pi / 4`.",
+       lambda z: (tan(sqrt(z)) - sqrt(z)) / z**1.5, lambda z: z**1.5 / tan(sqrt(z)),
+       0, (pi / 4 * 1.01) ** 2, 6, 14)
+series("ATAN", "`(atan(t) - t) / t^3` in `t^2`, for `|t| <= 1`.",
+       lambda z: (atan(sqrt(z)) - sqrt(z)) / z**1.5, lambda z: z**1.5 / atan(sqrt(z)), 0, 1, 7, 19)
 
 series("ERF_SMALL", "`erf(x) / x - 1` in `x^2`, for `|x| <= 1`.",
        lambda z: erf(sqrt(z)) / sqrt(z) - 1, lambda z: sqrt(z) / erf(sqrt(z)), 0, 1, 5, 11)

@@ -3,17 +3,21 @@
 //! Each is within 4 ULP and gives the same bits on every target. The `fast` forms, for `afn`,
 //! are `f32` only. `docs/native-code.md` has the bounds.
 
+mod angles;
 mod coefficients;
 mod exp;
 pub mod fast;
+mod hyperbolic;
 mod log;
 mod pow;
 mod special;
 
+pub use angles::{acos, asin, atan, atan2};
 pub use exp::{exp, exp2, expm1, tanh};
+pub use hyperbolic::{acosh, asinh, atanh, cosh, sinh};
 pub use log::{log, log1p, log2, log10};
 pub use pow::pow;
-pub use special::{cos, erf, sin};
+pub use special::{cos, erf, sin, tan};
 
 use super::llvm::{Ty, Val};
 
@@ -110,6 +114,12 @@ pub fn avx512<'l>(name: &str, operands: &[Val<'l>], immediate: Option<i64>) -> V
         arguments.push(ll.int(Ty::I32, CURRENT_ROUNDING));
         ll.intrinsic(&name, &[], &arguments, ty)
     })
+}
+
+/// `near`, but the C library's answer in the lanes where `x` is larger than `limit`.
+fn unless_beyond<'l>(limit: f64, name: &str, x: Val<'l>, near: Val<'l>) -> Val<'l> {
+    let is_beyond = x.abs().gt(limit);
+    x.ll.rarely(is_beyond.any(), near, || near.unless(is_beyond, libm(name, &[x])))
 }
 
 /// Calls the C library's `name` (for `double`, so `sin` and not `sinf`) on each lane.

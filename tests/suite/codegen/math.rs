@@ -34,6 +34,16 @@ const FUNCTIONS: &[(&str, Reference, f64)] = &[
     ("rsqrt", |x, _| x.sqrt().recip(), 2.0),
     ("sin", |x, _| x.sin(), 3.0),
     ("cos", |x, _| x.cos(), 3.0),
+    ("tan", |x, _| x.tan(), 3.5),
+    ("asin", |x, _| x.asin(), 3.0),
+    ("acos", |x, _| x.acos(), 3.0),
+    ("atan", |x, _| x.atan(), 3.0),
+    ("atan2", f64::atan2, 3.0),
+    ("sinh", |x, _| x.sinh(), 3.0),
+    ("cosh", |x, _| x.cosh(), 3.0),
+    ("asinh", |x, _| libm::asinh(x), 3.0),
+    ("acosh", |x, _| if x < 1.0 { f64::NAN } else { libm::acosh(x) }, 3.0),
+    ("atanh", |x, _| libm::atanh(x), 3.5),
     ("powf", f64::powf, 2.0),
 ];
 
@@ -65,7 +75,7 @@ fn operands(name: &str, ty: Type) -> Vec<[f64; 2]> {
 /// The results of `name` on each target, as scalars and as vectors.
 fn results(name: &str, ty: Type, flags: &str, operands: &[[f64; 2]]) -> Vec<Vec<f64>> {
     let (element, op) = (ty.to_string(), format!("math.{name}"));
-    let inputs = vec![element.as_str(); if name == "powf" { 2 } else { 1 }];
+    let inputs = vec![element.as_str(); if ["powf", "atan2"].contains(&name) { 2 } else { 1 }];
     let flags = format!("<{{fastmath = #arith.fastmath<{flags}>}}>");
     let forms = [("scalar", 1), ("vector", 16)];
     let text = forms.map(|(form, lanes)| mapping(form, (&op, &flags), &inputs, &[&element], lanes));
