@@ -98,6 +98,8 @@ fn tile_parallel(_: Handle, sizes: ?, fuse: ?, counts: ?, threads: ?) -> ?;
 /// nearly so are computed once. If the result is also used after the loop, the loop gives it
 /// where its tiles provably cover it; otherwise the original stays too.
 ///
+/// A producer that has no tiles, such as a `tensor.empty`, is computed whole.
+///
 /// A consumer of the loop's result runs on each tile as soon as that is finished.
 ///
 /// If `target` is a structured op, the elementwise op becomes part of its body, and one of its
@@ -221,6 +223,18 @@ fn multitile_sizes(_: Handle, along: ?, target: ?, divisor: ?) -> ?;
 ///
 /// Returns the lists `.sizes` and `.chunks`, the length that each size covers.
 fn continuous_tile_sizes(_: Handle, along: ?, target: ?) -> ?;
+
+/// Counts for `tile_parallel` that cut one op into at most `threads` equal tiles.
+///
+/// Inner loops are cut first, in multiples of `bits` where the rows allow that. A loop whose size
+/// is not a constant gets 1.
+fn tile_counts(_: Handle, threads: ?) -> ?;
+
+/// Counts for `tile_parallel` that cut one op into at most `threads` equal tiles.
+///
+/// Inner loops are cut first, in multiples of `bits` where the rows allow that. A loop whose size
+/// is not a constant gets 1.
+fn tile_counts(_: Handle, threads: ?, bits: ?) -> ?;
 
 /// Replaces a structured op by scalar loops, on tensors or memrefs.
 ///
@@ -439,13 +453,21 @@ fn pack(_: Handle, sizes: ?) -> ?;
 
 /// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
 ///
-/// `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
+/// `order[i]` is the place of the `i`th of those among the inner loops. A loop with one of
+/// `multiples` becomes a single tile, padded to that. Returns what `pack` does.
 fn pack_greedily(_: Handle, sizes: ?) -> ?;
 
 /// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
 ///
-/// `order[i]` is the place of the `i`th of those among the inner loops. Returns what `pack` does.
+/// `order[i]` is the place of the `i`th of those among the inner loops. A loop with one of
+/// `multiples` becomes a single tile, padded to that. Returns what `pack` does.
 fn pack_greedily(_: Handle, sizes: ?, order: ?) -> ?;
+
+/// Finds the matrix product in an op, and packs its `m`, `n` and `k` loops by `sizes`.
+///
+/// `order[i]` is the place of the `i`th of those among the inner loops. A loop with one of
+/// `multiples` becomes a single tile, padded to that. Returns what `pack` does.
+fn pack_greedily(_: Handle, sizes: ?, order: ?, multiples: ?) -> ?;
 
 /// Reorders the `outer` and the `inner` dims of what a `linalg.pack` gives.
 ///
@@ -574,7 +596,8 @@ fn factor_zero_points(_: Handle) -> ?;
 /// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
 /// 0, or no list at all, is chosen from the op's shape and the target. Any size is right for
 /// any shape: a loop that may be longer than its vector is looped over. A `linalg.pack` takes a
-/// size for each outer dim of its result, and is then done in one pass.
+/// size for each outer dim of its result, and is then done in one pass. A `memref.copy` or a
+/// `tensor.insert_slice` takes one for each dim of its source.
 ///
 /// A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
 /// Memrefs that may overlap the output are tested at run time, with scalar loops as the other
@@ -588,7 +611,8 @@ fn masked_vectorize(_: Handle) -> ?;
 /// `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
 /// 0, or no list at all, is chosen from the op's shape and the target. Any size is right for
 /// any shape: a loop that may be longer than its vector is looped over. A `linalg.pack` takes a
-/// size for each outer dim of its result, and is then done in one pass.
+/// size for each outer dim of its result, and is then done in one pass. A `memref.copy` or a
+/// `tensor.insert_slice` takes one for each dim of its source.
 ///
 /// A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
 /// Memrefs that may overlap the output are tested at run time, with scalar loops as the other
@@ -815,6 +839,9 @@ fn fuse_sibling(_: Handle, other: ?) -> ?;
 /// the other, and neither may write memory that the other uses.
 fn fuse_sibling(_: Handle, other: ?, shift: ?) -> ?;
 
+/// Replaces a loop that has at most one trip by what it does, and says whether it was one.
+fn dissolve(_: Handle) -> ?;
+
 /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
 fn to_parallel(_: Handle) -> ?;
 
@@ -982,6 +1009,34 @@ fn allocate(_: Handle, stack: ?, space: ?) -> ?;
 /// Replaces a `tensor.empty` by a `bufferization.alloc_tensor`, and returns that.
 fn pin_empty(_: Handle) -> ?;
 
+/// Puts the tensor `value` in an allocation of its own, in memory space `space`, for all its users.
+///
+/// The handle is the value's `.owner`. Returns the op that gives the new tensor.
+fn pin(_: Handle, value: ?) -> ?;
+
+/// Puts the tensor `value` in an allocation of its own, in memory space `space`, for all its users.
+///
+/// The handle is the value's `.owner`. Returns the op that gives the new tensor.
+fn pin(_: Handle, value: ?, space: ?) -> ?;
+
+/// Makes the copy that a `tensor.insert_slice` stands for a `linalg.copy`, and returns that.
+fn expose_copy(_: Handle) -> ?;
+
+/// Gives a `tensor.empty`, `tensor.pad` or `memref.alloca` sizes that the `loops` around it do not change.
+///
+/// Its users get the part that they had. Returns the larger op, which `hoist` can then move.
+fn make_loop_independent(_: Handle, loops: ?) -> ?;
+
+/// Replaces a `memref.alloc` that its own block frees by a `memref.alloca`, and returns that.
+///
+/// Its size must be a constant under `bytes`, which is 64 KiB by default.
+fn to_stack(_: Handle) -> ?;
+
+/// Replaces a `memref.alloc` that its own block frees by a `memref.alloca`, and returns that.
+///
+/// Its size must be a constant under `bytes`, which is 64 KiB by default.
+fn to_stack(_: Handle, bytes: ?) -> ?;
+
 /// Computes temporaries in the outputs that elementwise ops will overwrite with them anyway.
 fn reuse_outputs(_: Handle) -> ?;
 
@@ -1064,11 +1119,9 @@ fn erase_dead(_: Handle) -> ?;
 
 /// Applies sets of rewrites that MLIR has too, and folds constants.
 ///
-/// The sets are `linalg.erase_unnecessary_inputs`, `linalg.fold_unit_extent_dims`,
-/// `linalg.fold_pack_unpack_into_empty`, `linalg.decompose_pad`, `tensor.fold_tensor_empty`,
-/// `tensor.fold_single_use_empty`, `tensor.decompose_concat`, `tensor.rewrite_as_constant`,
-/// `vector.fold_slices`, `vector.split_transfer_full_partial`, `vector.lower_transpose`,
-/// `vector.lower_interleave` and `memref.erase_dead_alloc_and_stores`.
+/// [The table of sets](transform-ops.md) names them, such as `tensor.decompose_concat`. Further
+/// ones are `memref.erase_dead_alloc_and_stores`, and for MLIR's options `tensor.fold_single_use_empty`,
+/// `vector.contract_to_outerproducts`, `vector.reduce_by_rows` and `vector.lower_row_transfer`.
 ///
 /// Returns whether anything changed.
 fn apply_patterns(_: Handle, sets: ?) -> ?;

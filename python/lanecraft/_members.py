@@ -425,7 +425,8 @@ class HandleMembers(Item):
         `sizes` has the number of lanes for each loop; `[8]` in place of `8` is scalable. A size of
         0, or no list at all, is chosen from the op's shape and the target. Any size is right for
         any shape: a loop that may be longer than its vector is looped over. A `linalg.pack` takes a
-        size for each outer dim of its result, and is then done in one pass.
+        size for each outer dim of its result, and is then done in one pass. A `memref.copy` or a
+        `tensor.insert_slice` takes one for each dim of its source.
 
         A loop whose order matters, such as a recurrence that is no plain reduction, keeps one lane.
         Memrefs that may overlap the output are tested at run time, with scalar loops as the other

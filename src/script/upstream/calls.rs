@@ -94,6 +94,8 @@ pub static CONSUMING: &[(&str, Planner)] = &[
     ("structured.vectorize_children_and_apply_patterns", |p| {
         p.call_on(p.target().find(Kind::Static), "masked_vectorize", []);
         p.where_possible();
+        p.call_on(p.target().find(Kind::Named("memref.copy")), "masked_vectorize", []);
+        p.where_possible();
         if p.step.flag("vectorize_padding") {
             p.call_on(p.target().find(Kind::Named("tensor.pad")), "masked_vectorize", []);
             p.where_possible();

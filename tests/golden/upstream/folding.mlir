@@ -102,3 +102,32 @@ func.func @scans(%a: vector<2x3xi32>, %start: vector<2xi32>, %only: vector<i32>)
   %picked = vector.from_elements %lanes#5, %lanes#0, %lanes#3, %lanes#1 : vector<2x2xi32>
   return %sums, %products, %total, %picked : vector<2x3xi32>, vector<2xi32>, vector<i32>, vector<2x2xi32>
 }
+
+func.func @leading(%a: vector<1x2x3xi32>, %b: vector<3x2xi32>, %c: vector<1x2x2xi32>, %x: i32) -> vector<2x1x2xi32> {
+  %part = vector.extract_strided_slice %a {offsets = [0, 1, 1], sizes = [1, 1, 2], strides = [1, 1, 1]} : vector<1x2x3xi32> to vector<1x1x2xi32>
+  %start = vector.insert_strided_slice %part, %c {offsets = [0, 1, 0], strides = [1, 1, 1]} : vector<1x1x2xi32> into vector<1x2x2xi32>
+  %marked = vector.insert %x, %start[0, 0, 1] : i32 into vector<1x2x2xi32>
+  %r = vector.contract {iterator_types = ["parallel", "parallel", "parallel", "reduction"], kind = #vector.kind<xor>, indexing_maps = [
+      affine_map<(i, l, j, k) -> (l, i, k)>, affine_map<(i, l, j, k) -> (k, j)>, affine_map<(i, l, j, k) -> (l, i, j)>]}
+      %a, %b, %marked : vector<1x2x3xi32>, vector<3x2xi32> into vector<1x2x2xi32>
+  %turned = vector.transpose %r, [2, 0, 1] : vector<1x2x2xi32> to vector<2x1x2xi32>
+  return %turned : vector<2x1x2xi32>
+}
+
+func.func @lanes(%table: tensor<4xi32>, %t: tensor<?xi32>, %mask: vector<2xi1>, %x: i32) -> (vector<2xi32>, i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %at = arith.constant dense<[2, 0]> : vector<2xi32>
+  %read = vector.transfer_read %t[%c0], %x, %mask : tensor<?xi32>, vector<2xi32>
+  %r = vector.gather %table[%c1][%at], %mask, %read : tensor<4xi32>, vector<2xi32>, vector<2xi1>, vector<2xi32> into vector<2xi32>
+  %long = vector.transfer_read %t[%c0], %x : tensor<?xi32>, vector<[4]xi32>
+  %halves = vector.shape_cast %long : vector<[4]xi32> to vector<2x[2]xi32>
+  %first = vector.extract %halves[0, 1] : i32 from vector<2x[2]xi32>
+  return %r, %first : vector<2xi32>, i32
+}
+
+func.func @copies(%from: memref<3xi32>, %to: memref<3xi32>, %row: tensor<3xi32>, %t: !cube) -> !cube {
+  memref.copy %from, %to : memref<3xi32> to memref<3xi32>
+  %r = tensor.insert_slice %row into %t[1, 2, 0] [1, 1, 3] [1, 1, 2] : tensor<3xi32> into !cube
+  return %r : !cube
+}

@@ -8,6 +8,8 @@ let steps = #{
     views: ["memref.expand_strided_metadata", "memref.expand_ops"],
     sinking: ["vector.sink_ops", "vector.sink_mem_ops", "vector.reduction_to_contract"],
     rows: ["vector.drop_leading_unit_dims", "vector.transfer_to_rows"],
+    leading: ["vector.drop_leading_unit_dims", "vector.drop_unit_dims"],
+    lanes: ["vector.lower_gather", "vector.materialize_masks", "vector.lower_shape_cast"],
     scans: ["vector.lower_scan", "vector.unroll_to_elements", "vector.unroll_from_elements"],
 };
 for name in steps.keys() {
@@ -15,3 +17,4 @@ for name in steps.keys() {
         if !payload.match_function(name).apply_patterns([set]) { throw `${set} finds nothing in ${name}`; }
     }
 }
+payload.match_function("copies").match_op(["memref.copy", "tensor.insert_slice"]).masked_vectorize([4]);

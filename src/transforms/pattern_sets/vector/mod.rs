@@ -5,6 +5,7 @@ mod products;
 mod shapes;
 mod sinking;
 mod transfers;
+mod units;
 
 use crate::dialects::ub;
 use crate::dialects::vector::{self, Mask};
@@ -16,9 +17,16 @@ use crate::transforms::masks;
 const MOST_LANES: i64 = 4096;
 
 pub fn patterns() -> impl Iterator<Item = &'static Pattern> {
-    [pads::PATTERNS, products::PATTERNS, shapes::PATTERNS, sinking::PATTERNS, transfers::PATTERNS]
-        .into_iter()
-        .flatten()
+    [
+        pads::PATTERNS,
+        products::PATTERNS,
+        shapes::PATTERNS,
+        sinking::PATTERNS,
+        transfers::PATTERNS,
+        units::PATTERNS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 fn lanes(ty: Type) -> Option<i64> {

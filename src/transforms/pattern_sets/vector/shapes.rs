@@ -1,13 +1,15 @@
 //! Ops that move lanes or make masks, in terms of simpler ones.
 
+use smallvec::smallvec;
+
 use super::{lanes, part, positions, replace_by_rows};
 use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
-use crate::dialects::ub;
 use crate::dialects::vector::{
-    self, BitCast, Broadcast, ConstantMask, CreateMask, Deinterleave, Extent, Extents,
-    ExtractStridedSlice, FromElements, Gather, InsertStridedSlice, Interleave, ShapeCast, Shuffle,
-    Step, ToElements, Transpose, extents,
+    self, BitCast, Broadcast, ConstantMask, CreateMask, Deinterleave, ExtractStridedSlice,
+    FromElements, Gather, InsertStridedSlice, Interleave, ScalableExtract, ScalableInsert,
+    ShapeCast, Shuffle, Step, ToElements, Transpose, extents,
 };
+use crate::dialects::{scf, shaped, ub};
 use crate::ir::{Builder, Dense, Mixed, Op, OpDef, Strided, Traits, Type, Value, Values};
 use crate::rewrite::Pattern;
 
@@ -18,21 +20,12 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(Interleave::DEF, "interleave-to-shuffle", interleave_to_shuffle),
     Pattern::on(BitCast::DEF, "bitcast-by-rows", by_rows),
     Pattern::on(Gather::DEF, "gather-by-rows", by_rows),
+    Pattern::on(Gather::DEF, "gather-by-lanes", gather_by_lanes),
     Pattern::on(Broadcast::DEF, "broadcast-by-rows", broadcast_by_rows),
     Pattern::on(ShapeCast::DEF, "shape-cast-by-runs", shape_cast_by_runs),
     Pattern::on(CreateMask::DEF, "mask-by-rows", mask_by_rows),
     Pattern::on(ConstantMask::DEF, "mask-to-constant", mask_to_constant),
     Pattern::on(CreateMask::DEF, "mask-to-comparison", mask_to_comparison),
-    Pattern::on_any(is_elementwise, "drop-leading-unit-lanes", |b, op| {
-        reshape_operands(b, op, |dims| {
-            dims.into_iter().skip_while(|&dim| dim == Extent::UNIT).collect()
-        })
-    }),
-    Pattern::on_any(is_elementwise, "drop-unit-lanes", |b, op| {
-        reshape_operands(b, op, |dims| {
-            dims.into_iter().filter(|&dim| dim != Extent::UNIT).collect()
-        })
-    }),
     Pattern::on(FromElements::DEF, "from-elements-by-rows", from_elements_by_rows),
     Pattern::on(ToElements::DEF, "to-elements-by-rows", to_elements_by_rows),
 ];
@@ -127,20 +120,49 @@ fn broadcast_by_rows(b: &mut Builder, op: Op) -> Option<()> {
 /// Moves the longest runs of lanes that lie within one row on both sides.
 fn shape_cast_by_runs(b: &mut Builder, op: Op) -> Option<()> {
     let (source, ty) = (ShapeCast(op).source(b), b.ty(b.result(op)));
-    let (count, from) = (lanes(ty).filter(|_| !ty.is_scalable())?, b.ty(source));
+    let (count, from, is_scalable) = (lanes(ty)?, b.ty(source), ty.is_scalable());
     let (&width, &new_width) = (from.shape().last()?, ty.shape().last()?);
     let run = (1..=width).rfind(|run| width % run == 0 && new_width % run == 0)?;
     let (rows, new_rows) = (positions(from, from.rank() - 1)?, positions(ty, ty.rank() - 1)?);
+    let run_type = Type::scalable_vector(&[run], &[is_scalable], ty.element());
     let mut whole = ub::poison(b, ty);
     for start in (0..count).step_by(run as usize) {
         let row = part(b, source, &rows[(start / width) as usize]);
-        let piece =
-            ExtractStridedSlice::build(b, row, vec![start % width], vec![run], vec![1]).result(b);
-        let place = new_rows[(start / new_width) as usize].iter().filter_map(|at| at.as_static());
-        let place = place.chain([start % new_width]).collect();
-        whole = InsertStridedSlice::build(b, piece, whole, place, vec![1]).result(b);
+        let (place, offset) = (&new_rows[(start / new_width) as usize], start % new_width);
+        whole = if is_scalable {
+            let piece = ScalableExtract::build(b, row, start % width, run_type).result(b);
+            let row = part(b, whole, place);
+            let row = ScalableInsert::build(b, piece, row, offset).result(b);
+            if place.is_empty() { row } else { vector::insert(b, row, whole, place) }
+        } else {
+            let piece = ExtractStridedSlice::build(b, row, vec![start % width], vec![run], vec![1]);
+            let place = place.iter().filter_map(|at| at.as_static()).chain([offset]).collect();
+            let piece = piece.result(b);
+            InsertStridedSlice::build(b, piece, whole, place, vec![1]).result(b)
+        };
     }
     b.replace(op, &[whole]);
+    Some(())
+}
+
+/// One load for each lane that is on.
+fn gather_by_lanes(b: &mut Builder, op: Op) -> Option<()> {
+    let (op, ty) = (Gather(op), b.ty(b.result(op)));
+    let (base, offsets, mask, mut all) = (op.base(b), op.indices(b), op.mask(b), op.pass_thru(b));
+    let (&[start], 1) = (&op.offsets(b)[..], ty.rank()) else { return None };
+    for lane in positions(ty, 1)? {
+        let load = |b: &mut Builder| {
+            let offset = vector::extract(b, offsets, &lane);
+            let offset = arith::cast(b, offset, Type::INDEX, true);
+            let index = b.value(&arith::ADDI, &[start, offset]);
+            let element = shaped::read_element(b, base, &[index]);
+            smallvec![vector::insert(b, element, all, &lane)]
+        };
+        let is_on = vector::extract(b, mask, &lane);
+        let choice = scf::If::create(b, is_on, &[ty], load, |_| smallvec![all]);
+        all = b.result(choice);
+    }
+    b.replace(op, &[all]);
     Some(())
 }
 
@@ -181,23 +203,4 @@ pub(super) fn rebuilt(b: &mut Builder, op: Op, operands: Values, ty: Type) -> Va
     spec.operands = operands;
     let new = b.op(spec);
     b.result(new)
-}
-
-/// Makes an elementwise op work in the shape that `simpler` gives, which keeps one dim at least.
-fn reshape_operands(b: &mut Builder, op: Op, simpler: fn(Extents) -> Extents) -> Option<()> {
-    let &[result] = b.results(op) else { return None };
-    let ty = Some(b.ty(result)).filter(|ty| ty.is_vector() && ty.rank() > 1)?;
-    let mut shape = Some(simpler(extents(ty))).filter(|shape| shape.len() < ty.rank())?;
-    shape.resize(shape.len().max(1), Extent::UNIT);
-    let mut operands = Values::from_slice(b.operands(op));
-    for operand in &mut operands {
-        let own = b.ty(*operand);
-        if own.is_vector() {
-            *operand = vector::shape_cast(b, *operand, vector::type_of(&shape, own.element()));
-        }
-    }
-    let simple = rebuilt(b, op, operands, vector::type_of(&shape, ty.element()));
-    let result = vector::shape_cast(b, simple, ty);
-    b.replace(op, &[result]);
-    Some(())
 }

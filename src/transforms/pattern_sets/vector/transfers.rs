@@ -20,6 +20,7 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(TransferRead::DEF, "forward-stored-vector", forward_store),
     Pattern::on_any(is_transfer, "split-transfer", split_transfer),
     Pattern::on_any(is_transfer, "transfer-in-order", in_order),
+    Pattern::on_any(is_transfer, "bound-to-mask", bound_to_mask),
     Pattern::on_any(is_transfer, "transfer-by-rows", by_rows),
     Pattern::on_any(is_transfer, "transfer-without-leading-unit-lanes", without_leading_lanes),
     Pattern::on_any(is_transfer, "transfer-to-access", to_access),
@@ -135,6 +136,20 @@ fn in_order(b: &mut Builder, op: Op) -> Option<()> {
         true => vector::spread(b, lanes, &dims, &shape),
         false => vector::transpose(b, lanes, &dims),
     });
+    Some(())
+}
+
+/// Turns off the lanes of a row that lie past the end of the base.
+fn bound_to_mask(b: &mut Builder, op: Op) -> Option<()> {
+    let mut window = Transfer(op).window(b);
+    (window.is_lanewise(b) && window.in_bounds[..] == [false]).then_some(())?;
+    let dim = window.map.results()[0].as_dim()?;
+    let size = shaped::dim(b, window.base, dim);
+    let room = affine::sub(b, size, window.indices[dim].into());
+    let inside = vector::create_mask(b, &[room], window.mask_type());
+    window.mask = arith::all(b, window.mask.into_iter().chain([inside]));
+    window.in_bounds[0] = true;
+    retarget(b, op, &window, |_, lanes| lanes);
     Some(())
 }
 

@@ -18,12 +18,13 @@ pub(super) use self::space::Space;
 pub(super) use self::{body::widener, update::bind_operands};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
-use crate::dialects::linalg::{Pack, Structured};
-use crate::dialects::tensor::Pad;
+use crate::dialects::linalg::{self, Pack, Structured};
+use crate::dialects::memref;
+use crate::dialects::tensor::{InsertSlice, Pad};
 use crate::dialects::vector::Extent;
 use crate::ir::{Ir, Op, Values};
 use crate::rewrite;
-use crate::transforms::structured;
+use crate::transforms::{allocation, structured};
 
 /// Replaces `op` by vector ops with `sizes` lanes in each of its loops, and gives the ops that
 /// stand in its place. Sizes that are 0 or left out are chosen for registers of `vector_bits`.
@@ -38,7 +39,9 @@ pub fn masked_vectorize(
         return vectorize_structured(ir, structured, request);
     }
     let gap = Gap::around(ir, op);
-    if let Some(pad) = ir.cast::<Pad>(op) {
+    if let Some(copy) = as_copy(ir, op)? {
+        vectorize_structured(ir, copy, request)?;
+    } else if let Some(pad) = ir.cast::<Pad>(op) {
         pad::vectorize(ir, pad, request)?;
     } else if let Some(pack) = ir.cast(op).filter(|&pack: &Pack| pack::suits(ir, pack, request)) {
         pack::vectorize(ir, pack, request)?;
@@ -46,6 +49,20 @@ pub fn masked_vectorize(
         vectorize_parts(ir, op, &gap, request)?;
     }
     Ok(gap.sweep(ir))
+}
+
+/// The `linalg.copy` that does the work of a `tensor.insert_slice` or a `memref.copy`.
+fn as_copy(ir: &mut Ir, op: Op) -> Result<Option<Structured>> {
+    if ir.is::<InsertSlice>(op) {
+        return allocation::expose_copy(ir, op).map(|copy| ir.cast(copy));
+    }
+    let is_ranked = |ir: &Ir| ir.operands(op).iter().all(|&side| ir.ty(side).is_ranked());
+    Ok(ir.cast::<memref::Copy>(op).filter(|_| is_ranked(ir)).map(|op| {
+        let (source, target) = (op.source(ir), op.target(ir));
+        let copy = linalg::copy(&mut ir.before(op), source, target);
+        ir.replace_with(op, copy);
+        copy
+    }))
 }
 
 fn vectorize_structured(ir: &mut Ir, op: Structured, request: Request) -> Result<Vec<Op>> {
@@ -77,7 +94,7 @@ fn vectorize_parts(ir: &mut Ir, op: Op, gap: &Gap, request: Request) -> Result<(
         structured::decompose(ir, op)?;
     }
     if !ir.is_erased(op) {
-        let message = format!("needs a linalg op or a `tensor.pad`, not `{}`", ir.name(op));
+        let message = format!("needs a linalg op, a copy or a `tensor.pad`, not `{}`", ir.name(op));
         return Err(ir.error(op, message).help("for an `affine.for`, use `super_vectorize`"));
     }
     let parts: Vec<Op> = gap.ops(ir).into_iter().flat_map(|top| ir.descendants(top)).collect();
