@@ -70,7 +70,7 @@ fn suits(scores) {
 fn plan(scores) {
     let lanes = shape::lanes(scores);
     let queries = scores.type.shape[-1];
-    let widest = target.registers / 8;
+    let widest = shape::tile_width();
     let vectors = if queries == () { widest } else { min(widest, shape::tiles(queries, lanes)) };
     #{vectors: vectors}
 }

@@ -31,7 +31,7 @@ fn follows_row_sum(op, depth) {
 /// The kinds of plan that may suit `op`, the best first.
 fn classify(op) {
     if op.is_parallel {
-        if follows_row_sum(op, 4) { ["normalization", "elementwise"] } else { ["elementwise"] }
+        if follows_row_sum(op, 4) { ["normalization", streams::kind(op)] } else { [streams::kind(op)] }
     } else if recurrences::suits(op) {
         ["selection", "row reduction", "reduction"]
     } else if sums::pixel_loops(op) != () {
@@ -52,9 +52,11 @@ fn classify(op) {
 /// The plan of that kind for `op`.
 fn plan(op, kind) {
     let sizes = switch kind {
-        "normalization" | "row reduction" => #{rows: target.registers / 4},
+        "elementwise" => streams::plan(op),
+        // Each row has up to two totals, and a load for each.
+        "normalization" | "row reduction" => #{rows: shape::held_rows(2 + 2, 0)},
         "reduction" => #{rows: 8, vectors: 4},
-        "dot product" => #{vectors: target.registers / 8},
+        "dot product" => #{vectors: shape::tile_width()},
         "contraction" | "packed dot product" => products::plan(op),
         "attention" => attention::plan(op),
         _ => #{},
@@ -66,7 +68,7 @@ fn plan(op, kind) {
 fn apply(op, plan) {
     if target.threads > 1 && plan.kind != "attention" { threads::share_out(op, plan); }
     switch plan.kind {
-        "elementwise" => streams::schedule(op),
+        "elementwise" | "transpose" | "scalar" => streams::apply(op, plan),
         "channel sums" => sums::of_pixels(op),
         "selection" => recurrences::select(op),
         "normalization" => sums::pipeline(op, plan.rows),

@@ -277,7 +277,7 @@ fn plan(op) {
     let columns = op.max_extents[roles.column];
     let is_stored = weights(op).contains(roles.wide);
     let plan = #{
-        vectors: target.registers / 8, rows: (), depth: 1, span: 0, rows_first: false,
+        vectors: shape::tile_width(), rows: (), depth: 1, span: 0, rows_first: false,
         pack: !is_stored && !shape::suits(op.indexing_maps[roles.wide], roles.column),
         columns: columns, height: if roles.row == () { 1 } else { op.max_extents[roles.row] },
     };

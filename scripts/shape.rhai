@@ -16,6 +16,22 @@ fn lanes_of(values) {
     lanes
 }
 
+/// How long `rows` rows of the widest data of `op` can be, and still fit in `bytes`.
+fn fitting(op, rows, bytes) {
+    bytes / rows / (target.vector_bits / 8 / lanes(op))
+}
+
+/// The most rows that the registers hold, if each takes `each` of them and all share `common`.
+fn held_rows(each, common) {
+    max((target.registers - common) / each, 1)
+}
+
+/// The width, in registers, of the widest contraction tile that is still six rows high. Each column
+/// takes six sums and a load, and all share a broadcast.
+fn tile_width() {
+    held_rows(6 + 1, 1)
+}
+
 /// The side of the largest square that is worth transposing in registers of `lanes`.
 fn side(lanes) {
     min(lanes, 16)

@@ -88,13 +88,20 @@ fn is_dense(value) {
     !rows.contains(()) && rows == slice.operands[0].type.shape.extract(1) && is_dense(slice.operands[0])
 }
 
+/// Whether all shaped operands lie alike, and densely. A body that asks for its position would have
+/// to divide to find it.
+fn may_flatten(op) {
+    let dims = shape::output_map(op).dims;
+    op.indexing_maps.all(|map| map.len == 0 || map.dims == dims) && op.find_ops("linalg.index").is_empty()
+        && op.operands.all(|it| is_dense(it))
+}
+
 /// Treats all the elements as one row where the layout allows it, so that only one edge is left.
-/// A body that asks for its position would have to divide to find it.
 fn flat(op, vectors) {
-    if op.iterators.len() <= 1 || op.find_ops("linalg.index").is_empty() && op.operands.all(|it| is_dense(it)) && attempt(|| op.flatten()) {
+    if op.iterators.len() <= 1 || may_flatten(op) && attempt(|| op.flatten()) {
         rows(op, 1, vectors);
     } else {
-        any_rows(op, 1, 1, if op.find_ops("math.*").is_empty() { 1 } else { vectors });
+        any_rows(op, 1, 1, vectors);
     }
 }
 
@@ -145,21 +152,50 @@ fn moves_pixels(op) {
     whole.len() == 1 && bytes < 8 && op.body.len <= 8 && reads.some(|read| read.len() > 2 && read[-3].contains(along) && !read[-2].contains(along) && !read[-2].is_empty())
 }
 
+/// The rows of a stencil that one step computes. Each takes a register, and so does each of three taps
+/// in the rows that they read, which are two more.
+fn stencil_rows() {
+    shape::held_rows(1 + 3, 2 * 3)
+}
+
+/// Whether `op` looks up at positions that it computes in floats, which its rows can share.
+fn resamples(op) {
+    !op.lookups.is_empty() && !op.find_ops(["arith.fptosi", "arith.fptoui"]).is_empty()
+}
+
+/// The kind of plan that suits `op`.
+fn kind(op) {
+    let across = crossing_loop(op);
+    if across != () && pixel(op).is_empty() && shape::may_exceed(op, across, 4) { return "transpose"; }
+    if moves_pixels(op) { "scalar" } else { "elementwise" }
+}
+
+/// The `.rows` that one step of an elementwise op takes, and the `.vectors` of each.
+fn plan(op) {
+    if resamples(op) { return #{rows: 4, vectors: 1}; }
+    if is_stencil(op) { return #{rows: stencil_rows(), vectors: 1}; }
+    // A long chain of arithmetic, or a look-up, needs a second one beside it to fill the pipelines.
+    let is_slow = !op.find_ops("math.*").is_empty()
+        || !op.find_ops(["tensor.extract", "memref.load"]).is_empty() && (op.iterators.len() <= 1 || may_flatten(op));
+    #{rows: 1, vectors: if is_slow { 2 } else { 1 }}
+}
+
+/// Schedules `op` as `plan` says.
+fn apply(op, plan) {
+    if plan.kind == "transpose" {
+        transpose(op, 512);
+    } else if plan.kind == "scalar" {
+        op.to_loops();
+    } else if resamples(op) {
+        rows(op, plan.rows, plan.vectors);
+    } else if plan.rows > 1 || is_stencil(op) {
+        any_rows(op, max(plan.rows / 2, 1), plan.rows, plan.vectors);
+    } else {
+        flat(op, plan.vectors);
+    }
+}
+
 /// Picks one of the above from the op's maps.
 fn schedule(op) {
-    let across = crossing_loop(op);
-    if across != () && pixel(op).is_empty() && shape::may_exceed(op, across, 4) {
-        transpose(op, 512);
-    } else if moves_pixels(op) {
-        op.to_loops();
-    } else if !op.lookups.is_empty() && !op.find_ops(["arith.fptosi", "arith.fptoui"]).is_empty() {
-        // A resampling, whose rows share the positions and weights that it computes.
-        rows(op, 4, 1);
-    } else if is_stencil(op) {
-        any_rows(op, target.registers / 10, target.registers / 5, 1);
-    } else {
-        // A long chain of arithmetic, or a look-up, needs a second one beside it to fill the pipelines.
-        let is_slow = !op.find_ops(["math.*", "tensor.extract", "memref.load"]).is_empty();
-        flat(op, if is_slow { 2 } else { 1 });
-    }
+    apply(op, plan(op) + #{kind: kind(op)});
 }

@@ -150,7 +150,8 @@ fn of_groups(last, rows) {
 }
 
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
-/// go singly, since the second-level cache serves one stream fastest. Memory serves several best.
+/// go singly, since L2 serves one row at a time fastest. Where a block would outgrow L1, the rows
+/// likely come from memory, which serves several best.
 fn alone(op, block) {
     let row = row_across(op);
     if row != () { return op.masked_vectorize(shape::sizes(op, 1, [[row, 4 * shape::lanes(op)]])); }
@@ -161,7 +162,7 @@ fn alone(op, block) {
     let height = shape::volume(op, across_rows(op)) ?? block;
     // Without rows to go side by side, the totals of one must be several.
     if height < 4 && summed_row(op) != () && shape::may_exceed(op, summed_row(op), 8 * lanes) { return by_rows(op, 1, 4); }
-    let cached = target.l1 / 32;
+    let cached = shape::fitting(op, block, target.l1);
     for pair in shape::by_length(op, summed_row(op), [2, 3, 4, 8].map(|vectors| vectors * lanes) + [cached], true) {
         let top = pair[1];
         if top == cached {
@@ -174,13 +175,13 @@ fn alone(op, block) {
     }
 }
 
-/// An op that follows reductions, as in a softmax. A band of rows must fit the first cache.
+/// An op that follows reductions, as in a softmax. A band of rows must fit in two thirds of L1.
 fn pipeline(last, block) {
     if keeps_order(last, 4) { return in_order(last, block); }
     let along = shape::contiguous_loop(shape::output_map(last));
     let lanes = shape::lanes(last);
     // Not a power of two, so that the rows of a temporary fall in different cache sets.
-    let cached = target.l1 / (6 * block) - lanes;
+    let cached = max(shape::fitting(last, block, 2 * target.l1 / 3) - lanes, 5 * lanes);
     // Each step waits for the reductions before it. Over many short rows, those waits overlap.
     let tall = 8 * block;
     let rank = last.iterators.len();

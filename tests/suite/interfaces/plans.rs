@@ -25,6 +25,12 @@ fn a_script_and_a_knob_change_the_same_op() {
 }
 
 #[test]
+fn an_elementwise_op_has_sizes_too() {
+    let nest = schedule("import \"auto\";", &["-D", "weigh.vectors=3"]).succeeds();
+    assert!(nest.contains("vector<24xf32>"), "{nest}");
+}
+
+#[test]
 fn a_plan_is_followed_or_refused_at_its_line() {
     for (fields, reason) in [
         ("row: 2", "has no field \"row\""),
