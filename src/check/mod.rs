@@ -56,7 +56,7 @@ impl Default for Options {
             seed: 0,
             effort: 1_000_000,
             reach: 4_000_000,
-            max_steps: 10_000_000,
+            max_steps: 4_000_000,
             first_sizes: vec![],
         }
     }

@@ -223,7 +223,8 @@ impl Bench {
             parse(&text)?;
             // MLIR 22 has no `extract_map`, and takes a mask around one op only.
             tally.printed.extend(
-                (!text.contains("_map %") && !text.contains("vector.yield")).then_some(text),
+                (!["_map %", "vector.yield", "tm_tensor."].iter().any(|it| text.contains(it)))
+                    .then_some(text),
             );
             let lowered = trial.module.lowered()?;
             self.checker
