@@ -13,9 +13,8 @@ use super::PER_PROGRAM;
 use super::tally::Tally;
 use crate::support::setting;
 
-const TEST: &str = "properties::random_schedules_keep_the_results";
 /// The seeds of one process.
-const BATCH: u64 = 50 * PER_PROGRAM;
+const BATCH: u64 = 25 * PER_PROGRAM;
 const PATIENCE: Duration = Duration::from_secs(600);
 const IN_BATCH: &str = "LANECRAFT_IN_BATCH";
 const STARTING: &str = "starting seed ";
@@ -31,7 +30,11 @@ pub fn announce(seed: u64) {
 fn run_batch(first: u64, count: u64) -> (String, bool) {
     let mut log = tempfile::tempfile().unwrap();
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args([TEST, "--exact", "--nocapture"]).env(IN_BATCH, "1").env("RAYON_NUM_THREADS", "1");
+    let test = match std::env::var_os("LANECRAFT_AUTO") {
+        Some(_) => "properties::auto_keeps_the_results",
+        None => "properties::random_schedules_keep_the_results",
+    };
+    command.args([test, "--exact", "--nocapture"]).env(IN_BATCH, "1").env("RAYON_NUM_THREADS", "1");
     command.env("LANECRAFT_SEED", first.to_string()).env("LANECRAFT_CASES", count.to_string());
     let mut child =
         command.stdout(log.try_clone().unwrap()).stderr(log.try_clone().unwrap()).spawn().unwrap();

@@ -5,6 +5,7 @@
 //! panic or an internal error is a failure like a wrong result, and each failure is shrunk.
 //! `LANECRAFT_SEED` and `LANECRAFT_CASES` choose other seeds, and `./dev fuzz` runs fresh ones.
 //! `LANECRAFT_PROGRAMS` and `LANECRAFT_VERBS` name the generators and the verbs to dwell on.
+//! With `LANECRAFT_AUTO` set, each fresh seed is a program of its own under `auto`.
 //!
 //! A new verb is drawn from the table by itself; `steps` may need to learn which ops and arguments
 //! suit it. A new generator is a row of `programs::GENERATORS`.
@@ -20,7 +21,6 @@ mod tally;
 
 use fastrand::Rng;
 
-use self::programs::graphs::{self, Scale};
 use self::run::Bench;
 use self::tally::Tally;
 use crate::generate::Case;
@@ -64,18 +64,12 @@ pub fn check_many(usual: u64, draw: impl Fn(&mut Rng) -> Case) {
 }
 
 #[test]
-fn auto_keeps_the_results_of_graphs() {
-    check_many(12, |rng| {
-        let scale = if rng.u8(..4) == 0 { Scale::Medium } else { Scale::Small };
-        Case { script: run::AUTO.into(), ..graphs::random(rng, scale) }
-    });
-}
-
-#[test]
-fn auto_keeps_the_results_of_loop_nests() {
-    check_many(12, |rng| Case {
-        script: run::AUTO.into(),
-        ..programs::solvers::random(rng).into()
+fn auto_keeps_the_results() {
+    let usual = "graphs,medium_graphs,solvers,large_solvers,images,large_images,recurrences,views";
+    let only = std::env::var("LANECRAFT_PROGRAMS").unwrap_or(usual.into());
+    check_many(40, |rng| {
+        let case = programs::from_those(Some(&only), rng);
+        Case { script: run::AUTO.into(), payload: case.reference.clone(), ..case }
     });
 }
 

@@ -1,10 +1,13 @@
 //! Where schedules start: random programs, and the project's own payloads.
 
 mod chains;
-pub mod graphs;
+mod graphs;
+mod images;
 mod nests;
-pub mod solvers;
+mod recurrences;
+mod solvers;
 mod updates;
+mod views;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -48,8 +51,13 @@ const GENERATORS: &[(&str, usize, Generator)] = &[
     ("large_graphs", 1, |rng| graphs::random(rng, Scale::Large)),
     ("updates", 25, |rng| updates::random(rng, false).into()),
     ("large_updates", 1, |rng| updates::random(rng, true).into()),
-    ("solvers", 25, |rng| solvers::random(rng).into()),
+    ("solvers", 25, |rng| solvers::random(rng, false)),
+    ("large_solvers", 3, |rng| solvers::random(rng, true)),
+    ("images", 20, |rng| images::random(rng, false)),
+    ("large_images", 2, |rng| images::random(rng, true)),
+    ("recurrences", 12, recurrences::random),
     ("nests", 15, |rng| nests::random_module(rng).into()),
+    ("views", 15, |rng| views::random(rng).into()),
     ("chains", 20, chains::random),
     ("ops", 20, vectorize::random_op::case),
     ("subscripts", 8, vectorize::random_subscripts::case),
@@ -62,8 +70,12 @@ const GENERATORS: &[(&str, usize, Generator)] = &[
 ];
 
 pub fn random(rng: &mut Rng) -> Case {
-    let only = std::env::var("LANECRAFT_PROGRAMS").ok();
-    let is_wanted = |name| only.as_ref().is_none_or(|only| only.split(',').any(|it| it == name));
+    from_those(std::env::var("LANECRAFT_PROGRAMS").ok().as_deref(), rng)
+}
+
+/// A program from one of the generators that `only` lists, with commas between them.
+pub fn from_those(only: Option<&str>, rng: &mut Rng) -> Case {
+    let is_wanted = |name| only.is_none_or(|only| only.split(',').any(|it| it == name));
     let wanted = GENERATORS.iter().filter(|(name, ..)| is_wanted(*name));
     let lots: Vec<_> =
         wanted.flat_map(|&(_, weight, draw)| std::iter::repeat_n(draw, weight)).collect();
