@@ -13,6 +13,7 @@ use super::{Failure, Outcome, io};
 const MAX_LINKS: usize = 40;
 /// More than any reader takes, so that an endless stream is refused and fills no disk.
 const MAX_COPY: u64 = 1 << 32;
+const STDIN: &str = "/dev/stdin";
 
 fn identity(metadata: Metadata) -> (u64, u64) {
     (metadata.dev(), metadata.ino())
@@ -49,7 +50,8 @@ pub fn require_apart<'a>(
     let Some(output) = output.filter(|path| !io::is_standard(path) && !is_descriptor(path)) else {
         return Ok(());
     };
-    let is_same = |other: &&Path| match (output.metadata(), other.metadata()) {
+    let input = |path: &Path| if io::is_standard(path) { STDIN.as_ref() } else { path }.metadata();
+    let is_same = |other: &&Path| match (output.metadata(), input(other)) {
         (Ok(output), Ok(other)) => output.is_file() && identity(output) == identity(other),
         _ => std::path::absolute(output).ok() == std::path::absolute(other).ok(),
     };

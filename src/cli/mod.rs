@@ -92,7 +92,13 @@ impl From<std::io::Error> for Failure {
 pub fn main(arguments: Vec<OsString>, launcher: Vec<OsString>) -> u8 {
     LAUNCHER.get_or_init(|| launcher);
     memory::report_exhaustion();
-    let Cli { command, verbose } = Cli::parse_from(with_implied_run(arguments));
+    // SAFETY: it installs no handler. A write past the limit on file sizes then fails like any other.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    let Cli { command, verbose } = match Cli::try_parse_from(with_implied_run(arguments)) {
+        Ok(cli) => cli,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => return status(help.print().map_err(Failure::from)),
+    };
     if verbose > 0 {
         trace(verbose);
     }
@@ -110,6 +116,11 @@ pub fn main(arguments: Vec<OsString>, launcher: Vec<OsString>) -> u8 {
         Command::Verbs(command) => command.run(),
         Command::Completions(command) => command.run(),
     });
+    status(outcome)
+}
+
+/// Reports how the command ended, and gives its exit status.
+fn status(outcome: Outcome) -> u8 {
     let (error, status) = match outcome.and_then(|()| io::finish()) {
         Ok(()) | Err(Failure::BrokenPipe) => return 0,
         Err(Failure::Reported) => return 1,

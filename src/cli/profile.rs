@@ -1,6 +1,6 @@
 //! `profile`: where the time of a function goes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -8,7 +8,7 @@ use lanecraft::{Module, Profile, Result, Script};
 
 use super::options::{CallOptions, ReportOption, ScriptOptions, TargetOptions};
 use super::runner::duration;
-use super::{Outcome, io};
+use super::{Outcome, files, io};
 
 /// Run a function, and print its time by the payload's ops and names
 #[derive(Args)]
@@ -38,6 +38,9 @@ pub struct ProfileCommand {
 
 impl ProfileCommand {
     pub fn run(self) -> Outcome {
+        let scripts = self.options.files(self.script.as_deref()).chain(self.target.files());
+        let inputs = self.call.arguments.iter().map(Path::new).chain([&*self.call.payload]);
+        files::require_apart(self.report.report.as_deref(), scripts.chain(inputs))?;
         let script = match &self.script {
             Some(path) => {
                 io::require_one_standard(path, Some(&self.call.payload))?;

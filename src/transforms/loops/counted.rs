@@ -12,6 +12,9 @@ use crate::ir::{
 use crate::rewrite::erase_dead;
 use crate::transforms::overlap;
 
+/// Index arithmetic is taken not to overflow, which a few steps of this size would belie.
+const HUGE_STEP: i64 = 1 << 56;
+
 /// An `scf.for` or `affine.for` that counts in signed `index` values.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Counted(pub Loop);
@@ -55,6 +58,9 @@ impl Counted {
         }
         match Self(target).range(ir).step {
             Mixed::Static(..=0) => Err(ir.error(op, "the loop's step is not positive")),
+            Mixed::Static(HUGE_STEP..) => {
+                Err(ir.error(op, "the loop's step is so large that its new bounds could overflow"))
+            }
             _ => Ok(Self(target)),
         }
     }

@@ -5,6 +5,8 @@ let steps = parse(`func.func @f(%n: index, %m: memref<?xf32>, %x: f32) {
   %huge = arith.constant 4611686018427387904 : index
   scf.for %i = %c0 to %n step %c0 { memref.store %x, %m[%i] : memref<?xf32> }
   scf.for %i = %c0 to %n step %huge { memref.store %x, %m[%i] : memref<?xf32> }
+  %large = arith.constant 36028797018963968 : index
+  scf.for %i = %c0 to %n step %large { memref.store %x, %m[%i] : memref<?xf32> }
   affine.for %i = 0 to 8 {
     affine.for %j = 0 to 8 { affine.store %x, %m[%j] : memref<?xf32> }
   }
@@ -17,6 +19,7 @@ let counted = steps.match_op("scf.for");
 let nest = steps.match_op("affine.for");
 expect::refusal(|| counted[0].unroll(2));
 expect::refusal(|| counted[1].unroll(4));
+expect::refusal(|| counted[2].unroll(256));
 expect::refusal(|| nest[0].specialize([4]));
 expect::refusal(|| nest[0].tile([2], #{fuse: true}));
 expect::refusal(|| nest[0].fuse_sibling(nest[1]));

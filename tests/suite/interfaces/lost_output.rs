@@ -26,9 +26,11 @@ fn engines() -> &'static [&'static str] {
 #[test]
 fn a_full_disk_is_an_error() {
     let printing = engines().iter().map(|engine| format!("exec prints.mlir 3 --engine {engine}"));
-    for line in printing.chain(["run s.rhai in.mlir -o out.mlir", "fmt in.mlir"].map(Into::into)) {
+    let others = ["run s.rhai in.mlir -o out.mlir", "fmt in.mlir", "--help"];
+    for line in printing.chain(others.map(Into::into)) {
         shell(&Scratch::new(), &format!("$L {line} > /dev/full")).fails_with(1, "cannot write");
     }
+    shell(&Scratch::new(), "ulimit -f 0; $L fmt in.mlir -o out.mlir").fails_with(1, "cannot write");
 }
 
 #[test]
@@ -64,6 +66,8 @@ fn only_mlir_replaces_the_payload() {
         "$L fmt in.mlir --emit header -o in.mlir",
         "$L exec in.mlir 2 3xf32 3xf32 -o in.mlir",
         "$L convert in.mlir -o in.mlir",
+        "$L run s.rhai - --emit nest -o in.mlir < in.mlir",
+        "$L profile in.mlir 2 3xf32 3xf32 --report in.mlir",
     ];
     for line in lines {
         let scratch = Scratch::new();

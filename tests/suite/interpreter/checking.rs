@@ -269,3 +269,36 @@ fn a_nest_that_is_plainly_too_long_is_not_run() {
     let report = compare(&scalar(nest), "%r", "%same").unwrap();
     assert!(report.untested[0].message().contains("past the limit"), "{report:?}");
 }
+
+/// What the last test of `--check` says of each script in a folder of `tests/check`.
+#[cfg(feature = "llvm")]
+fn verdicts(folder: &str) -> Vec<(std::path::PathBuf, Result<Report>)> {
+    use crate::support::{files_under, project};
+    let verdict = |script: std::path::PathBuf| {
+        let module = lanecraft::Module::load(script.with_extension("mlir")).unwrap();
+        let before = module.ir().clone();
+        module.run(&lanecraft::Script::load(&script).unwrap()).unwrap();
+        let options = Options { effort: 100_000, reach: 1_000_000, ..Options::default() };
+        let found =
+            Checker::new(options).compare_thoroughly(&before, &module.ir(), &before.functions());
+        (script, found)
+    };
+    files_under(&project("tests/check").join(folder), "rhai").into_iter().map(verdict).collect()
+}
+
+#[test]
+#[cfg(feature = "llvm")]
+fn no_allowance_hides_a_wrong_rewrite() {
+    for (script, verdict) in verdicts("wrong") {
+        assert!(verdict.is_err_and(|it| it.message().contains("changed")), "{script:?}");
+    }
+}
+
+#[test]
+#[cfg(feature = "llvm")]
+fn a_right_schedule_raises_no_alarm() {
+    for (script, verdict) in verdicts("right") {
+        let report = verdict.unwrap_or_else(|error| panic!("{script:?}: {error}"));
+        assert!(report.tested.len() == 1 && report.uncompiled.is_empty(), "{script:?}: {report:?}");
+    }
+}

@@ -42,7 +42,9 @@ fn run_seeds(usual: u64, sharing: u64, draw: impl Fn(&mut Rng) -> Case) -> Tally
         bench.take_if(|_| seed % sharing == 0);
         let bench = bench.get_or_insert_with(|| {
             let rng = &mut Rng::with_seed(seed / sharing);
-            std::iter::repeat_with(|| Bench::new(draw(rng), rng.u64(..))).flatten().next().unwrap()
+            let drawn = std::iter::repeat_with(|| Bench::new(draw(rng), rng.u64(..)));
+            let drawn = drawn.inspect(|it| tally.add("meaningless", it.is_none().into()));
+            drawn.flatten().next().unwrap()
         });
         let mut script = vec![];
         if let Err(fault) = bench.draw_and_test(seed, seed % sharing == 0, &mut script, &mut tally)

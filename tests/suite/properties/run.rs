@@ -8,7 +8,7 @@ use lanecraft::check::{Checker, Options};
 use lanecraft::dialects::linalg::Structured;
 use lanecraft::dialects::{func, verify};
 use lanecraft::ir::{self, UnitId, Use};
-use lanecraft::{Error, Kind, Module, Result, Script, Session, Target};
+use lanecraft::{Emit, Error, Kind, Module, Result, Script, Session, Target};
 
 use super::steps;
 use super::tally::Tally;
@@ -49,9 +49,8 @@ struct Trial {
 }
 
 fn target(rng: &mut Rng) -> Target {
-    let cpu = rng.choice([None, None, None, Some("haswell"), Some("x86-64")]).unwrap();
-    let target = Target::new(None, cpu, Some(rng.u32(1..=2))).ok();
-    let mut target = target.filter(|it| it.require_runnable().is_ok()).unwrap_or_else(Target::host);
+    let cpu = rng.choice(["haswell", "haswell", "x86-64", "neoverse-n1"]).filter(|_| rng.bool());
+    let mut target = Target::new(None, cpu, Some(rng.u32(1..=2))).unwrap();
     // With small caches, small programs reach the code that is meant for large ones.
     if rng.bool() {
         (target.caches.l1, target.caches.l2, target.caches.l3) = (8 << 10, 32 << 10, 96 << 10);
@@ -218,7 +217,12 @@ impl Bench {
         for reason in report.uncompiled.iter().chain(&report.untested) {
             println!("not run: {}", reason.message());
         }
-        if is_full && is_run {
+        // The checker has compiled for this machine, so it has not seen another one's lowering.
+        let is_foreign = self.target.require_runnable().is_err();
+        if is_run && is_foreign && is_full {
+            trial.module.emit(Emit::Obj)?;
+        }
+        if is_run && (is_full || is_foreign) {
             let text = trial.module.to_string();
             parse(&text)?;
             // MLIR 22 has no `extract_map`, and takes a mask around one op only.

@@ -1,0 +1,2 @@
+// The pad's result has a size that only the output tells.
+import "auto";
