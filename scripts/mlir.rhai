@@ -46,6 +46,20 @@ fn innermost_loops(root) {
     root.find_ops("*", |op| op.is_loop && op.find_ops("*", |inner| inner.is_loop).len() == 1)
 }
 
+/// The `affine.for` loops in `root` that no other holds.
+fn outermost_loops(root) {
+    root.find_ops("affine.for", |op| !op.is_fallback && op.enclosing_loops.filter(|outer| outer.name == "affine.for").is_empty)
+}
+
+/// Those of them that start a perfect nest of `depth` loops.
+fn bands(root, depth) {
+    outermost_loops(root).filter(|outer| {
+        let band = [outer];
+        while band[-1].body.len == 1 && band[-1].body.name == "affine.for" { band.push(band[-1].body); }
+        band.len() == depth
+    })
+}
+
 /// The structured ops in `root` that MLIR vectorizes unasked: of constant size, and with no sliding
 /// window but that of a named 1-D convolution or pooling.
 fn static_ops(root) {

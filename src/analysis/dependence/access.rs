@@ -139,21 +139,27 @@ impl Access {
 
     /// The write of a `tensor.parallel_insert_slice`.
     pub fn of_insert(ir: &Ir, insert: tensor::ParallelInsertSlice) -> Self {
-        let (dest, slice) = (insert.dest(ir), shaped::Slice::of(ir, insert));
-        let span =
-            |dim: usize| Span::whole().seen_through(ir, slice.lists().map(|list| list[dim]), false);
-        let spans = (0..ir.ty(dest).rank()).map(span).collect();
-        let (op, writes, is_exact) = (insert.0, true, true);
-        Self {
-            op,
-            writes,
-            memref: dest,
-            outside: dest,
-            root: dest,
-            spans,
-            is_exact,
-            by_address: false,
-        }
+        Self::of_tensor(ir, insert.0, insert.dest(ir), true).expect("it takes a slice")
+    }
+
+    /// What `op` touches of a version of the tensor `root`, if it takes a slice or subscripts.
+    pub(super) fn of_tensor(ir: &Ir, op: Op, root: Value, writes: bool) -> Option<Self> {
+        let indices = (ir.cast(op).map(|op: tensor::Extract| op.indices(ir)))
+            .or_else(|| ir.cast(op).filter(|_| writes).map(|op: tensor::Insert| op.indices(ir)));
+        let inserts = ir.is::<tensor::InsertSlice>(op) || ir.is::<tensor::ParallelInsertSlice>(op);
+        let spans = if let Some(indices) = indices {
+            indices.iter().map(|&at| Some(Span::new(bounds::sum(ir, at), 1))).collect()
+        } else if ir.is::<tensor::ExtractSlice>(op) || inserts && writes {
+            let slice = shaped::Slice::of(ir, op);
+            let of_dim = |dim: usize| slice.lists().map(|list| list[dim]);
+            let dims = 0..ir.ty(root).rank();
+            dims.map(|dim| Span::whole().seen_through(ir, of_dim(dim), false)).collect()
+        } else {
+            ir.cast::<vector::Transfer>(op).filter(|transfer| transfer.is_read(ir) != writes)?;
+            spans(ir, op)?.0.into_iter().map(Some).collect()
+        };
+        let (memref, outside, is_exact, by_address) = (root, root, true, false);
+        Some(Self { op, writes, memref, outside, root, spans, is_exact, by_address })
     }
 
     fn look_through_views(&mut self, ir: &Ir, scope: Op) {

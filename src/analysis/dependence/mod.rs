@@ -15,12 +15,14 @@ mod flat;
 mod parallel;
 mod schedule;
 mod stride;
+mod tensors;
 
 pub use access::{Access, ElementAccess, Span};
 use conflict::{Conflict, Gap};
 pub use distance::{Distance, DistanceVector};
 pub use parallel::{Independence, independence, is_parallel};
 pub use stride::stride;
+pub use tensors::{Threaded, updated_tensor};
 
 use rustc_hash::FxHashMap;
 
@@ -41,6 +43,8 @@ pub struct Dependences<'a> {
     accesses: Vec<Access>,
     /// The loads and stores of the updates that may commute, each with its kind.
     updates: FxHashMap<Op, Combiner>,
+    /// Ops whose dependences on each other are the caller's concern.
+    exempt: Vec<Op>,
 }
 
 /// How iterations that go through a loop's body together take turns.
@@ -115,7 +119,7 @@ impl<'a> Dependences<'a> {
             effects.filter_map(move |effect| Access::of(ir, scope, effect))
         };
         let accesses = scopes.iter().flat_map(of_scope).collect();
-        Self { ir, scopes: scopes.into(), accesses, updates: FxHashMap::default() }
+        Self { ir, scopes: scopes.into(), accesses, updates: FxHashMap::default(), exempt: vec![] }
     }
 
     /// The loop that the questions about iterations are about.
@@ -189,8 +193,26 @@ impl<'a> Dependences<'a> {
         self.accesses.retain(|access| !ops.contains(&access.op));
     }
 
+    /// Leaves out the dependences between any two of `ops`.
+    pub fn ignore_among(&mut self, ops: &[Op]) {
+        self.exempt = ops.into();
+    }
+
+    /// Takes in the accesses to the [`Threaded`] tensors that the loop carries. Says whether there
+    /// are any.
+    pub fn include_tensors(&mut self) -> bool {
+        let (ir, target, before) = (self.ir, self.scope(), self.accesses.len());
+        let all = (0..ir.results(target).len()).filter_map(|at| Threaded::of(ir, target, at));
+        self.accesses.extend(all.flat_map(|threaded| threaded.accesses));
+        self.accesses.len() > before
+    }
+
     fn relation(&self, first: &Access, second: &Access) -> Relation {
         let ir = self.ir;
+        if ir.ty(first.root).is_tensor() || ir.ty(second.root).is_tensor() {
+            let meet = first.root == second.root && (first.writes || second.writes);
+            return if meet { Relation::Related } else { Relation::Apart };
+        }
         let is_inside = |access: &Access| self.is_inside(access.outside);
         let is_private = |access: &Access| {
             let allocates = |op| ir.has(op, Traits::ALLOCATES);
@@ -238,7 +260,8 @@ impl<'a> Dependences<'a> {
     fn conflict(&self, first: &Access, second: &Access) -> Option<Conflict<'a>> {
         let [one, other] = [first, second].map(|access| self.updates.get(&access.op));
         let commute = one.is_some() && one == other && first.memref == second.memref;
-        (!commute && matches!(self.relation(first, second), Relation::Related))
+        let is_exempt = [first, second].iter().all(|access| self.exempt.contains(&access.op));
+        (!commute && !is_exempt && matches!(self.relation(first, second), Relation::Related))
             .then(|| Conflict::between(self.ir, &self.scopes, first, second))
     }
 
@@ -254,6 +277,11 @@ impl<'a> Dependences<'a> {
             self.conflict(first, second).is_some_and(|conflict| breaks(first, second, &conflict))
         })?;
         Some(Dependence { first, second })
+    }
+
+    /// Two accesses that may touch one element, whose ops pass `test`.
+    pub fn between(&self, test: impl Fn(Op, Op) -> bool) -> Option<Dependence<'_>> {
+        self.find(|first, second, conflict| test(first.op, second.op) && conflict.is_possible(&[]))
     }
 
     /// A dependence between two iterations of the loop. With `surely`, only one between accesses

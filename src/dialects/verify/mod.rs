@@ -68,7 +68,7 @@ pub fn touched(ir: &Ir, mark: Mark) -> Result<()> {
 
 /// Accessors trust what descriptors declare, so that is checked for all ops before any op's own
 /// verifier looks at its neighbours.
-fn ops(ir: &Ir, ops: &[Op]) -> Result<()> {
+pub fn ops(ir: &Ir, ops: &[Op]) -> Result<()> {
     ops.iter().try_for_each(|&op| blame(ir, op, declared::check(ir, op)))?;
     let mut dominance = Dominance::default();
     ops.iter().try_for_each(|&op| blame(ir, op, dominance.check_operands(ir, op)))?;
@@ -77,6 +77,18 @@ fn ops(ir: &Ir, ops: &[Op]) -> Result<()> {
         blame(ir, op, ir.def(op).verify.map_or(Ok(()), |verify| verify(ir, op)))?;
         blame(ir, op, declared::check_inferred(ir, op, &mut spec))
     })
+}
+
+/// The same for ops in a region that has no proper owner yet, but one that passes `is_stand_in`.
+/// What depends on that owner is left for later.
+pub fn unplaced(ir: &Ir, new: &[Op], is_stand_in: impl Fn(Op) -> bool) -> Result<()> {
+    let needs_parent = |op| !ir.def(op).parents.is_empty() || ir.has(op, Traits::TERMINATOR);
+    let waits = |&op: &Op| needs_parent(op) && ir.parent(op).is_some_and(&is_stand_in);
+    let placed: Vec<Op> = new.iter().copied().filter(|op| !waits(op)).collect();
+    placed.iter().try_for_each(|&op| blame(ir, op, declared::check(ir, op)))?;
+    // These look at the loops around them.
+    let looks_out = |op| ir.def(op).dialect() == "affine" || ir.name(op) == "linalg.index";
+    ops(ir, &placed.into_iter().filter(|&op| !looks_out(op)).collect::<Vec<_>>())
 }
 
 #[inline]

@@ -160,8 +160,11 @@ pub fn create(
     operands: Dynamic,
     result_types: Option<Dynamic>,
     attributes: Option<Map>,
+    regions: Option<Dynamic>,
 ) -> Result<Handle> {
     let def = descriptor(name)?;
+    let regions = regions.into_iter().flat_map(one_or_many).map(Handle::from_script);
+    let regions = regions.collect::<Result<Vec<_>>>()?;
     let types = result_types.into_iter().flat_map(one_or_many).map(Type::from_script);
     let types = types.collect::<Result<Vec<_>>>()?;
     let attributes = attributes.unwrap_or_default();
@@ -175,12 +178,29 @@ pub fn create(
     let groups =
         items.into_iter().map(Vec::from_script).collect::<Result<Vec<Vec<ValueHandle>>>>()?;
     if !is_grouped {
-        return b.create(name, &groups.concat(), &types, &attributes);
+        return b.create_with_regions(name, &groups.concat(), &types, &attributes, &regions);
     }
     b.create_grouped(
         def,
         &groups.iter().map(Vec::as_slice).collect::<Vec<_>>(),
         &types,
         &attributes,
+        &regions,
     )
+}
+
+pub fn region(
+    call: &NativeCallContext,
+    b: &OpBuilder,
+    arguments: Dynamic,
+    fill: &FnPtr,
+) -> Result<Handle, Thrown> {
+    let types = one_or_many(arguments).into_iter().map(Type::from_script);
+    let (types, mut thrown) = (types.collect::<Result<Vec<_>>>()?, None);
+    let outcome = b.region(&types, |b, arguments| {
+        let arguments: Vec<Dynamic> = arguments.into_iter().map(Dynamic::from).collect();
+        thrown = fill.call_within_context::<Dynamic>(call, (b.clone(), arguments)).err();
+        Ok(())
+    });
+    thrown.map_or_else(|| Ok(outcome?), Err)
 }

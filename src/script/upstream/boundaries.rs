@@ -8,7 +8,7 @@ use crate::ir::Attr;
 
 /// The text of the option `name`, which a step spells with `_` and a pass with `-`. A pass takes its
 /// options as a dictionary, or as one string of `name=value` words.
-fn option(step: Step, name: &str) -> Option<String> {
+pub fn option(step: Step, name: &str) -> Option<String> {
     let text = |value: &Attr| value.as_str().map_or_else(|| value.to_string(), String::from);
     let dashed = name.replace('_', "-");
     let value = step.attr(name).map(text).or_else(|| match step.attr("options")? {

@@ -3,7 +3,7 @@
 use self::Set::{Canonicalize, Later, Lowering, Partly, Patterns, ToStack, Verb};
 use super::plan::{Kind, Plan, Term, list};
 use super::step::Step;
-use super::{boundaries, lookup};
+use super::{affine, boundaries, lookup};
 use crate::diagnostic::Result;
 use crate::dialects::transform::{Contraction, Reduction};
 use crate::ir::Attr;
@@ -119,6 +119,9 @@ static PASSES: &[(&str, Set)] = &[
     ("resolve-ranked-shaped-type-result-dims", Canonicalize),
     ("cse", Verb("cse")),
     ("inline", Verb("inline")),
+    ("affine-loop-fusion", Verb("fuse_nests")),
+    ("affine-scalrep", Verb("scalar_replace")),
+    ("affine-loop-invariant-code-motion", Verb("hoist")),
     ("loop-invariant-code-motion", Verb("hoist")),
     ("loop-invariant-subset-hoisting", Verb("hoist")),
     ("linalg-fuse-elementwise-ops", Verb("fuse_elementwise")),
@@ -246,8 +249,11 @@ pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
         let sizes = matches!(kind, Kind::InnermostLoop).then(|| vector_size(plan)).transpose()?;
         plan.call_on(plan.target().find(kind.clone()), verb, sizes);
         plan.where_possible();
+    } else if let Some(pass) = lookup(affine::PASSES, name) {
+        pass(plan)?;
     } else {
         let known = PASSES.iter().map(|row| row.0).chain(SWEEPS.iter().map(|row| row.0));
+        let known = known.chain(affine::PASSES.iter().map(|row| row.0));
         return Err(plan
             .step
             .error(format!("does not support the pass `{name}`"))

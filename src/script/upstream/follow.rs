@@ -4,11 +4,12 @@ use super::machine::{Failure, Item, Items, Machine, Outcome, fail};
 use super::plan::{Call, Kind, Plan, Term};
 use super::step::Step;
 use crate::diagnostic::Error;
-use crate::dialects::arith;
+use crate::dialects::{affine, arith};
 use crate::dialects::func::Func;
 use crate::dialects::linalg::{Generic, Structured};
 use crate::dialects::scf::Loop;
-use crate::ir::{AffineExpr, Attr, DYNAMIC, Ir, OpRef};
+use crate::ir::{AffineExpr, Attr, DYNAMIC, Ir, Op, OpRef};
+use crate::transforms::overlap;
 use crate::script::verbs::Arg;
 
 impl Machine<'_> {
@@ -228,9 +229,24 @@ fn is_kind(ir: &Ir, at: OpRef, kind: &Kind) -> bool {
                 && (is_named_1d || !maps.iter().flat_map(|map| map.results()).any(slides))
         }),
         Kind::InnermostLoop => ir.is::<Loop>(at.op) && ir.find::<Loop>(at.op).len() == 1,
+        Kind::OutermostLoop => is_outermost(ir, at.op),
+        Kind::Band(depth) => {
+            let only_inner = |&op: &Op| match ir.body_ops(ir.body(op))[..] {
+                [inner] if ir.is::<affine::For>(inner) => Some(inner),
+                _ => None,
+            };
+            is_outermost(ir, at.op) && std::iter::successors(Some(at.op), only_inner).count() == *depth
+        }
         Kind::Function(name) => ir.cast::<Func>(at.op).is_some_and(|it| it.sym_name(ir) == *name),
         Kind::Named(name) => ir.name(at.op) == *name,
     }
+}
+
+/// The copy that an earlier step has kept for buffers that overlap does not count.
+fn is_outermost(ir: &Ir, op: Op) -> bool {
+    ir.is::<affine::For>(op)
+        && !ir.ancestry(op).skip(1).any(|outer| ir.is::<affine::For>(outer))
+        && !overlap::is_fallback(ir, op)
 }
 
 fn flatten(arg: &Arg, items: &mut Items) {

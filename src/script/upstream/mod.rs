@@ -3,6 +3,7 @@
 //! A step that changes the payload is a [`Plan`] of verb calls. The other steps find ops or steer
 //! the run, and follow MLIR's rules for handles and failures.
 
+mod affine;
 mod boundaries;
 mod calls;
 mod cleanups;

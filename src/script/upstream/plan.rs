@@ -42,6 +42,10 @@ pub enum Kind {
     Static,
     /// The loops that hold no other.
     InnermostLoop,
+    /// The `affine.for` loops that no other holds.
+    OutermostLoop,
+    /// Those of them that start a perfect nest of just this depth.
+    Band(usize),
     /// The function with this name, which must exist.
     Function(String),
     /// Ops with this name.

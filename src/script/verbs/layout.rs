@@ -54,8 +54,8 @@ verbs! {
     /// the panels. It refuses if the loop changes what the copy reads.
     ///
     /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-    /// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-    /// afterwards.
+    /// it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+    /// it afterwards. The accesses beside it to neighbouring elements share the buffer.
     #[verb(
         each_op,
         example(
@@ -75,8 +75,7 @@ tile.op.promote(1, #{above: tile.loops[0]});"#
     ) -> Result<Made> {
         if let (Some(access), Some(above)) = (ir.cast::<ElementAccess>(op), above) {
             let staged = loops::stage(ir, access, above, &order.unwrap_or_default())?;
-            let (copies, loops) = (staged.loops[0].into(), Made::list(staged.loops));
-            return Ok(Made::fields([("op", staged.op.into()), ("copies", copies), ("loops", loops)]));
+            return Ok(Made::fields([("op", staged.op.into()), ("copies", staged.copies.into())]));
         }
         let is_shaped = |&at: &usize| {
             Structured::argument_type(ir.ty(ir.operands(op)[at])) != ir.ty(ir.operands(op)[at])

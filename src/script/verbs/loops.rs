@@ -120,7 +120,8 @@ verbs! {
     /// The iterations then share loads and give the processor independent work. Results do not
     /// change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
     /// Memrefs that may overlap are tested at run time. An inner loop whose bounds change from
-    /// iteration to iteration is shared over the range that they have in common.
+    /// iteration to iteration is shared over the range that they have in common. The loop may carry
+    /// a tensor that it updates by slices.
     ///
     /// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse.
     #[verb(each_op, example(ROW_SUMS, r#"payload.match_op("affine.for")[0].unroll_and_jam(2);"#))]
@@ -180,6 +181,9 @@ loops[0].fuse_sibling(loops[2]);"#))]
     }
 
     /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
+    ///
+    /// A `for` loop whose iterations share nothing becomes the parallel loop of its dialect. Unlike
+    /// `parallelize`, this starts no threads.
     #[verb(each_op, example(samples::FORALL, r#"payload.match_op("scf.forall").to_parallel();"#))]
     fn to_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
         loops::to_parallel(ir, op)

@@ -51,6 +51,34 @@ func.func @shift(%x: memref<20xf32>, %y: memref<20xf32>) {
   return
 }";
 
+const ROTATE: &str = "\
+func.func @rotate(%x: memref<6x8xf32> {llvm.noalias}, %row: memref<8xf32>) {
+  affine.for %i = 0 to 6 {
+    affine.for %j = 0 to 8 {
+      %v = affine.load %x[%i, %j] : memref<6x8xf32>
+      affine.store %v, %row[%j] : memref<8xf32>
+    }
+    affine.for %k = 0 to 8 {
+      %v = affine.load %row[7 - %k] : memref<8xf32>
+      affine.store %v, %x[%i, %k] : memref<6x8xf32>
+    }
+  }
+  return
+}";
+
+const TWO_STEPS: &str = "\
+func.func @two_steps(%x: memref<20xf32> {llvm.noalias}, %y: memref<20xf32>) {
+  affine.for %i = 0 to 20 {
+    %v = affine.load %x[%i] : memref<20xf32>
+    affine.store %v, %y[%i] : memref<20xf32>
+  }
+  affine.for %j = 0 to 19 {
+    %v = affine.load %y[%j + 1] : memref<20xf32>
+    affine.store %v, %x[%j] : memref<20xf32>
+  }
+  return
+}";
+
 fn pieces(pieces: Pieces) -> Made {
     let Pieces { before, main, after } = pieces;
     Made::fields([("before", before.into()), ("main", main.into()), ("after", after.into())])
@@ -152,6 +180,36 @@ verbs! {
 payload.named("i").expand();"#))]
     fn expand(ir: &mut Ir, op: Op, along: Option<Op>) -> Result<Op> {
         loops::expand(ir, op, along)
+    }
+
+    /// Gives each iteration of a loop its own copy of the arrays that it writes before it reads them.
+    ///
+    /// The first access to such an array must be a store that fills a box, within which all the
+    /// others lie. Afterwards the array gets what the last iteration has left. The new buffer has a
+    /// slice for each iteration, so `tile` a long loop first. Returns the loop.
+    #[verb(each_op, example(ROTATE, r#"payload.named("i").privatize();"#))]
+    fn privatize(ir: &mut Ir, op: Op) -> Result<Op> {
+        loops::privatize(ir, op)
+    }
+
+    /// Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.
+    ///
+    /// The nest may be a contraction, a convolution, a reduction or elementwise. Statements between
+    /// its loops get loops of their own first. Loads whose subscripts fall, or are not affine, stay
+    /// in the body. Refuses any dependence but that of an element on itself.
+    #[verb(each_op, example(COLUMN_SUMS, r#"payload.promote_scalars();
+payload.named("j").raise();"#))]
+    fn raise(ir: &mut Ir, op: Op) -> Result<Op> {
+        loops::raise(ir, op)
+    }
+
+    /// Fuses each two neighbouring loops that use one memref, as `fuse_sibling` does, and then the
+    /// loops in them.
+    ///
+    /// The second may lag by up to two iterations. Returns whether anything changed.
+    #[verb(each_root, idle = "no two neighbouring loops share a memref and may be fused", example(TWO_STEPS, "payload.fuse_nests();"))]
+    fn fuse_nests(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(loops::fuse_nests(ir, root))
     }
 
     /// Tests once, before a loop, that the memrefs which it writes overlap no others that it uses.

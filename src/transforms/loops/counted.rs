@@ -173,6 +173,7 @@ impl Counted {
         check: impl FnOnce(&Ir, &Dependences) -> Result<T>,
     ) -> Result<T> {
         let (updates, outcome) = self.check_dependences(ir, |ir, dependences| {
+            dependences.include_tensors();
             Ok((dependences.let_updates_commute(), check(ir, dependences)?))
         })?;
         updates.iter().for_each(|update| update.allow_reordering(ir));

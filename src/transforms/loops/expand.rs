@@ -26,7 +26,7 @@ pub fn expand(ir: &mut Ir, op: Op, along: Option<Op>) -> Result<Op> {
         let destination = destination(ir, target, result, &nest);
         let place = match destination {
             Some(store) => Place::of(ir, store, target.is_affine(ir)),
-            None => Place::scratch(ir, &nest, &nest, ir.ty(init))?,
+            None => Place::scratch(ir, &nest, &nest, &[], ir.ty(init))?,
         };
         if !holds_already(ir, &place, init, target) {
             place.store(&mut ir.before(target), init);

@@ -5,6 +5,7 @@ use super::reindex::tidy;
 use super::{Counted, guarded};
 use crate::analysis::bounds::{Bounds, Sum};
 use crate::analysis::dependence::Dependences;
+use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
 use crate::ir::{Ir, Op, Point, Traits, Values};
@@ -56,6 +57,33 @@ pub fn fuse(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> 
     both.into_iter().for_each(|old| ir.replace_with(old, new));
     domain::prune(ir, new.0)?;
     ir.follow(new.0).pop().map_or(Ok(new.0), |new| tidy(ir, new))
+}
+
+/// Fuses each two neighbouring loops in `root` that use one memref, outer loops first, where the
+/// second need lag by little. Says whether there were any.
+pub fn fuse_nests(ir: &mut Ir, root: Op) -> bool {
+    const LONGEST_LAG: usize = 2;
+    let mut changed = false;
+    for op in ir.walk(root).into_iter().skip(1) {
+        let mut first = op;
+        while !ir.is_erased(first)
+            && Counted::already(ir, first).is_some()
+            && let Some(second) = next_user(ir, first)
+            && let Some(fused) = (0..=LONGEST_LAG)
+                .find_map(|lag| ir.transaction(|ir| fuse(ir, first, second, Some(lag))).ok())
+        {
+            (first, changed) = (fused, true);
+        }
+    }
+    changed
+}
+
+/// The next loop after `first`, if both use one memref.
+fn next_user(ir: &Ir, first: Op) -> Option<Op> {
+    let mut later = std::iter::successors(ir.next(first), |&op| ir.next(op));
+    let second = later.find(|&op| Counted::already(ir, op).is_some())?;
+    let buffers = |op| effects::effects(ir, op).filter_map(|effect| effect.buffer);
+    buffers(first).any(|own| buffers(second).any(|other| own == other)).then_some(second)
 }
 
 /// A bound that is as wide as both of `sides`.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::copies::copy_trip;
 use super::domain::{self, Limits};
 use super::perfect::moves_freely;
+use super::tensors::detach;
 use super::unroll::{Unrolled, forward_to_copies, in_groups};
 use super::{Counted, carry_cells, copy_branches, copy_loop, is_if};
 use crate::analysis::bounds::Sum;
@@ -25,15 +26,30 @@ pub fn unroll_and_jam(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
     let (cells, pace) = target.check_dependences(ir, |ir, dependences| {
         let cells = reduction::cells(ir, target.0, dependences);
         cells.iter().for_each(|cell| dependences.ignore(&cell.accesses));
+        // Within a stretch, ops on tensors would move like any that have no effects.
+        let slowest = if dependences.include_tensors() { Pace::ByOp } else { Pace::ByStretch };
         if dependences.against_lockstep(width, &[], Pace::ByOp).is_none() {
             return Ok((cells, Pace::ByOp));
         }
-        match dependences.against_lockstep(width, &[], Pace::ByStretch) {
+        match dependences.against_lockstep(width, &[], slowest) {
             Some(broken) => Err(broken.refusal(ir, "would be reversed by jamming")),
             None => Ok((cells, Pace::ByStretch)),
         }
     })?;
-    let target = carry_cells(ir, target, &cells);
+    let (mut target, mut tensors) = (carry_cells(ir, target, &cells), vec![]);
+    for position in (0..ir.results(target).len()).rev() {
+        if let Some((without, tensor)) = detach(ir, target, position) {
+            target = without;
+            tensors.push(tensor);
+        }
+    }
+    let jammed = jam_trips(ir, target, factor, pace)?;
+    tensors.into_iter().rev().for_each(|tensor| tensor.attach(ir));
+    let now = |op| ir.follow(op)[0];
+    Ok(Unrolled { main: now(jammed.main), rest: jammed.rest.map(now) })
+}
+
+fn jam_trips(ir: &mut Ir, target: Counted, factor: usize, pace: Pace) -> Result<Unrolled> {
     let (split, serial) = plan_carried(ir, target)?;
     split.iter().flatten().for_each(|reduction| reduction.allow_reordering(ir));
     let (body, arguments, yielded) = (target.body(ir), target.iter_args(ir), target.yielded(ir));

@@ -3,6 +3,7 @@
 use super::domain::{self, Domain, Limits, mentions, variable};
 use super::perfect::{clear_between, moves_freely, swap_triangle};
 use super::{Counted, Range, legalize};
+use crate::analysis::dependence::Threaded;
 use crate::analysis::reduction;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::affine::AppliedMap;
@@ -145,9 +146,23 @@ impl Nest {
     }
 }
 
-/// Checks that the values that `outer` carries do not depend on the order of the iterations.
+/// The loops from `op` inwards for as long as each holds just one, as a perfect nest.
+pub(super) fn make_perfect(ir: &mut Ir, op: Op) -> Result<Vec<Counted>> {
+    let only_inner = |outer: &Loop| {
+        let mut inner = ir.ops(outer.body(ir)).filter_map(|op| ir.cast::<Loop>(op));
+        inner.next().filter(|_| inner.next().is_none())
+    };
+    let depth = std::iter::successors(ir.cast(op), only_inner).count();
+    Ok(Nest::new(ir, op, depth)?.loops)
+}
+
+/// Checks that the values that `outer` carries do not depend on the order of the iterations, but
+/// for the tensors that [`Counted::check_reordering`] looks at.
 pub(super) fn allow_reordering(ir: &mut Ir, outer: Counted) -> Result<()> {
     for position in 0..ir.results(outer).len() {
+        if Threaded::of(ir, outer.0, position).is_some() {
+            continue;
+        }
         let reduction = reduction::require_carried(ir, outer.0, position)?;
         if !reduction.is_reorderable(ir, ir.ty(ir.results(outer)[position])) {
             let error =

@@ -30,6 +30,17 @@ pub fn parallelize(ir: &mut Ir, op: Op) -> Result<Op> {
     Ok(target.0)
 }
 
+/// Replaces a `for` loop whose iterations share nothing by a parallel one, which runs in order.
+pub(super) fn declare_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
+    let target = Counted::new(ir, op)?;
+    let Independence { overlaps, cells } = independence(ir, target.0)?;
+    if !cells.is_empty() || !ir.results(target).is_empty() {
+        return Err(ir.error(target, "the loop is a reduction").help("`parallelize` takes those"));
+    }
+    overlap::run_when_apart(ir, target.into(), &overlaps)?;
+    Ok(make_parallel(ir, target)?.0)
+}
+
 /// Replaces a parallel loop that has no results by an `scf.parallel`.
 pub fn to_scf_parallel(ir: &mut Ir, old: Loop) -> Op {
     let b = &mut ir.before(old);

@@ -7,10 +7,11 @@ use crate::analysis::dependence::ElementAccess;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap, Extremum};
 use crate::dialects::memref;
-use crate::ir::{AffineOp, Builder, Ir, Mixed, Op, Type, Value, ValueMap};
+use crate::ir::{AffineOp, Builder, Dense, Ir, Mixed, Op, Type, Value, ValueMap};
 
 /// A scratch buffer with no known bound, or a larger one, gets its exact size at run time.
 const MOST_STATIC_ELEMENTS: i64 = 1 << 22;
+const LINE_BYTES: usize = 64;
 
 #[derive(Clone)]
 pub struct Place {
@@ -31,6 +32,25 @@ impl Place {
         let operands = copies.get_all(&self.subscripts.operands);
         let subscripts = AppliedMap::new(self.subscripts.map.clone(), &operands).normalized(ir);
         Self { subscripts, ..*self }
+    }
+
+    pub fn shifted(&self, offsets: &[i64]) -> Self {
+        let results = self.subscripts.results().iter().zip(offsets);
+        let subscripts = self.subscripts.with_results(results.map(|(it, &by)| it.clone() + by));
+        Self { subscripts, ..*self }
+    }
+
+    /// Replaces a load or store by one of this element.
+    pub fn stand_in_for(&self, ir: &mut Ir, access: ElementAccess) {
+        let b = &mut ir.before(access);
+        let op = match access.stored(b) {
+            Some(value) => self.store(b, value),
+            None => {
+                let loaded = self.load(b);
+                b.defining_op(loaded).expect("a load gives it")
+            }
+        };
+        ir.replace_with(access, op);
     }
 
     pub fn sums(&self, ir: &Ir) -> Vec<Sum> {
@@ -60,10 +80,22 @@ impl Place {
     }
 
     /// A new buffer that lives while `nest` runs, with a dim for each of its loops in `dims`.
-    pub fn scratch(ir: &mut Ir, nest: &[Counted], dims: &[Counted], element: Type) -> Result<Self> {
+    /// `halo` gives the further elements that the first dims need below and above.
+    pub fn scratch(
+        ir: &mut Ir,
+        nest: &[Counted],
+        dims: &[Counted],
+        halo: &[[i64; 2]],
+        element: Type,
+    ) -> Result<Self> {
         let (domain, outer) = (Domain::of(ir, nest)?, Op::from(nest[0]));
         let (mut sizes, mut most, mut subscripts) = (vec![], vec![], vec![]);
-        for &level in dims {
+        for (dim, &level) in dims.iter().enumerate() {
+            // Rows keep their alignment.
+            let line = (LINE_BYTES / Dense::element_bytes(element).max(1)).max(1);
+            let unit = if dim + 1 == dims.len() { line } else { 1 };
+            let margins = halo.get(dim).copied().unwrap_or_default();
+            let [below, above] = margins.map(|it| (it as usize).next_multiple_of(unit) as i64);
             let others = nest.iter().filter(|&&other| other != level);
             let others: Vec<Value> = others.map(|other| other.induction(ir)).collect();
             let limits = domain.limits(ir, level.into(), level.induction(ir), &others)?;
@@ -77,10 +109,11 @@ impl Place {
                 .min_by_key(|(_, length)| known.upper(length).unwrap_or(i64::MAX))
                 .expect("limits have both sides");
             let bound = known.upper(&length);
-            most.push(bound.and_then(|it| divided(AffineOp::CeilDiv, it.max(1).into()).as_const()));
-            sizes.push(divided(AffineOp::CeilDiv, length));
+            let size = |length: Sum| divided(AffineOp::CeilDiv, length) + below + above;
+            most.push(bound.and_then(|it| size(it.max(1).into()).as_const()));
+            sizes.push(size(length));
             let offset = variable(level.induction(ir)) - start.clone();
-            subscripts.push(divided(AffineOp::FloorDiv, offset));
+            subscripts.push(divided(AffineOp::FloorDiv, offset) + below);
         }
         let volume = most.iter().try_fold(1i64, |volume, &size| volume.checked_mul(size?));
         if volume.is_some_and(|volume| volume > MOST_STATIC_ELEMENTS) {

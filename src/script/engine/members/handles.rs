@@ -215,11 +215,18 @@ members! { VALUE "Value": ValueHandle, value, call;
 members! { BUILDER "Builder": OpBuilder, b, call;
     /// Builds an op before the one being matched, and gives its handle, which also stands for its
     /// results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or
-    /// MLIR text.
+    /// MLIR text. `regions` come from `region`.
     create(
         name: ImmutableString,
         operands: Dynamic,
         result_types: Option<Dynamic>,
-        attributes: Option<Map>
-    ) => calls::create(&b, &name, operands, result_types, attributes)?;
+        attributes: Option<Map>,
+        regions: Option<Dynamic>
+    ) => calls::create(&b, &name, operands, result_types, attributes, regions)?;
+    /// A region for `create`, whose block has arguments of these `types`. The closure `fill` takes a
+    /// builder and the arguments, and builds the ops and the terminator.
+    region(types: Dynamic, fill: FnPtr) => calls::region(call, &b, types, &fill)?;
+    /// Builds the ops in the body of `op` again, with `arguments` for its own, and gives the values
+    /// that it yields.
+    copy_body(op: Handle, arguments: Dynamic) => b.copy_body(&op, &Vec::<ValueHandle>::from_script(arguments)?)?;
 }
