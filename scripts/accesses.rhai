@@ -12,14 +12,34 @@ fn all(root) {
     root.find_ops(["affine.load", "affine.store", "memref.load", "memref.store"]).to_array()
 }
 
-/// The memref of a load or store.
-fn buffer(access) {
-    access.operands[if access.name.ends_with("store") { 1 } else { 0 }]
+fn is_store(access) {
+    access.name.ends_with("store")
 }
 
-/// The elements that `access` moves by in each step of `around`; `()` if it leaves its row.
+/// The memref of a load or store.
+fn buffer(access) {
+    access.operands[if is_store(access) { 1 } else { 0 }]
+}
+
+/// The elements that `access` moves by in each step of `around`; `()` if it leaves its row, or
+/// goes as far as a flat subscript does from row to row.
 fn stride(access, around) {
-    if access.varies_with(around) { access.stride_along(around) } else { 0 }
+    let step = if access.varies_with(around) { access.stride_along(around) } else { 0 };
+    if step != () && step.abs() <= 8 { step }
+}
+
+/// Whether `access` runs along a long row in `inner`, and so across lanes along its parent `outer`.
+fn crosses(access, outer, inner) {
+    outer == inner.parent && stride(access, outer) == () && [1, -1].contains(stride(access, inner)) && trips(inner) >= 16
+}
+
+/// The outermost loop of the nest in whose trips `load` reads the same elements of an input again,
+/// so that a packed copy of them pays; or `()`.
+fn repeating_loop(load, inner) {
+    let around = nest(inner);
+    let found = around.find(|each| !load.varies_with(each) && trips(each) >= 4);
+    if found == () || is_store(load) || !load.varies_with(inner) { return; }
+    if !found.statements.to_array().some(|store| buffer(store) == buffer(load)) { found }
 }
 
 /// The lanes of one register, for the widest elements that `root` touches.
@@ -30,6 +50,12 @@ fn lanes(root) {
 /// The most trips of a loop. One with no known bound counts as long.
 fn trips(each) {
     each.max_extents[0] ?? 2000
+}
+
+/// The trips that a loop has on average, which in a triangle is half.
+fn mean_trips(each) {
+    let is_ragged = each.extents[0] == () && is_simple(each.parent) && each.varies_with(each.parent);
+    max(trips(each) / if is_ragged { 2 } else { 1 }, 1)
 }
 
 /// The bytes that `access` goes through in the loops `nest`.
@@ -113,4 +139,24 @@ fn cut_rectangle(inner, outer, top, size) {
 /// Whether the bounds of a loop from `outer` down to `inner` change with `outer`.
 fn is_ragged(outer, inner) {
     span(inner, [outer]).extract(1).some(|each| each.varies_with(outer))
+}
+
+/// Vectorizes a nest that `promote` has made, in squares if it transposes.
+fn vectorize_copy(copy) {
+    let levels = loops(copy);
+    let width = lanes(copy);
+    if levels.len() == 1 || !all(copy).some(|access| stride(access, levels[-1]) == ()) {
+        return levels[-1].super_vectorize([min(shape::tiles(trips(levels[-1]), width), 8) * width]);
+    }
+    levels[-2].super_vectorize([shape::side(width), shape::side(width)]);
+}
+
+/// Gives `access` a buffer for the loops from `above` inwards, with the loop `last` along its rows.
+fn pack(access, above, last) {
+    let moving = span(access.enclosing_loops[-1], [above]).filter(|each| access.varies_with(each));
+    let order = [];
+    for (each, at) in moving {
+        if each != last { order.push(at); }
+    }
+    for copy in access.promote(#{above: above, order: order + [moving.index_of(last)]}).copies { vectorize_copy(copy); }
 }

@@ -44,24 +44,6 @@ fn arrange(store, roles) {
     nest[0].interchange(wanted.map(|each| nest.index_of(each)));
 }
 
-/// Copies what `load` reads in the loops from `above` inwards to a buffer, with the loop `last` along
-/// its rows.
-fn pack(load, above, last) {
-    let moving = accesses::span(load.enclosing_loops[-1], [above]).filter(|each| load.varies_with(each));
-    let order = [];
-    for (each, at) in moving {
-        if each != last { order.push(at); }
-    }
-    let is_along = accesses::stride(load, last) == 1;
-    let copy = load.promote(#{above: above, order: order + [moving.index_of(last)]}).loops;
-    let lanes = accesses::lanes(copy[0]);
-    if is_along || copy.len() == 1 {
-        copy[-1].super_vectorize([min(shape::tiles(accesses::trips(copy[-1]), lanes), 8) * lanes]);
-    } else {
-        copy[-2].super_vectorize([shape::side(lanes), shape::side(lanes)]);
-    }
-}
-
 /// Runs one panel, whose columns fit a few registers, `rows` rows at a time.
 fn run_panel(column, rows) {
     let lanes = accesses::lanes(column);
@@ -71,7 +53,7 @@ fn run_panel(column, rows) {
     sums[0].cse();
     for load in accesses::loads(sums[0]).filter(|load| load.varies_with(column) && !load.varies_with(row)) {
         let is_far = accesses::footprint(load, [column] + sums.filter(|each| each.is_live)) > target.l1 / 2 && accesses::trips(row) > 8 * rows;
-        if accesses::stride(load, column) != 1 || is_far && knob("pk", [true, false]) { attempt(|| pack(load, column, column)); }
+        if accesses::stride(load, column) != 1 || is_far && knob("pk", [true, false]) { attempt(|| accesses::pack(load, column, column)); }
     }
     sums[0].scalar_replace();
     column.interchange([1, 0]);
@@ -113,6 +95,12 @@ fn plan(store, roles, is_ragged) {
     #{kind: "blocked product", rows: max(tile[0] / store.parent.statements.len, 1), vectors: tile[1], span: span}
 }
 
+/// Leaves a rectangle to the planner, as a structured op.
+fn raise(outer) {
+    let op = outer.raise();
+    if !products::suits(op) || !products::has_panels(op) { throw "the library has no tiles for it"; }
+}
+
 /// Schedules the product in `inner`, or throws.
 fn multiply(inner) {
     let roles = roles_of(inner);
@@ -122,6 +110,7 @@ fn multiply(inner) {
     let ragged = || nest_of(store, roles).filter(|each| accesses::is_ragged(each, store.enclosing_loops[-1]));
     let cuts = ragged.call();
     if cuts.is_empty() && !is_free { throw "a dependence keeps the product's loops in their order"; }
+    let is_box = cuts.is_empty();
     let chosen = plan(store, roles, !cuts.is_empty());
     let width = chosen.vectors * accesses::lanes(store);
     while !cuts.is_empty() {
@@ -131,6 +120,7 @@ fn multiply(inner) {
         cuts = ragged.call();
     }
     arrange(store, roles);
+    if is_box && knob("raise", [false, true]) && attempt(|| raise(nest_of(store, roles)[0])) { return; }
     store.remark(chosen);
     run_rectangle(store, roles, chosen);
 }

@@ -4,39 +4,58 @@
 //! suggest, and a verb that finds a dependence in the way refuses. What stays scalar goes to LLVM.
 
 import "accesses" as accesses;
+import "bands" as bands;
 import "blocks" as blocks;
+import "costs" as costs;
 import "shape" as shape;
+import "shares" as shares;
 import "sweeps" as sweeps;
 
-/// How much a vector along `each` would gain in `inner`: 1 for an access that it makes contiguous,
-/// and less than nothing for a gather or scatter. One that `inner` keeps in a register hardly counts.
-fn gain(each, inner) {
-    let gain = 0.0;
-    for access in accesses::all(inner) {
-        let worth = switch accesses::stride(access, each) { 0 => 0.0, 1 => 1.0, -1 => 0.8, 2 | 3 | 4 => 0.3, _ => -2.0 };
-        gain += if access.varies_with(inner) { worth } else { worth / 8 };
-    }
-    let filled = min(1.0 * accesses::trips(each) / accesses::lanes(inner), 1.0);
-    if accesses::trips(each) < 3 { return -1.0; }
-    if gain > 0 { gain * filled } else { gain }
+/// Turns a select between the two integers that it compares into their minimum or maximum, which can
+/// be a reduction.
+fn name_extrema(root) {
+    if root.find_ops("arith.select").is_empty() { return; }
+    root.cse();
+    root.rewrite("arith.select", |op, b| {
+        let test = op.operands[0].definition;
+        if test?.name != "arith.cmpi" { return; }
+        let predicate = test.attribute("predicate");
+        let is_direct = test.operands == op.operands.extract(1);
+        if predicate.len() < 3 || !is_direct && test.operands != [op.operands[2], op.operands[1]] { return; }
+        b.create(`arith.${if (predicate[1] == 'l') == is_direct { "min" } else { "max" }}${predicate[0]}i`, test.operands)
+    });
 }
 
-/// Whether lanes along `each` keep the order of every float sum that must keep it.
-fn keeps_sums(each, inner) {
-    !accesses::accumulates(each, inner) || each.may_reorder
+/// Unrolls `inner` if it is too short for lanes, and then the loops around it that are too. Short rows
+/// that lie end to end go into vectors as they are.
+fn unroll_short(inner) {
+    let outer = inner.parent;
+    let is_dense = |access| accesses::stride(access, inner) == 0 && accesses::stride(access, outer) != ()
+        || accesses::stride(access, inner) == 1 && (accesses::stride(access, outer) != () || accesses::buffer(access).type.shape.get(-1) == inner.extents[0]);
+    let is_block = accesses::is_simple(outer) && (inner.extents[0] ?? 8) < 8 && accesses::trips(outer) >= 16 && outer.body.filter(|op| op.name != "arith.constant").len == 1
+        && !accesses::accumulates(inner, inner) && accesses::all(inner).all(is_dense) && outer.may_reorder;
+    if is_block && attempt(|| outer.super_vectorize([accesses::lanes(inner), inner.extents[0]])) { return; }
+    for each in accesses::nest(inner).extract(1).reduce(|all, each| [each] + all, []) {
+        let trips = each.extents[0];
+        if trips == () || trips > 4 || accesses::loops(each).len() > 1 || trips * each.find_ops("*").len > 250 { return; }
+        attempt(|| each.unroll());
+    }
 }
 
-/// The loops around `inner` that are worth running in lanes, the best first.
-fn candidates(inner) {
-    let scored = [];
-    for (each, depth) in accesses::nest(inner) {
-        // A sum along the lanes ends in a chain of shuffles, which a short loop does not repay.
-        let ending = if accesses::accumulates(each, inner) { 1.0 + 8.0 * accesses::lanes(inner) / max(accesses::trips(each), 1) } else { 1.0 };
-        let worth = gain(each, inner);
-        if worth > 0 { scored.push([worth / ending + depth / 100.0, each]); }
+/// Frees the trips of a loop around `inner` from the arrays that they use as scratch space, if they
+/// can then share loads or run side by side.
+fn free_rows(inner) {
+    let nest = accesses::nest(inner);
+    for depth in range(nest.len() - 2, -1, -1) {
+        let each = nest[depth];
+        let stores = each.statements.to_array();
+        if stores.all(|store| store.varies_with(each)) || !stores.some(|store| store.varies_with(each)) { continue; }
+        let gains = nest.len() - depth > 2 || !inner.may_reorder;
+        if gains && accesses::trips(each) >= 8 && attempt(|| {
+            if accesses::trips(each) > 160 { each.tile([64]); }
+            if !each.expand_arrays().may_reorder { throw "the trips still depend on each other"; }
+        }) { return; }
     }
-    scored.sort(|left, right| (right[0] - left[0]).sign());
-    scored.map(|pair| pair[1]).filter(|each| keeps_sums(each, inner))
 }
 
 /// Whether `each` can run in lanes as it stands.
@@ -57,13 +76,15 @@ fn walks_columns(outer, inner) {
 
 /// Moves the best loop for lanes innermost, unless it is better off around sums in registers.
 fn choose_order(inner) {
-    for each in candidates(inner) {
+    for each in costs::candidates(inner) {
         if each == inner {
             if inner.may_reorder { return; }
             continue;
         }
         let has_state = accesses::accumulates(inner, inner) || !inner.is_parallel;
-        if has_state && !walks_columns(each, inner) && can_vectorize(each) { return; }
+        let crosses = accesses::all(inner).some(|access| accesses::stride(access, each) == () && accesses::stride(access, inner) != () && access.varies_with(inner));
+        if has_state && (crosses || !walks_columns(each, inner)) && can_vectorize(each) { return; }
+        if crosses { continue; }
         let moved = attempt(|| {
             let carrying = accesses::span(inner, [each]).filter(|level| !level.results.is_empty());
             if !carrying.is_empty() && carrying[0] != each { carrying[0].expand(each); }
@@ -117,23 +138,46 @@ fn vectorize_inner(inner) {
 
 /// Runs `outer` in lanes, around inner loops whose sums stay in registers.
 fn vectorize_outer(outer, inner) {
+    let strided = accesses::all(inner).filter(|access| accesses::stride(access, outer) == () && access.varies_with(inner));
+    let repeated = strided.filter(|load| accesses::repeating_loop(load, inner) != ());
+    let crosses = strided.some(|access| !repeated.contains(access) && accesses::crosses(access, outer, inner));
+    if crosses && attempt(|| bands::run(inner, 0)) { return; }
+    if crosses && costs::scalar(inner) < 10 { throw "it would gather"; }
+    let suffers = |other| costs::in_lanes(outer, other) > 2 * costs::in_lanes(other, other) && other.may_reorder;
+    if accesses::innermost(outer).some(|other| other != inner && accesses::nest(other).contains(outer) && suffers.call(other)) { accesses::isolate(inner, outer); }
     let lanes = accesses::lanes(outer);
-    for each in sweeps::children(outer) { each.scalar_replace(); }
     let most = max(8 / max(max(inner.results.len(), inner.body.len / 12), 1), 1);
     let needed = shape::tiles(accesses::trips(outer), lanes);
-    outer.super_vectorize([shape::tiles(needed, shape::tiles(needed, most)) * lanes]);
+    let width = shape::tiles(needed, shape::tiles(needed, most)) * lanes;
+    for load in repeated.filter(|load| load.is_live) {
+        if accesses::stride(load, outer) != () { continue; }
+        let above = accesses::repeating_loop(load, inner);
+        if outer.encloses(above) {
+            if accesses::trips(outer) > width { outer.tile([width]); }
+            above = outer;
+        }
+        accesses::pack(load, above, outer);
+    }
+    for each in sweeps::children(outer) { each.scalar_replace(); }
+    outer.super_vectorize([width]);
 }
 
 /// Whether some accesses run along `inner` and the others along the loop around it.
 fn transposes(inner) {
     let outer = inner.parent;
-    accesses::is_simple(outer) && outer.may_reorder && inner.may_reorder
-        && accesses::all(inner).all(|access| access.stride_along(inner) == 1 || access.stride_along(outer) == 1)
+    if !accesses::is_simple(outer) || accesses::accumulates(inner, inner) { return false; }
+    let all = accesses::all(inner);
+    let along = all.filter(|access| accesses::stride(access, inner) != ());
+    let across = all.filter(|access| accesses::stride(access, outer) != ());
+    along.len() < all.len() && across.len() < all.len() && all.all(|access| along.contains(access) || across.contains(access))
+        && outer.may_reorder && inner.may_reorder
 }
 
 /// Vectorizes the best of `inner` and the loops around it. Returns whether one did gain.
 fn vectorize_best(inner) {
-    for each in candidates(inner) {
+    let side = shape::side(accesses::lanes(inner));
+    if transposes(inner) && attempt(|| inner.parent.super_vectorize([side, side])) { return true; }
+    for each in costs::candidates(inner) {
         if attempt(|| if each == inner { vectorize_inner(inner); } else { vectorize_outer(each, inner); }) { return true; }
         if each == inner && attempt(|| {
             let parts = inner.separate();
@@ -142,28 +186,16 @@ fn vectorize_best(inner) {
             }
         }) { return true; }
     }
-    let side = shape::side(accesses::lanes(inner));
-    transposes(inner) && attempt(|| inner.parent.super_vectorize([side, side]))
-}
-
-/// Runs independent recurrences in lanes, on transposed copies of their rows.
-fn transpose_rows(inner) {
-    let outer = inner.parent;
-    accesses::isolate(inner, outer);
-    outer.tile([2 * accesses::lanes(inner)]);
-    inner.scalar_replace();
-    for access in accesses::all(inner).filter(|access| accesses::stride(access, outer) == ()) {
-        blocks::pack(access, outer, outer);
-    }
-    outer.super_vectorize([2 * accesses::lanes(inner)]);
+    false
 }
 
 /// Overlaps the rows of a loop in which each trip waits for the one before.
 fn overlap_rows(inner) {
     let outer = inner.parent;
     if !accesses::is_simple(outer) || accesses::trips(outer) < 8 || accesses::trips(inner) < 16 || inner.may_reorder { return false; }
-    if !outer.may_reorder { return !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, knob("wf", [6, 4, 8])); }
-    knob("tr", [true, false]) && !inner.statements.is_empty() && attempt(|| transpose_rows(inner)) || jam(inner, 4)
+    if outer.may_reorder { return jam(inner, 4); }
+    if accesses::accumulates(inner, inner) || inner.statements.is_empty() { return false; }
+    bands::wavefront(inner) || accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
 }
 
 /// Calls `pass` on each scalar innermost loop in `root`, the deepest first.
@@ -172,7 +204,7 @@ fn each_innermost(root, pass) {
     found.sort(|left, right| right[0] - left[0]);
     for pair in found {
         let inner = pair[1];
-        if inner.is_live && inner.len == 1 && accesses::is_scalar(inner) && accesses::loops(inner).len() == 1 { pass.call(inner); }
+        if inner.is_live && inner.len == 1 && accesses::is_scalar(inner) && accesses::loops(inner).len() == 1 { attempt(|| pass.call(inner)); }
     }
 }
 
@@ -180,17 +212,23 @@ fn each_innermost(root, pass) {
 fn vectorize(root) {
     if accesses::innermost(root).is_empty() { return; }
     root.promote_scalars();
+    name_extrema(root);
     for outer in accesses::loops(root).filter(|each| !each.parent.is_loop && each.enclosing_loops.is_empty() && accesses::is_scalar(each)) {
         attempt(|| outer.test_overlap());
-        if accesses::is_simple(outer) { sweeps::tile_time(outer); }
+        if accesses::is_simple(outer) && target.threads > 1 { shares::spread(outer); }
     }
+    for each in accesses::loops(root).filter(|each| accesses::is_simple(each) && !accesses::is_simple(each.parent) && accesses::is_scalar(each)) {
+        if each.is_live && each.len == 1 { sweeps::tile_time(each); }
+    }
+    each_innermost(root, |inner| free_rows(inner));
     each_innermost(root, |inner| blocks::schedule(inner));
+    each_innermost(root, |inner| unroll_short(inner));
     each_innermost(root, |inner| choose_order(inner));
     sweeps::fuse_rows(root);
     let jammed = [];
     each_innermost(root, |inner| {
         if !accesses::is_simple(inner.parent) || jammed.contains(inner.parent) { return; }
-        let best = candidates(inner).get(0);
+        let best = costs::candidates(inner).get(0);
         if best != inner || !inner.may_reorder { return; }
         let rows = rows_to_jam(inner);
         if rows > 1 && jam(inner, rows) { jammed = [inner.parent]; }

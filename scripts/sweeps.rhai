@@ -24,13 +24,34 @@ fn with_skew(inner, outer, factors, then) {
     factors.some(|factor| attempt(|| { inner.skew(outer, factor); then.call(); }))
 }
 
+/// Whether each trip of `each` writes the same elements.
+fn is_time(each) {
+    !each.statements.to_array().some(|store| store.varies_with(each)) && each.results.is_empty()
+}
+
+/// Runs many steps of sweeps over one dim on each stretch of it, while that is in L1.
+fn tile_lines(time, sweeps, bytes) {
+    if !sweeps.all(|each| each.may_reorder) { throw "the sweeps are recurrences"; }
+    let width = (target.l1 / 2 / (bytes / accesses::trips(sweeps[0]))).to_int() / 64 * 64;
+    let fused = sweeps.extract(1).reduce(|sum, each| sum.fuse_sibling(each), sweeps[0]);
+    if accesses::trips(time) > 64 { time.tile([64]); }
+    if !with_skew(fused, time, [0, 1, 2, 3, 4, 6, 8], || time.tile([0, max(width, 64)])) { throw "no skew lets the steps overlap"; }
+    time.remark(#{kind: "time tiles", width: width});
+    if sweeps.len() > 1 { fused.fission(); }
+    for each in children(time) { attempt(|| each.separate()); }
+}
+
 /// Fuses the sweeps of one time step row by row, and runs a few steps on each row while it is in L2.
 fn tile_time(time) {
     let sweeps = children(time);
     let depth = sweeps.reduce(|most, each| max(most, accesses::loops(each).len()), 0);
-    if depth < 2 || time.statements.to_array().some(|store| store.varies_with(time)) { return false; }
+    if depth == 0 || !is_time(time) || accesses::trips(time) < 2 { return false; }
     let bytes = working_set(time);
-    if bytes < 2 * target.l2 || accesses::trips(time) < 2 { return false; }
+    if depth == 1 {
+        let is_stencil = accesses::all(time).all(|access| !access.varies_with(time));
+        return is_stencil && bytes > 4 * target.l1 && attempt(|| tile_lines(time, sweeps, bytes));
+    }
+    if bytes < knob("tb", [2.0, 0.1]) * target.l2 { return false; }
     attempt(|| {
         let rows = sweeps.map(|each| if accesses::loops(each).len() < depth { each.enclose(0) } else { each });
         let fused = rows.extract(1).reduce(|sum, each| sum.fuse_sibling(each), rows[0]);

@@ -121,6 +121,8 @@ class Nest:
     def binary(self, operator: type[ast.AST], x: Value, y: Value) -> Value:
         sign, for_floats, for_integers = OPERATORS[operator]
         op, flags = (for_floats, FLAGS) if x.ty[0] == "f" else (for_integers, "")
+        if op in ("addi", "subi", "muli"):
+            flags = "overflow<nsw>"
         result = self.emit(f"arith.{op} {x.mlir}, {y.mlir} {flags} : {x.ty}")
         return Value(x.ty, result, f"({x.c} {sign} {y.c})")
 

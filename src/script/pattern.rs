@@ -10,8 +10,8 @@ use crate::diagnostic::{Error, Result};
 use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::{self, verify};
 use crate::ir::{
-    Arity, Attr, Builder, Ir, LINK, Op, OpDef, OpRef, OpSpec, Point, Traits, Type, UnitId, Value, ValueMap, Values,
-    intern,
+    Arity, Attr, Builder, Ir, LINK, Op, OpDef, OpRef, OpSpec, Point, Traits, Type, UnitId, Value,
+    ValueMap, Values, intern,
 };
 use crate::rewrite::{self, PatternSet, Rewrite, Root};
 
@@ -116,7 +116,9 @@ impl OpBuilder {
                 && !b.has(at.op, Traits::FOREIGN)
                 && !b.has(at.op, Traits::NO_TERMINATOR);
             if !is_plain || b.types(&own) != b.types(&arguments) {
-                return Err(Error::new("needs an op with one block, and a value for each of its arguments"));
+                return Err(Error::new(
+                    "needs an op with one block, and a value for each of its arguments",
+                ));
             }
             let (mut copies, body) = (ValueMap::default(), b.body(at.op));
             yielded = b.clone_body(body, &arguments, &mut copies);
@@ -173,7 +175,10 @@ impl OpBuilder {
         regions: &[Handle],
     ) -> Result<Handle> {
         if !def.successors.is_empty() {
-            return Err(Error::new(format!("a pattern cannot build `{}`, which has successors", def.name)));
+            return Err(Error::new(format!(
+                "a pattern cannot build `{}`, which has successors",
+                def.name
+            )));
         }
         let unit = self.root.only()?.unit;
         let mut spec = OpSpec::new(def).results(result_types);
@@ -190,7 +195,9 @@ impl OpBuilder {
             for (index, holder) in holders.into_iter().enumerate() {
                 let is_free = holder.unit == unit && self.regions.borrow().contains(&holder.op);
                 if !is_free || b.is_erased(holder.op) || b.contains(holder.op, op) {
-                    return Err(Error::new("each region must come from `b.region`, and be used once"));
+                    return Err(Error::new(
+                        "each region must come from `b.region`, and be used once",
+                    ));
                 }
                 b.ir.move_blocks(b.regions(holder.op)[0], b.regions(op)[index]);
                 b.erase(holder.op);
@@ -267,7 +274,12 @@ impl Rewrite for Adapter<'_> {
     fn apply(&self, b: &mut Builder, op: Op) -> Result<bool> {
         let unit = self.unit.get();
         let root = self.module.with([OpRef { unit, op }]);
-        let builder = OpBuilder { root, is_open: Rc::new(Cell::new(true)), region: None, regions: Rc::default() };
+        let builder = OpBuilder {
+            root,
+            is_open: Rc::new(Cell::new(true)),
+            region: None,
+            regions: Rc::default(),
+        };
         // Handles read the module, so it gets its arena back for as long as the callback runs.
         self.module.swap_arena(unit, b.ir);
         let answer = (self.pattern.callback)(&builder.root, &builder).and_then(|values| {

@@ -4,13 +4,13 @@ use super::machine::{Failure, Item, Items, Machine, Outcome, fail};
 use super::plan::{Call, Kind, Plan, Term};
 use super::step::Step;
 use crate::diagnostic::Error;
-use crate::dialects::{affine, arith};
 use crate::dialects::func::Func;
 use crate::dialects::linalg::{Generic, Structured};
 use crate::dialects::scf::Loop;
+use crate::dialects::{affine, arith};
 use crate::ir::{AffineExpr, Attr, DYNAMIC, Ir, Op, OpRef};
-use crate::transforms::overlap;
 use crate::script::verbs::Arg;
+use crate::transforms::overlap;
 
 impl Machine<'_> {
     pub fn follow_plan(&mut self, plan: &Plan) -> Outcome {
@@ -235,7 +235,8 @@ fn is_kind(ir: &Ir, at: OpRef, kind: &Kind) -> bool {
                 [inner] if ir.is::<affine::For>(inner) => Some(inner),
                 _ => None,
             };
-            is_outermost(ir, at.op) && std::iter::successors(Some(at.op), only_inner).count() == *depth
+            is_outermost(ir, at.op)
+                && std::iter::successors(Some(at.op), only_inner).count() == *depth
         }
         Kind::Function(name) => ir.cast::<Func>(at.op).is_some_and(|it| it.sym_name(ir) == *name),
         Kind::Named(name) => ir.name(at.op) == *name,

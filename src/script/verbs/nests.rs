@@ -187,9 +187,9 @@ payload.named("i").expand();"#))]
     /// The first access to such an array must be a store that fills a box, within which all the
     /// others lie. Afterwards the array gets what the last iteration has left. The new buffer has a
     /// slice for each iteration, so `tile` a long loop first. Returns the loop.
-    #[verb(each_op, example(ROTATE, r#"payload.named("i").privatize();"#))]
-    fn privatize(ir: &mut Ir, op: Op) -> Result<Op> {
-        loops::privatize(ir, op)
+    #[verb(each_op, example(ROTATE, r#"payload.named("i").expand_arrays();"#))]
+    fn expand_arrays(ir: &mut Ir, op: Op) -> Result<Op> {
+        loops::expand_arrays(ir, op)
     }
 
     /// Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.

@@ -2,6 +2,7 @@
 //!
 //! An affine loop stays affine where MLIR's rules allow, and becomes an `scf` loop elsewhere.
 
+mod arrays;
 mod borders;
 mod cells;
 mod coalesce;
@@ -21,7 +22,6 @@ mod peel;
 mod perfect;
 mod place;
 mod prefetch;
-mod privatize;
 mod raise;
 mod range;
 mod reindex;
@@ -35,6 +35,7 @@ mod to_scf;
 mod unroll;
 
 pub use self::edges::split_edges;
+pub use arrays::expand_arrays;
 pub(super) use cells::carry_cells;
 pub use coalesce::coalesce;
 use copies::guarded;
@@ -51,7 +52,6 @@ pub use nest::{TiledNest, interchange, tile};
 pub use parallelize::{parallelize, to_scf_parallel};
 pub use peel::{Peeled, peel, peel_first};
 pub use prefetch::prefetch;
-pub use privatize::privatize;
 pub use raise::raise;
 pub use range::{Range, without_redundant};
 pub use reindex::{reverse, skew};

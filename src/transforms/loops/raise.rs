@@ -28,7 +28,8 @@ struct Operand {
 
 impl Operand {
     fn of(ir: &Ir, access: ElementAccess, loops: &[Counted]) -> Option<Self> {
-        let (place, is_inside) = (Place::of(ir, access, false), |it| ir.is_defined_in(it, loops[0]));
+        let (place, is_inside) =
+            (Place::of(ir, access, false), |it| ir.is_defined_in(it, loops[0]));
         let mut operand = Self { memref: place.memref, offsets: vec![], factors: vec![] };
         for mut sum in place.sums(ir) {
             let mut factors = vec![];
@@ -61,10 +62,12 @@ impl Operand {
             }
             sizes.push(size);
         }
-        let [offsets, sizes] = [offsets, sizes].map(|sums| build_sums(b, &sums).normalized(b).build(b));
+        let [offsets, sizes] =
+            [offsets, sizes].map(|sums| build_sums(b, &sums).normalized(b).build(b));
         let slice = Slice::new(&offsets, &sizes);
         let kept = slice.shape().into_iter().zip(&self.factors);
-        let shape: Vec<i64> = kept.filter(|it| it.1.iter().any(|&f| f != 0)).map(|it| it.0).collect();
+        let shape: Vec<i64> =
+            kept.filter(|it| it.1.iter().any(|&f| f != 0)).map(|it| it.0).collect();
         match shape.len() == sizes.len() && slice.is_all_of(b, self.memref) {
             true => self.memref,
             false => shaped::extract_slice_as(b, self.memref, &slice, &shape),
@@ -86,7 +89,9 @@ pub fn raise(ir: &mut Ir, op: Op) -> Result<Op> {
     }
     check_accesses(ir, &loops)?;
     let is_body = |&op: &Op| {
-        loops.iter().any(|it| ir.parent(op) == Some((*it).into()) && ir.terminator(it.body(ir)) != op)
+        loops
+            .iter()
+            .any(|it| ir.parent(op) == Some((*it).into()) && ir.terminator(it.body(ir)) != op)
             && !loops.iter().any(|&it| op == it.into())
     };
     let body: Vec<Op> = ir.descendants(outer).filter(is_body).collect();
@@ -97,7 +102,8 @@ pub fn raise(ir: &mut Ir, op: Op) -> Result<Op> {
         false => IteratorType::Reduction,
     };
     let iterators: Vec<IteratorType> = (0..rank).map(kind).collect();
-    if let Some(dim) = (0..rank).find(|&dim| maps.iter().all(|map| map.position_of(dim).is_none())) {
+    if let Some(dim) = (0..rank).find(|&dim| maps.iter().all(|map| map.position_of(dim).is_none()))
+    {
         return Err(ir.error(loops[dim], "no subscript is this loop's variable alone"));
     }
 

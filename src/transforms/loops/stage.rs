@@ -37,13 +37,15 @@ pub fn stage(ir: &mut Ir, access: ElementAccess, above: Op, order: &[usize]) -> 
     let nest = loops_between(ir, above, access.0)?;
     lift_indices(ir, above);
     let moving = moving_loops(ir, access, &nest)?;
-    let order: Vec<usize> = if order.is_empty() { (0..moving.len()).collect() } else { order.into() };
+    let order: Vec<usize> =
+        if order.is_empty() { (0..moving.len()).collect() } else { order.into() };
     if order.len() != moving.len() || !(0..order.len()).all(|at| order.contains(&at)) {
         let message = format!("needs an order of the {} loops that move it", moving.len());
         return Err(ir.error(access, message));
     }
     let (anchor, mut members) = neighbours(ir, access, &moving);
-    let (writes, is_load) = (anchor.stored(ir).is_some(), |it: &Member| it.access.stored(ir).is_none());
+    let (writes, is_load) =
+        (anchor.stored(ir).is_some(), |it: &Member| it.access.stored(ir).is_none());
     let reads_old = members.iter().filter(|it| is_load(it)).any(|load| {
         let ahead = load.offsets.iter().find(|&&offset| offset != 0);
         !writes || ahead.map_or(ir.is_before(load.access, anchor), |&offset| offset > 0)
@@ -182,7 +184,8 @@ fn offsets(ir: &Ir, origin: &[Sum], place: &[Sum], moving: &[Counted]) -> Option
     let mut solved = vec![None; moving.len()];
     while solved.contains(&None) {
         let (row, dim) = origin.iter().enumerate().find_map(|(row, sum)| {
-            let mut open = (0..terms.len()).filter(|&it| solved[it].is_none() && sum.factor(&terms[it]) != 0);
+            let mut open =
+                (0..terms.len()).filter(|&it| solved[it].is_none() && sum.factor(&terms[it]) != 0);
             Some((row, open.next()?)).filter(|_| open.next().is_none())
         })?;
         let offset = gaps[row].checked_div(origin[row].factor(&terms[dim]))?;

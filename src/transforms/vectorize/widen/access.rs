@@ -330,6 +330,34 @@ impl Widener<'_> {
         })
     }
 
+    /// Writes rows that start at different columns, as those of a skewed tile do, one by one.
+    pub(super) fn store_rows(
+        &self,
+        b: &mut Builder,
+        target: Value,
+        rows: &Rows,
+        stored: &Wide,
+    ) -> Option<Op> {
+        let outer = self.varying_dims(&rows.starts);
+        let dims: Dims = outer.iter().copied().chain(rows.dims()).collect();
+        let suits = self.predicate.is_none()
+            && self.row_length(rows) > 1
+            && outer.iter().all(|&dim| !self.tile.is_partial(dim) && !rows.dims().contains(&dim))
+            && self.layout.iter().all(|dim| dims.contains(dim));
+        let positions = self.tile.positions(&outer, MOST_ROWS).filter(|_| suits)?;
+        let (mask, stored) = (self.live(b, &rows.dims()), self.tile.arrange(b, stored, &dims));
+        let mut last = None;
+        for position in positions {
+            let lane = |dim| outer.iter().position(|&d| d == dim).map_or(0, |at| position[at]);
+            let indices = self.starts_at(b, rows, lane);
+            let position: Mixeds = position.iter().map(|&at| at.into()).collect();
+            let row = vector::extract(b, stored, &position);
+            last =
+                Some(Window { mask, ..self.window_at(b, target, rows, indices) }.write(b, row).0);
+        }
+        last
+    }
+
     /// Reads one row for each of the `positions` in the loops `outer`.
     fn load_rows(
         &self,

@@ -59,6 +59,8 @@ impl Widener<'_> {
             let (mask, stored) =
                 (self.live(b, &rows.dims()), self.tile.arrange(b, &stored, &rows.dims()));
             Window { mask, ..self.window(b, target, &rows) }.write(b, stored).0
+        } else if let Some(last) = self.store_rows(b, target, &rows, &stored) {
+            last
         } else {
             self.scatter(b, target, subscripts, &stored)
         };

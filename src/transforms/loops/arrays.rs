@@ -22,7 +22,7 @@ struct Temporary {
 }
 
 /// The arrays get what the last trip leaves, unless nothing can read that. Returns the loop.
-pub fn privatize(ir: &mut Ir, op: Op) -> Result<Op> {
+pub fn expand_arrays(ir: &mut Ir, op: Op) -> Result<Op> {
     let target = Counted::new(ir, op)?;
     lift_indices(ir, target.into());
     let temporaries = target.check_dependences(ir, |ir, dependences| {
@@ -37,7 +37,9 @@ pub fn privatize(ir: &mut Ir, op: Op) -> Result<Op> {
         Ok(found)
     })?;
     if temporaries.is_empty() || target.range(ir).step.as_static().is_none() {
-        return Err(ir.error(target, "no array is written anew in each iteration before it is read"));
+        return Err(
+            ir.error(target, "no array is written anew in each iteration before it is read")
+        );
     }
     temporaries.into_iter().try_for_each(|it| expand_array(ir, target, it))?;
     legalize(ir, target)?;
