@@ -28,20 +28,6 @@ fn stride(access, around) {
     if step != () && step.abs() <= 8 { step }
 }
 
-/// Whether `access` runs along a long row in `inner`, and so across lanes along its parent `outer`.
-fn crosses(access, outer, inner) {
-    outer == inner.parent && stride(access, outer) == () && [1, -1].contains(stride(access, inner)) && trips(inner) >= 16
-}
-
-/// The outermost loop of the nest in whose trips `load` reads the same elements of an input again,
-/// so that a packed copy of them pays; or `()`.
-fn repeating_loop(load, inner) {
-    let around = nest(inner);
-    let found = around.find(|each| !load.varies_with(each) && trips(each) >= 4);
-    if found == () || is_store(load) || !load.varies_with(inner) { return; }
-    if !found.statements.to_array().some(|store| buffer(store) == buffer(load)) { found }
-}
-
 /// The lanes of one register, for the widest elements that `root` touches.
 fn lanes(root) {
     shape::lanes_of(all(root).map(|access| buffer(access)))
@@ -52,10 +38,9 @@ fn trips(each) {
     each.max_extents[0] ?? 2000
 }
 
-/// The trips that a loop has on average, which in a triangle is half.
-fn mean_trips(each) {
-    let is_ragged = each.extents[0] == () && is_simple(each.parent) && each.varies_with(each.parent);
-    max(trips(each) / if is_ragged { 2 } else { 1 }, 1)
+/// Whether the length of a loop changes with the loop around it.
+fn is_triangular(each) {
+    is_simple(each.parent) && each.varies_with(each.parent) && each.extents[0] == ()
 }
 
 /// The bytes that `access` goes through in the loops `nest`.
@@ -115,9 +100,11 @@ fn isolate(inner, outer) {
     }
 }
 
-/// Swaps the loop `outer` with the one in it that holds `inner`.
+/// Swaps the loop `outer` with the one in it that holds `inner`, which may have to run backwards.
 fn swap(outer, inner) {
     if outer.body.filter(|op| op.is_loop).len > 1 { outer.fission(inner); }
+    if attempt(|| outer.interchange([1, 0])) { return; }
+    loops(outer)[1].reverse();
     outer.interchange([1, 0]);
 }
 

@@ -36,7 +36,7 @@ fn run(inner, skew) {
     let width = knob("bw", [128, 64, 256, 4000]);
     if accesses::trips(inner) > 2 * width { attempt(|| { inner.tile([width]); outer.interchange([1, 0]); }); }
     for access in accesses::all(inner) {
-        if accesses::crosses(access, outer, inner) && accesses::stride(access, outer) == () { accesses::pack(access, outer, outer); }
+        if accesses::stride(access, outer) == () && [1, -1].contains(accesses::stride(access, inner)) { accesses::pack(access, outer, outer); }
     }
     inner.scalar_replace();
     outer.remark(#{kind: if skew > 0 { "wavefront" } else { "transposed rows" }, rows: height});

@@ -76,7 +76,7 @@ fn walks_columns(outer, inner) {
 
 /// Moves the best loop for lanes innermost, unless it is better off around sums in registers.
 fn choose_order(inner) {
-    for each in costs::candidates(inner) {
+    for each in costs::candidates(costs::survey(inner)) {
         if each == inner {
             if inner.may_reorder { return; }
             continue;
@@ -123,35 +123,50 @@ fn jam(inner, rows) {
 
 /// Runs `inner` in lanes, with enough vectors at a time to hide the latency of its sums.
 fn vectorize_inner(inner) {
-    let lanes = accesses::lanes(inner);
+    let facts = costs::survey(inner);
+    let lanes = facts.lanes;
+    let trips = facts.trips[-1];
     let sums = inner.results.len() + inner.statements.filter(|store| !store.varies_with(inner)).len;
-    let vectors = if sums > 0 && inner.body.len < 16 * sums { max(4 / sums, 1) } else { 1 };
-    while vectors > 1 && 4 * vectors * lanes > accesses::trips(inner) { vectors /= 2; }
-    while lanes > 4 && lanes >= 2 * accesses::trips(inner) { lanes /= 2; }
+    let vectors = if sums > 0 && inner.body.len < 16 * sums { max(4 / sums, 1) } else if costs::stalls(facts, facts.nest.len() - 1) { 4 } else { knob("un", [1, 2]) };
+    while vectors > 1 && 4 * vectors * lanes > trips { vectors /= 2; }
+    while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
     let stores = inner.statements.filter(|store| store.parent == inner && accesses::stride(store, inner) == 1);
     let parts = [inner];
-    if sums == 0 && !stores.is_empty() && accesses::trips(inner) >= knob("al", [24, 8, 100000]) * lanes {
+    if sums == 0 && !stores.is_empty() && trips >= knob("al", [24, 8, 100000]) * lanes {
         attempt(|| parts += stores[0].align(target.vector_bits / 8).before.to_array());
     }
     for part in parts { part.super_vectorize([vectors * lanes]); }
 }
 
+/// Whether `inner` is much better off with lanes of its own than with those of `outer`.
+fn suffers(inner, outer) {
+    let facts = costs::survey(inner);
+    let depth = facts.nest.index_of(outer);
+    depth >= 0 && costs::in_lanes(facts, depth) > 2 * costs::in_lanes(facts, facts.nest.len() - 1) && inner.may_reorder
+}
+
 /// Runs `outer` in lanes, around inner loops whose sums stay in registers.
 fn vectorize_outer(outer, inner) {
-    let strided = accesses::all(inner).filter(|access| accesses::stride(access, outer) == () && access.varies_with(inner));
-    let repeated = strided.filter(|load| accesses::repeating_loop(load, inner) != ());
-    let crosses = strided.some(|access| !repeated.contains(access) && accesses::crosses(access, outer, inner));
+    let facts = costs::survey(inner);
+    let depth = facts.nest.index_of(outer);
+    let repeated = [];
+    let crosses = false;
+    for place in facts.places {
+        if place.strides[depth] != () { continue; }
+        let again = costs::repeating(facts, place);
+        if again != () { repeated.push([place.op, facts.nest[again]]); } else { crosses |= costs::crosses(facts, place, depth); }
+    }
     if crosses && attempt(|| bands::run(inner, 0)) { return; }
     if crosses && costs::scalar(inner) < 10 { throw "it would gather"; }
-    let suffers = |other| costs::in_lanes(outer, other) > 2 * costs::in_lanes(other, other) && other.may_reorder;
-    if accesses::innermost(outer).some(|other| other != inner && accesses::nest(other).contains(outer) && suffers.call(other)) { accesses::isolate(inner, outer); }
+    if accesses::innermost(outer).some(|other| other != inner && suffers(other, outer)) { accesses::isolate(inner, outer); }
     let lanes = accesses::lanes(outer);
     let most = max(8 / max(max(inner.results.len(), inner.body.len / 12), 1), 1);
     let needed = shape::tiles(accesses::trips(outer), lanes);
     let width = shape::tiles(needed, shape::tiles(needed, most)) * lanes;
-    for load in repeated.filter(|load| load.is_live) {
+    for pair in repeated {
+        let load = pair[0];
+        let above = pair[1];
         if accesses::stride(load, outer) != () { continue; }
-        let above = accesses::repeating_loop(load, inner);
         if outer.encloses(above) {
             if accesses::trips(outer) > width { outer.tile([width]); }
             above = outer;
@@ -170,14 +185,14 @@ fn transposes(inner) {
     let along = all.filter(|access| accesses::stride(access, inner) != ());
     let across = all.filter(|access| accesses::stride(access, outer) != ());
     along.len() < all.len() && across.len() < all.len() && all.all(|access| along.contains(access) || across.contains(access))
-        && outer.may_reorder && inner.may_reorder
+        && accesses::trips(outer) > 4 && accesses::trips(inner) > 4 && outer.may_reorder && inner.may_reorder
 }
 
 /// Vectorizes the best of `inner` and the loops around it. Returns whether one did gain.
 fn vectorize_best(inner) {
     let side = shape::side(accesses::lanes(inner));
     if transposes(inner) && attempt(|| inner.parent.super_vectorize([side, side])) { return true; }
-    for each in costs::candidates(inner) {
+    for each in costs::candidates(costs::survey(inner)) {
         if attempt(|| if each == inner { vectorize_inner(inner); } else { vectorize_outer(each, inner); }) { return true; }
         if each == inner && attempt(|| {
             let parts = inner.separate();
@@ -228,7 +243,7 @@ fn vectorize(root) {
     let jammed = [];
     each_innermost(root, |inner| {
         if !accesses::is_simple(inner.parent) || jammed.contains(inner.parent) { return; }
-        let best = costs::candidates(inner).get(0);
+        let best = costs::candidates(costs::survey(inner)).get(0);
         if best != inner || !inner.may_reorder { return; }
         let rows = rows_to_jam(inner);
         if rows > 1 && jam(inner, rows) { jammed = [inner.parent]; }

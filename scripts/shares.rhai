@@ -8,7 +8,7 @@ import "sweeps" as sweeps;
 fn work(root) {
     accesses::innermost(root).reduce(|sum, inner| {
         let around = inner.enclosing_loops.to_array().filter(|each| root.encloses(each)) + [inner];
-        sum + around.reduce(|product, each| product * accesses::mean_trips(each), 1.0)
+        sum + around.reduce(|product, each| product * accesses::trips(each), 1.0)
     }, 0.0)
 }
 

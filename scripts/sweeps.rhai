@@ -47,11 +47,11 @@ fn tile_time(time) {
     let depth = sweeps.reduce(|most, each| max(most, accesses::loops(each).len()), 0);
     if depth == 0 || !is_time(time) || accesses::trips(time) < 2 { return false; }
     let bytes = working_set(time);
-    if depth == 1 {
+    if bytes / accesses::trips(sweeps[0]) < target.l1 / 256 && sweeps.all(|each| accesses::loops(each).len() == depth) {
         let is_stencil = accesses::all(time).all(|access| !access.varies_with(time));
         return is_stencil && bytes > 4 * target.l1 && attempt(|| tile_lines(time, sweeps, bytes));
     }
-    if bytes < knob("tb", [2.0, 0.1]) * target.l2 { return false; }
+    if depth == 1 || bytes < knob("tb", [2.0, 0.1]) * target.l2 { return false; }
     attempt(|| {
         let rows = sweeps.map(|each| if accesses::loops(each).len() < depth { each.enclose(0) } else { each });
         let fused = rows.extract(1).reduce(|sum, each| sum.fuse_sibling(each), rows[0]);

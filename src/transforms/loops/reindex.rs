@@ -1,10 +1,11 @@
 //! Gives a loop another induction variable: skewing and reversal.
 
-use super::domain::{Limits, build_sums, variable};
+use super::domain::{Limits, build_sums, mentions, variable};
 use super::nest::allow_reordering;
 use super::{Counted, legalize, normalize_operands};
 use crate::analysis::bounds::{self, Sum};
 use crate::diagnostic::Result;
+use crate::dialects::scf::Axis;
 use crate::ir::{AffineOp, Ir, Op};
 use crate::rewrite::erase_dead;
 
@@ -34,6 +35,17 @@ pub fn reverse(ir: &mut Ir, op: Op) -> Result<Op> {
         None => Ok(()),
     })?;
     let (range, b) = (target.range(ir), &mut ir.before(target));
+    let limits = Limits::of(b, &range);
+    if range.step == 1.into()
+        && limits.all().any(|it| mentions(it, |value| Axis::of(b, value).is_some()))
+    {
+        // Counting in negative numbers keeps the outer loops out of the subscripts.
+        let mirror = |sums: &[Sum]| sums.iter().map(|sum| sum.clone() * -1 + 1).collect();
+        let mirrored = Limits { lower: mirror(&limits.upper), upper: mirror(&limits.lower) }
+            .build(b, range.step);
+        let target = target.set_range(ir, &mirrored)?;
+        return substitute(ir, target, variable(target.induction(ir)) * -1);
+    }
     let [start, end, step] =
         [range.start(b), range.end(b), range.step].map(|it| bounds::sum(b, it));
     let steps = Sum::binary(AffineOp::FloorDiv, end.above(&start, 1), step.clone());

@@ -24,7 +24,7 @@ expect::refusal(|| op.stride_along(level));
 expect::refusal(|| op.indexing_maps[0].coefficient(1, 0));
 
 // Patterns.
-expect::refusal(|| root.rewrite("arith.negf", |op, b| b.create("scf.execute_region", [])));
+expect::refusal(|| root.rewrite("arith.negf", |op, b| b.create("cf.br", [])));
 expect::refusal(|| root.rewrite("arith.negf", |op, b| foreign[0]));
 
 // Values that outlive their ops.

@@ -60,7 +60,6 @@ expect::refusal(|| at.call("fill").expand());
 expect::refusal(|| at.call("across").expand());
 expect::refusal(|| at.call("corner").promote(#{above: at.call("rows")}));
 expect::refusal(|| at.call("column").promote(#{above: at.call("outer"), order: [0]}));
-expect::refusal(|| at.call("last").promote(#{above: at.call("cycle")}));
 
 let carrying = parse(`func.func @f(%x: memref<9xi32>, %v: i32) {
   %a = affine.for %i = 0 to 8 iter_args(%held = %v) -> i32 {

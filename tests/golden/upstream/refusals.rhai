@@ -8,7 +8,7 @@ let store = payload.match_op("affine.store")[0];
 let function = payload.match_function("shift");
 show(|| loops[0].coalesce());
 show(|| loops[0].fuse_sibling(store));
-show(|| loops[0].to_parallel());
+show(|| store.to_parallel());
 show(|| loops[0].annotate("step"));
 show(|| store.hoist_invariants());
 show(|| store.allocate());

@@ -29,6 +29,10 @@ const FAULTS: &[(&str, &str)] = &[
         "let kept = []; payload.rewrite(\"arith.negf\", |op, b| { kept.push(b); }); kept[0].create(\"arith.negf\", [])",
         "this builder's pattern has already returned",
     ),
+    (
+        "payload.rewrite(\"arith.negf\", |op, b| { let kept = []; let body = b.region([], |b, arguments| { kept.push(b); b.create(\"scf.yield\", []); }); b.create(\"scf.execute_region\", [], [], #{}, body); kept[0].create(\"scf.yield\", []) })",
+        "this builder's region is already in an op",
+    ),
     ("missing + 1", "there is no variable `missing`"),
     ("op.extnts", "a value of type `Handle` has no property `extnts`"),
     ("[1][3]", "out of bounds"),
