@@ -262,8 +262,8 @@ fn scalarize(_: Handle) -> ?;
 /// the panels. It refuses if the loop changes what the copy reads.
 ///
 /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-/// afterwards.
+/// it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+/// it afterwards. The accesses beside it to neighbouring elements share the buffer.
 fn promote(_: Handle) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -279,8 +279,8 @@ fn promote(_: Handle) -> ?;
 /// the panels. It refuses if the loop changes what the copy reads.
 ///
 /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-/// afterwards.
+/// it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+/// it afterwards. The accesses beside it to neighbouring elements share the buffer.
 fn promote(_: Handle, operands: ?) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -296,8 +296,8 @@ fn promote(_: Handle, operands: ?) -> ?;
 /// the panels. It refuses if the loop changes what the copy reads.
 ///
 /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-/// afterwards.
+/// it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+/// it afterwards. The accesses beside it to neighbouring elements share the buffer.
 fn promote(_: Handle, operands: ?, order: ?) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -313,8 +313,8 @@ fn promote(_: Handle, operands: ?, order: ?) -> ?;
 /// the panels. It refuses if the loop changes what the copy reads.
 ///
 /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-/// afterwards.
+/// it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+/// it afterwards. The accesses beside it to neighbouring elements share the buffer.
 fn promote(_: Handle, operands: ?, order: ?, above: ?) -> ?;
 
 /// Gives an op a dense copy of some of its operands.
@@ -330,8 +330,8 @@ fn promote(_: Handle, operands: ?, order: ?, above: ?) -> ?;
 /// the panels. It refuses if the loop changes what the copy reads.
 ///
 /// A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-/// it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-/// afterwards.
+/// it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+/// it afterwards. The accesses beside it to neighbouring elements share the buffer.
 fn promote(_: Handle, operands: ?, order: ?, above: ?, pad: ?) -> ?;
 
 /// Moves a copy, pack or pad ahead of loops, keeping one panel for each tile that it makes.
@@ -793,7 +793,8 @@ fn unroll(_: Handle, factor: ?) -> ?;
 /// The iterations then share loads and give the processor independent work. Results do not
 /// change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
 /// Memrefs that may overlap are tested at run time. An inner loop whose bounds change from
-/// iteration to iteration is shared over the range that they have in common.
+/// iteration to iteration is shared over the range that they have in common. The loop may carry
+/// a tensor that it updates by slices.
 ///
 /// Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse.
 fn unroll_and_jam(_: Handle, factor: ?) -> ?;
@@ -843,6 +844,9 @@ fn fuse_sibling(_: Handle, other: ?, shift: ?) -> ?;
 fn dissolve(_: Handle) -> ?;
 
 /// Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
+///
+/// A `for` loop whose iterations share nothing becomes the parallel loop of its dialect. Unlike
+/// `parallelize`, this starts no threads.
 fn to_parallel(_: Handle) -> ?;
 
 /// Replaces an `scf.forall` or `scf.parallel` without results by a nest of `scf.for`.
@@ -931,6 +935,26 @@ fn expand(_: Handle) -> ?;
 /// A value that ends up in an element which nothing touches meanwhile is kept there, and any
 /// other in a new buffer. `interchange` and `tile` do this by themselves. Returns the loop.
 fn expand(_: Handle, along: ?) -> ?;
+
+/// Gives each iteration of a loop its own copy of the arrays that it writes before it reads them.
+///
+/// The first access to such an array must be a store that fills a box, within which all the
+/// others lie. Afterwards the array gets what the last iteration has left. The new buffer has a
+/// slice for each iteration, so `tile` a long loop first. Returns the loop.
+fn expand_arrays(_: Handle) -> ?;
+
+/// Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.
+///
+/// The nest may be a contraction, a convolution, a reduction or elementwise. Statements between
+/// its loops get loops of their own first. Loads whose subscripts fall, or are not affine, stay
+/// in the body. Refuses any dependence but that of an element on itself.
+fn raise(_: Handle) -> ?;
+
+/// Fuses each two neighbouring loops that use one memref, as `fuse_sibling` does, and then the
+/// loops in them.
+///
+/// The second may lag by up to two iterations. Returns whether anything changed.
+fn fuse_nests(_: Handle) -> ?;
 
 /// Tests once, before a loop, that the memrefs which it writes overlap no others that it uses.
 ///
@@ -1565,14 +1589,23 @@ fn get vscale(_: Target) -> ?;
 /// Whether a gather instruction beats loading each lane by itself.
 fn get fast_gather(_: Target) -> ?;
 
-/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text.
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text. `regions` come from `region`.
 fn create(_: Builder, name: ?, operands: ?) -> ?;
 
-/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text.
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text. `regions` come from `region`.
 fn create(_: Builder, name: ?, operands: ?, result_types: ?) -> ?;
 
-/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text.
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text. `regions` come from `region`.
 fn create(_: Builder, name: ?, operands: ?, result_types: ?, attributes: ?) -> ?;
+
+/// Builds an op before the one being matched, and gives its handle, which also stands for its results. A type may be given as text. `attributes` is a map of numbers, arrays, keywords or MLIR text. `regions` come from `region`.
+fn create(_: Builder, name: ?, operands: ?, result_types: ?, attributes: ?, regions: ?) -> ?;
+
+/// A region for `create`, whose block has arguments of these `types`. The closure `fill` takes a builder and the arguments, and builds the ops and the terminator.
+fn region(_: Builder, types: ?, fill: ?) -> ?;
+
+/// Builds the ops in the body of `op` again, with `arguments` for its own, and gives the values that it yields.
+fn copy_body(_: Builder, op: ?, arguments: ?) -> ?;
 
 /// The first line of what `catch` received.
 fn get message(_: Refusal) -> ?;

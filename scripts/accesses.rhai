@@ -33,6 +33,12 @@ fn lanes(root) {
     shape::lanes_of(all(root).map(|access| buffer(access)))
 }
 
+/// The lanes that cover `count` trips: whole registers of `full`, or else a power of two.
+fn covering(count, full) {
+    while full > 2 && full >= 2 * count { full /= 2; }
+    shape::tiles(count, full) * full
+}
+
 /// The most trips of a loop. One with no known bound counts as long.
 fn trips(each) {
     each.max_extents[0] ?? 2000
@@ -133,9 +139,9 @@ fn vectorize_copy(copy) {
     let levels = loops(copy);
     let width = lanes(copy);
     if levels.len() == 1 || !all(copy).some(|access| stride(access, levels[-1]) == ()) {
-        return levels[-1].super_vectorize([min(shape::tiles(trips(levels[-1]), width), 8) * width]);
+        return levels[-1].super_vectorize([min(covering(trips(levels[-1]), width), 8 * width)]);
     }
-    levels[-2].super_vectorize([shape::side(width), shape::side(width)]);
+    levels[-2].super_vectorize(levels.extract(-2).map(|each| min(covering(trips(each), width), shape::side(width))));
 }
 
 /// Gives `access` a buffer for the loops from `above` inwards, with the loop `last` along its rows.

@@ -8,7 +8,7 @@ import "accesses" as accesses;
 /// The least skew under which all rows around `inner` can take their steps together; `()` if none.
 fn least_skew(inner) {
     let skew = 0;
-    for found in inner.parent.dependences.filter(|found| found.loops.len() == 2 && found.directions[0] != "=") {
+    for found in inner.parent.dependences.filter(|found| found.loops.len() == 2 && found.directions[0] != "=" && found.from.varies_with(inner)) {
         let rows = found.distances[0];
         let steps = found.distances[1];
         if rows == () || steps == () { return; }
@@ -48,6 +48,10 @@ fn wavefront(inner) {
     let lanes = accesses::lanes(inner);
     if accesses::trips(inner.parent) < 2 * lanes || accesses::trips(inner) < 8 * lanes { return false; }
     attempt(|| {
+        // Loops that hand on values cannot be set apart.
+        for each in [inner.parent, inner] {
+            if !each.results.is_empty() { each.expand(); }
+        }
         attempt(|| inner.separate());
         attempt(|| accesses::isolate(inner, inner.parent));
         let skew = least_skew(inner) ?? throw "the rows wait for each other too long";

@@ -53,11 +53,14 @@ fn run_panel(column, rows) {
     sums[0].cse();
     for load in accesses::loads(sums[0]).filter(|load| load.varies_with(column) && !load.varies_with(row)) {
         let is_far = accesses::footprint(load, [column] + sums.filter(|each| each.is_live)) > target.l1 / 2 && accesses::trips(row) > 8 * rows;
-        if accesses::stride(load, column) != 1 || is_far && knob("pk", [true, false]) { attempt(|| accesses::pack(load, column, column)); }
+        if accesses::stride(load, column) == 1 && !is_far { continue; }
+        let above = column;
+        while accesses::is_simple(above.parent) && !load.varies_with(above.parent) { above = above.parent; }
+        if above == column || !attempt(|| accesses::pack(load, above, column)) { attempt(|| accesses::pack(load, column, column)); }
     }
     sums[0].scalar_replace();
     column.interchange([1, 0]);
-    column.super_vectorize([shape::tiles(accesses::trips(column), lanes) * lanes]);
+    column.super_vectorize([accesses::covering(accesses::trips(column), lanes)]);
     if accesses::trips(row) < 2 { return; }
     let left = row.unroll_and_jam(min(rows, accesses::trips(row))).rest;
     if !left.is_empty() && accesses::trips(left) > 1 { left.unroll_and_jam(left.extents[0] ?? 2); }
@@ -120,7 +123,8 @@ fn multiply(inner) {
         cuts = ragged.call();
     }
     arrange(store, roles);
-    if is_box && knob("raise", [false, true]) && attempt(|| raise(nest_of(store, roles)[0])) { return; }
+    let is_direct = accesses::loads(store.parent).all(|load| [0, 1].contains(accesses::stride(load, roles.column)));
+    if is_box && is_direct && accesses::trips(roles.column) >= accesses::lanes(store) && attempt(|| raise(nest_of(store, roles)[0])) { return; }
     store.remark(chosen);
     run_rectangle(store, roles, chosen);
 }
@@ -128,7 +132,8 @@ fn multiply(inner) {
 /// Schedules `inner` if it is a product, also one that sums in carried values or is one of several.
 fn schedule(inner) {
     let nest = accesses::nest(inner);
-    if nest.len() < 3 { return false; }
+    let terms = nest.filter(|each| accesses::accumulates(each, inner)).reduce(|product, each| product * accesses::trips(each), 1);
+    if nest.len() < 3 || terms <= 4 { return false; }
     if inner.statements.len + inner.results.len() > 1 {
         let parts = || inner.fission().to_array().filter(|part| part.is_live && schedule(part));
         if attempt(|| if parts.call().is_empty() { throw "no part is a product"; }) { return true; }

@@ -56,7 +56,8 @@ fn of_place(facts, place, depth) {
         1 => return if place.is_store { 1.0 } else { 0.7 },
         -1 => return 1.3,
         2 | -2 => return 2.0,
-        3 | 4 | -3 | -4 => return 3.5,
+        3 | -3 => return 3.5,
+        4 | -4 => return 5.0,
     }
     let again = if depth < facts.nest.len() - 1 { repeating(facts, place) };
     if again != () { return 0.7 + 4.0 / facts.trips[again]; }
@@ -85,7 +86,7 @@ fn in_lanes(facts, depth) {
     let vectors = shape::tiles(facts.means[depth], facts.lanes);
     if stalls(facts, depth) { cycles += 30.0 / min(vectors, 4); }
     // A sum along the lanes ends in a chain of shuffles.
-    let ending = if accesses::accumulates(facts.nest[depth], facts.nest[-1]) { 12.0 } else { 0.0 };
+    let ending = if accesses::accumulates(facts.nest[depth], facts.nest[-1]) { 7.0 } else { 0.0 };
     (cycles * vectors + ending) / facts.means[depth]
 }
 

@@ -38,7 +38,8 @@ fn unroll_short(inner) {
     for each in accesses::nest(inner).extract(1).reduce(|all, each| [each] + all, []) {
         let trips = each.extents[0];
         if trips == () || trips > 4 || accesses::loops(each).len() > 1 || trips * each.find_ops("*").len > 250 { return; }
-        attempt(|| each.unroll());
+        let around = each.parent;
+        attempt(|| { each.unroll(); if accesses::loops(around).len() == 1 { around.scalar_replace(); } });
     }
 }
 
@@ -100,7 +101,11 @@ fn rows_to_jam(inner) {
     let outer = inner.parent;
     let moving = accesses::all(inner).filter(|access| access.varies_with(inner));
     let own = moving.filter(|access| access.varies_with(outer));
-    if own.len() == moving.len() && !accesses::accumulates(inner, inner) || inner.body.len > 40 { return 1; }
+    if inner.body.len > 40 { return 1; }
+    if own.len() == moving.len() && !accesses::accumulates(inner, inner) {
+        let is_stencil = own.some(|access| moving.filter(|other| accesses::buffer(other) == accesses::buffer(access)).len() >= 5);
+        return if is_stencil { 4 } else { 1 };
+    }
     let rows = if own.len() <= 1 && accesses::loops(outer).len() == 2 { knob("j1", [8, 4]) } else { knob("j2", [4, 2, 8]) };
     while rows > 1 && rows > accesses::trips(outer) { rows /= 2; }
     rows
@@ -127,8 +132,9 @@ fn vectorize_inner(inner) {
     let lanes = facts.lanes;
     let trips = facts.trips[-1];
     let sums = inner.results.len() + inner.statements.filter(|store| !store.varies_with(inner)).len;
-    let vectors = if sums > 0 && inner.body.len < 16 * sums { max(4 / sums, 1) } else if costs::stalls(facts, facts.nest.len() - 1) { 4 } else { knob("un", [1, 2]) };
-    while vectors > 1 && 4 * vectors * lanes > trips { vectors /= 2; }
+    let is_waiting = sums > 0 || costs::stalls(facts, facts.nest.len() - 1);
+    let vectors = if inner.body.len < 16 * max(sums, 1) { max(4 / max(sums, 1), 1) } else if is_waiting && sums == 0 { 4 } else { 1 };
+    while vectors > 1 && vectors * lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
     while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
     let stores = inner.statements.filter(|store| store.parent == inner && accesses::stride(store, inner) == 1);
     let parts = [inner];
@@ -145,24 +151,33 @@ fn suffers(inner, outer) {
     depth >= 0 && costs::in_lanes(facts, depth) > 2 * costs::in_lanes(facts, facts.nest.len() - 1) && inner.may_reorder
 }
 
+/// The loads in `inner` that lanes along `outer` would gather, each with a loop that repeats it.
+fn repeated_loads(inner, outer) {
+    let facts = costs::survey(inner);
+    let depth = facts.nest.index_of(outer);
+    let found = [];
+    for place in facts.places {
+        let again = if depth >= 0 && place.strides[depth] == () { costs::repeating(facts, place) };
+        if again != () { found.push([place.op, facts.nest[again]]); }
+    }
+    found
+}
+
 /// Runs `outer` in lanes, around inner loops whose sums stay in registers.
 fn vectorize_outer(outer, inner) {
     let facts = costs::survey(inner);
     let depth = facts.nest.index_of(outer);
-    let repeated = [];
-    let crosses = false;
-    for place in facts.places {
-        if place.strides[depth] != () { continue; }
-        let again = costs::repeating(facts, place);
-        if again != () { repeated.push([place.op, facts.nest[again]]); } else { crosses |= costs::crosses(facts, place, depth); }
+    let crosses = facts.places.some(|place| place.strides[depth] == () && place.strides[-1] != 0 && place.strides[-1] != ());
+    if crosses && repeated_loads(inner, outer).is_empty() {
+        if outer == inner.parent && attempt(|| bands::run(inner, 0)) { return; }
+        if costs::scalar(inner) < 10 { throw "it would gather"; }
     }
-    if crosses && attempt(|| bands::run(inner, 0)) { return; }
-    if crosses && costs::scalar(inner) < 10 { throw "it would gather"; }
     if accesses::innermost(outer).some(|other| other != inner && suffers(other, outer)) { accesses::isolate(inner, outer); }
+    let repeated = accesses::innermost(outer).reduce(|found, each| found + repeated_loads(each, outer), []);
     let lanes = accesses::lanes(outer);
     let most = max(8 / max(max(inner.results.len(), inner.body.len / 12), 1), 1);
     let needed = shape::tiles(accesses::trips(outer), lanes);
-    let width = shape::tiles(needed, shape::tiles(needed, most)) * lanes;
+    let width = min(shape::tiles(needed, shape::tiles(needed, most)) * lanes, accesses::covering(accesses::trips(outer), lanes));
     for pair in repeated {
         let load = pair[0];
         let above = pair[1];
@@ -209,8 +224,8 @@ fn overlap_rows(inner) {
     let outer = inner.parent;
     if !accesses::is_simple(outer) || accesses::trips(outer) < 8 || accesses::trips(inner) < 16 || inner.may_reorder { return false; }
     if outer.may_reorder { return jam(inner, 4); }
-    if accesses::accumulates(inner, inner) || inner.statements.is_empty() { return false; }
-    bands::wavefront(inner) || accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
+    if inner.statements.is_empty() { return false; }
+    bands::wavefront(inner) || !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
 }
 
 /// Calls `pass` on each scalar innermost loop in `root`, the deepest first.

@@ -48,7 +48,7 @@ def dynamic(case: Case) -> Case:
         symbols, values = (", ".join(f"{it}{size}" for size in used) for it in ("s", "%size"))
         return f"{match[1]}[{symbols}]{match[2]}{results}>{match[4]}[{values}]"
 
-    body = re.sub(r"(= | to )(\d+)\b", r"\1affine_map<() -> (\2)>()", body)
+    body = re.sub(r"( = | to )(\d+)\b", r"\1affine_map<() -> (\2)>()", body)
     body = re.sub(r"(affine_\w+<\([^)]*\))( -> | : )(.*?)>(\([^)]*\))", in_map, body)
     body = re.sub(r"\[.*\] :", lambda it: substitute(it[0], "symbol(%size{})")[0], body)
     lines = [f"%dim{dim} = arith.constant {dim} : index\n" for dim in range(5)]

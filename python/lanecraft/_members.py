@@ -200,8 +200,8 @@ class HandleMembers(Item):
         the panels. It refuses if the loop changes what the copy reads.
 
         A scalar load or store gets a buffer with a dim for each loop from `above` inwards that moves
-        it, in their order or in `order`. The nest `.loops` fills that before `above`, or empties it
-        afterwards.
+        it, in their order or in `order`. The nests in `.copies` fill that before `above`, and empty
+        it afterwards. The accesses beside it to neighbouring elements share the buffer.
 
         operands: an integer from 0 up, or a list of those
         order: a list, each item an integer from 0 up
@@ -620,7 +620,8 @@ class HandleMembers(Item):
         The iterations then share loads and give the processor independent work. Results do not
         change: a float reduction of the loop itself is split only under `fastmath<reassoc>`.
         Memrefs that may overlap are tested at run time. An inner loop whose bounds change from
-        iteration to iteration is shared over the range that they have in common.
+        iteration to iteration is shared over the range that they have in common. The loop may carry
+        a tensor that it updates by slices.
 
         Returns `.main` and `.rest`, as `unroll` does. Refuses a dependence that this would reverse.
 
@@ -679,6 +680,9 @@ class HandleMembers(Item):
 
     def to_parallel(self) -> Any:
         r"""Replaces an `scf.forall` without results by an `scf.parallel`, and returns that.
+
+        A `for` loop whose iterations share nothing becomes the parallel loop of its dialect. Unlike
+        `parallelize`, this starts no threads.
         """
         return self.apply("to_parallel")
 
@@ -785,6 +789,32 @@ class HandleMembers(Item):
         along: a handle
         """
         return self.apply("expand", along)
+
+    def expand_arrays(self) -> Any:
+        r"""Gives each iteration of a loop its own copy of the arrays that it writes before it reads them.
+
+        The first access to such an array must be a store that fills a box, within which all the
+        others lie. Afterwards the array gets what the last iteration has left. The new buffer has a
+        slice for each iteration, so `tile` a long loop first. Returns the loop.
+        """
+        return self.apply("expand_arrays")
+
+    def raise(self) -> Any:
+        r"""Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.
+
+        The nest may be a contraction, a convolution, a reduction or elementwise. Statements between
+        its loops get loops of their own first. Loads whose subscripts fall, or are not affine, stay
+        in the body. Refuses any dependence but that of an element on itself.
+        """
+        return self.apply("raise")
+
+    def fuse_nests(self) -> Any:
+        r"""Fuses each two neighbouring loops that use one memref, as `fuse_sibling` does, and then the
+        loops in them.
+
+        The second may lag by up to two iterations. Returns whether anything changed.
+        """
+        return self.apply("fuse_nests")
 
     def test_overlap(self) -> Any:
         r"""Tests once, before a loop, that the memrefs which it writes overlap no others that it uses.
