@@ -98,6 +98,15 @@ fn plan(store, roles, is_ragged) {
     #{kind: "blocked product", rows: max(tile[0] / store.parent.statements.len, 1), vectors: tile[1], span: span}
 }
 
+/// Whether the product fills registers with plain loads, and does not work in place: as a structured
+/// op, it would lose the proof that its parts of one buffer are apart.
+fn suits_linalg(store, roles) {
+    let loads = accesses::loads(store.parent);
+    accesses::trips(roles.column) >= accesses::lanes(store)
+        && loads.all(|load| [0, 1].contains(accesses::stride(load, roles.column)))
+        && loads.filter(|load| accesses::buffer(load) == accesses::buffer(store)).len() <= 1
+}
+
 /// Leaves a rectangle to the planner, as a structured op.
 fn raise(outer) {
     let op = outer.raise();
@@ -123,8 +132,7 @@ fn multiply(inner) {
         cuts = ragged.call();
     }
     arrange(store, roles);
-    let is_direct = accesses::loads(store.parent).all(|load| [0, 1].contains(accesses::stride(load, roles.column)));
-    if is_box && is_direct && accesses::trips(roles.column) >= accesses::lanes(store) && attempt(|| raise(nest_of(store, roles)[0])) { return; }
+    if is_box && suits_linalg(store, roles) && attempt(|| raise(nest_of(store, roles)[0])) { return; }
     store.remark(chosen);
     run_rectangle(store, roles, chosen);
 }
