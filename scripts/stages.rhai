@@ -45,7 +45,7 @@ fn chain(last) {
     if is_stencil { members.filter(|op| op != last) }
 }
 
-/// Whether the results of `stages` may outgrow the first cache by much.
+/// Whether the results of `stages` may outgrow L1 by much.
 fn is_large(stages) {
     let total = 0;
     for stage in stages {
@@ -120,7 +120,8 @@ fn schedule(function) {
     for op in function.find_ops("linalg.*", |op| op.is_structured && op.is_parallel && op.inits[0].type.rank >= 2).reversed.to_array() {
         for last in op.live {
             let stages = if last.is_structured { chain(last) };
-            if stages != () && is_large(stages) { attempt(|| { last.remark(`a pipeline of ${stages.len + 1} stages`); in_windows(last, stages); }); }
+            if stages == () || (stages + last).to_array().some(|stage| !stage.planned.is_empty()) { continue; }
+            if is_large(stages) { attempt(|| { last.remark(`a pipeline of ${stages.len + 1} stages`); in_windows(last, stages); }); }
         }
     }
 }
