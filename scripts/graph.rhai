@@ -52,7 +52,12 @@ fn is_epilogue(op) {
 fn may_take_producers(op) {
     let producers = op.producers.filter(|producer| producer.is_structured && producer.is_parallel).to_array();
     let lanes_agree = op.may_reorder || products::suits(op);
-    producers.all(|producer| (lanes_agree || producer.consumers.len == 1) && !is_epilogue(producer))
+    // With no rows to go side by side, such a sum is scalar code, which math functions should not be.
+    let has_rows = (shape::volume(op, shape::loops(op, "parallel")) ?? 4) >= 4;
+    producers.all(|producer| {
+        let fits = lanes_agree || producer.consumers.len == 1 && (has_rows || producer.find_ops("math.*").is_empty());
+        fits && !is_epilogue(producer)
+    })
 }
 
 /// Merges elementwise ops into their users. What depends only on constants is computed first.
@@ -69,6 +74,9 @@ fn simplify(function) {
     attempt(|| function.decompose());
     if function.find_ops("linalg.*").is_empty() { return; }
     function.resolve_sizes();
+    for op in reductions(function) {
+        if op.inputs.get(0)?.definition?.name == "tensor.insert_slice" { attempt(|| op.split_phases()); }
+    }
     if function.fold_data_movement() { function.cse(); }
     for op in reductions(function) {
         if op.type.element.is_integer && op.inputs.len() >= 2 { attempt(|| op.factor_zero_points()); }

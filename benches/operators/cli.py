@@ -43,12 +43,12 @@ def least_seconds(*calls: Callable[[], object]) -> list[float]:
     return [min(times) for times in zip(*turns)]
 
 
-def race(name: str, folder: Path) -> list[float]:
+def race(name: str, folder: Path, script: Path) -> list[float]:
     operator, payload, library = OPERATORS[name], folder / f"{name}.mlir", folder / f"{name}.so"
     if not payload.exists():
         front_end.import_torch(Wrapper(operator), operator.inputs, folder / "front.mlir")
         front_end.lower(folder / "front.mlir", front_end.FROM_TORCH, payload)
-    command = [str(LANECRAFT), "run", "auto", str(payload), "-o", str(library)]
+    command = [str(LANECRAFT), "run", str(script), str(payload), "-o", str(library)]
     if (done := subprocess.run(command, capture_output=True, text=True, check=False)).returncode:
         raise RuntimeError(done.stderr)
     expected = operator.function(*operator.inputs).numpy()
@@ -64,15 +64,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="race", description=__doc__)
     parser.add_argument("names", nargs="*", default=list(OPERATORS), help="the default is all")
     parser.add_argument("--folder", type=Path, default=cache("operators"), help="keeps the exports")
+    parser.add_argument(
+        "--reassoc", action="store_true", help="let float sums be reordered, as PyTorch does"
+    )
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
+    script = options.folder / "schedule.rhai"
+    prelude = 'payload.allow(["reassoc"]);' if options.reassoc else ""
+    script.write_text(f'{prelude} import "auto" as auto;')
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
     print(f"{'operator':22}{'lanecraft us':>14}{'PyTorch us':>12}{'speed-up':>10}")
     speedups = []
     for name in options.names:
         try:
-            ours, theirs = race(name, options.folder.resolve())
+            ours, theirs = race(name, options.folder.resolve(), script)
         except Exception as error:  # noqa: BLE001 (the front end raises many kinds)
             print(f"{name:22}{' '.join(str(error).split())[:200]}", flush=True)
             continue

@@ -105,7 +105,7 @@ OPERATORS = {
     "normalize": on(F.normalize, X),
     "cosine_similarity": on(F.cosine_similarity, X, Y),
     "mse_loss": on(F.mse_loss, X, Y),
-    "smooth_l1_loss": on(F.smooth_l1_loss, X, Y),
+    "kl_div": on(lambda x, y: F.kl_div(x, y, reduction="sum"), X, POSITIVE),
     "bce_with_logits": on(F.binary_cross_entropy_with_logits, X, Y.sigmoid()),
     # Contractions, convolutions and pooling
     "matmul": on(torch.matmul, X, floats(512, 256)),

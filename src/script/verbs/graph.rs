@@ -42,6 +42,16 @@ func.func @quantized(%a: tensor<3x8xi8>, %b: tensor<8x6xi8>, %c: tensor<3x6xi32>
   return %r : tensor<3x6xi32>
 }";
 
+const TRANSPOSED: &str = "\
+func.func @upsample(%x: tensor<1x2x3xf32>, %w: tensor<2x2x4xf32>, %y: tensor<1x2x6xf32>) -> tensor<1x2x6xf32> {
+  %zero = arith.constant 0.0 : f32
+  %e = tensor.empty() : tensor<1x2x9xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%e : tensor<1x2x9xf32>) -> tensor<1x2x9xf32>
+  %spread = tensor.insert_slice %x into %zeros[0, 0, 2] [1, 2, 3] [1, 1, 2] : tensor<1x2x3xf32> into tensor<1x2x9xf32>
+  %r = linalg.conv_1d_ncw_fcw ins(%spread, %w : tensor<1x2x9xf32>, tensor<2x2x4xf32>) outs(%y : tensor<1x2x6xf32>) -> tensor<1x2x6xf32>
+  return %r : tensor<1x2x6xf32>
+}";
+
 verbs! {
     /// Shows which dynamic sizes of a function are the same, so that its ops can be fused.
     ///
@@ -99,6 +109,17 @@ verbs! {
     #[verb(each_op, example(samples::PAD, r#"payload.match_op("tensor.pad").fill_borders();"#))]
     fn fill_borders(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
         graph::fill_borders(ir, op)
+    }
+
+    /// Rewrites a transposed convolution so that it skips the gaps of its spread-out input.
+    ///
+    /// The input must be a `tensor.insert_slice` with strides into a `linalg.fill`, and each stride
+    /// must divide the filter's size. Each phase of the result becomes further channels of a
+    /// convolution of the compact input, which is returned. It refuses dynamic sizes, a depthwise
+    /// convolution, and a sum that must keep its order.
+    #[verb(each_op, example(TRANSPOSED, r#"payload.match_op("linalg.conv_1d_ncw_fcw").split_phases();"#))]
+    fn split_phases(ir: &mut Ir, op: Op) -> Result<Op> {
+        graph::split_phases(ir, op)
     }
 
     /// Rewrites a quantized contraction as a product of bytes in 32 bits, which is returned, and an

@@ -7,6 +7,7 @@
 mod borders;
 mod dimwise;
 mod monomial;
+mod phases;
 mod reshapes;
 mod sizes;
 mod split_loops;
@@ -16,6 +17,7 @@ mod zero_points;
 use std::sync::LazyLock;
 
 pub use borders::fill_borders;
+pub use phases::split_phases;
 pub use sizes::resolve_sizes;
 pub use split_loops::split_loop;
 pub use transposes::{Transposed, transpose_result};

@@ -24,6 +24,7 @@ const MOST_INTERLEAVED: usize = 8;
 
 pub static PATTERNS: &[Pattern] = &[
     Pattern::on_any(may_reshape, "compose-reshapes", compose),
+    Pattern::on_any(is_structured, "blank-for-looked-up-init", blank_for_looked_up_init),
     Pattern::on_any(is_structured, "structured-unit-dims", structured_unit_dims),
     Pattern::on_any(Dimwise::is_kind, "dimwise-unit-dims", dimwise_unit_dims),
     Pattern::on(Concat::DEF, "interleave", interleave),
@@ -252,5 +253,20 @@ fn interleave(b: &mut Builder, op: Op) -> Option<()> {
     let value = shaped::cast(b, b.result(new), ty);
     b.forward(op, &[new.0]);
     b.replace(op, &[value]);
+    Some(())
+}
+
+/// An op cannot overwrite in place what its body looks up, as torch-mlir's `flip` asks. Once a
+/// reshape stands between the two, that can no longer be seen.
+fn blank_for_looked_up_init(b: &mut Builder, op: Op) -> Option<()> {
+    let is_overwritten = |&at: &usize| {
+        let init = b.operands(op)[at];
+        let is_inside = |user| user != op && b.contains(op, user);
+        b.ty(init).is_tensor() && Structured(op).overwrites(b, at) && b.users(init).any(is_inside)
+    };
+    let at = (0..b.operands(op).len()).find(is_overwritten)?;
+    let init = b.operands(op)[at];
+    let blank = crate::dialects::tensor::empty_like(b, init);
+    b.set_operand(Structured(op).operand_use(at), blank);
     Some(())
 }

@@ -6,6 +6,7 @@ mod slices;
 mod subsets;
 mod vector;
 
+pub use self::subsets::before_unit_reshape;
 use crate::analysis::effects;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::linalg::{Pack, Structure, Unpack};

@@ -33,7 +33,7 @@ fn inserts(def: &OpDef) -> bool {
 }
 
 /// What `value` is a reshape of, if that only adds or drops dims of size 1.
-fn before_unit_reshape(ir: &Ir, value: Value) -> Option<Value> {
+pub fn before_unit_reshape(ir: &Ir, value: Value) -> Option<Value> {
     let op = ir.defining_op(value).filter(|&op| reshapes(ir.def(op)))?;
     let source = ir.operands(op)[0];
     let fine = ir.ty(if ir.is::<ExpandShape>(op) { value } else { source }).shape();

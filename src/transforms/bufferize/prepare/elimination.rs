@@ -4,10 +4,11 @@ use crate::analysis::effects;
 use crate::dialects::bufferization::{MaterializeInDestination, ToTensor};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{linalg, tensor};
-use crate::ir::{Attr, Ir, Op, Point, Type, Value};
+use crate::ir::{Attr, Ir, Op, Point, Type, Use, Value};
 use crate::transforms::bufferize::insertion::{anchor, few_moves_for, is_index_arithmetic};
 
 use crate::transforms::bufferize::versions::{Contents, Versions};
+use crate::transforms::pattern_sets::before_unit_reshape;
 
 /// How far back a destination or a memref's other users are looked for.
 const REACH: usize = 256;
@@ -22,9 +23,21 @@ pub fn eliminate_empty_tensors(ir: &mut Ir) {
             || ir.is::<tensor::ParallelInsertSlice>(op)
             || ir.is::<MaterializeInDestination>(op)
         {
+            skip_unit_reshape(ir, op, &versions);
             retarget(ir, op, &versions, &contents);
         }
     }
+}
+
+/// Inserts what was computed in a blank as it is, where a reshape only changes its unit dims.
+fn skip_unit_reshape(ir: &mut Ir, insert: Op, versions: &Versions) -> Option<()> {
+    let part = before_unit_reshape(ir, ir.operands(insert)[0])?;
+    ir.defined_by::<tensor::Empty>(versions.first(part))?;
+    Slice::of(ir, ir.cast::<tensor::InsertSlice>(insert)?).kept_dims(ir.ty(part).shape())?;
+    let reshape = ir.defining_op(ir.operands(insert)[0]).filter(|&it| ir.uses(ir.result(it)).len() == 1)?;
+    ir.set_operand(Use { op: insert, index: 0 }, part);
+    ir.erase(reshape);
+    Some(())
 }
 
 fn retarget(ir: &mut Ir, insert: Op, versions: &Versions, contents: &Contents) -> Option<()> {

@@ -20,7 +20,8 @@ use crate::ir::{Builder, Ir, Mixed, Mixeds, Op, OpDef, Type, Value, ValueMap, Va
 use crate::transforms::tabulate::for_each_point;
 use crate::transforms::temporaries::empty;
 
-/// An insertion walks the whole list, so a longer one is not worth it.
+/// An insertion walks the whole list, so a longer one is worth it only for a row of this many times
+/// its length, where few records are inserted.
 const LONGEST_LIST: i64 = 32;
 
 /// Whether one record precedes another.
@@ -132,7 +133,8 @@ fn used_length(ir: &Ir, op: Sort) -> Option<i64> {
     let mut users = ir.results(op).iter().flat_map(|&result| ir.users(result));
     let used = users.try_fold(1, |longest, user| Some(end(user)?.max(longest)))?;
     let length = ir.ty(op.outputs(ir)[0]).shape()[along];
-    (used <= LONGEST_LIST && !(0..=used).contains(&length)).then_some(used)
+    let is_rare = used <= (length / LONGEST_LIST).min(8 * LONGEST_LIST);
+    ((used <= LONGEST_LIST || is_rare) && !(0..=used).contains(&length)).then_some(used)
 }
 
 fn merge_sort(

@@ -187,7 +187,10 @@ fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
             (Link::of(ir, producer, consumer).ok()?.loops, consumer.static_loop_sizes(ir));
         let repeats =
             (0..sizes.len()).filter(|&dim| loops.position_of(dim).is_none()).map(|dim| sizes[dim]);
-        let work = repeats.fold(ir.body_ops(producer.body(ir)).len() as i64, shaped::product);
+        // An op that stores complex numbers is not vectorized, so there only the repeats count.
+        let is_complex = ir.ty(operand).element().complex_part().is_some();
+        let each = if is_complex { 1 } else { ir.body_ops(producer.body(ir)).len() as i64 };
+        let work = repeats.fold(each, shaped::product);
         let is_free = loops.is_permutation() || (0..=FREE_WORK).contains(&work);
         let ops = ir.descendants(producer).count() + ir.descendants(consumer).count();
         (is_free && ops <= MOST_MERGED_OPS)
