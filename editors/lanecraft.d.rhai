@@ -584,6 +584,14 @@ fn pack_panels(_: Handle, input: ?, along: ?, width: ?, order: ?) -> ?;
 /// Where nothing later needs the source, it is computed right into the interior.
 fn fill_borders(_: Handle) -> ?;
 
+/// Rewrites a transposed convolution so that it skips the gaps of its spread-out input.
+///
+/// The input must be a `tensor.insert_slice` with strides into a `linalg.fill`, and each stride
+/// must divide the filter's size. Each phase of the result becomes further channels of a
+/// convolution of the compact input, which is returned. It refuses dynamic sizes, a depthwise
+/// convolution, and a sum that must keep its order.
+fn split_phases(_: Handle) -> ?;
+
 /// Rewrites a quantized contraction as a product of bytes in 32 bits, which is returned, and an
 /// elementwise correction for the zero points.
 ///

@@ -410,6 +410,16 @@ class HandleMembers(Item):
         """
         return self.apply("fill_borders")
 
+    def split_phases(self) -> Any:
+        r"""Rewrites a transposed convolution so that it skips the gaps of its spread-out input.
+
+        The input must be a `tensor.insert_slice` with strides into a `linalg.fill`, and each stride
+        must divide the filter's size. Each phase of the result becomes further channels of a
+        convolution of the compact input, which is returned. It refuses dynamic sizes, a depthwise
+        convolution, and a sum that must keep its order.
+        """
+        return self.apply("split_phases")
+
     def factor_zero_points(self) -> Any:
         r"""Rewrites a quantized contraction as a product of bytes in 32 bits, which is returned, and an
         elementwise correction for the zero points.
