@@ -1140,8 +1140,17 @@ fn cse(_: Handle) -> ?;
 /// writes back is read once before the loop and written once after it, under a test that the
 /// loop runs unless that is safe anyway. A reduction across lanes keeps lane-wise totals and
 /// collapses them after the loop. An access that another memref may overlap stays where it is.
-/// Masks are lowered and the code is simplified on the way.
+/// Masks are lowered and the code is simplified on the way; with `tidy: false`, only if something moves.
 fn hoist(_: Handle) -> ?;
+
+/// Moves work out of loops, and keeps accumulators in registers.
+///
+/// Ops that give the same on each trip move before the loop. A vector that each trip reads and
+/// writes back is read once before the loop and written once after it, under a test that the
+/// loop runs unless that is safe anyway. A reduction across lanes keeps lane-wise totals and
+/// collapses them after the loop. An access that another memref may overlap stays where it is.
+/// Masks are lowered and the code is simplified on the way; with `tidy: false`, only if something moves.
+fn hoist(_: Handle, tidy: ?) -> ?;
 
 /// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
 fn hoist_invariants(_: Handle) -> ?;

@@ -103,8 +103,8 @@ pub static CONSUMING: &[(&str, Planner)] = &[
         p.call("apply_patterns", [Term::List(vec![])]);
         Ok(vec![p.target()])
     }),
-    ("structured.hoist_redundant_vector_transfers", |p| same(p, "hoist")),
-    ("structured.hoist_redundant_vector_broadcasts", |p| same(p, "hoist")),
+    ("structured.hoist_redundant_vector_transfers", hoist),
+    ("structured.hoist_redundant_vector_broadcasts", hoist),
     ("loop.peel", peel),
     ("loop.unroll", |p| Ok(vec![p.call("unroll", [p.step.needed_integer("factor")?.into()])])),
     ("loop.unroll_and_jam", |p| {
@@ -136,7 +136,7 @@ pub static IN_PLACE: &[(&str, Planner)] = &[
     ("apply_cse", |p| same(p, "cse")),
     ("apply_dce", |p| same(p, "erase_dead")),
     ("apply_licm", |p| same(p, "hoist_invariants")),
-    ("loop.hoist_loop_invariant_subsets", |p| same(p, "hoist")),
+    ("loop.hoist_loop_invariant_subsets", hoist),
     ("loop.promote_if_one_iteration", |p| same(p, "dissolve")),
     ("structured.hoist_pad.build_packing_loop_nest", |p| {
         let staged = p.call("precompute", [Term::Handle(p.step.group("loop")[0])]);
@@ -175,6 +175,11 @@ fn one(plan: &mut Plan, verb: &'static str) -> Result<Vec<Term>> {
 /// The result is the target again.
 fn same(plan: &mut Plan, verb: &'static str) -> Result<Vec<Term>> {
     plan.call(verb, []);
+    Ok(vec![plan.target()])
+}
+
+fn hoist(plan: &mut Plan) -> Result<Vec<Term>> {
+    plan.call("hoist", [Term::named([("tidy", Some(false.into()))])]);
     Ok(vec![plan.target()])
 }
 

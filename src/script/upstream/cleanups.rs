@@ -27,7 +27,6 @@ pub enum Set {
 pub const TO_LOOPS: &str = "convert-linalg-to-loops";
 
 const VECTORS: Set = Later(&["vector."]);
-const TRANSFER: &[&str] = &["vector.transfer_"];
 const MEMREFS: Set = Later(&["memref."]);
 const ANYTHING: Set = Later(&[""]);
 
@@ -46,11 +45,8 @@ pub static SETS: &[(&str, Set)] = &[
     ("tensor.fold_tensor_empty", Patterns("tensor.fold_tensor_empty")),
     ("tensor.decompose_concat", Patterns("tensor.decompose_concat")),
     ("tensor.rewrite_as_constant", Patterns("tensor.rewrite_as_constant")),
-    (
-        "tensor.fold_tensor_subset_ops_into_vector_transfers",
-        Partly("vector.fold_slices", &["vector.transfer_"]),
-    ),
-    ("memref.fold_memref_alias_ops", Partly("memref.fold_views", &["memref."])),
+    ("tensor.fold_tensor_subset_ops_into_vector_transfers", Patterns("vector.fold_slices")),
+    ("memref.fold_memref_alias_ops", Patterns("memref.fold_views")),
     ("linalg.decompose_pack_unpack", Verb("decompose")),
     ("vector.lower_masked_transfers", Verb("lower_mask")),
     ("linalg.pad_vectorization", Patterns("linalg.pad_vectorization")),
@@ -63,21 +59,18 @@ pub static SETS: &[(&str, Set)] = &[
     ("tensor.drop_redundant_insert_slice_rank_expansion", Patterns("tensor.drop_rank_expansions")),
     ("tensor.reassociative_reshape_folding", Patterns("tensor.fold_unit_reshapes")),
     ("memref.alloc_to_alloca", ToStack),
-    ("memref.expand_ops", Lowering("memref.expand_ops", &["memref.atomic_rmw"])),
-    ("memref.expand_strided_metadata", Lowering("memref.expand_strided_metadata", &["memref."])),
-    ("memref.extract_address_computations", Lowering("memref.extract_address_computations", &[])),
+    ("memref.expand_ops", Lowering("memref.expand_ops", &[])),
     (
-        "vector.cast_away_vector_leading_one_dim",
-        Lowering("vector.drop_leading_unit_dims", &["vector."]),
+        "memref.expand_strided_metadata",
+        Lowering("memref.expand_strided_metadata", &["memref.extract_"]),
     ),
+    ("memref.extract_address_computations", Lowering("memref.extract_address_computations", &[])),
+    ("vector.cast_away_vector_leading_one_dim", Lowering("vector.drop_leading_unit_dims", &[])),
     (
         "vector.drop_inner_most_unit_dims_from_xfer_ops",
-        Lowering("vector.drop_inner_transfer_unit_dims", TRANSFER),
+        Lowering("vector.drop_inner_transfer_unit_dims", &[]),
     ),
-    (
-        "vector.drop_unit_dims_with_shape_cast",
-        Lowering("vector.drop_unit_dims", &["vector.transpose", "scf.for"]),
-    ),
+    ("vector.drop_unit_dims_with_shape_cast", Lowering("vector.drop_unit_dims", &["scf.for"])),
     ("vector.elementwise_to_vector", Lowering("vector.elementwise_to_vector", &[])),
     ("vector.fold_arith_extension", Lowering("vector.fold_arith_extension", &[])),
     ("vector.interleave_to_shuffle", Lowering("vector.interleave_to_shuffle", &[])),
@@ -85,8 +78,8 @@ pub static SETS: &[(&str, Set)] = &[
     ("vector.lower_broadcast", Lowering("vector.lower_broadcast", &[])),
     ("vector.lower_contraction", Lowering("vector.contract_to_dots", &["vector.contract"])),
     ("vector.lower_create_mask", Lowering("vector.lower_masks", &["vector.constant_mask"])),
-    ("vector.lower_gather", Lowering("vector.lower_gather", &["vector.gather"])),
-    ("vector.lower_interleave", Partly("vector.lower_interleave", &["vector."])),
+    ("vector.lower_gather", Lowering("vector.lower_gather", &[])),
+    ("vector.lower_interleave", Patterns("vector.lower_interleave")),
     ("vector.lower_masks", Lowering("vector.lower_masks", &["vector.constant_mask"])),
     (
         "vector.lower_multi_reduction",
@@ -94,21 +87,28 @@ pub static SETS: &[(&str, Set)] = &[
     ),
     ("vector.lower_outerproduct", Lowering("vector.lower_outerproduct", &[])),
     ("vector.lower_scan", Lowering("vector.lower_scan", &[])),
-    ("vector.lower_shape_cast", Lowering("vector.lower_shape_cast", &["vector.shape_cast"])),
-    ("vector.lower_transfer", Lowering("vector.lower_transfer", TRANSFER)),
-    ("vector.lower_transpose", Partly("vector.lower_transpose", &["vector.transpose"])),
-    ("vector.materialize_masks", Lowering("vector.materialize_masks", &["vector."])),
-    ("vector.rank_reducing_subview_patterns", Lowering("vector.drop_transfer_unit_dims", TRANSFER)),
-    ("vector.reduction_to_contract", Lowering("vector.reduction_to_contract", &["vector."])),
-    ("vector.rewrite_narrow_types", Later(&["vector.", "arith."])),
-    ("vector.sink_mem_ops", Lowering("vector.sink_mem_ops", &[])),
-    ("vector.sink_ops", Lowering("vector.sink_ops", &["vector."])),
-    ("vector.split_transfer_full_partial", Partly("vector.split_transfer_full_partial", TRANSFER)),
+    ("vector.lower_shape_cast", Lowering("vector.lower_shape_cast", &[])),
+    ("vector.lower_transfer", Lowering("vector.lower_transfer", &[])),
+    ("vector.lower_transpose", Patterns("vector.lower_transpose")),
+    ("vector.materialize_masks", Lowering("vector.materialize_masks", &[])),
+    ("vector.rank_reducing_subview_patterns", Lowering("vector.drop_transfer_unit_dims", &[])),
+    ("vector.reduction_to_contract", Lowering("vector.reduction_to_contract", &[])),
     (
-        "vector.transfer_permutation_patterns",
-        Lowering("vector.transfer_permutation_patterns", TRANSFER),
+        "vector.rewrite_narrow_types",
+        Later(&[
+            "vector.bitcast",
+            "vector.transpose",
+            "arith.ext",
+            "arith.trunci",
+            "arith.sitofp",
+            "arith.uitofp",
+        ]),
     ),
-    ("vector.transfer_to_scf", Lowering("vector.transfer_to_rows", TRANSFER)),
+    ("vector.sink_mem_ops", Lowering("vector.sink_mem_ops", &[])),
+    ("vector.sink_ops", Lowering("vector.sink_ops", &[])),
+    ("vector.split_transfer_full_partial", Patterns("vector.split_transfer_full_partial")),
+    ("vector.transfer_permutation_patterns", Lowering("vector.transfer_permutation_patterns", &[])),
+    ("vector.transfer_to_scf", Lowering("vector.transfer_to_rows", &[])),
     ("vector.unroll_from_elements", Lowering("vector.unroll_from_elements", &[])),
     ("vector.unroll_to_elements", Lowering("vector.unroll_to_elements", &[])),
 ];
@@ -128,7 +128,7 @@ static PASSES: &[(&str, Set)] = &[
     ("lower-vector-mask", Verb("lower_mask")),
     ("one-shot-bufferize", Verb("bufferize")),
     ("linalg-fold-unit-extent-dims", Patterns("linalg.fold_unit_extent_dims")),
-    ("fold-memref-alias-ops", Partly("memref.fold_views", &["memref."])),
+    ("fold-memref-alias-ops", Patterns("memref.fold_views")),
     ("buffer-deallocation-pipeline", MEMREFS),
     ("buffer-hoisting", MEMREFS),
     ("buffer-loop-hoisting", MEMREFS),
@@ -213,10 +213,10 @@ pub fn patterns(plan: &mut Plan) -> Result<Vec<Term>> {
             {
                 Lowering("vector.lower_row_transfer", ops)
             }
-            Lowering("vector.transfer_to_rows", ops)
+            Lowering("vector.transfer_to_rows", _)
                 if set.integer("max_transfer_rank").is_some_and(|rank| rank > 1) =>
             {
-                Later(ops)
+                Later(&["vector.transfer_"])
             }
             ToStack => {
                 let allocations = plan.target().find(Kind::Named("memref.alloc"));

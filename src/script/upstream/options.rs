@@ -56,11 +56,14 @@ pub static IGNORED: &[Ignored] = &[
     row(&["apply_patterns"], &["max_iterations", "max_num_rewrites"], Seen, "patterns run until nothing changes"),
     row(&["apply_patterns.linalg.fold_pack_unpack_into_empty"], &["fold_single_use_only"], Seen, "each such op is folded"),
     row(&["apply_patterns.tensor.rewrite_as_constant"], &["aggressive"], Unseen, "a constant of up to 2^20 elements is always made"),
-    row(&["apply_patterns.vector.lower_transpose", "apply_patterns.vector.split_transfer_full_partial", "apply_patterns.vector.transfer_to_scf"], &["lowering_strategy", "avx2_lowering_strategy", "split_transfer_strategy", "max_transfer_rank", "full_unroll"], Unseen, "code generation chooses the shuffles, masks and loops"),
+    row(&["apply_patterns.vector.lower_transpose"], &["lowering_strategy", "avx2_lowering_strategy"], Seen, "a transpose becomes one shuffle, for which code generation picks the instructions"),
+    row(&["apply_patterns.vector.split_transfer_full_partial"], &["split_transfer_strategy"], Seen, "the partial case is a transfer that checks its bounds"),
+    row(&["apply_patterns.vector.transfer_to_scf"], &["full_unroll"], Unseen, "rows are always unrolled, as they are in registers"),
     row(&["apply_conversion_patterns"], &["legal_ops", "illegal_ops", "legal_dialects", "illegal_dialects", "partial_conversion", "preserve_handles"], Unseen, "code generation converts all ops"),
     row(&["foreach_match"], &["flatten_results"], Unseen, "results are always flattened"),
     row(&["include"], &["arg_attrs", "res_attrs"], Unseen, "they mean nothing to a run"),
-    row(&["print"], &["assume_verified", "use_local_scope", "skip_regions"], Unseen, "each op is printed whole"),
+    row(&["print"], &["assume_verified"], Unseen, "the IR is valid after each step"),
+    row(&["print"], &["use_local_scope", "skip_regions"], Seen, "each op is printed whole"),
 ];
 
 /// What to tell the user about the options of `step`, and of the sets that it lists.

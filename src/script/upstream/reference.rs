@@ -29,7 +29,7 @@ pub fn page() -> String {
          option that MLIR 22 defines, which a test checks. Names leave out `transform.`.\n\n\
          ## Sets of patterns\n\n\
          *Lowering* names a set of the verb `apply_patterns`. It is left to code generation if the schedule also \
-         vectorizes, unless a step matches an op that only lowering makes, such as `vector.fma`. Of a set that runs \
+         vectorizes or takes loops on to LLVM, unless a step matches an op that only lowering makes, such as `vector.fma`. Of a set that runs \
          *in part*, code generation does the rest.\n\n| Set in `apply_patterns` | What runs |\n| --- | --- |\n",
     );
     for &(name, set) in SETS {

@@ -43,11 +43,14 @@ verbs! {
     /// writes back is read once before the loop and written once after it, under a test that the
     /// loop runs unless that is safe anyway. A reduction across lanes keeps lane-wise totals and
     /// collapses them after the loop. An access that another memref may overlap stays where it is.
-    /// Masks are lowered and the code is simplified on the way.
+    /// Masks are lowered and the code is simplified on the way; with `tidy: false`, only if something moves.
     #[verb(each_root, idle = "no loop holds invariant work or an accumulator that can move", example(samples::ROW_SUM, r#"payload.match_op("linalg.reduce").tile([1, 8]).op.masked_vectorize([1, 8]);
 payload.hoist();"#))]
-    fn hoist(ir: &mut Ir, op: Op) -> Result<bool> {
-        transforms::hoist::hoist(ir, op)
+    fn hoist(ir: &mut Ir, op: Op, tidy: Option<bool>) -> Result<bool> {
+        match tidy {
+            Some(false) => transforms::hoist::hoist_or_leave(ir, op),
+            _ => transforms::hoist::hoist(ir, op),
+        }
     }
 
     /// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.

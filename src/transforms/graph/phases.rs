@@ -11,11 +11,11 @@ use smallvec::smallvec;
 use crate::analysis::reduction::Reduction;
 use crate::analysis::{effects, reorder};
 use crate::diagnostic::Result;
+use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::linalg::{self, IteratorType, Structured};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::tensor::{self, InsertSlice, Pad};
-use crate::dialects::affine;
 use crate::ir::AffineExpr::{self, Const, Dim};
 use crate::ir::{AffineMap, Builder, Ir, Mixed, Mixeds, Op, Shape, Type, Value};
 use crate::transforms::structured::arguments::as_structured;
@@ -48,7 +48,9 @@ pub fn split_phases(ir: &mut Ir, op: Op) -> Result<Op> {
     let op = as_structured(ir, op)?;
     let Some(found) = Convolution::of(ir, op) else {
         let message = "needs a convolution of a spread-out tensor, by whole strides of taps";
-        return Err(ir.error(op, message).help("sizes must be static, and the sum free to reorder"));
+        return Err(ir
+            .error(op, message)
+            .help("sizes must be static, and the sum free to reorder"));
     };
     tidily(ir, |ir| {
         found.sum.allow_reordering(ir);
@@ -167,7 +169,8 @@ impl Convolution {
         let empty = blank(b, &shape, element);
         tabulate(b, empty, |b, indices| {
             let indices: Mixeds = indices.iter().map(|&index| index.into()).collect();
-            let at: Mixeds = subscripts.into_iter().map(|it| affine::apply(b, it, &indices)).collect();
+            let at: Mixeds =
+                subscripts.into_iter().map(|it| affine::apply(b, it, &indices)).collect();
             let at = arith::values_of(b, &at);
             shaped::read_element(b, old, &at)
         })
@@ -203,7 +206,8 @@ impl Convolution {
         };
         let mut shape: Shape = kept.results().iter().zip(b.ty(init).shape()).map(size).collect();
         self.axes.iter().for_each(|axis| shape[axis.dims[2]] = axis.stride);
-        let (inputs, inits) = (vec![(filter, taps.clone())], vec![(self.start(b, &shape), kept.clone())]);
+        let (inputs, inits) =
+            (vec![(filter, taps.clone())], vec![(self.start(b, &shape), kept.clone())]);
         let sums = Form { inputs, inits, iterators }.build(b, |b, pair| {
             let loops = AffineMap::identity(taps.dims());
             let mut total = inline_body(b, self.op, &[self.gap, pair[0], pair[1]], &loops)[0];

@@ -14,18 +14,40 @@ pub use invariant::hoist_invariants;
 
 /// Hoists out of `root` and all loops in it. Says whether anything changed.
 pub fn hoist(ir: &mut Ir, root: Op) -> Result<bool> {
+    let Changes { tidied, moved } = tidy_and_move(ir, root)?;
+    Ok(tidied || moved)
+}
+
+/// The same, but where nothing moves, nothing is simplified either.
+pub fn hoist_or_leave(ir: &mut Ir, root: Op) -> Result<bool> {
+    let (invariant, mark) = (each_loop(ir, root, hoist_invariants), ir.begin());
+    let moved = tidy_and_move(ir, root).map(|changes| changes.moved);
+    if matches!(moved, Ok(true)) {
+        ir.commit(mark);
+    } else {
+        ir.rollback(mark);
+    }
+    Ok(moved? || invariant)
+}
+
+struct Changes {
+    tidied: bool,
+    moved: bool,
+}
+
+fn tidy_and_move(ir: &mut Ir, root: Op) -> Result<Changes> {
     // Accesses are matched by their operands, which must be in normal form for that.
-    let mut changed = super::masks::lower_mask(ir, root)? | simplify(ir, root)?;
-    changed |= each_loop(ir, root, hoist_invariants);
+    let mut tidied = super::masks::lower_mask(ir, root)? | simplify(ir, root)?;
+    let mut moved = each_loop(ir, root, hoist_invariants);
     for root in ir.follow(root) {
-        changed |= cse(ir, ir.parent(root).filter(|_| ir.is::<Loop>(root)).unwrap_or(root));
+        tidied |= cse(ir, ir.parent(root).filter(|_| ir.is::<Loop>(root)).unwrap_or(root));
     }
     // A write that leaves one loop may meet a read there, and the pair leave the next.
     while each_loop(ir, root, |ir, at| hoist_invariants(ir, at) | registers::promote(ir, at)) {
-        changed = true;
+        moved = true;
         simplify(ir, root)?;
     }
-    Ok(changed | each_loop(ir, root, accumulators::widen))
+    Ok(Changes { tidied, moved: moved | each_loop(ir, root, accumulators::widen) })
 }
 
 fn simplify(ir: &mut Ir, root: Op) -> Result<bool> {

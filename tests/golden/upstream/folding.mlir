@@ -114,20 +114,25 @@ func.func @leading(%a: vector<1x2x3xi32>, %b: vector<3x2xi32>, %c: vector<1x2x2x
   return %turned : vector<2x1x2xi32>
 }
 
-func.func @lanes(%table: tensor<4xi32>, %t: tensor<?xi32>, %mask: vector<2xi1>, %x: i32) -> (vector<2xi32>, i32) {
+func.func @lanes(%t: tensor<?xi32>, %mask: vector<2xi1>, %x: i32) -> (vector<2xi32>, i32) {
   %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %at = arith.constant dense<[2, 0]> : vector<2xi32>
   %read = vector.transfer_read %t[%c0], %x, %mask : tensor<?xi32>, vector<2xi32>
-  %r = vector.gather %table[%c1][%at], %mask, %read : tensor<4xi32>, vector<2xi32>, vector<2xi1>, vector<2xi32> into vector<2xi32>
   %long = vector.transfer_read %t[%c0], %x : tensor<?xi32>, vector<[4]xi32>
   %halves = vector.shape_cast %long : vector<[4]xi32> to vector<2x[2]xi32>
   %first = vector.extract %halves[0, 1] : i32 from vector<2x[2]xi32>
-  return %r, %first : vector<2xi32>, i32
+  return %read, %first : vector<2xi32>, i32
 }
 
 func.func @copies(%from: memref<3xi32>, %to: memref<3xi32>, %row: tensor<3xi32>, %t: !cube) -> !cube {
   memref.copy %from, %to : memref<3xi32> to memref<3xi32>
   %r = tensor.insert_slice %row into %t[1, 2, 0] [1, 1, 3] [1, 1, 2] : tensor<3xi32> into !cube
   return %r : !cube
+}
+
+func.func @loads(%m: memref<1x1xi32>, %row: memref<3xi32>, %x: i32) -> (vector<1x1xi32>, vector<2x3xi32>, vector<1x3xi1>) {
+  %c0 = arith.constant 0 : index
+  %one = vector.transfer_read %m[%c0, %c0], %x : memref<1x1xi32>, vector<1x1xi32>
+  %rows = vector.transfer_read %row[%c0], %x {permutation_map = affine_map<(i) -> (0, i)>, in_bounds = [true, true]} : memref<3xi32>, vector<2x3xi32>
+  %mask = vector.constant_mask [1, 2] : vector<1x3xi1>
+  return %one, %rows, %mask : vector<1x1xi32>, vector<2x3xi32>, vector<1x3xi1>
 }

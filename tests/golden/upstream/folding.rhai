@@ -9,7 +9,8 @@ let steps = #{
     sinking: ["vector.sink_ops", "vector.sink_mem_ops", "vector.reduction_to_contract"],
     rows: ["vector.drop_leading_unit_dims", "vector.transfer_to_rows"],
     leading: ["vector.drop_leading_unit_dims", "vector.drop_unit_dims"],
-    lanes: ["vector.lower_gather", "vector.materialize_masks", "vector.lower_shape_cast"],
+    lanes: ["vector.materialize_masks", "vector.lower_shape_cast"],
+    loads: ["vector.drop_leading_unit_dims", "vector.drop_inner_transfer_unit_dims", "vector.drop_transfer_unit_dims", "vector.lower_transfer"],
     scans: ["vector.lower_scan", "vector.unroll_to_elements", "vector.unroll_from_elements"],
 };
 for name in steps.keys() {

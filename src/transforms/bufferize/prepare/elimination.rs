@@ -34,7 +34,8 @@ fn skip_unit_reshape(ir: &mut Ir, insert: Op, versions: &Versions) -> Option<()>
     let part = before_unit_reshape(ir, ir.operands(insert)[0])?;
     ir.defined_by::<tensor::Empty>(versions.first(part))?;
     Slice::of(ir, ir.cast::<tensor::InsertSlice>(insert)?).kept_dims(ir.ty(part).shape())?;
-    let reshape = ir.defining_op(ir.operands(insert)[0]).filter(|&it| ir.uses(ir.result(it)).len() == 1)?;
+    let reshape =
+        ir.defining_op(ir.operands(insert)[0]).filter(|&it| ir.uses(ir.result(it)).len() == 1)?;
     ir.set_operand(Use { op: insert, index: 0 }, part);
     ir.erase(reshape);
     Some(())

@@ -1,15 +1,13 @@
 //! Ops that move lanes or make masks, in terms of simpler ones.
 
-use smallvec::smallvec;
-
 use super::{lanes, part, positions, replace_by_rows};
 use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
+use crate::dialects::ub;
 use crate::dialects::vector::{
     self, BitCast, Broadcast, ConstantMask, CreateMask, Deinterleave, ExtractStridedSlice,
     FromElements, Gather, InsertStridedSlice, Interleave, ScalableExtract, ScalableInsert,
     ShapeCast, Shuffle, Step, ToElements, Transpose, extents,
 };
-use crate::dialects::{scf, shaped, ub};
 use crate::ir::{Builder, Dense, Mixed, Op, OpDef, Strided, Traits, Type, Value, Values};
 use crate::rewrite::Pattern;
 
@@ -20,7 +18,6 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(Interleave::DEF, "interleave-to-shuffle", interleave_to_shuffle),
     Pattern::on(BitCast::DEF, "bitcast-by-rows", by_rows),
     Pattern::on(Gather::DEF, "gather-by-rows", by_rows),
-    Pattern::on(Gather::DEF, "gather-by-lanes", gather_by_lanes),
     Pattern::on(Broadcast::DEF, "broadcast-by-rows", broadcast_by_rows),
     Pattern::on(ShapeCast::DEF, "shape-cast-by-runs", shape_cast_by_runs),
     Pattern::on(CreateMask::DEF, "mask-by-rows", mask_by_rows),
@@ -142,27 +139,6 @@ fn shape_cast_by_runs(b: &mut Builder, op: Op) -> Option<()> {
         };
     }
     b.replace(op, &[whole]);
-    Some(())
-}
-
-/// One load for each lane that is on.
-fn gather_by_lanes(b: &mut Builder, op: Op) -> Option<()> {
-    let (op, ty) = (Gather(op), b.ty(b.result(op)));
-    let (base, offsets, mask, mut all) = (op.base(b), op.indices(b), op.mask(b), op.pass_thru(b));
-    let (&[start], 1) = (&op.offsets(b)[..], ty.rank()) else { return None };
-    for lane in positions(ty, 1)? {
-        let load = |b: &mut Builder| {
-            let offset = vector::extract(b, offsets, &lane);
-            let offset = arith::cast(b, offset, Type::INDEX, true);
-            let index = b.value(&arith::ADDI, &[start, offset]);
-            let element = shaped::read_element(b, base, &[index]);
-            smallvec![vector::insert(b, element, all, &lane)]
-        };
-        let is_on = vector::extract(b, mask, &lane);
-        let choice = scf::If::create(b, is_on, &[ty], load, |_| smallvec![all]);
-        all = b.result(choice);
-    }
-    b.replace(op, &[all]);
     Some(())
 }
 

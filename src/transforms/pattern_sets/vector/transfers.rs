@@ -20,6 +20,11 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on(TransferRead::DEF, "forward-stored-vector", forward_store),
     Pattern::on_any(is_transfer, "split-transfer", split_transfer),
     Pattern::on_any(is_transfer, "transfer-in-order", in_order),
+    Pattern::on(TransferRead::DEF, "read-without-broadcast", |b, op| {
+        let window = Transfer(op).window(b);
+        let is_load = b.ty(window.base).is_memref() && !window.in_bounds.contains(&false);
+        (is_load && Transfer::mask_dims(&window.map).is_sorted()).then(|| in_order(b, op))?
+    }),
     Pattern::on_any(is_transfer, "bound-to-mask", bound_to_mask),
     Pattern::on_any(is_transfer, "transfer-by-rows", by_rows),
     Pattern::on_any(is_transfer, "transfer-without-leading-unit-lanes", without_leading_lanes),
@@ -222,7 +227,7 @@ fn without_leading_lanes(b: &mut Builder, op: Op) -> Option<()> {
 fn to_access(b: &mut Builder, op: Op) -> Option<()> {
     let window = Transfer(op).window(b);
     let is_dense = b.ty(window.base).strided()?.strides.last().is_none_or(|&stride| stride == 1);
-    let is_plain = window.is_lanewise(b)
+    let is_plain = (window.is_lanewise(b) || b.ty(window.base).element() == window.ty)
         && window.map.is_minor_identity()
         && !window.in_bounds.contains(&false);
     let Window { base, indices, mask, ty, .. } = window;
@@ -253,9 +258,11 @@ fn without_unit_dims(b: &mut Builder, op: Op, only_inner: bool) -> Option<()> {
             && b.constant_int(old.indices[dim]) == Some(0)
     };
     let goes = |dim: usize| is_unit(dim) && (!only_inner || (dim..base.rank()).all(is_unit));
-    let kept: Vec<usize> = (0..base.rank()).filter(|&dim| !goes(dim)).collect();
+    // The inner form leaves the vector its first dim.
+    let stays = |dim: usize| !goes(dim) || only_inner && old.map.position_of(dim) == Some(0);
+    let kept: Vec<usize> = (0..base.rank()).filter(|&dim| stays(dim)).collect();
     let lanes: Vec<usize> = kept.iter().filter_map(|&dim| old.map.position_of(dim)).collect();
-    (kept.len() < base.rank() && !lanes.is_empty()).then_some(())?;
+    (kept.len() < base.rank() && (old.mask.is_none() || !lanes.is_empty())).then_some(())?;
     let shape: Extents = lanes.iter().map(|&dim| extents(old.ty)[dim]).collect();
     let (all, ty) = (
         Slice::leading(&shaped::typed_dims(b, old.base)),

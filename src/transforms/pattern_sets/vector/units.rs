@@ -3,8 +3,8 @@
 use super::shapes::{is_elementwise, rebuilt};
 use super::unmask;
 use crate::dialects::vector::{
-    self, Contract, Extent, Extents, ExtractStridedSlice, Insert, InsertStridedSlice, IteratorType,
-    Mask, Transpose, extents,
+    self, ConstantMask, Contract, Extent, Extents, ExtractStridedSlice, Insert, InsertStridedSlice,
+    IteratorType, Mask, Transpose, extents,
 };
 use crate::ir::{AffineMap, Builder, Ir, Op, Value, Values};
 use crate::rewrite::Pattern;
@@ -32,6 +32,14 @@ pub static PATTERNS: &[Pattern] = &[
         let row = only_row(b, dest)?;
         let new = vector::insert(b, part, row, &position[1..]);
         replace_reshaped(b, op, new)
+    }),
+    Pattern::on(ConstantMask::DEF, "drop-leading-unit-lanes", |b, op| {
+        let (ty, sizes) = (b.ty(b.result(op)), ConstantMask(op).mask_dim_sizes(b));
+        let [Extent::UNIT, rest @ ..] = &extents(ty)[..] else { return None };
+        let sizes: Vec<i64> = sizes[1..].iter().map(|size| size * sizes[0]).collect();
+        (!rest.is_empty()).then_some(())?;
+        let row = ConstantMask::build(b, &sizes, vector::type_of(rest, ty.element())).result(b);
+        replace_reshaped(b, op, row)
     }),
     Pattern::on(Contract::DEF, "drop-leading-unit-lanes", contract),
     Pattern::on(Mask::DEF, "drop-leading-unit-lanes", |b, op| {
