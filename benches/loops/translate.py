@@ -85,20 +85,22 @@ class Nest:
         body = f"({operands}) {arrow} ({text}{tail})".replace("%", "")
         return f"affine_{kind}<{body}>({operands})"
 
-    def index(self, node: ast.expr) -> str:
+    def index(self, node: ast.expr) -> tuple[str, str]:
+        """The name of the MLIR value, and the C expression."""
         if self.is_affine(node):
-            return self.emit(f"affine.apply {self.applied('map', node)}")
+            return self.emit(f"affine.apply {self.applied('map', node)}"), ast.unparse(node)
         if isinstance(node, ast.Name) and node.id in self.counters:
-            return f"%{node.id}"
-        return self.emit(f"arith.index_cast {self.value(node, 'i32').mlir} : i32 to index")
+            return f"%{node.id}", node.id
+        _, mlir, c = self.value(node, "i32")
+        return self.emit(f"arith.index_cast {mlir} : i32 to index"), c
 
     def place(self, node: ast.expr) -> tuple[str, Value]:
         """The dialect of its loads and stores, and the element."""
         array = node.value if isinstance(node, ast.Subscript) else node
         subscripts = parts(node.slice) if isinstance(node, ast.Subscript) else []
         name, is_affine = ast.unparse(array), all(map(self.is_affine, subscripts))
-        indices = ", ".join(map(self.spelt if is_affine else self.index, subscripts))
-        c = re.sub(r", ", "][", ast.unparse(node))
+        both = [(self.spelt(it), ast.unparse(it)) if is_affine else self.index(it) for it in subscripts]
+        indices, c = ", ".join(it[0] for it in both), name + "".join(f"[{it[1]}]" for it in both)
         ty = self.types[name]
         element = Value(ty[-4:-1], f"%{name}[{indices}] : {ty}", c)
         return "affine" if is_affine else "memref", element
@@ -135,7 +137,7 @@ class Nest:
                 constant = self.emit(f"arith.constant {text} : {ty}")
                 return Value(ty, constant, f"(({C_TYPES[ty]}){text})")
             case ast.Name(name) if name in self.counters:
-                cast = self.emit(f"arith.index_cast {self.index(node)} : index to i32")
+                cast = self.emit(f"arith.index_cast {self.index(node)[0]} : index to i32")
                 return Value("i32", cast, name)
             case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
                 return self.binary(type(op), *self.pair(left, right, ty))
@@ -181,7 +183,7 @@ class Nest:
                 self.counters[name] = f"({self.spelt(start)} + {self.spelt(end)} - 1 - %{name})"
                 c = f"for (int {name} = {last} - 1; {name} >= {first}; {name}--)"
         else:
-            lower, upper, stride = map(self.index, [start, end, ast.Constant(int(step))])
+            lower, upper, stride = (self.index(it)[0] for it in [start, end, ast.Constant(int(step))])
             mlir, self.counters[name] = f"scf.for %{name} = {lower} to {upper} step {stride}", None
         self.block(mlir, c, body)
         del self.counters[name]

@@ -172,7 +172,7 @@ verbs! {
     }
 
     /// Moves the scalars that a loop carries to memory, with an element for each iteration of the
-    /// loops from `along` inwards, or else of the one around it.
+    /// loops from `along` inwards, or else of the one around it. Along itself, it has one element.
     ///
     /// A value that ends up in an element which nothing touches meanwhile is kept there, and any
     /// other in a new buffer. `interchange` and `tile` do this by themselves. Returns the loop.

@@ -11,12 +11,15 @@ use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Value};
 use crate::rewrite::erase_dead;
 
-/// Expands along the loops from `along` inwards, or else along the one around `op`. A value that
+/// Expands along the loops from `along` inwards, or else along the one around `op`, if any. A value that
 /// ends up in an element which nothing else touches meanwhile is kept there, and needs no buffer.
 pub fn expand(ir: &mut Ir, op: Op, along: Option<Op>) -> Result<Op> {
     let mut target = Counted::new(ir, op)?;
     let along = along.or_else(|| Some(ir.enclosing::<Loop>(target)?.0));
-    let nest = loops_between(ir, along.unwrap_or(op), target.into())?;
+    let nest = match along.filter(|&along| along != op) {
+        Some(along) => loops_between(ir, along, target.into())?,
+        None => vec![],
+    };
     let inits = target.inits(ir);
     if inits.is_empty() || !inits.iter().all(|&init| ir.ty(init).is_scalar()) {
         return Err(ir.error(target, "needs a loop that carries scalars, and nothing else"));
@@ -26,6 +29,7 @@ pub fn expand(ir: &mut Ir, op: Op, along: Option<Op>) -> Result<Op> {
         let destination = destination(ir, target, result, &nest);
         let place = match destination {
             Some(store) => Place::of(ir, store, target.is_affine(ir)),
+            None if nest.is_empty() => Place::variable(ir, target, ir.ty(init)),
             None => Place::scratch(ir, &nest, &nest, &[], ir.ty(init))?,
         };
         if !holds_already(ir, &place, init, target) {
@@ -38,8 +42,9 @@ pub fn expand(ir: &mut Ir, op: Op, along: Option<Op>) -> Result<Op> {
         ir.replace_uses(result, last);
         target = keep_in(ir, target, position, &place);
     }
-    erase_dead(ir, nest[0].into());
-    legalize(ir, nest[0])?;
+    let outermost = nest.first().copied().unwrap_or(target);
+    erase_dead(ir, outermost.into());
+    legalize(ir, outermost)?;
     Ok(target.into())
 }
 

@@ -79,6 +79,13 @@ impl Place {
         memref::Store::build(b, value, self.memref, &indices).0
     }
 
+    /// A new element that lives while `target` runs, and for what is built just before and after it.
+    pub fn variable(ir: &mut Ir, target: Counted, element: Type) -> Self {
+        let memref = memref::alloc(&mut ir.before(target), &[], element);
+        memref::Dealloc::build(&mut ir.after(target), memref);
+        Self { memref, subscripts: AppliedMap::over(&[], &[]), is_affine: target.is_affine(ir) }
+    }
+
     /// A new buffer that lives while `nest` runs, with a dim for each of its loops in `dims`.
     /// `halo` gives the further elements that the first dims need below and above.
     pub fn scratch(
