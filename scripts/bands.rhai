@@ -27,7 +27,9 @@ fn run(inner, skew) {
         if skew > 0 { outer.split(0, #{multiple: height}); }
         outer.tile([height]);
     }
+    if !inner.results.is_empty() && accesses::loops(outer).len() > 2 { inner.expand(); }
     accesses::isolate(inner, outer);
+    inner.to_selects();
     if skew > 0 {
         inner.skew(outer, skew);
         outer.split_inner();
@@ -49,9 +51,9 @@ fn wavefront(inner) {
     if accesses::trips(inner.parent) < 2 * lanes || accesses::trips(inner) < 8 * lanes { return false; }
     attempt(|| {
         // Loops that hand on values cannot be set apart.
-        for each in [inner.parent, inner] {
-            if !each.results.is_empty() { each.expand(); }
-        }
+        let outer = inner.parent;
+        if !outer.results.is_empty() { outer.expand(outer); }
+        if !inner.results.is_empty() { inner.expand(); }
         attempt(|| inner.separate());
         attempt(|| accesses::isolate(inner, inner.parent));
         let skew = least_skew(inner) ?? throw "the rows wait for each other too long";

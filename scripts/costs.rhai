@@ -60,7 +60,7 @@ fn of_place(facts, place, depth) {
         4 | -4 => return 5.0,
     }
     let again = if depth < facts.nest.len() - 1 { repeating(facts, place) };
-    if again != () { return 0.7 + 4.0 / facts.trips[again]; }
+    if again != () { return 0.8 + 16.0 / facts.trips[again]; }
     if crosses(facts, place, depth) { 4.0 } else if place.is_store { 3.0 * facts.lanes } else { 1.5 * facts.lanes }
 }
 
@@ -84,6 +84,8 @@ fn in_lanes(facts, depth) {
         cycles += of_place(facts, place, depth) / if stays { facts.means[-1] } else { 1 };
     }
     let vectors = shape::tiles(facts.means[depth], facts.lanes);
+    // With few vectors side by side, each step of a sum waits for the one before.
+    if facts.sums && depth < facts.nest.len() - 1 { cycles = max(cycles, 4.0 / vectors); }
     if stalls(facts, depth) { cycles += 30.0 / min(vectors, 4); }
     // A sum along the lanes ends in a chain of shuffles.
     let ending = if accesses::accumulates(facts.nest[depth], facts.nest[-1]) { 7.0 } else { 0.0 };

@@ -26,15 +26,18 @@ fn name_extrema(root) {
     });
 }
 
-/// Unrolls `inner` if it is too short for lanes, and then the loops around it that are too. Short rows
-/// that lie end to end go into vectors as they are.
-fn unroll_short(inner) {
+/// Puts short rows that lie end to end into vectors as they are.
+fn vectorize_block(inner) {
     let outer = inner.parent;
     let is_dense = |access| accesses::stride(access, inner) == 0 && accesses::stride(access, outer) != ()
         || accesses::stride(access, inner) == 1 && (accesses::stride(access, outer) != () || accesses::buffer(access).type.shape.get(-1) == inner.extents[0]);
     let is_block = accesses::is_simple(outer) && (inner.extents[0] ?? 8) < 8 && accesses::trips(outer) >= 16 && outer.body.filter(|op| op.name != "arith.constant").len == 1
         && !accesses::accumulates(inner, inner) && accesses::all(inner).all(is_dense) && outer.may_reorder;
-    if is_block && attempt(|| outer.super_vectorize([accesses::lanes(inner), inner.extents[0]])) { return; }
+    if is_block { outer.super_vectorize([accesses::lanes(inner), inner.extents[0]]); }
+}
+
+/// Unrolls `inner` if it is too short for lanes, and then the loops around it that are too.
+fn unroll_short(inner) {
     for each in accesses::nest(inner).extract(1).reduce(|all, each| [each] + all, []) {
         let trips = each.extents[0];
         if trips == () || trips > 4 || accesses::loops(each).len() > 1 || trips * each.find_ops("*").len > 250 { return; }
@@ -54,6 +57,8 @@ fn free_rows(inner) {
         let gains = nest.len() - depth > 2 || !inner.may_reorder;
         if gains && accesses::trips(each) >= 8 && attempt(|| {
             if accesses::trips(each) > 160 { each.tile([64]); }
+            let scratch = stores.filter(|store| !store.varies_with(each)).map(|store| accesses::buffer(store).max_shape);
+            if scratch.some(|sizes| sizes.len() > 1 && sizes.reduce(|all, size| all * (size ?? 2000), 1) > 4096) { throw "the copies would be large"; }
             if !each.expand_arrays().may_reorder { throw "the trips still depend on each other"; }
         }) { return; }
     }
@@ -106,7 +111,8 @@ fn rows_to_jam(inner) {
         let is_stencil = own.some(|access| moving.filter(|other| accesses::buffer(other) == accesses::buffer(access)).len() >= 5);
         return if is_stencil { 4 } else { 1 };
     }
-    let rows = if own.len() <= 1 && accesses::loops(outer).len() == 2 { knob("j1", [8, 4]) } else { knob("j2", [4, 2, 8]) };
+    let is_light = own.len() <= 1 && inner.results.len() <= 1 && inner.body.len <= 8 && accesses::loops(outer).len() == 2;
+    let rows = if is_light { 8 } else { 4 };
     while rows > 1 && rows > accesses::trips(outer) { rows /= 2; }
     rows
 }
@@ -126,6 +132,25 @@ fn jam(inner, rows) {
     })
 }
 
+/// Jams the loops around a sum over several loops that share its loads, up to 8 sums in all.
+fn jam_sums(inner) {
+    let moving = accesses::loads(inner).filter(|load| load.varies_with(inner));
+    let sharing = accesses::nest(inner).filter(|each| !accesses::accumulates(each, inner) && moving.some(|load| !load.varies_with(each)));
+    let room = if inner.body.len > 16 { 1 } else { 8 };
+    while room > 1 && !sharing.is_empty() {
+        let each = sharing.pop();
+        let rows = min(accesses::trips(each), if sharing.is_empty() { room } else { min(room, 4) });
+        if rows > 1 && attempt(|| each.unroll_and_jam(rows)) { room /= rows; }
+    }
+}
+
+/// Whether `inner` and the loop around it are one sum.
+fn is_nested_sum(inner) {
+    let outer = inner.parent;
+    accesses::is_simple(outer) && accesses::loops(outer).len() == 2 && accesses::accumulates(inner, inner)
+        && accesses::accumulates(outer, inner) && outer.statements.len == inner.statements.len && outer.results.len() == inner.results.len()
+}
+
 /// Runs `inner` in lanes, with enough vectors at a time to hide the latency of its sums.
 fn vectorize_inner(inner) {
     let facts = costs::survey(inner);
@@ -136,6 +161,10 @@ fn vectorize_inner(inner) {
     let vectors = if inner.body.len < 16 * max(sums, 1) { max(4 / max(sums, 1), 1) } else if is_waiting && sums == 0 { 4 } else { 1 };
     while vectors > 1 && vectors * lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
     while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
+    // With a short row outermost, the lanes are added up only once.
+    if trips <= 8 * lanes && is_nested_sum(inner) {
+        attempt(|| { inner.parent.scalar_replace(); inner.parent.interchange([1, 0]); vectors = min(max(4 / sums, 1), shape::tiles(trips, lanes)); });
+    }
     let stores = inner.statements.filter(|store| store.parent == inner && accesses::stride(store, inner) == 1);
     let parts = [inner];
     if sums == 0 && !stores.is_empty() && trips >= knob("al", [24, 8, 100000]) * lanes {
@@ -203,11 +232,17 @@ fn transposes(inner) {
         && accesses::trips(outer) > 4 && accesses::trips(inner) > 4 && outer.may_reorder && inner.may_reorder
 }
 
+/// Whether `inner` is a long recurrence of a kind that `recurrences` runs in lanes.
+fn has_own_lanes(inner) {
+    inner.recurrence != () && accesses::trips(inner) >= 2000
+}
+
 /// Vectorizes the best of `inner` and the loops around it. Returns whether one did gain.
 fn vectorize_best(inner) {
     let side = shape::side(accesses::lanes(inner));
     if transposes(inner) && attempt(|| inner.parent.super_vectorize([side, side])) { return true; }
     for each in costs::candidates(costs::survey(inner)) {
+        if each != inner && accesses::trips(each) < 8 && has_own_lanes(inner) { continue; }
         if attempt(|| if each == inner { vectorize_inner(inner); } else { vectorize_outer(each, inner); }) { return true; }
         if each == inner && attempt(|| {
             let parts = inner.separate();
@@ -223,9 +258,18 @@ fn vectorize_best(inner) {
 fn overlap_rows(inner) {
     let outer = inner.parent;
     if !accesses::is_simple(outer) || accesses::trips(outer) < 8 || accesses::trips(inner) < 16 || inner.may_reorder { return false; }
-    if outer.may_reorder { return jam(inner, 4); }
+    let is_straight = inner.find_ops(["scf.if", "affine.if"]).is_empty();
+    if outer.may_reorder { return is_straight && !has_own_lanes(inner) && jam(inner, 4); }
     if inner.statements.is_empty() { return false; }
-    bands::wavefront(inner) || !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
+    bands::wavefront(inner) || is_straight && !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
+}
+
+/// Sets the statements of `inner` that can run in lanes apart from its recurrences.
+fn vectorize_parts(inner) {
+    inner.statements.len + inner.results.len() > 1 && accesses::trips(inner) >= 32 && attempt(|| {
+        let heavy = inner.fission().to_array().filter(|part| part.may_reorder && costs::scalar(part) > 4);
+        if heavy.filter(|part| attempt(|| vectorize_inner(part))).is_empty() { throw "no part gains from lanes"; }
+    })
 }
 
 /// Calls `pass` on each scalar innermost loop in `root`, the deepest first.
@@ -238,8 +282,8 @@ fn each_innermost(root, pass) {
     }
 }
 
-/// Schedules each nest in `root`.
-fn vectorize(root) {
+/// The steps that need the nests in `root` as they were written: threads, time tiles and products.
+fn restructure(root) {
     if accesses::innermost(root).is_empty() { return; }
     root.promote_scalars();
     name_extrema(root);
@@ -252,6 +296,11 @@ fn vectorize(root) {
     }
     each_innermost(root, |inner| free_rows(inner));
     each_innermost(root, |inner| blocks::schedule(inner));
+    each_innermost(root, |inner| vectorize_block(inner));
+}
+
+/// Chooses the order, the jammed rows and the lanes of each nest in `root` that is still scalar.
+fn run_in_lanes(root) {
     each_innermost(root, |inner| unroll_short(inner));
     each_innermost(root, |inner| choose_order(inner));
     sweeps::fuse_rows(root);
@@ -260,9 +309,17 @@ fn vectorize(root) {
         if !accesses::is_simple(inner.parent) || jammed.contains(inner.parent) { return; }
         let best = costs::candidates(costs::survey(inner)).get(0);
         if best != inner || !inner.may_reorder { return; }
+        if is_nested_sum(inner) { return jam_sums(inner); }
         let rows = rows_to_jam(inner);
         if rows > 1 && jam(inner, rows) { jammed = [inner.parent]; }
     });
-    each_innermost(root, |inner| vectorize_best(inner) || overlap_rows(inner));
-    each_innermost(root, |inner| if inner.may_reorder { vectorize_best(inner) });
+    each_innermost(root, |inner| vectorize_best(inner) || overlap_rows(inner) || vectorize_parts(inner));
+    // What is left gets values for its recurrences, in which `recurrences` can find a scan.
+    each_innermost(root, |inner| if inner.may_reorder { vectorize_best(inner) } else { inner.scalar_replace() });
+}
+
+/// Schedules each nest in `root`.
+fn vectorize(root) {
+    restructure(root);
+    run_in_lanes(root);
 }

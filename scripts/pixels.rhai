@@ -28,7 +28,7 @@ fn unroll_channels(function) {
         } else {
             outer.is_loop && (trips <= 7 || tiny.results.len() == 1 && is_filter(tiny, outer))
         };
-        if is_short && trips * tiny.find_ops("*").len <= 1200 { changed |= attempt(|| tiny.unroll()); }
+        if is_short && trips * tiny.find_ops("*").len <= 1200 && tiny.find_ops("affine.if").is_empty() { changed |= attempt(|| tiny.unroll()); }
     }
     if changed { function.canonicalize(); function.cse(); }
 }

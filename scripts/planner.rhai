@@ -101,10 +101,11 @@ fn schedule_each(ops) {
 fn schedule(root) {
     attempt(|| root.lower_globals());
     for function in root.functions {
+        attempt(|| nests::restructure(function));
         pixels::unroll_channels(function);
         stages::narrow_integers(function);
+        attempt(|| nests::run_in_lanes(function));
         recurrences::schedule(function);
-        attempt(|| nests::vectorize(function));
         pixels::vectorize(function);
         graph::simplify(function);
         stages::schedule(function);

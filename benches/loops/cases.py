@@ -27,10 +27,12 @@ class Case:
     def arguments(self) -> list[np.ndarray]:
         """Data on which the kernel is well conditioned, as its `// data:` line asks."""
         data, rng = self.mlir.partition("// data: ")[2].partition("\n")[0], np.random.default_rng(0)
-        arrays = []
+        arrays: list[np.ndarray] = []
         for dims, element in SHAPED.findall(self.signature.partition(")")[0]):
             values = draw(tuple(map(int, dims.split("x")[:-1])), element[0], data, rng)
-            arrays.append(placed(values.astype(f"{element[0]}{int(element[1:]) // 8}"), len(arrays)))
+            arrays.append(
+                placed(values.astype(f"{element[0]}{int(element[1:]) // 8}"), len(arrays))
+            )
         return arrays
 
 

@@ -70,7 +70,10 @@ def race(case: Case, script: list[str], folder: Path) -> Row:
 
 
 def summarize(rows: list[Row]) -> None:
-    for who, peers, name in [("auto", list(PEERS), "the best compiler"), ("none", ["clang"], "clang")]:
+    for who, peers, name in [
+        ("auto", list(PEERS), "the best compiler"),
+        ("none", ["clang"], "clang"),
+    ]:
         if gains := [row.speedup(who, peers) for row in rows if who not in row.failures]:
             mean, least = geometric_mean(gains), min(gains)
             print(f"{who} is {mean:.2f}x {name} on {len(gains)} rows; the least is {least:.2f}x")
@@ -95,7 +98,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "none.rhai").touch()
         for case in cases:
-            rows.append(row := race(case, [options.script, "--threads", options.threads], Path(folder)))
+            rows.append(
+                row := race(case, [options.script, "--threads", options.threads], Path(folder))
+            )
             times = (f"{row.seconds.get(who, np.nan) * 1e6:11.1f}" for who in columns)
             faults = (f"  {who}: {why}" for who, why in row.failures.items())
             gain = f"{row.speedup('auto', list(PEERS)):11.2f}"

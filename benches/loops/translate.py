@@ -72,7 +72,9 @@ class Nest:
             case ast.BinOp(left, ast.Add() | ast.Sub(), right):
                 return self.is_affine(left) and self.is_affine(right)
             case ast.BinOp(left, ast.Mult(), right):
-                return any(map(is_number, [left, right])) and all(map(self.is_affine, [left, right]))
+                return any(map(is_number, [left, right])) and all(
+                    map(self.is_affine, [left, right])
+                )
         return isinstance(node, ast.Constant) and isinstance(node.value, int)
 
     def spelt(self, node: ast.expr) -> str:
@@ -99,7 +101,9 @@ class Nest:
         array = node.value if isinstance(node, ast.Subscript) else node
         subscripts = parts(node.slice) if isinstance(node, ast.Subscript) else []
         name, is_affine = ast.unparse(array), all(map(self.is_affine, subscripts))
-        both = [(self.spelt(it), ast.unparse(it)) if is_affine else self.index(it) for it in subscripts]
+        both = [
+            (self.spelt(it), ast.unparse(it)) if is_affine else self.index(it) for it in subscripts
+        ]
         indices, c = ", ".join(it[0] for it in both), name + "".join(f"[{it[1]}]" for it in both)
         ty = self.types[name]
         element = Value(ty[-4:-1], f"%{name}[{indices}] : {ty}", c)
@@ -145,10 +149,10 @@ class Nest:
                 return self.converted(self.value(operand, "i32"), "i32")
             case ast.Call(ast.Name("min" | "max" as name), [left, right]):
                 x, y = self.pair(left, right, ty)
-                op = f"{name}si"
+                pick = f"{name}si"
                 if x.ty[0] == "f":
-                    op = f"select {self.binary(ast.Lt if name == 'min' else ast.Gt, x, y).mlir},"
-                result = self.emit(f"arith.{op} {x.mlir}, {y.mlir} : {x.ty}")
+                    pick = f"select {self.binary(ast.Lt if name == 'min' else ast.Gt, x, y).mlir},"
+                result = self.emit(f"arith.{pick} {x.mlir}, {y.mlir} : {x.ty}")
                 return Value(x.ty, result, f"{name}({x.c}, {y.c})")
             case ast.Call(ast.Name(name), [operand]):
                 x = self.value(operand, ty)
@@ -183,7 +187,9 @@ class Nest:
                 self.counters[name] = f"({self.spelt(start)} + {self.spelt(end)} - 1 - %{name})"
                 c = f"for (int {name} = {last} - 1; {name} >= {first}; {name}--)"
         else:
-            lower, upper, stride = (self.index(it)[0] for it in [start, end, ast.Constant(int(step))])
+            lower, upper, stride = (
+                self.index(it)[0] for it in [start, end, ast.Constant(int(step))]
+            )
             mlir, self.counters[name] = f"scf.for %{name} = {lower} to {upper} step {stride}", None
         self.block(mlir, c, body)
         del self.counters[name]

@@ -79,6 +79,22 @@ func.func @two_steps(%x: memref<20xf32> {llvm.noalias}, %y: memref<20xf32>) {
   return
 }";
 
+const CLAMP: &str = "\
+func.func @clamp(%x: memref<20xi32>, %limits: memref<20xi32>) {
+  affine.for %i = 1 to 20 {
+    %v = affine.load %x[%i] : memref<20xi32>
+    %limit = affine.load %limits[%i] : memref<20xi32>
+    %is_over = arith.cmpi sgt, %v, %limit : i32
+    scf.if %is_over {
+      %last = affine.load %x[%i - 1] : memref<20xi32>
+      affine.store %last, %x[%i] : memref<20xi32>
+    } else {
+      affine.store %limit, %x[%i] : memref<20xi32>
+    }
+  }
+  return
+}";
+
 fn pieces(pieces: Pieces) -> Made {
     let Pieces { before, main, after } = pieces;
     Made::fields([("before", before.into()), ("main", main.into()), ("after", after.into())])
@@ -184,12 +200,21 @@ payload.named("i").expand();"#))]
 
     /// Gives each iteration of a loop its own copy of the arrays that it writes before it reads them.
     ///
-    /// The first access to such an array must be a store that fills a box, within which all the
-    /// others lie. Afterwards the array gets what the last iteration has left. The new buffer has a
+    /// Stores that fill the same boxes in each iteration must have written each element that is used.
+    /// Afterwards the array gets what the last iteration has left. The new buffer has a
     /// slice for each iteration, so `tile` a long loop first. Returns the loop.
     #[verb(each_op, example(ROTATE, r#"payload.named("i").expand_arrays();"#))]
     fn expand_arrays(ir: &mut Ir, op: Op) -> Result<Op> {
         loops::expand_arrays(ir, op)
+    }
+
+    /// Replaces each `scf.if` on scalars by both its sides and selects, where that is harmless.
+    ///
+    /// A side may load elements that surely exist, and end in a store. The other side, or an earlier
+    /// op, must store to the same element. Returns whether anything changed.
+    #[verb(each_root, idle = "there is no `scf.if` whose sides may both run", example(CLAMP, "payload.to_selects();"))]
+    fn to_selects(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(loops::to_selects(ir, root))
     }
 
     /// Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.

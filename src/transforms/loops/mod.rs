@@ -4,6 +4,7 @@
 
 mod arrays;
 mod borders;
+mod branches;
 mod cells;
 mod coalesce;
 mod copies;
@@ -36,6 +37,7 @@ mod unroll;
 
 pub use self::edges::split_edges;
 pub use arrays::expand_arrays;
+pub use branches::to_selects;
 pub(super) use cells::carry_cells;
 pub use coalesce::coalesce;
 use copies::guarded;

@@ -99,7 +99,7 @@ pub(super) fn swap_triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Resu
     outer.check_reordering(ir, |ir, dependences| {
         let time = |op| match ir.contains(inner, op) {
             true => vec![variable(k), variable(j)],
-            false => vec![variable(j) + offset, variable(j)],
+            false => vec![variable(j) + offset.clone(), variable(j)],
         };
         match dependences.against_schedule(2, time) {
             Some(broken) => Err(broken.refusal(ir, "would be reversed in this order")),
@@ -108,9 +108,9 @@ pub(super) fn swap_triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Resu
     })?;
     let (rows, ops) = (Limits::of(ir, &outer.range(ir)), ir.body_ops(outer.body(ir)));
     let (is_affine, b) = (outer.is_affine(ir), &mut ir.before(outer));
-    let steps = Limits { lower: vec![first], ..rows.shifted(&offset.into()) }.build(b, 1.into());
+    let steps = Limits { lower: vec![first], ..rows.shifted(&offset) }.build(b, 1.into());
     let new = steps.create_loop(b, is_affine, &[], |b, step, _| {
-        let (diagonal, mut later) = (variable(step) - offset, rows.clone());
+        let (diagonal, mut later) = (variable(step) - offset.clone(), rows.clone());
         guarded(b, &rows.rows(&diagonal), |b| {
             let mut copies = ValueMap::default();
             copies.insert(j, build_sums(b, std::slice::from_ref(&diagonal)).build_values(b)[0]);
@@ -149,19 +149,19 @@ fn is_index_op(ir: &Ir, outer: Counted, op: Op) -> bool {
 }
 
 /// The `c` of a triangle that [`swap_triangle`] takes, and where its inner loop starts.
-fn triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Option<(i64, Sum)> {
+fn triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Option<(Sum, Sum)> {
     Domain::of(ir, &[outer, inner]).ok()?;
     let (rows, steps) = (Limits::of(ir, &outer.range(ir)), Limits::of(ir, &inner.range(ir)));
     let ([first], [end]) = (&steps.lower[..], &steps.upper[..]) else { return None };
     let (1, offset) = isolate(end, outer.induction(ir))? else { return None };
-    let (offset, known) = (offset.as_const()?, Bounds::at(ir, outer));
+    let known = Bounds::at(ir, outer);
     let is_plain = |it: &Counted| it.range(ir).step == 1.into() && it.inits(ir).is_empty();
     let is_free = |value| {
         ir.defining_op(value).is_none_or(|op| !ir.contains(outer, op) || is_index_op(ir, outer, op))
     };
     let suits = [outer, inner].iter().all(is_plain)
         && isolate(first, outer.induction(ir))?.0 == 0
-        && rows.lower.iter().any(|start| known.at_most(first, &(start.clone() + offset)))
+        && rows.lower.iter().any(|start| known.at_most(first, &(start.clone() + offset.clone())))
         && ir.captures(inner).into_iter().all(is_free);
     suits.then(|| (offset, first.clone()))
 }

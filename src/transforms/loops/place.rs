@@ -95,6 +95,28 @@ impl Place {
         halo: &[[i64; 2]],
         element: Type,
     ) -> Result<Self> {
+        Self::allocate(ir, nest, dims, halo, &[], element)
+    }
+
+    /// A new buffer with a slice of `sizes` for each trip of `target`. It names an element only once
+    /// it is [`holding`](Self::holding) one.
+    pub fn slices(ir: &mut Ir, target: Counted, sizes: &[Mixed], element: Type) -> Result<Self> {
+        Self::allocate(ir, &[target], &[target], &[], sizes, element)
+    }
+
+    /// The element of this slice that has the subscripts of `other`.
+    pub fn holding(&self, other: &Self) -> Self {
+        Self { subscripts: AppliedMap::concat([&self.subscripts, &other.subscripts]), ..*self }
+    }
+
+    fn allocate(
+        ir: &mut Ir,
+        nest: &[Counted],
+        dims: &[Counted],
+        halo: &[[i64; 2]],
+        more_sizes: &[Mixed],
+        element: Type,
+    ) -> Result<Self> {
         let (domain, outer) = (Domain::of(ir, nest)?, Op::from(nest[0]));
         let (mut sizes, mut most, mut subscripts) = (vec![], vec![], vec![]);
         for (dim, &level) in dims.iter().enumerate() {
@@ -131,7 +153,8 @@ impl Place {
             Some(most) => Mixed::Static(most),
             None => build_sums(b, &[exact, 0.into()]).build_extremum(b, Extremum::Max),
         };
-        let sizes: Vec<Mixed> = most.into_iter().zip(sizes).map(size).collect();
+        let sizes: Vec<Mixed> =
+            most.into_iter().zip(sizes).map(size).chain(more_sizes.iter().copied()).collect();
         let subscripts = build_sums(b, &subscripts).normalized(b);
         // One buffer serves all trips of the sequential loops around, if they agree on its size.
         let is_fixed = |op: Op| {

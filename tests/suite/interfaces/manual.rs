@@ -83,6 +83,11 @@ fn follow(page: &str) {
 }
 
 #[test]
+fn loops() {
+    follow("docs/loops.md");
+}
+
+#[test]
 fn library() {
     follow("docs/library.md");
 }
