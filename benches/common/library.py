@@ -26,10 +26,11 @@ def placed(array: np.ndarray, position: int) -> np.ndarray:
     return copy
 
 
-def load(
+def bind(
     library: Path, entry: str, arrays: Sequence[np.ndarray], like: np.ndarray
-) -> Callable[[], np.ndarray]:
-    """The call of `entry` on `arrays`, whose one result has the rank and the type of `like`.
+) -> tuple[Callable[[], None], Callable[[], np.ndarray]]:
+    """The call of `entry` on `arrays`, and a view of its one result, which has the rank and the type
+    of `like`. Making the view takes microseconds.
 
     Each call frees the result of the one before it. The caller keeps `arrays` alive.
     """
@@ -40,11 +41,26 @@ def load(
     )
     not_owned = {result[0], *(argument[0] for argument in arguments)}
 
-    def call() -> np.ndarray:
+    def call() -> None:
         if result[0] not in not_owned:
             free(result[0])
         function(result, *arguments)
+
+    def view() -> np.ndarray:
         data = (ctypes.c_char * like.nbytes).from_address(result[1] + result[2] * like.itemsize)
         return np.ndarray(result[3 : 3 + like.ndim], like.dtype, memoryview(data))
 
-    return call
+    return call, view
+
+
+def load(
+    library: Path, entry: str, arrays: Sequence[np.ndarray], like: np.ndarray
+) -> Callable[[], np.ndarray]:
+    """The two halves of `bind` as one call."""
+    call, view = bind(library, entry, arrays, like)
+
+    def both() -> np.ndarray:
+        call()
+        return view()
+
+    return both

@@ -11,7 +11,7 @@ from statistics import geometric_mean
 import numpy as np
 
 from .cases import Case, read
-from .contestants import CACHE, PEERS, Call, build_ours, build_peer, load_ours, load_peer
+from .contestants import CACHE, PEERS, Kernel, build_ours, build_peer, load_ours, load_peer
 from .variants import VARIANTS
 
 #: The largest error allowed, as a share of an array's largest element. Integers must be equal.
@@ -36,19 +36,19 @@ def agree(got: np.ndarray, expected: np.ndarray) -> bool:
     return bool(error <= TOLERANCE.get(got.dtype.name, 0) * np.abs(expected).max())
 
 
-def measure(row: Row, calls: dict[str, Call], arrays: list[np.ndarray]) -> None:
+def measure(row: Row, calls: dict[str, Kernel], arrays: list[np.ndarray]) -> None:
     """The calls take turns, each from the same data. The first one's results are taken as right."""
     start, expected = [array.copy() for array in arrays], list[np.ndarray]()
     rounds, deadline = 0, time.perf_counter() + SECONDS_A_CASE
     while rounds < 2 or time.perf_counter() < deadline:
-        for who, call in calls.items():
+        for who, kernel in calls.items():
             for array, values in zip(arrays, start):
                 array[...] = values
             before = time.perf_counter()
-            returned = call()
+            kernel.call()
             row.seconds[who] = min(time.perf_counter() - before, row.seconds.get(who, np.inf))
             if rounds == 0:
-                results = arrays if returned is None else [*arrays[:-1], returned]
+                results = kernel.results()
                 expected = expected or [array.astype(np.float64) for array in results]
                 if not all(map(agree, results, expected)):
                     row.failures[who] = "wrong"

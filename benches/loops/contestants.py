@@ -6,11 +6,12 @@ import os
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from common.environment import LANECRAFT, cache
-from common.library import describe, load
+from common.library import bind, describe
 
 from .cases import Case
 
@@ -23,8 +24,11 @@ PEERS = {
 }
 C_FLAGS = ["-O3", "-march=native", "-fno-math-errno", "-fPIC", "-shared", "-w"]
 
-#: It returns the tensor that a kernel returns, which C leaves in the last argument.
-Call = Callable[[], np.ndarray | None]
+
+class Kernel(NamedTuple):
+    call: Callable[[], object]
+    #: The arguments after a call. A returned tensor stands for the last, where C leaves it.
+    results: Callable[[], list[np.ndarray]]
 
 
 def build_peer(who: str, case: Case) -> Path:
@@ -36,10 +40,10 @@ def build_peer(who: str, case: Case) -> Path:
     return library
 
 
-def load_peer(library: Path, arrays: list[np.ndarray]) -> Call:
+def load_peer(library: Path, arrays: list[np.ndarray]) -> Kernel:
     function = ctypes.CDLL(str(library)).kernel
     function.restype, pointers = None, [ctypes.c_void_p(array.ctypes.data) for array in arrays]
-    return lambda: function(*pointers)
+    return Kernel(lambda: function(*pointers), lambda: arrays)
 
 
 def build_ours(case: Case, script: list[str], library: Path) -> None:
@@ -51,10 +55,11 @@ def build_ours(case: Case, script: list[str], library: Path) -> None:
         raise RuntimeError(done.stderr.partition("\n")[0])
 
 
-def load_ours(library: Path, case: Case, arrays: list[np.ndarray]) -> Call:
+def load_ours(library: Path, case: Case, arrays: list[np.ndarray]) -> Kernel:
     if "->" in case.signature:
-        return load(library, "kernel", arrays, arrays[-1])
+        call, view = bind(library, "kernel", arrays, arrays[-1])
+        return Kernel(call, lambda: [*arrays[:-1], view()])
     function = ctypes.CDLL(str(library))["_mlir_ciface_kernel"]
     descriptors = [(ctypes.c_int64 * len(fields))(*fields) for fields in map(describe, arrays)]
     function.restype = None
-    return lambda: function(*descriptors)
+    return Kernel(lambda: function(*descriptors), lambda: arrays)

@@ -791,7 +791,7 @@ class HandleMembers(Item):
 
     def expand(self, along: Any = None) -> Any:
         r"""Moves the scalars that a loop carries to memory, with an element for each iteration of the
-        loops from `along` inwards, or else of the one around it.
+        loops from `along` inwards, or else of the one around it. Along itself, it has one element.
 
         A value that ends up in an element which nothing touches meanwhile is kept there, and any
         other in a new buffer. `interchange` and `tile` do this by themselves. Returns the loop.
@@ -803,11 +803,19 @@ class HandleMembers(Item):
     def expand_arrays(self) -> Any:
         r"""Gives each iteration of a loop its own copy of the arrays that it writes before it reads them.
 
-        The first access to such an array must be a store that fills a box, within which all the
-        others lie. Afterwards the array gets what the last iteration has left. The new buffer has a
+        Stores that fill the same boxes in each iteration must have written each element that is used.
+        Afterwards the array gets what the last iteration has left. The new buffer has a
         slice for each iteration, so `tile` a long loop first. Returns the loop.
         """
         return self.apply("expand_arrays")
+
+    def to_selects(self) -> Any:
+        r"""Replaces each `scf.if` on scalars by both its sides and selects, where that is harmless.
+
+        A side may load elements that surely exist, and end in a store. The other side, or an earlier
+        op, must store to the same element. Returns whether anything changed.
+        """
+        return self.apply("to_selects")
 
     def raise(self) -> Any:
         r"""Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.

@@ -56,7 +56,7 @@ expect::refusal(|| at.call("fill").separate());
 expect::refusal(|| at.call("strided").separate());
 expect::refusal(|| at.call("fill").align(16));
 expect::refusal(|| at.call("column").align(16));
-expect::refusal(|| at.call("fill").expand());
+expect::refusal(|| at.call("fill").expand(at.call("ahead")));
 expect::refusal(|| at.call("across").expand());
 expect::refusal(|| at.call("corner").promote(#{above: at.call("rows")}));
 expect::refusal(|| at.call("column").promote(#{above: at.call("outer"), order: [0]}));
