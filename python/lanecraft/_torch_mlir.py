@@ -3,6 +3,7 @@
 import importlib
 import io
 import os
+import re
 from types import ModuleType
 from typing import Any
 
@@ -36,7 +37,15 @@ def lower(operation: Any, pipeline: str, name: str) -> Module:
     command = [find_tool("iree-opt"), pipeline, TO_LINALG, *options]
     done = subprocess.run(command, input=bytecode.getbuffer(), capture_output=True, check=False)
     if done.returncode != 0:
-        lines = done.stderr.decode(errors="replace").splitlines()
-        why = next((line for line in lines if "error:" in line), f"status {done.returncode}")
-        raise Error(f"error: torch-mlir cannot lower `{name}`: {why.replace('error: ', '', 1)}")
+        why = _reason(done.stderr.decode(errors="replace")) or f"status {done.returncode}"
+        raise Error(f"error: torch-mlir cannot lower `{name}`: {why}")
     return Module.parse(done.stdout.decode(), os.path.basename(name))
+
+
+def _reason(complaints: str) -> str:
+    """The first error. For an op that it lacks, torch-mlir often blames a constant operand."""
+    line = next((line for line in complaints.splitlines() if "error:" in line), "")
+    culprits = (r'name = "torch\.([\w.]+)"', r"'torch\.((?:aten|prims?)\.[\w.]+)'", r'loc\("(.+?)"')
+    found = (re.search(it, line) for it in culprits if "failed to legalize" in line)
+    culprit = next(filter(None, found), None)
+    return f"it has no lowering for `{culprit[1]}`" if culprit else line.replace("error: ", "", 1)

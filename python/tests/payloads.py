@@ -1,9 +1,17 @@
-"""Small payloads that the tests share."""
+"""What the tests share: small payloads, and the manual's examples."""
 
+import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 MATMUL = (ROOT / "examples/payloads/matmul.mlir").read_text()
+
+
+def run_examples(markdown: str) -> None:
+    """Runs its blocks of Python as one program."""
+    blocks = re.findall(r"```python\n(.*?)```", markdown, re.DOTALL)
+    assert blocks
+    exec("".join(blocks), {})  # noqa: S102
 
 
 def doubling(element: str = "f32") -> str:

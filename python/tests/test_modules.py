@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from payloads import LOOKUP, MATMUL, ROOT, doubling
+from payloads import LOOKUP, MATMUL, ROOT, doubling, run_examples
 
 import lanecraft
 from lanecraft import Error, Module, Script
@@ -143,7 +143,4 @@ def test_the_example() -> None:
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_manual(page: str, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(ROOT)
-    core = (ROOT / page).read_text().partition("\n## PyTorch")[0]
-    blocks = re.findall(r"```python\n(.*?)```", core, re.DOTALL)
-    assert blocks
-    exec("".join(blocks), {})
+    run_examples((ROOT / page).read_text().partition("\n## PyTorch")[0])

@@ -13,13 +13,15 @@ from typing import Any
 import torch
 from torch import fx
 from torch._dynamo.backends.common import aot_autograd
+from torch._dynamo.exc import TorchDynamoException
 
 from .._error import Error
 from .._module import Module
 from .._native import Kernel
 from .._profile import Profile
 from .._script import as_script
-from ._importer import DECOMPOSITIONS, to_module
+from ._decompositions import DECOMPOSITIONS
+from ._importer import to_module
 from ._split import Split
 from ._weights import Frozen, Variants
 
@@ -75,7 +77,13 @@ def backend(
         decompositions=DECOMPOSITIONS,
         keep_inference_input_mutations=False,
     )
-    return compiler(graph, inputs)
+    try:
+        return compiler(graph, inputs)
+    except TorchDynamoException:  # Dynamo's signals to itself.
+        raise
+    except Exception as error:  # noqa: BLE001 (whatever an op or its decomposition raises)
+        _warn(f"it cannot be traced: {error}")
+        return graph.forward
 
 
 def profile(model: Callable[..., Any], /, *args: Any, **kwargs: Any) -> list[Profile]:
@@ -91,6 +99,7 @@ def profile(model: Callable[..., Any], /, *args: Any, **kwargs: Any) -> list[Pro
 
 
 def _warn(why: str) -> None:
+    why = why.removeprefix("error: ").partition("\n")[0]
     warnings.warn(f"lanecraft leaves a graph to PyTorch: {why}", FallbackWarning, stacklevel=1)
 
 
@@ -124,7 +133,7 @@ class _Graph:
                 return None if self._is_left else self._variants.renew(arguments)
             except _Unsupported as why:
                 self._is_left = True
-                _warn(str(why).removeprefix("error: ").partition("\n")[0])
+                _warn(str(why))
                 return None
 
     @cached_property

@@ -6,42 +6,13 @@ from typing import Any
 
 import torch
 from torch import fx
-from torch._decomp import get_decompositions
 
 from .._error import Error
 from .._module import Module
 from .._torch_mlir import lower, require
+from ._unsigned import widen_bytes
 
 aten = torch.ops.aten
-
-#: The ops that torch-mlir lacks, or lowers less well than their parts.
-DECOMPOSITIONS = get_decompositions(
-    [
-        aten._adaptive_avg_pool2d,
-        aten._euclidean_dist,
-        aten._log_softmax,
-        aten._native_batch_norm_legit,
-        aten._native_batch_norm_legit_functional,
-        aten._native_batch_norm_legit_no_training,
-        aten._prelu_kernel,
-        aten._unsafe_index.Tensor,
-        aten.addmm,
-        aten.dot,
-        aten.grid_sampler_2d,
-        aten.im2col,
-        aten.index_copy,
-        aten.log_sigmoid_forward,
-        aten.masked_fill,
-        aten.native_group_norm,
-        aten.native_layer_norm,
-        aten.norm.ScalarOpt_dim,
-        aten.squeeze.dims,
-        aten.t,
-        aten.unbind.int,
-        aten.unsafe_split.Tensor,
-        aten.upsample_bilinear2d,
-    ]
-)
 
 
 def to_module(core: fx.GraphModule) -> Module:
@@ -52,6 +23,7 @@ def to_module(core: fx.GraphModule) -> Module:
     graph.output(graph.graph_copy(core.graph, {}))
     copy = fx.GraphModule(core, graph)
     for node in list(copy.graph.nodes):
+        widen_bytes(node)
         _restore_attention(node)
     for node in copy.graph.nodes:
         _require_supported(node)

@@ -1,13 +1,12 @@
 """Tensors as arguments, and the `torch.compile` back end."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import pytest
 import torch
-from payloads import MATMUL, ROOT, doubling
+from payloads import MATMUL, ROOT, doubling, run_examples
 from torch import Tensor, nn
 from torch.testing import assert_close
 
@@ -155,28 +154,62 @@ def test_sizes_that_vary_share_a_kernel() -> None:
         fast(torch.tensor([1, 2, 10]))
 
 
+ODD = torch.tensor([[1, torch.nan, 0, -torch.inf], [-3, 0.25, 7, torch.inf]])
+BYTES = torch.tensor([200, 3, 255], dtype=torch.uint8)
+TOKENS = torch.linspace(-2, 2, 80).sin().view(2, 5, 8)
+PADDING = torch.arange(10).view(2, 5) > 7
+
+
+def encoder(**options: Any) -> Callable[[Tensor], Tensor]:
+    layer = nn.TransformerEncoderLayer(8, 2, 16, batch_first=True, **options).eval()
+    return lambda x: layer(x, src_key_padding_mask=PADDING)
+
+
+@pytest.mark.parametrize(
+    ("function", "x"),
+    [
+        (lambda x: (x.sum(), x.mean(), x.softmax(0), x.cumsum(0)), torch.ones(4096).bfloat16()),
+        (lambda x: (1 / x, x.isfinite(), x.clamp(0, 1), nn.functional.relu6(x)), ODD),
+        (lambda x: (x.maximum(x.flip(0)), x.minimum(x.flip(0)), x.logit(0.1)), ODD),
+        (lambda x: torch.baddbmm(x / 0, x[..., :5], x, beta=0), TOKENS),
+        (lambda x: (x / 255, x * 0.5, x + 1.5, x > 100.5, x.sqrt(), x.sum()), BYTES),
+        (lambda x: (x % 16, x // 3, x.abs(), x.argmax(), x >> 4), BYTES),
+        (lambda x: nn.functional.group_norm(x.mT, 2, x[0, 0], x[0, 1]), TOKENS),
+        (
+            lambda x: nn.functional.scaled_dot_product_attention(x, x, x, x[0, 0, :, :5]),
+            TOKENS[None],
+        ),
+        (encoder(), TOKENS),
+        (encoder(norm_first=True, activation="gelu"), TOKENS),
+    ],
+)
+def test_ops_that_torch_mlir_lacks_or_gets_wrong(function: Any, x: Tensor) -> None:
+    assert_close(compiled(function)(x), function(x), equal_nan=True)
+
+
 def test_gradients_are_left_to_pytorch() -> None:
     layer = nn.Linear(4, 1)
     fast = compiled(layer)
     with torch.enable_grad(), pytest.warns(FallbackWarning, match="gradients") as caught:
-        for _ in range(2):
-            fast(torch.ones(4)).backward()
+        (fast(torch.ones(4)) + fast(torch.ones(4))).backward()
     assert [it.category for it in caught].count(FallbackWarning) == 1
     assert_close(layer.weight.grad, torch.full((1, 4), 2.0))
 
 
 @pytest.mark.parametrize(
     ("function", "why"),
-    [(lambda x: x + torch.rand(3, 3), "random"), (torch.linalg.matrix_exp, "torch-mlir")],
+    [
+        (lambda x: x + torch.rand(3, 3), "random"),
+        (torch.linalg.matrix_exp, "no lowering for `aten.linalg_matrix_exp`"),
+    ],
 )
 def test_what_cannot_be_compiled_is_left_to_pytorch(function: Any, why: str) -> None:
     fast, x = compiled(lambda x: function(x) + 1), torch.eye(3)
-    with pytest.warns(FallbackWarning, match=why) as caught:
-        fast(x)
-        torch.manual_seed(1)
-        found = fast(x)
     torch.manual_seed(1)
-    assert_close(found, function(x) + 1)
+    with pytest.warns(FallbackWarning, match=why) as caught:
+        found = [fast(x), fast(x)]
+    torch.manual_seed(1)
+    assert_close(found, [function(x) + 1, function(x) + 1])
     assert [it.category for it in caught].count(FallbackWarning) == 1
 
 
@@ -193,9 +226,6 @@ def test_wrong_options_are_errors(options: dict[str, Any], message: str) -> None
 
 
 def test_the_manual() -> None:
-    section = (
+    run_examples(
         (ROOT / "docs/python.md").read_text().partition("\n## PyTorch")[2].partition("\n## ")[0]
     )
-    blocks = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
-    assert blocks
-    exec("".join(blocks), {})
