@@ -817,7 +817,7 @@ class HandleMembers(Item):
         """
         return self.apply("to_selects")
 
-    def raise(self) -> Any:
+    def raise_(self) -> Any:
         r"""Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.
 
         The nest may be a contraction, a convolution, a reduction or elementwise. Statements between

@@ -7,8 +7,9 @@ use crate::script::verbs;
 const OWNERS: [&str; 3] = ["Handle", "Value", "Type"];
 /// Members and parameters that need a closure, or a script that is running.
 const SCRIPT_ONLY: [&str; 5] = ["rewrite", "filter", "test", "plan", "planned"];
-const KEYWORDS: [&str; 12] =
-    ["and", "as", "class", "else", "for", "from", "global", "if", "in", "is", "or", "with"];
+const KEYWORDS: &str = "and as assert async await break class continue def del elif else except \
+    finally for from global if import in is lambda nonlocal not or pass raise return try while with \
+    yield";
 
 const HEAD: &str = r#""""Made by `lanecraft verbs --format python`: what scripts can call, as methods."""
 
@@ -41,7 +42,7 @@ fn class(group: &Group) -> String {
 fn method(name: &str, parameters: &[(&str, bool)], help: &str) -> String {
     let (mut declared, mut passed, mut has_default) = (String::new(), String::new(), false);
     for &(name, is_optional) in parameters.iter().filter(|(name, _)| !SCRIPT_ONLY.contains(name)) {
-        let name = format!("{name}{}", if KEYWORDS.contains(&name) { "_" } else { "" });
+        let name = identifier(name);
         has_default |= is_optional;
         declared += &format!(", {name}: Any{}", if has_default { " = None" } else { "" });
         passed += &format!(", {name}");
@@ -49,8 +50,15 @@ fn method(name: &str, parameters: &[(&str, bool)], help: &str) -> String {
     let indented = |line: &str| format!("        {line}").trim_end().to_owned() + "\n";
     let help: String = help.trim().replace("`()`", "`None`").lines().map(indented).collect();
     format!(
-        "\n    def {name}(self{declared}) -> Any:\n        r\"\"\"{}\n        \"\"\"\n        \
+        "\n    def {}(self{declared}) -> Any:\n        r\"\"\"{}\n        \"\"\"\n        \
          return self.apply(\"{name}\"{passed})\n",
+        identifier(name),
         help.trim()
     )
+}
+
+/// A keyword gets an underscore after it, as is Python's custom.
+fn identifier(name: &str) -> String {
+    let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == name);
+    format!("{name}{}", if is_keyword { "_" } else { "" })
 }
