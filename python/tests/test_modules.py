@@ -83,7 +83,7 @@ def test_emit(tmp_path: Path) -> None:
     assert "_mlir_ciface_lookup" in module.emit("header")
     module.save(tmp_path / "lookup.so", "so")
     assert (tmp_path / "lookup.so").read_bytes() == module.emit("so")
-    assert hasattr(ctypes.CDLL(tmp_path / "lookup.so"), "_mlir_ciface_lookup")
+    assert hasattr(ctypes.CDLL(f"{tmp_path}/lookup.so"), "_mlir_ciface_lookup")
     assert "aarch64" in module.with_target("aarch64-linux-gnu").emit("llvm")
 
 

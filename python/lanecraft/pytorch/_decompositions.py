@@ -129,10 +129,8 @@ def _encoder_layer(x: Tensor, width: int, heads: int, *rest: Any) -> Tensor:
     mask, mask_type = (*rest[15:], None, None)[:2]
 
     def attend(y: Tensor) -> Tensor:
-        weights: Any = projections
-        return _multi_head_attention(
-            y, y, y, width, heads, *weights, mask, False, False, mask_type
-        )[0]
+        arguments: Any = (y, y, y, width, heads, *projections, mask, False, False, mask_type)
+        return _multi_head_attention(*arguments)[0]
 
     def feed(y: Tensor) -> Tensor:
         activation = functional.gelu if use_gelu else functional.relu

@@ -31,7 +31,8 @@ def layer(opset: int = 17) -> onnx.ModelProto:
 @pytest.mark.parametrize("opset", [13, 17])
 def test_a_file_with_an_open_size(opset: int, tmp_path: Path) -> None:
     onnx.save(layer(opset), tmp_path / "layer.onnx")
-    model, bias = lanecraft.from_onnx(tmp_path / "layer.onnx", threads=2), np.float32([0, 9, 200])
+    model = lanecraft.from_onnx(tmp_path / "layer.onnx", threads=2)
+    bias = np.array([0, 9, 200], np.float32)
     assert (model.inputs, model.outputs) == (["x", "bias"], ["y", "z"])
     for x in (X, X[:2]):
         y, z = model(x, bias=bias)
