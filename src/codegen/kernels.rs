@@ -57,10 +57,13 @@ fn key(ir: &Ir) -> (Fingerprint, Option<Attr>, Vec<u32>) {
 pub fn passed_parts(mode: Mode, types: &[Type]) -> Vec<bool> {
     let of_one = |&ty: &Type| {
         let mut passed = vec![true; mode.parts(ty).len()];
-        if ty.is_memref() && ty.is_ranked() && ty.layout().is_none() {
-            let sizes = ty.shape().iter().map(|&size| size == DYNAMIC);
-            let layout = [false].into_iter().chain(sizes).chain(ty.shape().iter().map(|_| false));
-            passed[2..].iter_mut().zip(layout).for_each(|(part, is_passed)| *part = is_passed);
+        if let Some(layout) = ty.strided() {
+            // The strides of a dense buffer follow from its sizes.
+            let strides =
+                layout.strides.iter().map(|&it| if ty.layout().is_some() { it } else { 0 });
+            let fields =
+                [layout.offset].into_iter().chain(ty.shape().iter().copied()).chain(strides);
+            passed[2..].iter_mut().zip(fields).for_each(|(part, known)| *part = known == DYNAMIC);
         }
         passed
     };

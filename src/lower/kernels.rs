@@ -6,6 +6,9 @@
 //! This is the last step, so that every other sees the whole function. A kernel repeats the
 //! constants, vectors and views that its nest takes from outside, and so takes only numbers and
 //! whole buffers. Those that overlap no other of them are `llvm.noalias`.
+//!
+//! A strided copy is a nest too. It takes its two views with any offset, so that all copies of one
+//! shape are equal.
 
 use rustc_hash::FxHashSet;
 
@@ -13,7 +16,9 @@ use crate::analysis::effects;
 use crate::dialects::func::{self, Func};
 use crate::dialects::interfaces::SymbolUser;
 use crate::dialects::machine::KERNEL;
-use crate::ir::{Access, Attr, Attrs, Block, Ir, Module, Op, OpRef, OpSpec, Point, Traits, Value};
+use crate::dialects::{memref, shaped};
+use crate::ir::{Access, Attr, Attrs, Block, DYNAMIC, Ir, Module, Op, OpRef, OpSpec, Point};
+use crate::ir::{Strided, Traits, Value, Values};
 use crate::rewrite::erase_dead;
 use crate::transforms::excerpt::Excerpt;
 
@@ -22,6 +27,8 @@ const FEWEST_NESTS: usize = 8;
 const FEWEST_OPS: usize = 1000;
 /// The same for a block that may run often, in a loop.
 const FEWEST_OPS_IN_LOOP: usize = 8000;
+/// What the loops of a strided copy come to.
+const OPS_OF_COPY: usize = 20;
 
 pub fn outline_kernels(module: &mut Module) {
     let units = module.functions();
@@ -55,8 +62,8 @@ fn nests_in(ir: &Ir, op: Op, fewest_ops: Option<usize>) -> Vec<Op> {
 }
 
 fn nests_of(ir: &Ir, block: Block, fewest_ops: Option<usize>) -> Vec<Op> {
-    let sized = ir.ops(block).filter(|&op| !ir.regions(op).is_empty());
-    let sized: Vec<(Op, usize)> = sized.map(|op| (op, ir.descendants(op).count())).collect();
+    let sized = ir.ops(block).filter_map(|op| Some((op, size_of_nest(ir, op)?)));
+    let sized: Vec<(Op, usize)> = sized.collect();
     let ops: usize = sized.iter().map(|nest| nest.1).sum();
     let is_long = fewest_ops.is_none_or(|fewest| sized.len() >= FEWEST_NESTS && ops >= fewest);
     let choose = |(nest, ops): (Op, usize)| {
@@ -70,6 +77,13 @@ fn nests_of(ir: &Ir, block: Block, fewest_ops: Option<usize>) -> Vec<Op> {
         if moves && inner.is_empty() { vec![nest] } else { inner }
     };
     sized.into_iter().flat_map(choose).collect()
+}
+
+fn size_of_nest(ir: &Ir, op: Op) -> Option<usize> {
+    if ir.is::<memref::Copy>(op) {
+        return ir.operands(op).iter().any(|&it| !ir.ty(it).is_row_major()).then_some(OPS_OF_COPY);
+    }
+    (!ir.regions(op).is_empty()).then(|| ir.descendants(op).count())
 }
 
 /// Whether `nest` names no symbol, and no buffer enters or leaves it but as a plain operand.
@@ -91,8 +105,12 @@ fn may_move(ir: &Ir, nest: Op) -> bool {
 }
 
 fn outline(ir: &mut Ir, nest: Op, name: &str) -> Ir {
+    let is_copy = ir.is::<memref::Copy>(nest);
+    if is_copy {
+        forget_offsets(ir, nest);
+    }
     let excerpt = Excerpt::of(ir, ir.results(nest), nest, |value| {
-        ir.defining_op(value).is_some_and(|op| is_repeated(ir, op))
+        !is_copy && ir.defining_op(value).is_some_and(|op| is_repeated(ir, op))
     });
     let mut kernel = excerpt.to_function(ir, name);
     let function = Func(kernel.root());
@@ -115,6 +133,19 @@ fn outline(ir: &mut Ir, nest: Op, name: &str) -> Ir {
     let call = ir.before(nest).op(call);
     ir.replace_with(nest, call);
     kernel
+}
+
+fn forget_offsets(ir: &mut Ir, op: Op) {
+    let views = Values::from_slice(ir.operands(op));
+    let b = &mut ir.before(op);
+    let anywhere = |view: Value| {
+        let ty = b.ty(view);
+        let Some(Attr::Strided(layout)) = ty.layout() else { return view };
+        let layout = Strided { offset: DYNAMIC, ..Strided::clone(layout) };
+        shaped::cast(b, view, memref::with_layout(ty, ty.shape(), layout))
+    };
+    let views: Values = views.into_iter().map(anywhere).collect();
+    ir.set_operands(op, &views);
 }
 
 /// Whether a kernel runs `op` again, and is not given its result.

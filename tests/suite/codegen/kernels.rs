@@ -73,3 +73,30 @@ fn equal_kernels_are_compiled_once() {
             == expected
     );
 }
+
+#[test]
+fn strided_copies_of_one_shape_are_one_kernel() {
+    const PARTS: usize = 64;
+    let part = |at: usize| {
+        let start = at * 7 % 20;
+        format!("%p{at} = tensor.extract_slice %x[0, {start}] [3, 5] [1, 1] : !x to !part\n")
+    };
+    let list = |item: fn(usize) -> String| (0..PARTS).map(item).collect::<Vec<_>>().join(", ");
+    let module = Module::parse(&format!(
+        "!x = tensor<3x25xi32> !part = tensor<3x5xi32> !all = tensor<3x{}xi32>
+         func.func @f(%x: !x) -> !all {{
+           {} %r = tensor.concat dim(1) {} : ({}) -> !all return %r : !all
+         }}",
+        5 * PARTS,
+        (0..PARTS).map(part).collect::<String>(),
+        list(|at| format!("%p{at}")),
+        list(|_| "!part".into()),
+    ))
+    .unwrap();
+    let code = String::from_utf8(module.emit(Emit::Llvm).unwrap()).unwrap();
+    let is_kernel = |line: &&str| line.starts_with("define") && line.contains(".kernel.");
+    assert_eq!(code.lines().filter(is_kernel).count(), 1);
+    let input = || [Array::from_slice(&[3, 25], &Vec::from_iter(0..75i32)).unwrap().into()];
+    let expected = module.interpret("f").unwrap().run(&mut input()).unwrap();
+    assert!(module.compile("f").unwrap().run(&mut input()).unwrap() == expected);
+}
