@@ -130,7 +130,7 @@ fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
     own.chain(vector::patterns()).chain(canonicalize::patterns())
 }
 
-fn pattern_sets() -> impl Iterator<Item = &'static str> {
+pub fn all() -> impl Iterator<Item = &'static str> {
     SETS.iter().map(|set| set.0)
 }
 
@@ -139,7 +139,7 @@ pub fn apply_patterns(ir: &mut Ir, root: Op, names: &[&str]) -> Result<bool> {
     let mut wanted = vec![];
     for name in names {
         let unknown =
-            || Error::new(format!("there is no set `{name}`")).suggest(name, pattern_sets());
+            || Error::new(format!("there is no set `{name}`")).suggest(name, all());
         wanted.extend(SETS.iter().find(|set| set.0 == *name).ok_or_else(unknown)?.1);
     }
     let patterns = all_patterns().filter(|pattern| wanted.contains(&&pattern.name));

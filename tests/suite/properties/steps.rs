@@ -4,13 +4,15 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use lanecraft::analysis::dependence::ElementAccess;
+use lanecraft::analysis::recurrence::Recurrence;
 use lanecraft::dialects::func::Func;
 use lanecraft::dialects::interfaces::Destination;
 use lanecraft::dialects::linalg::Structured;
 use lanecraft::dialects::scf::Loop;
-use lanecraft::dialects::tensor::ExtractSlice;
+use lanecraft::dialects::tensor::{ExtractSlice, Pad};
 use lanecraft::ir::{Ir, Module, Op, OpRef, Value};
 use lanecraft::script::verbs::{self, Action, Parameter, Verb};
+use lanecraft::transforms::pattern_sets;
 
 use crate::generate::{joined, pick};
 
@@ -31,22 +33,8 @@ const COMMON: &[&str] = &[
     "hoist",
     "canonicalize",
     "bufferize",
-];
-
-const PATTERN_SETS: &[&str] = &[
-    "linalg.erase_unnecessary_inputs",
-    "linalg.fold_unit_extent_dims",
-    "linalg.fold_pack_unpack_into_empty",
-    "linalg.decompose_pad",
-    "tensor.fold_tensor_empty",
-    "tensor.fold_single_use_empty",
-    "tensor.decompose_concat",
-    "tensor.rewrite_as_constant",
-    "vector.fold_slices",
-    "vector.split_transfer_full_partial",
-    "vector.lower_transpose",
-    "vector.lower_interleave",
-    "memref.erase_dead_alloc_and_stores",
+    "apply_patterns",
+    "apply_patterns",
 ];
 
 static VERBS: LazyLock<Vec<&Verb>> = LazyLock::new(|| verbs::all().collect());
@@ -143,6 +131,13 @@ impl Choices<'_> {
                     Some(op)
                 }
             }
+            ("skip_ahead", _) => self.op(|ir, op| {
+                ir.name(op) == "scf.while" || Recurrence::of(ir, op) == Some(Recurrence::Selection)
+            }),
+            ("to_lookups", _) => self.op(|ir, op| {
+                ["tensor.pad", "tensor.concat", "tensor.insert_slice"].contains(&ir.name(op))
+            }),
+            ("expose_copy" | "to_stack" | "make_loop_independent", _) => self.op(names),
             ("align", _) => self.op(|ir, op| ir.is::<ElementAccess>(op)),
             _ if example.contains(".named(\"i\")") => self.op(|ir, op| ir.is::<Loop>(op)),
             ("transpose_pack", _) => self.op(|ir, op| ir.name(op).ends_with("pack")),
@@ -215,7 +210,20 @@ impl Choices<'_> {
             }
             "along" => self.rng.i64(0..rank.max(1) as i64).to_string(),
             "operands" | "input" | "loops" => self.rng.i64(0..3).to_string(),
-            "sets" => list((0..3).map(|_| format!("{:?}", pick(self.rng, PATTERN_SETS)))),
+            "sets" => format!("{:?}", self.rng.choose_multiple(pattern_sets::all(), 10)),
+            "stages" => {
+                let is_stage = |other: &OpRef| {
+                    other.unit == at.unit
+                        && ir.block_of(other.op) == ir.block_of(at.op)
+                        && ir.is_before(other.op, at.op)
+                        && (ir.is::<Structured>(other.op) || ir.is::<Pad>(other.op))
+                };
+                let (stages, count) = (self.ops.iter().copied().filter(is_stage), self.rng.usize(1..5));
+                format!("handle({})", list(stages.rev().take(count).map(|it| self.handle(it))))
+            }
+            "value" => format!("{}.operands[0]", self.handle(at)),
+            "bytes" => pick(self.rng, &[16, 32, 64, 4096]).to_string(),
+            "factor" if verb.name == "skew" => pick(self.rng, &[1, 1, 2, 3, -1]).to_string(),
             "flags" if verb.name == "allow" => list((0..2).map(|_| {
                 format!("{:?}", pick(self.rng, &["reassoc", "contract", "afn", "arcp", "nsz"]))
             })),
