@@ -16,6 +16,9 @@ use crate::dialects::vector::{self, Extent};
 use crate::dialects::{affine, linalg};
 use crate::ir::{Ir, Op, Traits, Value};
 
+/// With both, LLVM takes `x - x` in a sum for 0, even where `x` is infinite or NaN.
+pub const CANCELS: FastMath = FastMath::REASSOC.union(FastMath::NSZ);
+
 /// What the steps of a script have allowed beyond the payload's own freedoms.
 #[derive(Clone, Default, PartialEq)]
 pub struct Grants {

@@ -167,7 +167,8 @@ pub fn find_cases(
     if parameters.is_empty() {
         return Ok(vec![base]);
     }
-    let plans = variations(ir, &base.plan, special_style(subject.module), &mut search.rng);
+    let special = special_style(all_flags(subject.module));
+    let plans = variations(ir, &base.plan, special, &mut search.rng);
     let (mut spent, max_steps) =
         (base.behaviour.steps, (options.effort / 4).max(2 * base.behaviour.steps));
     let mut cases = vec![base];
@@ -191,12 +192,17 @@ pub fn find_cases(
     Ok(cases)
 }
 
-/// Data with infinities and NaNs, unless `module` promises that it sees none.
-pub fn special_style(module: &Module) -> Style {
-    let flags =
-        module.descendants(module.root()).map(|at| arith::fastmath(module.unit(at.unit), at.op));
-    let assumes_finite = flags.collect::<FastMath>().intersects(FastMath::NNAN | FastMath::NINF);
-    if assumes_finite { Style::Mixed } else { Style::Special }
+/// The `fastmath` flags of all ops together.
+pub fn all_flags(module: &Module) -> FastMath {
+    module
+        .descendants(module.root())
+        .map(|at| arith::fastmath(module.unit(at.unit), at.op))
+        .collect()
+}
+
+/// Data with infinities and NaNs, unless `flags` promise that there are none.
+pub fn special_style(flags: FastMath) -> Style {
+    if flags.intersects(FastMath::NNAN | FastMath::NINF) { Style::Mixed } else { Style::Special }
 }
 
 /// Plans near `base`, the most telling first.

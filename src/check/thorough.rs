@@ -13,6 +13,7 @@ use super::native::{self, Code, Ending};
 use super::plan::Plan;
 use super::reference::{self, LAST_RESORT, Original, Reference, Trial};
 use super::search::{self, Case, Search};
+use crate::analysis::floats::CANCELS;
 use crate::diagnostic::{Error, Kind, Result};
 use crate::interpreter::Cause;
 use crate::ir::{Module, Type};
@@ -137,8 +138,9 @@ impl Reference {
     /// The kinds of data that the interpreter had no time for.
     fn other_data(&self, search: &mut Search, after: &Module) -> Vec<Plan> {
         let Original { module, options, .. } = &*self.original;
-        let is_finite =
-            [module, after].into_iter().any(|it| search::special_style(it) != Style::Special);
+        let flags = search::all_flags(module) | search::all_flags(after);
+        // Samples do not show where terms may cancel.
+        let is_finite = search::special_style(flags) != Style::Special || flags.contains(CANCELS);
         let mut styles = vec![search.exact_style(), Style::Special, Style::Negative, Style::Wide];
         styles.retain(|&style| {
             !self.parameters.is_empty() && (style != Style::Special || !is_finite)

@@ -1,6 +1,7 @@
 //! The range of one op's result, from those of its operands.
 
 use super::{Chain, Class, Entry, Input, Precision, Range, Rule};
+use crate::analysis::floats::CANCELS;
 use crate::dialects::arith::FastMath;
 use crate::dialects::scalar::float;
 use crate::interpreter::value::{Lane, Operation};
@@ -60,7 +61,8 @@ impl Step<'_> {
     pub(super) fn entry(&self, precision: Precision) -> Option<Entry> {
         let (Rule { class, flags }, value) = (self.operation.rule, self.value());
         let sees_nan = value.is_nan() || self.inputs.iter().any(|input| input.range.low.is_nan());
-        if flags.contains(FastMath::NNAN) && sees_nan
+        let may_cancel = matches!(class, Class::Add | Class::Subtract) && flags.contains(CANCELS);
+        if (flags.contains(FastMath::NNAN) || may_cancel) && sees_nan
             || flags.contains(FastMath::NINF) && value.is_infinite()
         {
             return None;

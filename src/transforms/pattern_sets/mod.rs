@@ -138,8 +138,7 @@ pub fn all() -> impl Iterator<Item = &'static str> {
 pub fn apply_patterns(ir: &mut Ir, root: Op, names: &[&str]) -> Result<bool> {
     let mut wanted = vec![];
     for name in names {
-        let unknown =
-            || Error::new(format!("there is no set `{name}`")).suggest(name, all());
+        let unknown = || Error::new(format!("there is no set `{name}`")).suggest(name, all());
         wanted.extend(SETS.iter().find(|set| set.0 == *name).ok_or_else(unknown)?.1);
     }
     let patterns = all_patterns().filter(|pattern| wanted.contains(&&pattern.name));

@@ -218,7 +218,8 @@ impl Choices<'_> {
                         && ir.is_before(other.op, at.op)
                         && (ir.is::<Structured>(other.op) || ir.is::<Pad>(other.op))
                 };
-                let (stages, count) = (self.ops.iter().copied().filter(is_stage), self.rng.usize(1..5));
+                let (stages, count) =
+                    (self.ops.iter().copied().filter(is_stage), self.rng.usize(1..5));
                 format!("handle({})", list(stages.rev().take(count).map(|it| self.handle(it))))
             }
             "value" => format!("{}.operands[0]", self.handle(at)),

@@ -1,0 +1,1 @@
+// Native code returns `%x`, even where `%y` is infinite.
