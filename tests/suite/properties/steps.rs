@@ -72,6 +72,12 @@ pub fn random_verb(rng: &mut Rng, is_first: bool) -> &'static Verb {
 
 /// `None` if the module has no op for `verb`.
 pub fn random(rng: &mut Rng, verb: &'static Verb, module: &Module, ops: &[OpRef]) -> Option<Step> {
+    // One after another, since one set may undo another without end.
+    if verb.name == "apply_patterns" {
+        let sets = rng.choose_multiple(pattern_sets::all(), 12);
+        let line = format!("for set in {sets:?} {{ payload.apply_patterns([set]); }}");
+        return Some(Step { line, is_extreme: false });
+    }
     let mut choices = Choices { module, ops, rng, is_extreme: false };
     let op = choices.subject(verb)?;
     let mut args: Vec<String> = verb.explicit().map(|it| choices.argument(verb, it, op)).collect();
@@ -210,7 +216,6 @@ impl Choices<'_> {
             }
             "along" => self.rng.i64(0..rank.max(1) as i64).to_string(),
             "operands" | "input" | "loops" => self.rng.i64(0..3).to_string(),
-            "sets" => format!("{:?}", self.rng.choose_multiple(pattern_sets::all(), 10)),
             "stages" => {
                 let is_stage = |other: &OpRef| {
                     other.unit == at.unit

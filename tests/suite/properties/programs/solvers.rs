@@ -34,7 +34,7 @@ pub fn random(rng: &mut Rng, is_large: bool) -> Case {
     let element = pick(rng, &["f32", "f64", "f64", "i32", "i32"]);
     let flags = pick(rng, &["", "fastmath<reassoc,nsz,contract>"]);
     let flags = if element == "i32" { "" } else { flags };
-    let end = pick(rng, if is_large { &[23, 40, 67, 100, 131] } else { &[6, 7, 9, 11] });
+    let end = pick(rng, if is_large { &[23, 40, 67, 100, 147] } else { &[6, 7, 9, 11] });
     let spelling =
         pick(rng, &[Affine, Affine, Affine, Affine, Scf, Scf, Flat("index"), Flat("i32")]);
     let (is_dynamic, apart) =
