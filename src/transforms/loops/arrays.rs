@@ -145,7 +145,9 @@ fn expand_array(ir: &mut Ir, target: Counted, temporary: Temporary) -> Result<()
             let last = [bounds::sum(b, end) - 1];
             copies.insert(target.induction(b), build_sums(b, &last).build_values(b)[0]);
             for Fill { store, loops, limits, .. } in &fills {
-                let original = Place::of(b, *store, is_affine);
+                // The operands of its own subscripts may be computed inside the loop.
+                let written = Place::of(b, *store, is_affine);
+                let original = Place { subscripts: build_sums(b, &written.sums(b)), ..written };
                 let places = [&slices.holding(&original), &original];
                 copy(b, loops, limits, places, &mut copies, &mut vec![]);
             }
