@@ -136,7 +136,10 @@ pub static IN_PLACE: &[(&str, Planner)] = &[
     ("apply_cse", |p| same(p, "cse")),
     ("apply_dce", |p| same(p, "erase_dead")),
     ("apply_licm", |p| same(p, "hoist_invariants")),
-    ("loop.hoist_loop_invariant_subsets", hoist),
+    ("loop.hoist_loop_invariant_subsets", |p| {
+        hoist(p)?;
+        same(p, "hoist_slices")
+    }),
     ("loop.promote_if_one_iteration", |p| same(p, "dissolve")),
     ("structured.hoist_pad.build_packing_loop_nest", |p| {
         let staged = p.call("precompute", [Term::Handle(p.step.group("loop")[0])]);

@@ -53,6 +53,16 @@ payload.hoist();"#))]
         }
     }
 
+    /// Makes loops on tensors carry a tile that each trip takes out of a tensor and puts back.
+    ///
+    /// The `tensor.extract_slice` goes before the loop and the `tensor.insert_slice` after it, under
+    /// a test that the loop runs unless it surely does.
+    #[verb(each_root, idle = "no loop updates the same slice on each trip", example(samples::MATMUL, r#"payload.match_op("linalg.matmul").tile([2, 0, 2]);
+payload.hoist_slices();"#))]
+    fn hoist_slices(ir: &mut Ir, op: Op) -> Result<bool> {
+        Ok(transforms::hoist::hoist_slices(ir, op))
+    }
+
     /// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
     #[verb(each_op, idle = "each op in the loop depends on its trip, or has an effect", example(samples::TWO_LOOPS, r#"payload.match_op("affine.for")[1].hoist_invariants();"#))]
     fn hoist_invariants(ir: &mut Ir, op: Op) -> Result<bool> {

@@ -4,6 +4,7 @@
 mod accumulators;
 mod invariant;
 mod registers;
+mod slices;
 
 use super::canonicalize::canonicalize;
 use crate::diagnostic::Result;
@@ -28,6 +29,11 @@ pub fn hoist_or_leave(ir: &mut Ir, root: Op) -> Result<bool> {
         ir.rollback(mark);
     }
     Ok(moved? || invariant)
+}
+
+/// Makes each loop in `root` carry the tiles that all its trips update. Says whether any does.
+pub fn hoist_slices(ir: &mut Ir, root: Op) -> bool {
+    each_loop(ir, root, slices::carry_tiles)
 }
 
 struct Changes {

@@ -136,7 +136,7 @@ impl Counted {
     }
 
     /// Puts the loop under a test that it has a trip, unless it surely has one.
-    pub(super) fn run_only_with_trips(self, ir: &mut Ir) {
+    pub fn run_only_with_trips(self, ir: &mut Ir) {
         let range = self.range(ir);
         if !range.is_at_least(ir, self.into(), 1) {
             let (has_trips, inits) = (range.has_trips(&mut ir.before(self)), self.inits(ir));
@@ -213,6 +213,7 @@ fn widen_subscripts(ir: &mut Ir, target: scf::For, [narrow, induction]: [Value; 
     let mut wide = ValueMap::default();
     wide.insert(narrow, induction);
     let extends = arith::cast_def(ir.ty(narrow), Type::INDEX, true);
+    let mut has_widened = false;
     for op in ir.walk(target) {
         let operands = Values::from_slice(ir.operands(op));
         if !operands.iter().any(|&operand| wide.contains(operand)) {
@@ -221,6 +222,7 @@ fn widen_subscripts(ir: &mut Ir, target: scf::For, [narrow, induction]: [Value; 
         let def = ir.def(op);
         if Some(def) == extends && ir.ty(ir.result(op)).is_index() {
             ir.replace(op, &wide.get_all(&operands));
+            has_widened = true;
         } else if [&arith::ADDI, &arith::SUBI, &arith::MULI].contains(&def)
             && arith::overflow(ir, op).contains(Overflow::NSW)
         {
@@ -231,9 +233,13 @@ fn widen_subscripts(ir: &mut Ir, target: scf::For, [narrow, induction]: [Value; 
             let operands = [widened(operands[0]), widened(operands[1])];
             let result = ir.before(op).value(def, &operands);
             wide.insert(ir.result(op), result);
+            has_widened = true;
         }
     }
-    erase_dead(ir, target.0);
+    // Else an inner loop that computes nothing would go, though the verb is yet to look for it.
+    if has_widened || ir.uses(narrow).is_empty() {
+        erase_dead(ir, target.0);
+    }
 }
 
 /// An integer as an `index`. All who ask get one value, so that bounds and subscripts agree.

@@ -1,5 +1,6 @@
 //! Sets of rewrites under MLIR's names for them.
 
+mod folds;
 mod memref;
 mod relayouts;
 mod slices;
@@ -78,15 +79,12 @@ static SETS: &[(&str, &[&str])] = &[
     ("memref.expand_ops", &["reshape-to-strides"]),
     (
         "vector.drop_leading_unit_dims",
-        &["drop-leading-unit-lanes", "transfer-without-leading-unit-lanes", "merge-shape-casts"],
+        &["drop-leading-unit-lanes", "transfer-without-leading-unit-lanes"],
     ),
-    ("vector.drop_unit_dims", &["drop-unit-lanes", "merge-shape-casts"]),
+    ("vector.drop_unit_dims", &["drop-unit-lanes"]),
     ("vector.transfer_permutation_patterns", &["transfer-in-order"]),
-    ("vector.lower_transfer", &["transfer-to-access", "read-without-broadcast", "prove-in-bounds"]),
-    (
-        "vector.lower_row_transfer",
-        &["row-transfer-to-access", "read-without-broadcast", "prove-in-bounds"],
-    ),
+    ("vector.lower_transfer", &["transfer-to-access", "read-without-broadcast"]),
+    ("vector.lower_row_transfer", &["row-transfer-to-access", "read-without-broadcast"]),
     ("vector.drop_transfer_unit_dims", &["transfer-without-unit-dims"]),
     ("vector.drop_inner_transfer_unit_dims", &["transfer-without-inner-unit-dims"]),
     ("memref.extract_address_computations", &["access-at-origin"]),
@@ -123,10 +121,16 @@ static PATTERNS: &[Pattern] = &[
 ];
 
 fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
-    let own =
-        [PATTERNS, relayouts::PATTERNS, slices::PATTERNS, subsets::PATTERNS, memref::PATTERNS]
-            .into_iter()
-            .flatten();
+    let own = [
+        PATTERNS,
+        folds::PATTERNS,
+        relayouts::PATTERNS,
+        slices::PATTERNS,
+        subsets::PATTERNS,
+        memref::PATTERNS,
+    ]
+    .into_iter()
+    .flatten();
     own.chain(vector::patterns()).chain(canonicalize::patterns())
 }
 
@@ -136,7 +140,7 @@ pub fn all() -> impl Iterator<Item = &'static str> {
 
 /// Applies the sets called `names` in `root`, with folding, until nothing changes.
 pub fn apply_patterns(ir: &mut Ir, root: Op, names: &[&str]) -> Result<bool> {
-    let mut wanted = vec![];
+    let mut wanted: Vec<&&str> = folds::NAMES.iter().collect();
     for name in names {
         let unknown = || Error::new(format!("there is no set `{name}`")).suggest(name, all());
         wanted.extend(SETS.iter().find(|set| set.0 == *name).ok_or_else(unknown)?.1);
@@ -243,7 +247,7 @@ mod tests {
 
     #[test]
     fn sets_name_patterns_that_exist() {
-        for name in SETS.iter().flat_map(|set| set.1) {
+        for name in SETS.iter().flat_map(|set| set.1).chain(folds::NAMES) {
             assert!(all_patterns().any(|it| it.name == *name), "{name}");
         }
     }

@@ -136,3 +136,9 @@ func.func @loads(%m: memref<1x1xi32>, %row: memref<3xi32>, %x: i32) -> (vector<1
   %mask = vector.constant_mask [1, 2] : vector<1x3xi1>
   return %one, %rows, %mask : vector<1x1xi32>, vector<2x3xi32>, vector<1x3xi1>
 }
+
+func.func @masked(%m: memref<1x3xi32>, %lanes: vector<1x3xi32>, %mask: vector<1x3xi1>) {
+  %c0 = arith.constant 0 : index
+  vector.mask %mask { vector.transfer_write %lanes, %m[%c0, %c0] : vector<1x3xi32>, memref<1x3xi32> } : vector<1x3xi1>
+  return
+}

@@ -11,6 +11,7 @@ let steps = #{
     leading: ["vector.drop_leading_unit_dims", "vector.drop_unit_dims"],
     lanes: ["vector.materialize_masks", "vector.lower_shape_cast"],
     loads: ["vector.drop_leading_unit_dims", "vector.drop_inner_transfer_unit_dims", "vector.drop_transfer_unit_dims", "vector.lower_transfer"],
+    masked: ["vector.drop_transfer_unit_dims"],
     scans: ["vector.lower_scan", "vector.unroll_to_elements", "vector.unroll_from_elements"],
 };
 for name in steps.keys() {

@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::positions;
+use super::{positions, unmask};
 use crate::analysis::effects;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::shaped::{self, Slice};
@@ -34,6 +34,12 @@ pub static PATTERNS: &[Pattern] = &[
     }),
     Pattern::on_any(is_transfer, "transfer-without-unit-dims", |b, op| {
         without_unit_dims(b, op, false)
+    }),
+    Pattern::on(vector::Mask::DEF, "transfer-without-unit-dims", |b, op| {
+        let inner = vector::Mask(op).only_op(b)?;
+        unmask::<Transfer>(b, op)?;
+        let transfer = b.follow(inner).into_iter().find(|&it| b.is::<Transfer>(it))?;
+        without_unit_dims(&mut b.before(transfer), transfer, false)
     }),
     Pattern::on_any(is_transfer, "transfer-without-inner-unit-dims", |b, op| {
         without_unit_dims(b, op, true)
