@@ -28,7 +28,7 @@ fn share(each, top) {
 
 /// Shares out the outermost loop that allows it. In a loop over time steps, each sweep is shared.
 fn spread(top) {
-    if work(top) < 100000 { return; }
+    if work(top) < 500000 { return; }
     for each in [top] + sweeps::children(top) {
         if accesses::trips(each) >= target.threads && attempt(|| share(each, top)) { return; }
     }
