@@ -99,17 +99,19 @@ fn plan(store, roles, is_ragged) {
 }
 
 /// Whether the product fills registers with plain loads, and does not work in place: as a structured
-/// op, it would lose the proof that its parts of one buffer are apart.
+/// op, it would lose the proof that its parts of one buffer are apart. It would also gain the freedom
+/// to fuse its products, so it must have that already.
 fn suits_linalg(store, roles) {
     let loads = accesses::loads(store.parent);
-    accesses::trips(roles.column) >= accesses::lanes(store)
+    let is_strict = |op| !`${op.attribute("fastmath")}`.contains("contract") && !`${op.attribute("fastmath")}`.contains("<fast>");
+    accesses::trips(roles.column) >= accesses::lanes(store) && store.parent.find_ops(["arith.mulf", "arith.addf", "arith.subf"], is_strict).is_empty()
         && loads.all(|load| [0, 1].contains(accesses::stride(load, roles.column)))
         && loads.filter(|load| accesses::buffer(load) == accesses::buffer(store)).len() <= 1
 }
 
 /// Leaves a rectangle to the planner, as a structured op.
 fn raise(outer) {
-    let op = outer.raise();
+    let op = outer.to_linalg();
     if !products::suits(op) || !products::has_panels(op) { throw "the library has no tiles for it"; }
 }
 

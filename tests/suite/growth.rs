@@ -71,6 +71,20 @@ fn equal_layers_cost_alike_and_share_their_code() {
     assert!(line_count(&long, Emit::Llvm) <= 2 * line_count(&short, Emit::Llvm));
 }
 
+#[test]
+fn loop_nests_cost_alike() {
+    let step = "affine.for %i = 0 to 40 { affine.for %j = 0 to 40 {
+          %a{n} = affine.load %v{n}[%i, %j] : !m
+          %b{n} = arith.addi %a{n}, %a{n} : i32
+          affine.store %b{n}, %v{n}[%i, %j] : !m
+        } }
+        %v{m} = memref.cast %v0 : !m to !m";
+    let [short, long] =
+        [10, 40].map(|nests| schedule(&chain("memref<40x40xi32>", nests, step), 200 * nests));
+    assert!(!long.to_string().contains("affine.load"), "a nest is still scalar");
+    assert!(line_count(&long, Emit::Lowered) <= 5 * line_count(&short, Emit::Lowered));
+}
+
 /// The most memory that the command has held by the time it starts to write the library.
 fn peak_bytes(text: &str) -> usize {
     let payload = tempfile::NamedTempFile::new().unwrap();

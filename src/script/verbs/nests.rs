@@ -222,10 +222,12 @@ payload.named("i").expand();"#))]
     /// The nest may be a contraction, a convolution, a reduction or elementwise. Statements between
     /// its loops get loops of their own first. Loads whose subscripts fall, or are not affine, stay
     /// in the body. Refuses any dependence but that of an element on itself.
+    ///
+    /// As in any contraction, a product of two elements may then be fused with its sum.
     #[verb(each_op, example(COLUMN_SUMS, r#"payload.promote_scalars();
-payload.named("j").raise();"#))]
-    fn raise(ir: &mut Ir, op: Op) -> Result<Op> {
-        loops::raise(ir, op)
+payload.named("j").to_linalg();"#))]
+    fn to_linalg(ir: &mut Ir, op: Op) -> Result<Op> {
+        loops::to_linalg(ir, op)
     }
 
     /// Fuses each two neighbouring loops that use one memref, as `fuse_sibling` does, and then the

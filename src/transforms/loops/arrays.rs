@@ -134,7 +134,9 @@ impl Fill {
 fn expand_array(ir: &mut Ir, target: Counted, temporary: Temporary) -> Result<()> {
     let Temporary { accesses, fills } = temporary;
     let (array, is_affine) = (accesses[0].place(ir).0, target.is_affine(ir));
-    let sizes = shaped::dims(&mut ir.before(target), array);
+    let sees_array = |&op: &Op| Counted::already(ir, op).is_some() && !ir.is_defined_in(array, op);
+    let outermost = ir.ancestry(target).take_while(sees_array).last().unwrap_or(target.into());
+    let sizes = shaped::dims(&mut ir.before(outermost), array);
     let slices = Place::slices(ir, target, &sizes, ir.ty(array).element())?;
     if is_read_elsewhere(ir, target, array) {
         let (range, b) = (target.range(ir), &mut ir.after(target));

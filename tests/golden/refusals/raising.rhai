@@ -26,7 +26,7 @@ let nests = parse(`func.func @f(%a: memref<9x9xi32> {llvm.noalias}, %x: memref<2
   return
 }`);
 for name in ["rows", "shift", "again", "spread", "empty", "guarded"] {
-    expect::refusal(|| nests.named(name).raise());
+    expect::refusal(|| nests.named(name).to_linalg());
 }
 expect::refusal(|| nests.named("shift").expand_arrays());
 expect::refusal(|| nests.named("mirrored").promote(#{above: nests.named("fold")}));

@@ -76,6 +76,11 @@ fn auto_keeps_the_results() {
 }
 
 #[test]
+fn auto_keeps_the_results_of_wavefronts() {
+    check_many(6, |rng| Case { script: run::AUTO.into(), ..programs::wavefronts::random(rng, true) });
+}
+
+#[test]
 fn random_schedules_keep_the_results() {
     let tally = run_seeds(240, PER_PROGRAM, programs::random);
     let [schedules, steps, native] = ["schedules", "steps", "native"].map(|name| tally.get(name));

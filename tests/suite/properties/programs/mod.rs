@@ -8,6 +8,7 @@ mod recurrences;
 mod solvers;
 mod updates;
 mod views;
+pub mod wavefronts;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -53,6 +54,8 @@ const GENERATORS: &[(&str, usize, Generator)] = &[
     ("large_updates", 1, |rng| updates::random(rng, true).into()),
     ("solvers", 25, |rng| solvers::random(rng, false)),
     ("large_solvers", 3, |rng| solvers::random(rng, true)),
+    ("wavefronts", 8, |rng| wavefronts::random(rng, false)),
+    ("large_wavefronts", 1, |rng| wavefronts::random(rng, true)),
     ("images", 20, |rng| images::random(rng, false)),
     ("large_images", 2, |rng| images::random(rng, true)),
     ("recurrences", 12, recurrences::random),

@@ -1,3 +1,3 @@
 // The start value gets a nest of its own, and a subscript that falls stays in the body.
-payload.named("f").raise();
-payload.named("j").raise();
+payload.named("f").to_linalg();
+payload.named("j").to_linalg();

@@ -10,11 +10,14 @@ use super::{Counted, legalize};
 use crate::analysis::bounds::{self, Sum, Term};
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::effects;
+use crate::analysis::floats::is_element_product;
 use crate::diagnostic::Result;
-use crate::dialects::linalg::{Generic, Index, IteratorType};
+use crate::dialects::arith::FastMath;
+use crate::dialects::linalg::{Generic, Index, IteratorType, Structured};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{arith, scf};
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Op, Value, ValueMap, Values};
+use crate::transforms::fastmath;
 
 /// The elements `offsets + factors * iteration` of a memref.
 #[derive(PartialEq)]
@@ -76,7 +79,7 @@ impl Operand {
 }
 
 /// Statements between the loops get loops of their own first. Returns the new op.
-pub fn raise(ir: &mut Ir, op: Op) -> Result<Op> {
+pub fn to_linalg(ir: &mut Ir, op: Op) -> Result<Op> {
     let loops = make_perfect(ir, op)?;
     let (outer, rank) = (loops[0], loops.len());
     lift_indices(ir, outer.into());
@@ -151,10 +154,22 @@ pub fn raise(ir: &mut Ir, op: Op) -> Result<Op> {
             ir.erase(op);
         }
     }
+    mark_contraction(ir, Structured(generic.0));
     body.iter().for_each(|&op| ir.forward(op, &[generic.0]));
     ir.replace_with(outer, generic);
     legalize(ir, generic)?;
     Ok(generic.0)
+}
+
+/// A contraction may fuse its products with its sums, which loops may not. The flags record that
+/// the script has asked for this.
+fn mark_contraction(ir: &mut Ir, op: Structured) {
+    for product in ir.body_ops(op.body(ir)) {
+        if is_element_product(ir, op, product) {
+            let steps: Vec<Op> = ir.users(ir.result(product)).chain([product]).collect();
+            steps.into_iter().for_each(|step| fastmath::allow(ir, step, FastMath::CONTRACT));
+        }
+    }
 }
 
 /// Refuses unless accesses meet only where they have the same subscripts in one memref.
