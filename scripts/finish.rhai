@@ -18,7 +18,6 @@ functions.hoist();
 let large = target.l3 / knob("nontemporal_l3_share", [3, 1, 8]);
 let nontemporal = knob("nontemporal", [true, false]);
 let has_new_masks = nontemporal && functions.store_rows_nontemporal(large);
-has_new_masks |= target.vector_bits == 512 && knob("align_stores", [true, false]) && functions.align_stores(768);
 if functions.peel_masked_loops() || has_new_masks { functions.canonicalize(); }
 if nontemporal { functions.store_tiles_nontemporal(large); }
 

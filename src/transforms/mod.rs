@@ -25,6 +25,7 @@ mod pad_and_concat;
 pub mod pattern_sets;
 pub mod prefetch_inputs;
 pub mod privatize;
+pub mod recurrences;
 pub mod specialize;
 pub mod structured;
 mod tabulate;

@@ -7,6 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::bounds;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
 use crate::dialects::math;
 use crate::ir::{Builder, Ir, Op, OpDef, Type, Value, Values};
@@ -17,6 +18,8 @@ type Range = (i128, i128);
 
 const SIGNED: Range = (-(1 << 15), (1 << 15) - 1);
 const UNSIGNED: Range = (0, (1 << 16) - 1);
+/// How many ops back a factor is computed on bytes.
+const DEEPEST_BYTE: u32 = 6;
 
 /// What is known of a wide value whose low half can be computed from narrow values alone.
 #[derive(Clone, Copy)]
@@ -51,7 +54,8 @@ pub fn narrow(ir: &mut Ir, root: Op) -> bool {
             let test = is_select
                 .then(|| b.operands(op)[0])
                 .map(|it| tests.get(&it).copied().unwrap_or(it));
-            let found = extended(b, op).or_else(|| computed(b, op, &operands?, test));
+            let found = extended(b, op).or_else(|| small_index(b, op));
+            let found = found.or_else(|| computed(b, op, &operands?, test));
             let found = found.map(|found| {
                 blend_range(b, &known, op).map_or(found, |range| Known { range, ..found })
             });
@@ -99,7 +103,7 @@ fn blend_range(ir: &Ir, known: &FxHashMap<Value, Known>, op: Op) -> Option<Range
 }
 
 /// A term of a wide sum in the form that dot-product instructions take: a distance of bytes as a
-/// byte, and a product with factors of 16 bits.
+/// byte, and a product with factors of 8 or 16 bits.
 fn narrow_term(b: &mut Builder, known: &FxHashMap<Value, Known>, term: Value) -> Option<Value> {
     let (op, ty) = (b.defining_op(term).filter(|_| b.ty(term) == Type::I32)?, Type::I32);
     let is_computed =
@@ -118,11 +122,77 @@ fn narrow_term(b: &mut Builder, known: &FxHashMap<Value, Known>, term: Value) ->
         let distance = b.value(&arith::SUBI, &ends);
         return Some(arith::cast(b, distance, ty, false));
     }
-    (*b.def(op) == arith::MULI && b.operands(op).iter().all(|&it| is_computed(b, it)))
-        .then_some(())?;
-    let factors = both(b, op).filter(|factors| signedness(factors) == Some(true))?;
+    let whole: [Value; 2] = b.operands(op).try_into().ok().filter(|_| *b.def(op) == arith::MULI)?;
+    let factors = both(b, op).filter(|_| whole.iter().any(|&it| is_computed(b, it)))?;
+    if let [Some(x), Some(y)] = factors.map(|factor| byte_signedness(factor.range))
+        && (x || y)
+    {
+        let factors = [(whole[0], x), (whole[1], y)].map(|(factor, signed)| {
+            let byte = low_byte(b, known, factor, DEEPEST_BYTE);
+            arith::cast(b, byte, ty, signed)
+        });
+        return Some(b.value(&arith::MULI, &factors));
+    }
+    // Of a plain byte less a zero point, `factor_zero_points` makes more.
+    let is_field = |&factor: &Value| {
+        is_computed(b, factor)
+            && b.defining_op(factor).is_some_and(|it| is_computed(b, b.operands(it)[0]))
+    };
+    let suits = whole.iter().all(|&it| is_computed(b, it)) || whole.iter().any(is_field);
+    (suits && signedness(&factors) == Some(true)).then_some(())?;
     let factors = factors.map(|factor| arith::cast(b, factor.low, ty, true));
     Some(b.value(&arith::MULI, &factors))
+}
+
+/// Whether a byte needs a sign to hold `range`; `None` if it cannot.
+fn byte_signedness(range: Range) -> Option<bool> {
+    let signed = range.0 < 0;
+    (range.0 >= -128 && range.1 < if signed { 128 } else { 256 }).then_some(signed)
+}
+
+/// The low byte of `value`, whose range is known, computed on bytes as far back as that is exact.
+fn low_byte(b: &mut Builder, known: &FxHashMap<Value, Known>, value: Value, depth: u32) -> Value {
+    use arith::{ADDI, ANDI, ORI, SHLI, SHRSI, SHRUI, SUBI, XORI};
+    if let Some(number) = b.constant_int(value) {
+        return arith::splat(b, u128::from(number as u8), Type::I8);
+    }
+    let Some(op) = b.defining_op(value).filter(|_| depth > 0) else {
+        return arith::cast(b, value, Type::I8, false);
+    };
+    let (def, mut operands) = (b.def(op), Values::from_slice(b.operands(op)));
+    let is_select = b.is::<Select>(op);
+    let ranges: Vec<_> = operands.iter().map(|&it| Some(known_of(b, known, it)?.range)).collect();
+    let is_shift = ranges.get(1).copied().flatten().is_some_and(|by| by.0 >= 0 && by.1 < 8);
+    let def = match () {
+        _ if [&arith::EXTSI, &arith::EXTUI].contains(&def) => {
+            return arith::cast(b, operands[0], Type::I8, *def == arith::EXTSI);
+        }
+        _ if is_select || [&ADDI, &SUBI, &ANDI, &ORI, &XORI].contains(&def) => def,
+        _ if *def == SHLI && is_shift => def,
+        _ if [&SHRSI, &SHRUI].contains(&def) && is_shift => {
+            match ranges[0].and_then(byte_signedness) {
+                Some(false) => &SHRUI,
+                Some(true) if *def == SHRSI => def,
+                _ => return low_byte(b, known, value, 0),
+            }
+        }
+        _ => return low_byte(b, known, value, 0),
+    };
+    for operand in &mut operands[usize::from(is_select)..] {
+        *operand = low_byte(b, known, *operand, depth - 1);
+    }
+    b.value(def, &operands)
+}
+
+/// An index with small bounds, such as the position of a field in its byte.
+fn small_index(b: &mut Builder, op: Op) -> Option<Known> {
+    let source = [&arith::INDEX_CAST, &arith::INDEX_CASTUI]
+        .contains(&b.def(op))
+        .then(|| b.operands(op)[0])?;
+    let sum = bounds::sum(b, source);
+    let (least, most) = (bounds::lower_bound(b, &sum)?, bounds::upper_bound(b, &sum)?);
+    let range = (least >= 0 && most < 64).then_some((least.into(), most.into()))?;
+    Some(Known { range, low: arith::cast(b, source, Type::I16, true) })
 }
 
 fn is_wide(ty: Type) -> bool {

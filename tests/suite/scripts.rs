@@ -264,18 +264,6 @@ fn sums_of_narrow_integers() {
     }
 }
 
-#[test]
-fn ragged_rows_with_aligned_stores() {
-    let body = "%i = linalg.index 0 : index
-        %scale = tensor.extract %table[%i] : tensor<3xf32>
-        %new = arith.mulf %x, %scale : f32";
-    let script = Script::new(
-        r#"import "auto"; payload.lower_loops(); payload.hoist(); if !payload.align_stores(256) { throw "none" }"#,
-    );
-    let text = on_rows("3x201xf32", "3x201xf32", "3xf32", body);
-    compare(&text, "3,201 3 3,201", &script, &Target::host(), &[vec![]]);
-}
-
 fn auto() -> Script {
     Script::new(r#"import "auto";"#)
 }

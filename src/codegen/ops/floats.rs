@@ -147,7 +147,7 @@ fn extreme_by_range<'l>(def: &OpDef, x: &[Val<'l>], flags: FastMath) -> Option<V
     const GREATER: i64 = 0b0101;
     let choice = find(&[(&arith::MINIMUMF, LESSER), (&arith::MAXIMUMF, GREATER)], def)?;
     let (ty, is_simple) = (x[0].ty, flags.intersects(FastMath::NSZ | FastMath::NNAN));
-    let fills_register = ty.bits() <= 64 && (ty.bits() * ty.count()).is_multiple_of(512);
+    let fills_register = ty.bits() <= 64 && ty.bits() * ty.count() > 256 && !ty.is_scalable();
     if !x[0].ll.target.has("avx512dq") || !fills_register || is_simple || x[1].is_constant() {
         return None;
     }

@@ -1,5 +1,7 @@
 //! Gathers and scatters. Each lane's index is a raw offset, in elements, from the base's address.
 
+use rustc_hash::FxHashSet;
+
 use super::vector_memory::{read, write};
 use super::{Emitter, handlers, tables};
 use crate::analysis::effects;
@@ -12,6 +14,8 @@ use crate::ir::{Access, Ir, Op, Type, Value};
 
 /// How many ops back a gather looks for the load of its indices.
 const LOOK_BACK: usize = 64;
+/// How many values are looked at for the origin of its indices.
+const DEEPEST_KEY: usize = 200;
 
 handlers! {
     Gather => gather,
@@ -27,6 +31,38 @@ fn narrowest(ir: &Ir, mut indices: Value) -> Value {
         indices = ir.operands(cast)[0];
     }
     indices
+}
+
+/// Whether the lanes of `keys` come from a division or from floats, but not from memory. Those are
+/// positions in a resampling.
+fn is_computed(ir: &Ir, keys: Value) -> bool {
+    let (mut pending, mut seen, mut scales) = (vec![keys], FxHashSet::default(), false);
+    while let Some(value) = pending.pop() {
+        if !ir.ty(value).is_vector() || !seen.insert(value) {
+            continue;
+        }
+        let is_pure = |&op: &Op| {
+            ir.regions(op).is_empty()
+                && effects::is_removable(ir, op)
+                && effects::own_effects(ir, op).next().is_none()
+        };
+        let Some(op) = ir.defining_op(value).filter(is_pure).filter(|_| seen.len() < DEEPEST_KEY)
+        else {
+            return false;
+        };
+        scales |= [
+            &arith::FPTOSI,
+            &arith::FPTOUI,
+            &arith::DIVSI,
+            &arith::DIVUI,
+            &arith::FLOORDIVSI,
+            &arith::SHRSI,
+            &arith::SHRUI,
+        ]
+        .contains(&ir.def(op));
+        pending.extend(ir.operands(op));
+    }
+    scales
 }
 
 /// The base's address, and that of each lane.
@@ -48,6 +84,17 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let (mask, rest) = (e.get(op.mask(ir)), e.get(op.pass_thru(ir)));
     let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
     let table = ir.ty(op.base(ir));
+    let plain = || read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest);
+    let is_small =
+        table.element_count().is_some_and(|count| count <= 2 * i64::from(rest.ty.count()));
+    if mask.is_always(-1)
+        && !is_small
+        && is_computed(ir, op.indices(ir))
+        && let Some(found) =
+            tables::look_nearby(base, e.get(narrowest(ir, op.indices(ir))), rest.ty, plain)
+    {
+        return e.finish(op, &[found]);
+    }
     let is_whole = op.offsets(ir).iter().all(|&offset| ir.constant_int(offset) == Some(0));
     if let Some(count) = table.element_count().filter(|_| is_whole && table.is_row_major())
         && let Some(found) = tables::look_up(base, count, e.get(op.indices(ir)), rest.ty)
@@ -58,7 +105,7 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     // Indices that are read again may not be those that were checked.
     let may_reload = is_slow && !e.part.mode.checks_bounds();
     let Some(keys) = may_reload.then(|| unchanged_indices(e, op)).flatten() else {
-        return e.finish(op, &[read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest)]);
+        return e.finish(op, &[plain()]);
     };
     // Where gathers are slow, loads are the limit, so each load takes two indices.
     let mut gathered = rest;

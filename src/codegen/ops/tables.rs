@@ -1,5 +1,8 @@
-//! A gather from a table that fits a few registers is a permute of each, and a choice among those.
+//! Gathers in registers. One from a small table is a permute of each part, and a choice among those.
+//! One whose lanes turn out to lie close together, as in a resampling, is a load and a permute.
 
+use super::lanes::first_lanes;
+use super::vector_memory::read;
 use crate::codegen::llvm::{Ty, Val, Vals};
 use crate::target::{Arch, Target};
 
@@ -18,9 +21,9 @@ impl Permute {
         let is_wide = target.vector_bits == 512;
         let (name, lanes, entries, most_parts) = match bits {
             8 if is_wide && target.has("avx512vbmi") => {
-                ("x86.avx512.vpermi2var.qi.512", 64, 128, 2)
+                ("x86.avx512.vpermi2var.qi.512", 64, 128, 8)
             }
-            16 if is_wide && target.has("avx512bw") => ("x86.avx512.vpermi2var.hi.512", 32, 64, 4),
+            16 if is_wide && target.has("avx512bw") => ("x86.avx512.vpermi2var.hi.512", 32, 64, 8),
             32 if is_wide && target.has("avx512f") => ("x86.avx512.vpermi2var.d.512", 16, 32, 8),
             8 if target.has("avx2") => ("x86.avx2.pshuf.b", 32, 16, 16),
             32 if target.has("avx2") => ("x86.avx2.permd", 8, 8, 4),
@@ -63,9 +66,11 @@ pub fn look_up<'l>(address: Val<'l>, count: i64, keys: Val<'l>, ty: Ty) -> Optio
         .ok()
         .filter(|&it| (2..=permute.entries * permute.most_parts).contains(&it))?;
     let table = address.load_aligned(element.times(count), 1).frozen();
-    let found = ll.in_pieces(&[keys.unsigned(element)], permute.lanes, |keys| {
+    let key = if count > 256 && element == Ty::int(8) { Ty::int(16) } else { element };
+    let found = ll.in_pieces(&[keys.unsigned(key)], permute.lanes, |keys| {
         let (keys, firsts) = (keys[0].frozen(), (0..count).step_by(permute.entries as usize));
-        let mut parts: Vals = firsts.map(|first| permute.apply(table, first, keys)).collect();
+        let low = keys.unsigned(element);
+        let mut parts: Vals = firsts.map(|first| permute.apply(table, first, low)).collect();
         let mut bit = i64::from(permute.entries);
         while parts.len() > 1 {
             let is_upper = (keys & bit).ne(0);
@@ -78,4 +83,31 @@ pub fn look_up<'l>(address: Val<'l>, count: i64, keys: Val<'l>, ty: Ty) -> Optio
         parts[0]
     });
     Some(found.bitcast(ty))
+}
+
+/// The elements at `keys` from `address`, as a vector of type `ty`: by a permute if they lie within
+/// two registers, and else as `gather` gives them. `None` if the target cannot test that cheaply.
+///
+/// Every key must be in bounds. Then so is all that lies between them, and no more is read.
+pub fn look_nearby<'l>(
+    address: Val<'l>,
+    keys: Val<'l>,
+    ty: Ty,
+    gather: impl FnOnce() -> Val<'l>,
+) -> Option<Val<'l>> {
+    let (ll, element) = (address.ll, Ty::int(8 * ty.lane_bytes()));
+    let permute = Permute::of(ll.target, ty.bits()).filter(|it| it.entries > it.lanes)?;
+    (ty.count() >= 8 && ty.count() <= permute.lanes).then_some(())?;
+    let [least, most] = ["smin", "smax"].map(|end| keys.reduce(end));
+    let [first, last] = [least, most].map(|end| end.signed(Ty::I64));
+    let (start, count) = (address.advance(first, ty.lane_bytes().into()), last - first + 1);
+    let register = element.times(permute.lanes);
+    let is_far = count.gt(i64::from(permute.entries));
+    let halves = [0, permute.lanes].map(|at| {
+        let mask = first_lanes(count - i64::from(at), register.of(Ty::BOOL));
+        read("masked.load", start.field(at * ty.lane_bytes()), 1, mask, ll.zero(register))
+    });
+    let near = (keys - least.splat(keys.ty)).unsigned(element).slice(0, permute.lanes);
+    let found = permute.apply(Val::concatenate(&halves), 0, near).slice(0, ty.count());
+    Some(ll.replace_if(is_far, found.bitcast(ty), gather))
 }

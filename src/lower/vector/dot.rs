@@ -28,6 +28,12 @@ struct Factor {
     zero_point: Option<u128>,
 }
 
+impl Factor {
+    fn distinct_lanes(&self) -> usize {
+        self.lanes.iter().collect::<FxHashSet<_>>().len()
+    }
+}
+
 /// The lanes of `value` without their extension, in any shape, and whether that keeps the sign.
 fn unextended(b: &mut Builder, value: Value) -> (Value, bool) {
     let ty = b.ty(value);
@@ -149,9 +155,17 @@ impl Splitter<'_> {
     /// multiplied where they lie. This then makes them grids of steps by partial sums by terms, and
     /// gives the number of partial sums for each result.
     fn regroup(&self, factors: &mut [Factor; 2], kept: &[usize], form: DotForm) -> Option<usize> {
-        let [left, right] = factors.each_ref().map(|factor| factor.lanes.chain());
-        let shared = left.iter().zip(&right).take_while(|(x, y)| x == y && !kept.contains(x));
-        let inner: Coords = shared.map(|dims| *dims.0).collect();
+        let mut rows = factors.each_ref().map(|factor| {
+            let row = factor.lanes.chain().into_iter().take_while(|dim| !kept.contains(dim));
+            (factor.distinct_lanes(), row.collect::<Coords>())
+        });
+        rows.sort_by_key(|row| row.0);
+        let [(few, shared), (many, own)] = rows;
+        // A factor that several sums share may be put in the order of the other.
+        let inner: Coords = match few < many && own.iter().all(|dim| shared.contains(dim)) {
+            true => own,
+            false => own.iter().zip(&shared).take_while(|(x, y)| x == y).map(|it| *it.0).collect(),
+        };
         let (shape, group, width) =
             (factors[0].lanes.shape.clone(), Dot::group(form.element), self.width(Type::I32));
         let count = |dims: &[usize]| dims.iter().map(|&dim| shape[dim]).product::<usize>();
@@ -191,8 +205,8 @@ impl Splitter<'_> {
         // `(a + 128) * b` is `128 * b` too much. With `a` the factor that is broadcast, all rows of
         // the result have the same excess, and CSE leaves one sum of it.
         let shifts = form.unsigned_lhs && factors[0].signed;
-        let sources = |factor: &Factor| factor.lanes.iter().collect::<FxHashSet<_>>().len();
-        let is_shared = shifts && kept.len() == 1 && sources(&factors[0]) < sources(&factors[1]);
+        let is_shared =
+            shifts && kept.len() == 1 && factors[0].distinct_lanes() < factors[1].distinct_lanes();
         if shifts && (factors[0].lanes.runs_along(kept[results.dim]) || is_shared) {
             factors.reverse();
         }

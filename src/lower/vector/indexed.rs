@@ -1,8 +1,9 @@
 //! Gathers and scatters.
 
-use super::gate::Guard;
+use super::gate::{Gate, Guard};
 use super::grid::{Grid, Layout};
 use super::memory::guarded;
+use super::packing::Packing;
 use super::{Converted, Splitter};
 use crate::dialects::{arith, memref, shaped, vector};
 use crate::ir::{Builder, Op, Type, Value, Values};
@@ -19,12 +20,19 @@ impl Splitter<'_> {
         };
         let (gathers, ty, offset_type) =
             (b.is::<vector::Gather>(op), b.ty(data), b.ty(offsets).element());
-        let (gate, offsets, data) =
+        let (mut gate, mut offsets, mut data) =
             (self.gate(b, Some(mask)), self.get(b, offsets), self.get(b, data));
-        let mut layout = self.layout_along(ty, ty.rank() - 1);
+        let (mut layout, mut packing) = (self.layout_along(ty, ty.rank() - 1), Packing::none(ty));
         if gathers {
             // Only a scatter must keep the order of its lanes.
-            layout = self.layout(ty, std::slice::from_ref(&offsets));
+            packing = self.packing(b, ty, std::slice::from_ref(&offsets));
+            if !packing.order.is_empty() {
+                let is_open = gate.limits.is_empty() && gate.masks.is_empty();
+                let masks = (!is_open).then(|| packing.pack(&self.get(b, mask)));
+                gate = Gate { limits: vec![], masks: masks.into_iter().collect() };
+                (offsets, data) = (packing.pack(&offsets), packing.pack(&data));
+            }
+            layout = self.layout(packing.ty, std::slice::from_ref(&offsets));
         }
         if !b.ty(base).is_row_major() {
             if layout.scalable {
@@ -56,7 +64,12 @@ impl Splitter<'_> {
                 vector::Scatter::build(b, base, &start, offset, mask, part, None);
             }
         }
-        Ok(Some(gathers.then(|| layout.assemble(parts)).into_iter().collect::<Vec<Grid>>()))
+        Ok(Some(
+            gathers
+                .then(|| packing.unpack(&layout.assemble(parts)))
+                .into_iter()
+                .collect::<Vec<Grid>>(),
+        ))
     }
 }
 

@@ -73,17 +73,20 @@ impl Network {
         registers
     }
 
-    /// Combines the lanes of each of `rows`, of which there are at most `width`. Gives one
-    /// register, and the lane of it that holds each row's total.
+    /// Combines each `length` neighbouring lanes of `rows`, of which there are at most `length`. Gives
+    /// one register, and the lane of it that holds each total.
     pub fn reduce(
         &self,
         b: &mut Builder,
         rows: &[Value],
+        length: usize,
         combine: impl Fn(&mut Builder, Value, Value) -> Value,
     ) -> (Value, Vec<usize>) {
-        let tagged = |(row, &value)| Tagged { value, tags: vec![Some(row); self.width] };
+        let tags =
+            |row: usize| (0..self.width).map(move |lane| Some((row * self.width + lane) / length));
+        let tagged = |(row, &value)| Tagged { value, tags: tags(row).collect() };
         let mut registers: Vec<Tagged> = rows.iter().enumerate().map(tagged).collect();
-        for [evens, odds] in self.stages() {
+        for [evens, odds] in self.stages().into_iter().take(length.ilog2() as usize) {
             let merge = |pair: &[Tagged]| {
                 // An odd one out is paired with itself, and the copy's lanes are ignored.
                 let (left, right) = (pair[0].value, pair[pair.len() - 1].value);
@@ -97,7 +100,8 @@ impl Network {
             registers = registers.chunks(2).map(merge).collect();
         }
         let Tagged { value, tags } = &registers[0];
-        let lanes = (0..rows.len()).filter_map(|row| tags.iter().position(|&tag| tag == Some(row)));
+        let lanes = (0..rows.len() * self.width / length)
+            .filter_map(|row| tags.iter().position(|&tag| tag == Some(row)));
         (*value, lanes.collect())
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Packing {
 }
 
 impl Packing {
-    fn none(ty: Type) -> Self {
+    pub fn none(ty: Type) -> Self {
         Self { ty, order: Coords::new(), shape: Coords::new() }
     }
 

@@ -4,6 +4,8 @@
 //! constant, a broadcast, a column of a transposed square, and last one shuffle for each source. A
 //! lane with no defined value matches anything, and may hold anything afterwards.
 
+use std::collections::BTreeSet;
+
 use smallvec::SmallVec;
 
 use super::Splitter;
@@ -15,6 +17,8 @@ use crate::ir::{Attr, Builder, Dense, Ir, Type, Value};
 
 /// With fewer registers than this, shuffling each piece on its own is as cheap as a transposition.
 const FEWEST_TRANSPOSED: usize = 3;
+/// With fewer registers than this, one chain of shuffles is as short as a tree of them.
+const FEWEST_HALVED: usize = 4;
 
 impl Splitter<'_> {
     /// `piece` of `lanes`, which has `layout`'s shape.
@@ -96,10 +100,52 @@ impl Splitter<'_> {
         if ty.is_scalable() || run.iter().flatten().any(|lane| b.ty(lane.source).is_scalable()) {
             return Err(self.not_scalable(b));
         }
-        match self.column(b, run, first) {
-            Some(column) => self.build(b, column, ty),
-            None => self.shuffled(b, run, ty),
+        if let Some(column) = self.column(b, run, first) {
+            return self.build(b, column, ty);
         }
+        let halved = self.by_halves(b, run, first)?;
+        self.shuffled(b, halved.as_ref().unwrap_or(run), ty)
+    }
+
+    /// If `run` takes lanes from many registers: the same lanes in two, each made from half of those.
+    ///
+    /// Where the lanes of a half all agree in some bit of their position, its register also takes
+    /// those with the other value of that bit, which a sibling run is about to ask for. So `n` registers are
+    /// interleaved or dealt out in `n log n` shuffles.
+    fn by_halves(&mut self, b: &mut Builder, run: &Run, first: Lane) -> Result<Option<Run>> {
+        let (ty, mut sources) = (b.ty(first.source), vec![]);
+        for lane in run.iter().flatten() {
+            sources.extend(Some(lane.source).filter(|source| !sources.contains(source)));
+        }
+        let is_register = |&source: &Value| b.ty(source) == ty && b.constant(source).is_none();
+        let suits = sources.len() >= FEWEST_HALVED && sources.iter().all(is_register);
+        let Some(Network { width, .. }) = Network::new(ty).filter(|_| suits) else {
+            return Ok(None);
+        };
+        let shared = |half: &[Value]| {
+            let place =
+                |lane: &Lane| Some((half.iter().position(|&it| it == lane.source)?, lane.index));
+            let own: BTreeSet<_> = run.iter().flatten().filter_map(place).collect();
+            let differing =
+                own.iter().fold(0, |bits, it| bits | (it.1 ^ own.first().map_or(0, |it| it.1)));
+            let bit = 1 << differing.trailing_ones();
+            let both: BTreeSet<_> =
+                own.iter().flat_map(|&(at, index)| [(at, index), (at, index ^ bit)]).collect();
+            let lanes = both.iter().map(|&(at, index)| Some(Lane { source: half[at], index }));
+            (bit < width && both.len() <= width).then(|| lanes.collect::<Run>())
+        };
+        let (front, back) = sources.split_at(sources.len() / 2);
+        let (Some(front), Some(back)) = (shared(front), shared(back)) else { return Ok(None) };
+        let mut halved = run.clone();
+        for mut half in [front, back] {
+            half.resize(width, None);
+            let source = self.build(b, half.clone(), ty)?;
+            for (new, old) in halved.iter_mut().zip(run).filter(|(_, old)| old.is_some()) {
+                let index = half.iter().position(|lane| lane == old);
+                *new = index.map_or(*new, |index| Some(Lane { source, index }));
+            }
+        }
+        Ok(Some(halved))
     }
 
     /// A vector that was not converted, such as an argument, as a 1-D one.

@@ -108,6 +108,28 @@ impl<'t> Splitter<'t> {
         if kept.contains(&dim) || shape[dim] % 2 == 1 || !is_free || !fills_two {
             return Ok(None);
         }
+        let (length, count) = (shape[dim], shape.iter().product::<usize>());
+        let register = vector_of(&[width], combine.element);
+        let is_square = width % length == 0 && count % (width * length) == 0;
+        // Shuffles within 128 bits are the cheapest, and the totals are put in order just once.
+        if let Some(network) = Network::new(register)
+            .filter(|_| is_square && length > 2 && combine.element.bits() == Some(32))
+        {
+            let joined = Packing::joining(&shape, &chain, combine.element);
+            let (terms, mut totals) = (joined.pack(source).iter().collect::<Vec<_>>(), vec![]);
+            for square in terms.chunks(width * length) {
+                let rows = square.chunks(width).map(|run| self.build(b, run.into(), register));
+                let rows: Vec<Value> = rows.collect::<Result<_>>()?;
+                let (source, lanes) =
+                    network.reduce(b, &rows, length, |b, x, y| combine.apply(b, x, y));
+                let run = lanes.into_iter().map(|index| Some(Lane { source, index })).collect();
+                totals.extend(Grid::of(self.build(b, run, register)?, &[width]).iter());
+            }
+            shape[dim] = 1;
+            let joined = Packing::joining(&shape, &chain, combine.element);
+            let totals = joined.unpack(&Grid::new(&[totals.len()], totals));
+            return Ok(Some((vector_of(&shape, combine.element), totals)));
+        }
         shape[dim] /= 2;
         let halved = Packing::joining(&shape, &chain, combine.element);
         let pairs = source.permuted(&halved.order).reshaped(&[shape.iter().product(), 2]);
@@ -242,7 +264,8 @@ impl<'t> Splitter<'t> {
         let rows: Vec<Value> =
             rows.iter().map(|&row| self.padded(b, row, full, combine)).collect::<Result<_>>()?;
         let group = |rows: &[Value]| {
-            let (source, lanes) = network.reduce(b, rows, |b, x, y| combine.apply(b, x, y));
+            let (source, lanes) =
+                network.reduce(b, rows, network.width, |b, x, y| combine.apply(b, x, y));
             lanes.into_iter().map(move |index| Some(Lane { source, index }))
         };
         Ok(rows.chunks(network.width).flat_map(group).collect())

@@ -91,19 +91,6 @@ payload.canonicalize();"#)
         Ok(nontemporal::store_rows(ir, root, target, bytes as i64))
     }
 
-    /// Gives elementwise loops along ragged rows of `bytes` or more a masked first step, so that no
-    /// other store crosses a cache line.
-    ///
-    /// It takes inner `scf.for` loops of a known length. Returns whether it changed any.
-    #[verb(
-        each_root,
-        idle = "no elementwise vector loop writes long rows that start anywhere in a cache line",
-        example(EXP, "payload.lower_loops();\npayload.align_stores(64);")
-    )]
-    fn align_stores(ir: &mut Ir, root: Op, bytes: usize) -> Result<bool> {
-        Ok(nontemporal::align_rows(ir, root, bytes as i64))
-    }
-
     /// The same for mask-free loops that write one register to each of several rows, as transposes
     /// and stencils do.
     ///

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialects::vector::{Extent, Extents};
 use crate::ir::{Ir, Op, Value};
 use crate::target::Target;
-use crate::transforms::{distribute, masks, narrow, privatize, structured, vectorize};
+use crate::transforms::{distribute, masks, narrow, privatize, recurrences, structured, vectorize};
 
 const MASKED_DIVISION: &str = "\
 func.func @divide(%x: memref<?xi32>, %by: vector<8xi32>, %n: index) -> vector<8xi32> {
@@ -45,6 +45,21 @@ func.func @length(%text: memref<?xi8>) -> index {
     scf.yield %next : index
   }
   return %at : index
+}";
+
+const COUNT_ZEROS: &str = "\
+func.func @zeros(%x: memref<64xi8>) -> i32 {
+  %zero = arith.constant 0 : i8
+  %none = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %total = affine.for %i = 0 to 64 iter_args(%count = %none) -> i32 {
+    %byte = affine.load %x[%i] : memref<64xi8>
+    %is_zero = arith.cmpi eq, %byte, %zero : i8
+    %more = arith.addi %count, %one : i32
+    %next = arith.select %is_zero, %more, %count : i32
+    affine.yield %next : i32
+  }
+  return %total : i32
 }";
 
 const HISTOGRAM: &str = "\
@@ -129,6 +144,20 @@ verbs! {
         vectorize::skip_ahead(ir, op, lanes)
     }
 
+    /// Rewrites carried values as the reductions, scans and subscripts that the vectorizers take.
+    ///
+    /// A choice of the greater of two integers becomes a maximum, an update under a condition
+    /// becomes one by a chosen term, and a value that grows by a constant follows from the loop's
+    /// variable. Results stay the same. Returns whether anything changed.
+    #[verb(
+        each_root,
+        idle = "no carried value has a plainer form",
+        example(COUNT_ZEROS, "payload.simplify_recurrences();")
+    )]
+    fn simplify_recurrences(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(recurrences::simplify(ir, root))
+    }
+
     /// Gives a histogram private `copies`, so that equal neighbours do not wait for each other.
     ///
     /// The loop is unrolled, and its updates take turns. The copies are merged after the outermost
@@ -143,7 +172,7 @@ verbs! {
 
     /// Computes in 16 bits the integers that come from narrow ones and are truncated again.
     ///
-    /// Ranges decide where that is exact. Use it before vectorizing: a register then holds twice
+    /// Ranges decide where that is exact, and where the factors of a sum fit a dot product. Use it before vectorizing: a register then holds twice
     /// the lanes. Returns whether anything changed.
     #[verb(each_root, idle = "no truncated integer is made of narrow ones alone", example(AVERAGE, "payload.narrow();"))]
     fn narrow(ir: &mut Ir, root: Op) -> Result<bool> {

@@ -111,8 +111,10 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     }
     let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
     let mut extents = vector::extents(ir.ty(acc));
-    let along = summed_row(ir, op)?;
+    let along = summed_row(ir, op).or_else(|| longest_summed(ir, op))?;
     let mut row = op.space(ir)[along];
+    let has_row = extents.last().is_some_and(|last| last.size > MOST_CHANNELS);
+    (!has_row || row.size > MOST_CHANNELS || row.scalable).then_some(())?;
     // A few products in each lane is what dot-product instructions are for.
     let group = match ir.ty(acc).element() {
         sum if sum == Type::I32 => 4,
@@ -193,6 +195,28 @@ fn summed_row(ir: &Ir, op: Contract) -> Option<usize> {
     summed.next().filter(|&dim| summed.next().is_none() && rows.iter().all(|&row| row == dim))
 }
 
+/// Of several reduction dims of a float sum, the one that best fills a register.
+fn longest_summed(ir: &Ir, op: Contract) -> Option<usize> {
+    let (space, [lhs, rhs, kept]) = (op.space(ir), op.operand_dims(ir));
+    let is_long = |dim: &&usize| space[**dim] != vector::Extent::UNIT;
+    let ends_in_sum =
+        |dims: &[usize]| dims.iter().rfind(is_long).is_some_and(|it| !kept.contains(it));
+    let summed = lhs.iter().copied().filter(|dim| !kept.contains(dim) && !space[*dim].scalable);
+    let longest = summed.max_by_key(|&dim| space[dim].size.min(16))?;
+    let suits = ir.ty(op.acc(ir)).element().is_float() && ends_in_sum(&lhs) && ends_in_sum(&rhs);
+    (suits && space[longest].size >= 16).then_some(longest)
+}
+
+/// Adds the products of `op` onto `totals`, which have a lane for each position along `row`.
+fn add_along(b: &mut Builder, op: Contract, totals: Value, row: usize) -> Value {
+    let (mut dims, mut iterators) = (op.operand_dims(b), op.iterator_types(b).to_vec());
+    dims[2].push(row);
+    iterators[row] = IteratorType::Parallel;
+    let maps = dims.map(|dims| AffineMap::of_dims(iterators.len(), dims));
+    let [lhs, rhs] = [op.lhs(b), op.rhs(b)];
+    Contract::build(b, lhs, rhs, totals, maps.into(), iterators).result(b)
+}
+
 fn rewrite(ir: &mut Ir, at: Loop, chain: &Chain) -> Loop {
     let identity = chain.kind.identity_under(chain.totals, chain.flags);
     let start = arith::splat(&mut ir.before(at), identity, chain.totals);
@@ -265,6 +289,11 @@ fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
         }
         let product = Combiner::Mul.combine(b, left, right);
         return chain.kind.combine(b, totals, product);
+    }
+    if let Some((op, row)) =
+        b.cast::<Contract>(op).and_then(|op| Some((op, longest_summed(b, op)?)))
+    {
+        return add_along(b, op, totals, row);
     }
     let source =
         b.cast::<MultiReduction>(op).map_or_else(|| Reduction(op).vector(b), |op| op.source(b));

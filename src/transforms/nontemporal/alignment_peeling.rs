@@ -23,7 +23,6 @@ struct RowLoop {
     write: TransferWrite,
     /// The size of an element of the output.
     bytes: i64,
-    is_nontemporal: bool,
 }
 
 /// Gives each suitable loop in `root` a version for large outputs. Says whether it did.
@@ -46,28 +45,10 @@ pub fn store_rows(ir: &mut Ir, root: Op, target: &Target, least_bytes: i64) -> b
     changed
 }
 
-/// Aligns the stores of each suitable loop in `root` that is known to write at least `least_bytes`,
-/// of rows that do not all start alike within a cache line. Says whether there was one.
-pub fn align_rows(ir: &mut Ir, root: Op, least_bytes: i64) -> bool {
-    let is_ragged = |row: &RowLoop| {
-        let length =
-            bounds::sum(ir, row.at.upper_bound(ir)) - bounds::sum(ir, row.at.lower_bound(ir));
-        let bytes = length.as_const().map_or(0, |length| length.saturating_mul(row.bytes));
-        bytes >= least_bytes && bytes % CACHE_LINE_BYTES != 0 && row.nest(ir) != row.at.0
-    };
-    let loops: Vec<RowLoop> =
-        ir.find(root).into_iter().filter_map(|at| RowLoop::of(ir, at)).filter(is_ragged).collect();
-    let count = loops
-        .into_iter()
-        .map(|row| RowLoop { is_nontemporal: false, ..row }.peel_for_alignment(ir))
-        .count();
-    count > 0
-}
-
 impl RowLoop {
     fn of(ir: &Ir, at: scf::For) -> Option<Self> {
         let (step, write) = (Loop(at.0).axis(ir, 0)?.step.as_static()?, only_write(ir, at)?);
-        let row = Self { at, step, write, bytes: element_bytes(ir, write)?, is_nontemporal: true };
+        let row = Self { at, step, write, bytes: element_bytes(ir, write)? };
         let mut moving = FxHashSet::from_iter([at.induction(ir)]);
         for op in ir.body_ops(at.body(ir)) {
             if ir.operands(op).iter().any(|operand| moving.contains(operand)) {
@@ -232,7 +213,7 @@ impl RowLoop {
         )
     }
 
-    /// The body for `count` elements from `at` on. A whole step may be non-temporal.
+    /// The body for `count` elements from `at` on. A whole step is non-temporal.
     fn step_at(&self, b: &mut Builder, at: Value, count: Mixed) -> Values {
         let (mut map, mut moving) =
             (ValueMap::default(), FxHashSet::from_iter([self.at.induction(b)]));
@@ -252,7 +233,7 @@ impl RowLoop {
             let group =
                 vector::own_mask_group(b.def(op)).expect("transfers and gathers take masks");
             b.set_operand_group(copy, group, &[mask]);
-            if op == self.write.0 && count == vector::WHOLE && self.is_nontemporal {
+            if op == self.write.0 && count == vector::WHOLE {
                 machine::set_nontemporal(b, copy);
             }
         }

@@ -9,7 +9,7 @@ mod realignment;
 
 use rustc_hash::FxHashSet;
 
-pub use self::alignment_peeling::{align_rows, store_rows};
+pub use self::alignment_peeling::store_rows;
 pub use self::realignment::store_tiles;
 use crate::analysis::effects;
 use crate::analysis::self_overlap::SelfOverlap;

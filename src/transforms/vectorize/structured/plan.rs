@@ -1,5 +1,6 @@
 //! What vectorizing a structured op has to respect, worked out before anything is built.
 
+use crate::analysis::lookups;
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
@@ -41,6 +42,14 @@ impl Plan {
         let widest = maps.iter().max_by_key(|map| map.results().len());
         let mut layout: Dims = (0..loops).collect();
         layout.sort_by_key(|&dim| widest.and_then(|map| map.position_of(dim)));
+        // A look-up that moves with more loops than any operand has the data that counts.
+        let lookups = lookups::loops_of_lookups(ir, op).into_iter().map(|it| it.concat());
+        let moving = |order: &Vec<usize>| (0..loops).filter(|dim| order.contains(dim)).count();
+        if let Some(order) = lookups.max_by_key(moving)
+            && moving(&order) > widest.map_or(0, |map| map.results().len())
+        {
+            layout.sort_by_key(|dim| order.iter().rposition(|it| it == dim));
+        }
 
         let needs_work = !sequential.is_empty()
             || maps.iter().any(|map| map.projected_permutation().is_none())

@@ -18,7 +18,7 @@ const MOST_ELEMENTS: usize = 16;
 /// The most pieces that one load is made of.
 const MOST_PIECES: usize = 9;
 /// Rows of this many lanes are read as they are, even if a pattern would cover several.
-const LONG_ROW: i64 = 8;
+pub(super) const LONG_ROW: i64 = 8;
 
 /// Subscripts, split into the loops that step through a dim one element at a time and the rest.
 pub struct Rows {
@@ -196,8 +196,10 @@ impl Widener<'_> {
                         .and_then(|it| it.as_static())
                         .is_some_and(|size| size < row)
             });
-            is_part_of_pixel
-                || slice.strides.last().is_some_and(|it| it.as_static().is_some_and(|it| it != 1))
+            // Pixels that are skipped leave gaps as well.
+            let dims = if row.is_some_and(|row| (1..=LONG_ROW).contains(&row)) { 2 } else { 1 };
+            let mut strides = slice.strides.iter().rev().take(dims);
+            is_part_of_pixel || strides.any(|it| it.as_static().is_some_and(|it| it != 1))
         };
         let window =
             chain.clone().next().filter(|_| self.longest_dim().is_some() && chain.any(has_gaps))?;

@@ -275,7 +275,20 @@ impl Widener<'_> {
             _ => return None,
         };
         (by > 0).then_some(())?;
-        x.map(&mut |x| self.separable(b, &AffineExpr::binary(kind, x.clone(), by.into())))
+        x.map(&mut |x| {
+            let whole = self.separable(b, &AffineExpr::binary(kind, x.clone(), by.into()));
+            whole.or_else(|| (kind == FloorDiv).then(|| self.near_quotient(b, x, by))?)
+        })
+    }
+
+    /// `x / divisor` as a choice of two numbers, if the lanes lie closer together than `divisor`.
+    fn near_quotient(&mut self, b: &mut Builder, x: &AffineExpr, divisor: i64) -> Option<Index> {
+        let Separated { uniform, lanes } = self.separated(x)?;
+        let (least, most) = self.span(&lanes)?;
+        (most.checked_sub(least)? < divisor).then_some(())?;
+        let first = (uniform + least).floor_div(divisor);
+        let room = first.clone() * divisor + (divisor - 1) - x.clone();
+        self.choice_by_sign(b, &room, Index::Sum(first.clone()), Index::Sum(first + 1))
     }
 
     fn separable(&self, ir: &Ir, expr: &AffineExpr) -> Option<Index> {

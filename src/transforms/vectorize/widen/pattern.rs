@@ -6,7 +6,7 @@
 //! may take in the gaps between them, but no more. Short last dims count as whole, so that the
 //! channels of a pixel share one contiguous read.
 
-use super::access::Rows;
+use super::access::{LONG_ROW, Rows};
 use super::subscripts::{MOST_TABULATED, Separated};
 use super::{Axis, Dims, Wide, Widener};
 use crate::analysis::effects;
@@ -104,11 +104,9 @@ impl Widener<'_> {
         let size = sides.iter().try_fold(1i64, |size, side| size.checked_mul(side.length()))?;
         let row = sides.iter().rfind(|side| !side.is_whole)?;
         let is_dense = ir.ty(source).strided().is_none_or(|it| it.strides.last() == Some(&1));
-        (size <= SPARSEST * lanes && row.length() > 1 && is_dense).then_some(Pattern {
-            source,
-            sides,
-            dims,
-        })
+        let pixel: i64 = sides.iter().filter(|side| side.is_whole).map(Side::length).product();
+        (size <= SPARSEST * lanes && (row.length() > 1 || pixel >= LONG_ROW) && is_dense)
+            .then_some(Pattern { source, sides, dims })
     }
 
     pub(super) fn hull(&self, b: &mut Builder, pattern: &Pattern) -> Window {
