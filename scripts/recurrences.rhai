@@ -27,6 +27,7 @@ fn select(op) {
 
 /// Schedules the recurrences among the loops of `function`.
 fn schedule(function) {
+    function.simplify_recurrences();
     for search in function.find_ops("scf.while") {
         let lanes = lanes_read(search);
         attempt(|| search.skip_ahead(8 * lanes).skip_ahead(min(lanes, 16)).remark("a search that skips blocks"));

@@ -11,7 +11,10 @@ fn pixel(op) {
     let size = 1;
     for at in range(dims.len() - 1, 0, -1) {
         let extent = if dims[at] != () { extents[dims[at]] };
-        if extent == () || extent > 7 && (at + 1 < dims.len() || 2 * extent > shape::lanes(op)) || size * extent > 36 { break; }
+        if extent == () || size * extent > 36 { break; }
+        // A row that fills more than half a register is packed only among many.
+        let is_packed = 2 * extent <= shape::lanes(op) || extent < min(shape::lanes(op), 16) && dims[at - 1] != () && shape::may_exceed(op, dims[at - 1], 255);
+        if extent > 7 && (at + 1 < dims.len() || !is_packed) { break; }
         found.push(dims[at]);
         size *= extent;
     }
@@ -53,6 +56,12 @@ fn in_phase(op, along, lanes) {
     lanes
 }
 
+/// The lanes of one register, for the operands that run along loop `along`.
+fn lanes_along(op, along) {
+    let maps = op.indexing_maps;
+    shape::lanes_of(op.operands.filter(|operand, at| maps[at].uses(along)))
+}
+
 /// Vectorizes along the output's rows, `rows` of them and `vectors` registers of each at a time.
 fn rows(op, rows, vectors) {
     let along = row_loop(op);
@@ -60,7 +69,7 @@ fn rows(op, rows, vectors) {
     let extents = op.extents;
     let whole = pixel(op);
     let size = whole.reduce(|size, dim| size * extents[dim], 1);
-    let lanes = shape::lanes(op);
+    let lanes = lanes_along(op, along);
     // As many pixels as end with a register, but a whole register of any operand that has one element for each.
     let is_packed = op.indexing_maps.all(|map| !map.uses(along) || whole.some(|dim| map.uses(dim)));
     let count = if is_packed { lanes / gcd(lanes, max(size, 1)) } else { lanes };
@@ -70,8 +79,20 @@ fn rows(op, rows, vectors) {
     op.masked_vectorize(shape::sizes(op, 1, chosen + (whole + planes(op, along)).map(|dim| [dim, max(extents[dim], 1)])));
 }
 
+/// The registers in a row of `op` if they are best written out, and else `()`. An op that only picks and
+/// moves elements would be held up by the branch at the end of each row.
+fn straight_row(op) {
+    let along = row_loop(op);
+    if along == () || op.iterators.len() < 2 || op.extents[along] == () || !pixel(op).is_empty() { return; }
+    let registers = shape::tiles(op.extents[along], lanes_along(op, along));
+    let is_light = op.body.len <= 12 && op.operands.len() + op.lookups.len() <= 3 && op.find_ops("math.*").is_empty();
+    if is_light && registers <= 32 && !op.find_ops("linalg.index").is_empty() { max(registers, 1) }
+}
+
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.
 fn any_rows(op, short, rows, vectors) {
+    let straight = straight_row(op);
+    if straight != () && rows == 1 { return rows(op, 1, straight); }
     // A body that computes its subscripts has copies for its borders already.
     let is_plain = pixel(op).is_empty() && (op.find_ops("linalg.index").is_empty() || op.body.len <= 6);
     for pair in shape::by_length(op, if is_plain { row_loop(op) }, shape::short_rows(op), false) {

@@ -18,8 +18,37 @@ fn summed_row(op) {
 /// The long parallel loop along which all operands are contiguous or the same, or `()`.
 fn row_across(op) {
     let row = shape::output_map(op).dims.get(-1);
-    let is_long = row != () && summed_row(op) == () && op.lookups.is_empty() && shape::may_exceed(op, row, 7);
-    if is_long && op.indexing_maps.all(|map| shape::suits(map, row)) { row }
+    if row == () || !shape::may_exceed(op, row, 7) || !op.indexing_maps.all(|map| shape::suits(map, row)) { return; }
+    let moving = op.lookups.filter(|lookup| lookup.some(|loops| loops.contains(row)));
+    let runs_along = moving.all(|lookup| lookup.extract(0, lookup.len() - 1).all(|loops| !loops.contains(row)));
+    if runs_along && (summed_row(op) == () || !moving.is_empty() && shape::may_exceed(op, row, 63)) { row }
+}
+
+/// Gives the fields of a byte, as in `w[k / 2] >> k % 2 * 4`, a loop of their own.
+fn split_fields(op) {
+    let along = op.iterators.len() - 1;
+    let fields = op.divisors[along].get(0) ?? 0;
+    let is_unpacked = [2, 4, 8].contains(fields) && !op.find_ops(["arith.shrui", "arith.shrsi"]).is_empty();
+    if is_unpacked && summed_row(op) == along && op.may_reorder { attempt(|| op.split_loop(along, fields)); }
+}
+
+/// The `[dim, size]` pairs for about `wanted` terms of a sum, from its row `along` outwards. Short loops
+/// of a known length are taken whole.
+fn block_of_terms(op, along, wanted) {
+    let summed = if op.may_reorder && along == op.iterators.len() - 1 { shape::loops(op, "reduction") } else { [along] };
+    let chosen = [];
+    let size = 1;
+    while !summed.is_empty() {
+        let dim = summed.pop();
+        let extent = if dim != () { op.extents[dim] };
+        if extent == () || summed.is_empty() && size == 1 || size * extent > max(wanted, if size < 16 { 64 } else { 0 }) {
+            let count = if size < 16 && size > 1 { max(wanted / size, 16) } else { max(wanted / size, 1) };
+            return chosen + [[dim, if dim != () { streams::in_phase(op, dim, count) }]];
+        }
+        chosen.push([dim, max(extent, 1)]);
+        size *= max(extent, 1);
+    }
+    chosen
 }
 
 /// For a sum over pixels that keeps their channels apart: the loops over those two. Else `()`.
@@ -40,7 +69,7 @@ fn of_pixels(op) {
 /// Whether each sum has so few terms that they would leave a register nearly empty.
 fn is_short(op) {
     let along = summed_row(op);
-    along != () && !shape::may_exceed(op, along, 4)
+    along != () && !shape::may_exceed(op, along, 4) && (!op.may_reorder || (shape::volume(op, shape::loops(op, "reduction")) ?? 32) < 32 || shape::loops(op, "reduction").len() == 1)
 }
 
 /// How many terms of a sum one step takes: a register of them, or what dot products need.
@@ -74,15 +103,16 @@ fn reduce(op, rows, vectors) {
     let parallel = shape::loops(op, "parallel");
     let row = if !parallel.is_empty() { parallel[-1] };
     let along = summed_row(op);
-    let lanes = vectors * terms(op);
+    let block = block_of_terms(op, along, vectors * terms(op));
     if is_short(op) {
         rows = shape::lanes(op);
+        block = [[along, 4]];
     } else if !op.may_reorder {
         if row != () && along != () && shape::may_exceed(op, row, 3) { attempt(|| turn_inputs(op, row, along)); }
         rows = side_by_side(op);
-        lanes = 1;
+        block = [];
     }
-    op.masked_vectorize(shape::sizes(op, 1, [[row, rows], [along, lanes]]));
+    op.masked_vectorize(shape::sizes(op, 1, [[row, rows]] + block));
 }
 
 /// Whether `op`, or a structured op up to `depth` steps before it, must keep the order of a sum.
@@ -153,6 +183,7 @@ fn of_groups(last, rows) {
 /// go singly, since L2 serves one row at a time fastest. Where a block would outgrow L1, the rows
 /// likely come from memory, which serves several best.
 fn alone(op, block) {
+    split_fields(op);
     let row = row_across(op);
     if row != () { return op.masked_vectorize(shape::sizes(op, 1, [[row, 4 * shape::lanes(op)]])); }
     if is_short(op) { return by_rows(op, shape::lanes(op), 1); }

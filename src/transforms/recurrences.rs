@@ -138,7 +138,8 @@ fn close_induction(ir: &mut Ir, target: Counted, at: usize) -> Option<()> {
     let all = affine::max(b, &[(Dim(1) - Dim(0)).ceil_div(step), 0.into()], &[start, end]);
     let (last, result) = (after(b, all), b.results(target)[at]);
     b.replace_uses(result, last);
-    b.point = Point::Before(b.ops(target.body(b)).next()?);
+    let head = b.ops(target.body(b)).next()?;
+    b.point = Point::Before(head);
     let done = affine::apply(b, (Dim(1) - Dim(0)).floor_div(step), &[start, counter.into()]);
     let current = after(b, done);
     b.replace_uses(running, current);

@@ -84,22 +84,16 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let (mask, rest) = (e.get(op.mask(ir)), e.get(op.pass_thru(ir)));
     let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
     let table = ir.ty(op.base(ir));
-    let plain = || read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest);
-    let is_small =
-        table.element_count().is_some_and(|count| count <= 2 * i64::from(rest.ty.count()));
-    if mask.is_always(-1)
-        && !is_small
-        && is_computed(ir, op.indices(ir))
-        && let Some(found) =
-            tables::look_nearby(base, e.get(narrowest(ir, op.indices(ir))), rest.ty, plain)
-    {
-        return e.finish(op, &[found]);
-    }
+    let (keys, narrow) = (e.get(op.indices(ir)), e.get(narrowest(ir, op.indices(ir))));
     let is_whole = op.offsets(ir).iter().all(|&offset| ir.constant_int(offset) == Some(0));
-    if let Some(count) = table.element_count().filter(|_| is_whole && table.is_row_major())
-        && let Some(found) = tables::look_up(base, count, e.get(op.indices(ir)), rest.ty)
-    {
-        return e.finish(op, &[rest.unless(mask, found)]);
+    let count = table.element_count().filter(|_| is_whole && table.is_row_major());
+    let from_table = || Some(rest.unless(mask, tables::look_up(base, count?, keys, rest.ty)?));
+    let plain = || read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest);
+    let is_small = count.is_some_and(|count| count <= 4 * i64::from(rest.ty.count()));
+    let nearby = (mask.is_always(-1) && !is_small && is_computed(ir, op.indices(ir)))
+        .then(|| tables::look_nearby(base, narrow, rest.ty, || from_table().unwrap_or_else(plain)));
+    if let Some(found) = nearby.flatten().or_else(from_table) {
+        return e.finish(op, &[found]);
     }
     let is_slow = !e.ll.target.fast_gather && !rest.ty.is_scalable() && mask.is_always(-1);
     // Indices that are read again may not be those that were checked.

@@ -227,7 +227,7 @@ impl Widener<'_> {
         let along = [self.longest_dim(), self.tile.wide(&self.layout).pop()];
         // Rows of a few lanes are packed side by side, each with an element of its own.
         let is_packed = along[1].is_some_and(|dim| {
-            self.tile.axes[dim].extent.size < LONG_ROW && self.tile.wide(&self.layout).len() > 1
+            self.tile.axes[dim].extent.size <= LONG_ROW && self.tile.wide(&self.layout).len() > 1
         });
         is_packed && length == 1 && !varying.is_empty()
             || along.into_iter().flatten().any(|dim| {
