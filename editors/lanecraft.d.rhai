@@ -642,6 +642,13 @@ fn masked_vectorize(_: Handle, sizes: ?) -> ?;
 /// Returns the scalar loop or op, which can be given smaller blocks in turn.
 fn skip_ahead(_: Handle, lanes: ?) -> ?;
 
+/// Rewrites carried values as the reductions, scans and subscripts that the vectorizers take.
+///
+/// A choice of the greater of two integers becomes a maximum, an update under a condition
+/// becomes one by a chosen term, and a value that grows by a constant follows from the loop's
+/// variable. Results stay the same. Returns whether anything changed.
+fn simplify_recurrences(_: Handle) -> ?;
+
 /// Gives a histogram private `copies`, so that equal neighbours do not wait for each other.
 ///
 /// The loop is unrolled, and its updates take turns. The copies are merged after the outermost
@@ -653,7 +660,7 @@ fn privatize(_: Handle, copies: ?) -> ?;
 
 /// Computes in 16 bits the integers that come from narrow ones and are truncated again.
 ///
-/// Ranges decide where that is exact. Use it before vectorizing: a register then holds twice
+/// Ranges decide where that is exact, and where the factors of a sum fit a dot product. Use it before vectorizing: a register then holds twice
 /// the lanes. Returns whether anything changed.
 fn narrow(_: Handle) -> ?;
 
@@ -1211,12 +1218,6 @@ fn peel_masked_loops(_: Handle) -> ?;
 ///
 /// A function that it changes is `finished`. Returns whether it changed any.
 fn store_rows_nontemporal(_: Handle, bytes: ?) -> ?;
-
-/// Gives elementwise loops along ragged rows of `bytes` or more a masked first step, so that no
-/// other store crosses a cache line.
-///
-/// It takes inner `scf.for` loops of a known length. Returns whether it changed any.
-fn align_stores(_: Handle, bytes: ?) -> ?;
 
 /// The same for mask-free loops that write one register to each of several rows, as transposes
 /// and stencils do.

@@ -465,6 +465,15 @@ class HandleMembers(Item):
         """
         return self.apply("skip_ahead", lanes)
 
+    def simplify_recurrences(self) -> Any:
+        r"""Rewrites carried values as the reductions, scans and subscripts that the vectorizers take.
+
+        A choice of the greater of two integers becomes a maximum, an update under a condition
+        becomes one by a chosen term, and a value that grows by a constant follows from the loop's
+        variable. Results stay the same. Returns whether anything changed.
+        """
+        return self.apply("simplify_recurrences")
+
     def privatize(self, copies: Any) -> Any:
         r"""Gives a histogram private `copies`, so that equal neighbours do not wait for each other.
 
@@ -481,7 +490,7 @@ class HandleMembers(Item):
     def narrow(self) -> Any:
         r"""Computes in 16 bits the integers that come from narrow ones and are truncated again.
 
-        Ranges decide where that is exact. Use it before vectorizing: a register then holds twice
+        Ranges decide where that is exact, and where the factors of a sum fit a dot product. Use it before vectorizing: a register then holds twice
         the lanes. Returns whether anything changed.
         """
         return self.apply("narrow")
@@ -1106,16 +1115,6 @@ class HandleMembers(Item):
         bytes: an integer from 0 up
         """
         return self.apply("store_rows_nontemporal", bytes)
-
-    def align_stores(self, bytes: Any) -> Any:
-        r"""Gives elementwise loops along ragged rows of `bytes` or more a masked first step, so that no
-        other store crosses a cache line.
-
-        It takes inner `scf.for` loops of a known length. Returns whether it changed any.
-
-        bytes: an integer from 0 up
-        """
-        return self.apply("align_stores", bytes)
 
     def store_tiles_nontemporal(self, bytes: Any) -> Any:
         r"""The same for mask-free loops that write one register to each of several rows, as transposes
