@@ -16,21 +16,51 @@ fn is_contiguous(root, around) {
     accesses(root).all(|access| [0, 1].contains(access.stride_along(around)))
 }
 
-/// Writes out the loops so short that they stand for channels or a window. That leaves the loop
-/// over pixels innermost.
-fn unroll_channels(function) {
+/// Whether `tiny` stands for channels or a window.
+fn is_short(tiny) {
+    let trips = tiny.extents[0];
+    let outer = tiny.parent;
+    if trips * tiny.find_ops("*").len > 1200 || !tiny.find_ops("affine.if").is_empty() { return false; }
+    if loops_in(tiny).len > 1 { return trips <= 4 && picks_channel(tiny); }
+    outer.is_loop && (trips <= 7 || tiny.results.len() == 1 && (is_filter(tiny, outer) || trips < 16 && outer.may_reorder && !tiny.may_reorder))
+}
+
+/// Writes out the short loops of `function` that pass `test`.
+fn unroll_short(function, test) {
     let changed = false;
     for tiny in loops_in(function).filter(|op| (op.extents[0] ?? 33) <= 32).reversed.to_array() {
-        let trips = tiny.extents[0];
-        let outer = tiny.parent;
-        let is_short = if loops_in(tiny).len > 1 {
-            trips <= 4 && picks_channel(tiny)
-        } else {
-            outer.is_loop && (trips <= 7 || tiny.results.len() == 1 && is_filter(tiny, outer))
-        };
-        if is_short && trips * tiny.find_ops("*").len <= 1200 && tiny.find_ops("affine.if").is_empty() { changed |= attempt(|| tiny.unroll()); }
+        if test.call(tiny) && is_short(tiny) { changed |= attempt(|| tiny.unroll()); }
     }
     if changed { function.canonicalize(); function.cse(); }
+}
+
+/// Whether the nest around `inner` is best scheduled as an elementwise op: it packs short rows, or its
+/// subscripts divide or are looked up.
+fn is_stream(inner) {
+    if !inner.parent.is_loop || loops_in(inner).len > 1 || inner.statements.len != 1 || !inner.results.is_empty() { return false; }
+    let is_packed = (inner.extents[0] ?? 16) < 16 && !picks_channel_table(inner);
+    is_packed || !inner.divisors[0].is_empty() || inner.body.len <= 6 && (inner.extents[0] ?? 513) <= 512 && is_contiguous(inner, inner) && moves_rows(inner)
+}
+
+/// Whether `inner` picks the row of a table in which data then picks the element.
+fn picks_channel_table(inner) {
+    accesses(inner).some(|access| access.varies_with(inner) && access.stride_along(inner) == () && access.name == "memref.load" && !inner.find_ops("arith.index_cast*").is_empty())
+}
+
+/// Whether `inner` only copies.
+fn moves_rows(inner) {
+    inner.statements.operands[0].definition?.name?.ends_with(".load") == true
+}
+
+/// Leaves the loop over pixels innermost, or makes an elementwise op of its nest.
+fn unroll_channels(function) {
+    unroll_short(function, |tiny| !tiny.results.is_empty());
+    for inner in loops_in(function).filter(|op| is_stream(op)).to_array() {
+        let outer = inner;
+        while outer.parent.is_loop && loops_in(outer.parent).len == loops_in(outer).len + 1 && outer.parent.statements.len == 1 { outer = outer.parent; }
+        if outer != inner { attempt(|| if !outer.raise().is_parallel { throw "it sums"; }); }
+    }
+    unroll_short(function, |tiny| true);
 }
 
 /// Whether `taps` moves a window, along the same elements as the long loop `outer`.

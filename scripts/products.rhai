@@ -44,7 +44,7 @@ fn suits(op) {
         let can_pack = operand == roles.wide && roles.row != () && map.is_projected_permutation && shape::may_exceed(op, roles.row, 4);
         if !can_pack && !stored.contains(operand) && !shape::suits(map, roles.column) { return false; }
     }
-    shape::may_exceed(op, roles.column, 3) && op.indexing_maps[roles.wide].uses(roles.column)
+    shape::may_exceed(op, roles.column, 3) && op.indexing_maps[roles.wide].uses(roles.column) && shape::looks_along(op, roles.column)
 }
 
 /// The elementwise ops that compute the start values of `op`, the last first.

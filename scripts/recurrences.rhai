@@ -27,7 +27,7 @@ fn select(op) {
 
 /// Schedules the recurrences among the loops of `function`.
 fn schedule(function) {
-    function.simplify_recurrences();
+    if function.simplify_recurrences() { function.canonicalize(); }
     for search in function.find_ops("scf.while") {
         let lanes = lanes_read(search);
         attempt(|| search.skip_ahead(8 * lanes).skip_ahead(min(lanes, 16)).remark("a search that skips blocks"));
@@ -40,7 +40,7 @@ fn schedule(function) {
             switch kind {
                 "selection" => select(inner),
                 "scan" => inner.super_vectorize([2 * lanes_read(inner)]),
-                "histogram" => inner.privatize(4),
+                "histogram" => if inner.statements.len <= 2 { inner.privatize(4); },
             }
         });
     }

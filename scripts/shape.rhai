@@ -62,6 +62,11 @@ fn suits(map, dim) {
     true
 }
 
+/// Whether loop `dim` moves only the last subscript of each look-up.
+fn looks_along(op, dim) {
+    op.lookups.all(|lookup| lookup.extract(0, lookup.len() - 1).all(|loops| !loops.contains(dim)))
+}
+
 /// The order of an operand's dims that makes it contiguous along loop `dim`.
 fn order_along(map, dim) {
     let dims = map.dims;

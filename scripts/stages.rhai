@@ -3,6 +3,7 @@
 import "bytes" as bytes;
 import "shape" as shape;
 import "streams" as streams;
+import "sums" as sums;
 
 /// The op that computes `value`, or the tensor of which that is a slice.
 fn source(value) {
@@ -70,7 +71,10 @@ fn is_window(op) {
     if terms == () || terms * op.body.len > 600 || op.inits[0].type.rank == 0 { return false; }
     let along = streams::row_loop(op);
     if along == () || !shape::may_exceed(op, along, 7) { return false; }
-    if !op.lookups.is_empty() { return terms <= 49; }
+    if !op.lookups.is_empty() {
+        let slides = op.lookups.some(|lookup| lookup.some(|loops| loops.len() > 1));
+        return terms <= if slides || !sums::is_grouped(op) { 49 } else { 8 };
+    }
     let maps = op.indexing_maps;
     if maps.some(|map| shape::slides(map, along)) {
         // Filters that share an image make a convolution.

@@ -2,6 +2,19 @@
 
 import "shape" as shape;
 
+/// The lanes of one register, for the operands that run along loop `along`.
+fn lanes_along(op, along) {
+    let maps = op.indexing_maps;
+    shape::lanes_of(op.operands.filter(|operand, at| maps[at].uses(along)))
+}
+
+/// Whether the rows along loop `along` should share registers. Those that fill more than half of one
+/// do only if loop `outer` has many.
+fn packs_rows(op, along, outer) {
+    let lanes = lanes_along(op, along);
+    2 * op.extents[along] <= lanes || op.extents[along] < min(lanes, 16) && outer != () && shape::may_exceed(op, outer, 255)
+}
+
 /// The parallel loops so short that a tile takes them whole: the channels of a pixel, or the rows
 /// and columns of a tiny matrix. One loop is always left over.
 fn pixel(op) {
@@ -12,9 +25,7 @@ fn pixel(op) {
     for at in range(dims.len() - 1, 0, -1) {
         let extent = if dims[at] != () { extents[dims[at]] };
         if extent == () || size * extent > 36 { break; }
-        // A row that fills more than half a register is packed only among many.
-        let is_packed = 2 * extent <= shape::lanes(op) || extent < min(shape::lanes(op), 16) && dims[at - 1] != () && shape::may_exceed(op, dims[at - 1], 255);
-        if extent > 7 && (at + 1 < dims.len() || !is_packed) { break; }
+        if extent > 7 && (at + 1 < dims.len() || !packs_rows(op, dims[at], dims[at - 1])) { break; }
         found.push(dims[at]);
         size *= extent;
     }
@@ -56,12 +67,6 @@ fn in_phase(op, along, lanes) {
     lanes
 }
 
-/// The lanes of one register, for the operands that run along loop `along`.
-fn lanes_along(op, along) {
-    let maps = op.indexing_maps;
-    shape::lanes_of(op.operands.filter(|operand, at| maps[at].uses(along)))
-}
-
 /// Vectorizes along the output's rows, `rows` of them and `vectors` registers of each at a time.
 fn rows(op, rows, vectors) {
     let along = row_loop(op);
@@ -69,7 +74,7 @@ fn rows(op, rows, vectors) {
     let extents = op.extents;
     let whole = pixel(op);
     let size = whole.reduce(|size, dim| size * extents[dim], 1);
-    let lanes = lanes_along(op, along);
+    let lanes = lanes_along(op, whole.get(0) ?? along);
     // As many pixels as end with a register, but a whole register of any operand that has one element for each.
     let is_packed = op.indexing_maps.all(|map| !map.uses(along) || whole.some(|dim| map.uses(dim)));
     let count = if is_packed { lanes / gcd(lanes, max(size, 1)) } else { lanes };
@@ -86,7 +91,7 @@ fn straight_row(op) {
     if along == () || op.iterators.len() < 2 || op.extents[along] == () || !pixel(op).is_empty() { return; }
     let registers = shape::tiles(op.extents[along], lanes_along(op, along));
     let is_light = op.body.len <= 12 && op.operands.len() + op.lookups.len() <= 3 && op.find_ops("math.*").is_empty();
-    if is_light && registers <= 32 && !op.find_ops("linalg.index").is_empty() { max(registers, 1) }
+    if is_light && shape::looks_along(op, along) && registers <= 32 && !op.find_ops("linalg.index").is_empty() { max(registers, 1) }
 }
 
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.

@@ -19,9 +19,8 @@ fn summed_row(op) {
 fn row_across(op) {
     let row = shape::output_map(op).dims.get(-1);
     if row == () || !shape::may_exceed(op, row, 7) || !op.indexing_maps.all(|map| shape::suits(map, row)) { return; }
-    let moving = op.lookups.filter(|lookup| lookup.some(|loops| loops.contains(row)));
-    let runs_along = moving.all(|lookup| lookup.extract(0, lookup.len() - 1).all(|loops| !loops.contains(row)));
-    if runs_along && (summed_row(op) == () || !moving.is_empty() && shape::may_exceed(op, row, 63)) { row }
+    let is_looked_up = op.lookups.some(|lookup| lookup.get(-1)?.contains(row) == true) && shape::may_exceed(op, row, 63);
+    if shape::looks_along(op, row) && (summed_row(op) == () || is_looked_up) { row }
 }
 
 /// Gives the fields of a byte, as in `w[k / 2] >> k % 2 * 4`, a loop of their own.

@@ -10,3 +10,4 @@ pub mod recurrence;
 pub mod reduction;
 pub mod reorder;
 pub mod self_overlap;
+pub mod uniform;

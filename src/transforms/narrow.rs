@@ -214,7 +214,16 @@ fn extended(b: &mut Builder, op: Op) -> Option<Known> {
     let source = (signed || *b.def(op) == arith::EXTUI).then(|| b.operands(op)[0])?;
     let count = 1i128 << b.ty(source).bits().filter(|&bits| bits <= 16)?;
     let range = if signed { (-count / 2, count / 2 - 1) } else { (0, count - 1) };
-    Some(Known { range, low: arith::cast(b, source, Type::I16, signed) })
+    // A field of a few bits has no sign.
+    let field = b.defining_op(source).and_then(|op| {
+        let right = i128::from(b.constant_int(*b.operands(op).get(1)?)?);
+        match b.def(op) {
+            def if *def == arith::ANDI && right >= 0 => Some((0, right)),
+            def if *def == arith::SHRUI && (1..16).contains(&right) => Some((0, (count - 1) >> right)),
+            _ => None,
+        }
+    });
+    Some(Known { range: field.unwrap_or(range), low: arith::cast(b, source, Type::I16, signed) })
 }
 
 /// Whether the low halves of `operands` hold all of them with a sign; `None` if not even without.

@@ -48,7 +48,8 @@ fn place(ir: &Ir, op: Op) -> Option<(Key, (TransferRead, i64))> {
         && window.is_lanewise(ir)
         && !window.in_bounds.contains(&false)
         && !window.ty.is_scalable()
-        && window.ty.element() != Type::I1
+        // Bytes shift across a register too slowly.
+        && window.ty.element().bits().is_none_or(|bits| bits > 8)
         && window.ty.shape().last() > Some(&WIDEST_SPAN)
         && (window.mask.is_none() || ir.defined_by::<ub::Poison>(read.padding(ir)).is_some());
     is_plain.then_some(())?;

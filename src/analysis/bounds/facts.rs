@@ -82,7 +82,12 @@ fn about_value(ir: &Ir, value: Value, it: Sum) -> Option<Facts> {
     let (cases, sign) = match ir.def(op) {
         _ if let Some(min) = ir.cast::<affine::Min>(op) => (of_map(ir, &min.applied(ir)), 1),
         _ if let Some(max) = ir.cast::<affine::Max>(op) => (of_map(ir, &max.applied(ir)), -1),
-        _ if ir.is::<linalg::Index>(op) => return Some(Facts::all([it])),
+        _ if let Some(index) = ir.cast::<linalg::Index>(op) => {
+            let owner = ir.ancestry(op).find_map(|outer| ir.cast::<linalg::Structured>(outer));
+            let size = owner.and_then(|owner| owner.static_loop_sizes(ir).get(index.position(ir)).copied());
+            let room = size.filter(|&size| size > 0).map(|size| negative(&it) + size);
+            return Some(Facts::all(room.into_iter().chain([it])));
+        }
         def if *def == arith::MINSI => (operands(), 1),
         def if *def == arith::MAXSI => (operands(), -1),
         def if *def == arith::DIVSI || *def == arith::DIVUI => {

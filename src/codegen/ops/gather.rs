@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::vector_memory::{read, write};
 use super::{Emitter, handlers, tables};
 use crate::analysis::effects;
+use crate::analysis::uniform::is_uniform;
 use crate::codegen::llvm::{Ty, Val};
 use crate::codegen::memref::Memref;
 use crate::diagnostic::Result;
@@ -65,6 +66,17 @@ fn is_computed(ir: &Ir, keys: Value) -> bool {
     scales
 }
 
+/// `indices` as a scalar that all lanes share, plus the rest. The rows of a resampling differ in the first alone.
+fn shared_and_own<'l>(e: &mut Emitter<'_, 'l>, indices: Value) -> (Val<'l>, Val<'l>) {
+    let (ir, indices) = (e.ir, narrowest(e.ir, indices));
+    let sum = ir.defining_op(indices).filter(|&op| *ir.def(op) == arith::ADDI);
+    let terms = sum.map_or(&[][..], |op| ir.operands(op));
+    match terms.iter().position(|&term| is_uniform(ir, term)) {
+        Some(at) => (e.get(terms[at]).lane(0), e.get(terms[1 - at])),
+        None => (e.ll.zero(e.get(indices).ty.element()), e.get(indices)),
+    }
+}
+
 /// The base's address, and that of each lane.
 fn addresses<'l>(
     e: &mut Emitter<'_, 'l>,
@@ -84,14 +96,16 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let (mask, rest) = (e.get(op.mask(ir)), e.get(op.pass_thru(ir)));
     let [base, lanes] = addresses(e, op.0, (&memref, &op.offsets(ir)), op.indices(ir), mask);
     let table = ir.ty(op.base(ir));
-    let (keys, narrow) = (e.get(op.indices(ir)), e.get(narrowest(ir, op.indices(ir))));
+    let keys = e.get(op.indices(ir));
     let is_whole = op.offsets(ir).iter().all(|&offset| ir.constant_int(offset) == Some(0));
     let count = table.element_count().filter(|_| is_whole && table.is_row_major());
     let from_table = || Some(rest.unless(mask, tables::look_up(base, count?, keys, rest.ty)?));
     let plain = || read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest);
     let is_small = count.is_some_and(|count| count <= 4 * i64::from(rest.ty.count()));
-    let nearby = (mask.is_always(-1) && !is_small && is_computed(ir, op.indices(ir)))
-        .then(|| tables::look_nearby(base, narrow, rest.ty, || from_table().unwrap_or_else(plain)));
+    let nearby = (!is_small && !rest.ty.is_scalable() && is_computed(ir, op.indices(ir))).then(|| {
+        let (parts, far) = (shared_and_own(e, op.indices(ir)), || from_table().unwrap_or_else(plain));
+        tables::look_nearby(base, parts, mask, rest.ty, far).map(|found| rest.unless(mask, found))
+    });
     if let Some(found) = nearby.flatten().or_else(from_table) {
         return e.finish(op, &[found]);
     }

@@ -85,29 +85,32 @@ pub fn look_up<'l>(address: Val<'l>, count: i64, keys: Val<'l>, ty: Ty) -> Optio
     Some(found.bitcast(ty))
 }
 
-/// The elements at `keys` from `address`, as a vector of type `ty`: by a permute if they lie within
-/// two registers, and else as `gather` gives them. `None` if the target cannot test that cheaply.
+/// The elements at `shared + keys` from `address`, as a vector of type `ty`: by a permute if those
+/// under `mask` lie within two registers, and else as `gather` gives them. `None` if the target
+/// cannot test that cheaply.
 ///
-/// Every key must be in bounds. Then so is all that lies between them, and no more is read.
+/// What lies between two elements of a buffer is in bounds too, and no more is read.
 pub fn look_nearby<'l>(
     address: Val<'l>,
-    keys: Val<'l>,
+    (shared, keys): (Val<'l>, Val<'l>),
+    mask: Val<'l>,
     ty: Ty,
     gather: impl FnOnce() -> Val<'l>,
 ) -> Option<Val<'l>> {
     let (ll, element) = (address.ll, Ty::int(8 * ty.lane_bytes()));
     let permute = Permute::of(ll.target, ty.bits()).filter(|it| it.entries > it.lanes)?;
-    (ty.count() >= 8 && ty.count() <= permute.lanes).then_some(())?;
-    let [least, most] = ["smin", "smax"].map(|end| keys.reduce(end));
-    let [first, last] = [least, most].map(|end| end.signed(Ty::I64));
-    let (start, count) = (address.advance(first, ty.lane_bytes().into()), last - first + 1);
+    ((8..=permute.lanes).contains(&ty.count()) && keys.ty.bits() >= 32).then_some(())?;
+    let top = i64::MAX >> (64 - keys.ty.bits().min(64));
+    let [least, most] = [("smin", top), ("smax", !top)].map(|(end, off)| keys.unless(!mask, off).reduce(end));
+    let is_near = (most - least).below_unsigned(i64::from(permute.entries)) & !most.lt(least);
+    let count = (most - least + 1).signed(Ty::I64).unless(!is_near, 0);
+    let start = address.advance((shared + least).signed(Ty::I64), ty.lane_bytes().into());
     let register = element.times(permute.lanes);
-    let is_far = count.gt(i64::from(permute.entries));
     let halves = [0, permute.lanes].map(|at| {
         let mask = first_lanes(count - i64::from(at), register.of(Ty::BOOL));
         read("masked.load", start.field(at * ty.lane_bytes()), 1, mask, ll.zero(register))
     });
-    let near = (keys - least.splat(keys.ty)).unsigned(element).slice(0, permute.lanes);
+    let near = (keys - least.splat(keys.ty)).unsigned(element).frozen().slice(0, permute.lanes);
     let found = permute.apply(Val::concatenate(&halves), 0, near).slice(0, ty.count());
-    Some(ll.replace_if(is_far, found.bitcast(ty), gather))
+    Some(ll.replace_if(!is_near, found.bitcast(ty), gather))
 }

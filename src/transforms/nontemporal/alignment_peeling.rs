@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{Versioning, element_bytes, only_write};
 use crate::analysis::bounds::{self, Bounds, Term};
 use crate::analysis::effects;
+use crate::analysis::uniform::is_uniform;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Transfer, TransferWrite};
@@ -239,23 +240,4 @@ impl RowLoop {
         }
         Values::new()
     }
-}
-
-/// Whether all lanes of `value` are the same.
-fn is_uniform(ir: &Ir, value: Value) -> bool {
-    let from_uniform = |op: Op| {
-        let keeps = ir.has(op, Traits::ELEMENTWISE)
-            || ir.is::<vector::Broadcast>(op)
-            || ir.is::<vector::ShapeCast>(op);
-        keeps
-            && ir
-                .operands(op)
-                .iter()
-                .all(|&operand| ir.ty(operand).shape().iter().all(|&size| size == 1))
-    };
-    ir.ty(value).shape().iter().all(|&size| size == 1)
-        || ir
-            .constant(value)
-            .is_some_and(|constant| constant.as_dense().is_none_or(|dense| dense.is_splat()))
-        || ir.defining_op(value).is_some_and(from_uniform)
 }

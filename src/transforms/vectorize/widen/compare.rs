@@ -8,7 +8,7 @@ use crate::analysis::bounds::{self, Sum, Term};
 use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
 use crate::dialects::{affine, scf, vector};
 use crate::ir::AffineExpr::{self, Const, Dim, Symbol};
-use crate::ir::{Builder, Dense, Ir, Op, Type, Value};
+use crate::ir::{AffineOp, Builder, Dense, Ir, Op, Type, Value};
 
 /// No size or trip count comes near this.
 const FAR: i64 = 1 << 60;
@@ -96,7 +96,12 @@ impl Widener<'_> {
             };
             return Some(Wide { value, dims });
         }
-        let lanes = lanes.linear();
+        let (table, lanes) = (self.table(&lanes, &dims), lanes.linear());
+        if let (&[dim], Some(table)) = (&dims[..], table)
+            && !matches!(lanes.terms(), [(Dim(_), _)])
+        {
+            return self.uneven_sign_mask(b, &uniform, (dim, &table));
+        }
         let first = self.without_overflow(b, &uniform)? + lanes.constant;
         let count = match lanes.terms() {
             [] => {
@@ -109,6 +114,48 @@ impl Widener<'_> {
         };
         let leading = self.leading_lanes(b, dims[0], &count);
         Some(if lanes.terms()[0].1 < 0 { leading } else { self.negated(b, &leading) })
+    }
+
+    /// The same for lanes that add `table` to `uniform` along `dim`, as in `i / 2`. A comparison
+    /// decides, but only where two masks of all or no lanes do not. Those mark the borders.
+    fn uneven_sign_mask(
+        &mut self,
+        b: &mut Builder,
+        uniform: &AffineExpr,
+        (dim, table): (usize, &[i64]),
+    ) -> Option<Wide> {
+        let (least, most) = (*table.iter().min()?, *table.iter().max()?);
+        let is_tame = least.unsigned_abs().max(most.unsigned_abs()) <= LARGEST_FACTOR;
+        (is_tame && self.assumed.is_none() && self.wild_symbols(b, uniform).is_empty()).then_some(())?;
+        let limit = self.at(b, &-uniform.clone(), |_| 0).into();
+        let limit = affine::min(b, &[Dim(0), Const(most + 1)], &[limit]);
+        let limit = affine::max(b, &[Dim(0), Const(least)], &[limit]);
+        let (ty, limit) = (self.tile.ty(&[dim], Type::I32), arith::value_of(b, limit));
+        let limit = arith::cast(b, limit, Type::I32, true);
+        let bits = Dense::from_bits(ty, table.iter().map(|&it| it as u128));
+        let sides = [arith::constant(b, bits.into()), vector::broadcast(b, limit, ty)];
+        let value = CmpI::build(b, sides[0], sides[1], CmpIPredicate::Sge).result(b);
+
+        let (scale, uniform) = self.without_quotient(b, uniform);
+        let (size, rises) = (self.tile.axes[dim].extent.size, table.first() <= table.last());
+        let [all, some] = [least, most].map(|lane| {
+            let sum = uniform.clone() + lane * scale;
+            let leading = self.leading_lanes(b, dim, &(if rises { -sum } else { sum + 1 } * size));
+            if rises { self.negated(b, &leading) } else { leading }
+        });
+        let holds = self.apply(b, &arith::ORI, &[Wide { value, dims: [dim][..].into() }, all]);
+        Some(self.apply(b, &arith::ANDI, &[holds, some]))
+    }
+
+    /// A factor, and `uniform` times that, in which a division that leaves no remainder is undone.
+    fn without_quotient(&self, ir: &Ir, uniform: &AffineExpr) -> (i64, AffineExpr) {
+        let undone = |(atom, factor): &(AffineExpr, i64)| {
+            let AffineExpr::Binary(AffineOp::FloorDiv, both) = atom else { return None };
+            let divisor = both.1.as_const().filter(|&it| (2..=64).contains(&it) && self.is_multiple(ir, &both.0, it))?;
+            let rest = (uniform.clone() - atom.clone() * *factor).simplified();
+            Some((divisor, rest * divisor + both.0.clone() * *factor))
+        };
+        uniform.linear().terms().iter().find_map(undone).unwrap_or((1, uniform.clone()))
     }
 
     /// The mask of the first `count` lanes along `dim`.
@@ -155,8 +202,12 @@ fn is_tame(ir: &Ir, sum: &Sum, depth: u32) -> bool {
         let is_narrow = |(source, _)| ir.ty(source).bits() <= Some(32);
         let picks_from_tame = |op: Op| {
             let picks = [affine::Min::DEF, affine::Max::DEF, &arith::MINSI, &arith::MAXSI];
+            let divides = [&arith::DIVSI, &arith::FLOORDIVSI, &arith::CEILDIVSI, &arith::SHRSI];
+            let is_natural = || bounds::is_nonnegative(ir, &bounds::sum(ir, ir.operands(op)[0]));
+            let shrinks = divides.contains(&ir.def(op))
+                || [&arith::DIVUI, &arith::SHRUI].contains(&ir.def(op)) && is_natural();
             let is_tame = |&it: &Value| is_tame(ir, &bounds::sum(ir, it), depth - 1);
-            depth > 0 && picks.contains(&ir.def(op)) && ir.operands(op).iter().all(is_tame)
+            depth > 0 && (shrinks || picks.contains(&ir.def(op))) && ir.operands(op).iter().all(is_tame)
         };
         scf::Axis::of(ir, value).is_some()
             || widened_from(ir, value).is_some_and(is_narrow)
