@@ -126,7 +126,7 @@ fn jam(inner, rows) {
             if accesses::trips(outer) < 8 * rows { throw "the triangle is too small for tiles"; }
             accesses::cut_rectangle(inner, outer, outer, rows);
         }
-        if outer.body.filter(|op| op.is_loop && op.varies_with(outer)).len > 0 { throw "the rows differ in length"; }
+        if sweeps::children(outer).some(|each| each.varies_with(outer)) { throw "the rows differ in length"; }
         let jammed = outer.unroll_and_jam(rows).main;
         for each in sweeps::children(jammed) { each.scalar_replace(); }
     })

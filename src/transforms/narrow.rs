@@ -219,7 +219,9 @@ fn extended(b: &mut Builder, op: Op) -> Option<Known> {
         let right = i128::from(b.constant_int(*b.operands(op).get(1)?)?);
         match b.def(op) {
             def if *def == arith::ANDI && right >= 0 => Some((0, right)),
-            def if *def == arith::SHRUI && (1..16).contains(&right) => Some((0, (count - 1) >> right)),
+            def if *def == arith::SHRUI && (1..16).contains(&right) => {
+                Some((0, (count - 1) >> right))
+            }
             _ => None,
         }
     });

@@ -84,7 +84,8 @@ fn about_value(ir: &Ir, value: Value, it: Sum) -> Option<Facts> {
         _ if let Some(max) = ir.cast::<affine::Max>(op) => (of_map(ir, &max.applied(ir)), -1),
         _ if let Some(index) = ir.cast::<linalg::Index>(op) => {
             let owner = ir.ancestry(op).find_map(|outer| ir.cast::<linalg::Structured>(outer));
-            let size = owner.and_then(|owner| owner.static_loop_sizes(ir).get(index.position(ir)).copied());
+            let size = owner
+                .and_then(|owner| owner.static_loop_sizes(ir).get(index.position(ir)).copied());
             let room = size.filter(|&size| size > 0).map(|size| negative(&it) + size);
             return Some(Facts::all(room.into_iter().chain([it])));
         }

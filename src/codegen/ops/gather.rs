@@ -102,10 +102,13 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
     let from_table = || Some(rest.unless(mask, tables::look_up(base, count?, keys, rest.ty)?));
     let plain = || read("masked.gather", lanes, rest.ty.lane_bytes(), mask, rest);
     let is_small = count.is_some_and(|count| count <= 4 * i64::from(rest.ty.count()));
-    let nearby = (!is_small && !rest.ty.is_scalable() && is_computed(ir, op.indices(ir))).then(|| {
-        let (parts, far) = (shared_and_own(e, op.indices(ir)), || from_table().unwrap_or_else(plain));
-        tables::look_nearby(base, parts, mask, rest.ty, far).map(|found| rest.unless(mask, found))
-    });
+    let nearby =
+        (!is_small && !rest.ty.is_scalable() && is_computed(ir, op.indices(ir))).then(|| {
+            let (parts, far) =
+                (shared_and_own(e, op.indices(ir)), || from_table().unwrap_or_else(plain));
+            tables::look_nearby(base, parts, mask, rest.ty, far)
+                .map(|found| rest.unless(mask, found))
+        });
     if let Some(found) = nearby.flatten().or_else(from_table) {
         return e.finish(op, &[found]);
     }

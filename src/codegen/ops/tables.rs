@@ -101,7 +101,8 @@ pub fn look_nearby<'l>(
     let permute = Permute::of(ll.target, ty.bits()).filter(|it| it.entries > it.lanes)?;
     ((8..=permute.lanes).contains(&ty.count()) && keys.ty.bits() >= 32).then_some(())?;
     let top = i64::MAX >> (64 - keys.ty.bits().min(64));
-    let [least, most] = [("smin", top), ("smax", !top)].map(|(end, off)| keys.unless(!mask, off).reduce(end));
+    let [least, most] =
+        [("smin", top), ("smax", !top)].map(|(end, off)| keys.unless(!mask, off).reduce(end));
     let is_near = (most - least).below_unsigned(i64::from(permute.entries)) & !most.lt(least);
     let count = (most - least + 1).signed(Ty::I64).unless(!is_near, 0);
     let start = address.advance((shared + least).signed(Ty::I64), ty.lane_bytes().into());

@@ -195,15 +195,23 @@ fn summed_row(ir: &Ir, op: Contract) -> Option<usize> {
     summed.next().filter(|&dim| summed.next().is_none() && rows.iter().all(|&row| row == dim))
 }
 
-/// Of several reduction dims of a float sum, the one that best fills a register.
+/// The reduction dim of a float sum that best fills a register, if only short dims follow it.
 fn longest_summed(ir: &Ir, op: Contract) -> Option<usize> {
     let (space, [lhs, rhs, kept]) = (op.space(ir), op.operand_dims(ir));
-    let is_long = |dim: &&usize| space[**dim] != vector::Extent::UNIT;
+    let is_long =
+        |dim: &&usize| space[**dim].size > 4 || !kept.contains(dim) && space[**dim].size > 1;
     let ends_in_sum =
         |dims: &[usize]| dims.iter().rfind(is_long).is_some_and(|it| !kept.contains(it));
     let summed = lhs.iter().copied().filter(|dim| !kept.contains(dim) && !space[*dim].scalable);
     let longest = summed.max_by_key(|&dim| space[dim].size.min(16))?;
-    let suits = ir.ty(op.acc(ir)).element().is_float() && ends_in_sum(&lhs) && ends_in_sum(&rhs);
+    // Four columns fill the narrowest register as they are.
+    let has_row = kept
+        .last()
+        .is_some_and(|&row| space[row].size == 4 && [lhs.last(), rhs.last()].contains(&Some(&row)));
+    let suits = ir.ty(op.acc(ir)).element().is_float()
+        && !has_row
+        && ends_in_sum(&lhs)
+        && ends_in_sum(&rhs);
     (suits && space[longest].size >= 16).then_some(longest)
 }
 

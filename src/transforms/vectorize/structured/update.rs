@@ -109,7 +109,8 @@ fn times_one(b: &mut Builder, body: &Widener, term: Value, old: &Wide) -> Option
         body.tile.wide(&body.wide(term).dims).pop().filter(|dim| !old.dims.contains(dim))?;
     let fits = b.ty(narrow) == Type::I8 || is_signed && b.ty(narrow) == Type::I16;
     let summed = body.wide(term).dims.into_iter().filter(|dim| !old.dims.contains(dim));
-    let (size, group) = (|dim: usize| body.tile.axes[dim].extent.size, Dot::group(b.ty(narrow)) as i64);
+    let (size, group) =
+        (|dim: usize| body.tile.axes[dim].extent.size, Dot::group(b.ty(narrow)) as i64);
     let is_long = size(along) % group == 0 && summed.map(size).product::<i64>() % (16 * group) == 0;
     let factor = (fits && is_long && b.ty(term) == Type::I32).then_some(if is_signed {
         narrow

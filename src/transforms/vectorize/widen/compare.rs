@@ -27,11 +27,19 @@ impl Widener<'_> {
         // Against a natural number, a negative one counts as larger.
         self.is_natural(b, operands[1]).then_some(())?;
         let mut below = self.compare_forms(b, &x, Slt, &y)?;
-        if !self.is_natural(b, operands[0]) {
+        if !self.is_natural(b, operands[0]) && self.assume_natural(&x).is_none() {
             let is_natural = self.compare_forms(b, &x, Sge, &Index::Sum(Const(0)))?;
             below = self.apply(b, &arith::ANDI, &[below, is_natural]);
         }
         Some(if predicate == Ult { below } else { self.negated(b, &below) })
+    }
+
+    /// Where lanes run ahead, makes it a condition for that that `index` is not negative.
+    fn assume_natural(&mut self, index: &Index) -> Option<()> {
+        let Index::Sum(sum) = index else { return None };
+        let Separated { uniform, lanes } = self.separated(sum)?;
+        let least = uniform + self.span(&lanes)?.0;
+        self.assumed.as_mut().map(|assumed| assumed.push(least))
     }
 
     /// The mask of a signed comparison.
@@ -126,7 +134,8 @@ impl Widener<'_> {
     ) -> Option<Wide> {
         let (least, most) = (*table.iter().min()?, *table.iter().max()?);
         let is_tame = least.unsigned_abs().max(most.unsigned_abs()) <= LARGEST_FACTOR;
-        (is_tame && self.assumed.is_none() && self.wild_symbols(b, uniform).is_empty()).then_some(())?;
+        (is_tame && self.assumed.is_none() && self.wild_symbols(b, uniform).is_empty())
+            .then_some(())?;
         let limit = self.at(b, &-uniform.clone(), |_| 0).into();
         let limit = affine::min(b, &[Dim(0), Const(most + 1)], &[limit]);
         let limit = affine::max(b, &[Dim(0), Const(least)], &[limit]);
@@ -151,7 +160,10 @@ impl Widener<'_> {
     fn without_quotient(&self, ir: &Ir, uniform: &AffineExpr) -> (i64, AffineExpr) {
         let undone = |(atom, factor): &(AffineExpr, i64)| {
             let AffineExpr::Binary(AffineOp::FloorDiv, both) = atom else { return None };
-            let divisor = both.1.as_const().filter(|&it| (2..=64).contains(&it) && self.is_multiple(ir, &both.0, it))?;
+            let divisor = both
+                .1
+                .as_const()
+                .filter(|&it| (2..=64).contains(&it) && self.is_multiple(ir, &both.0, it))?;
             let rest = (uniform.clone() - atom.clone() * *factor).simplified();
             Some((divisor, rest * divisor + both.0.clone() * *factor))
         };
@@ -207,7 +219,9 @@ fn is_tame(ir: &Ir, sum: &Sum, depth: u32) -> bool {
             let shrinks = divides.contains(&ir.def(op))
                 || [&arith::DIVUI, &arith::SHRUI].contains(&ir.def(op)) && is_natural();
             let is_tame = |&it: &Value| is_tame(ir, &bounds::sum(ir, it), depth - 1);
-            depth > 0 && (shrinks || picks.contains(&ir.def(op))) && ir.operands(op).iter().all(is_tame)
+            depth > 0
+                && (shrinks || picks.contains(&ir.def(op)))
+                && ir.operands(op).iter().all(is_tame)
         };
         scf::Axis::of(ir, value).is_some()
             || widened_from(ir, value).is_some_and(is_narrow)
