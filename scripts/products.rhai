@@ -74,7 +74,7 @@ fn with_neighbours(cut, op) {
     for start in before {
         if !tiled.loops[0].encloses(start) { attempt(|| start.fuse_into(tiled.loops[-1])); }
     }
-    if next != () { attempt(|| for each in tiled.loops { next.fuse_into(each); }); }
+    if next != () { attempt(|| next.fuse_into(tiled.loops[0])); }
     tiled
 }
 
