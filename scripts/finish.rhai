@@ -24,6 +24,7 @@ if nontemporal { functions.store_tiles_nontemporal(large); }
 // These take a dozen instructions or more, which holds the loads and the hardware prefetcher back.
 let slow = ["math.exp", "math.exp2", "math.log", "math.tanh", "math.erf", "math.sin", "math.cos", "math.powf"];
 if knob("prefetch", [true, false]) { functions.prefetch_inputs(slow, target.prefetch_bytes, 8); }
+if knob("prefetch_tiles", [true, false]) { functions.prefetch_tiles(target.l1); }
 if knob("share_loads", [true, false]) { functions.share_loads(); }
 
 functions.finished();

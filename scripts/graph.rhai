@@ -27,14 +27,14 @@ fn filters_last(op) {
     (dims.filter(|dim| !own.contains(dim)) + own).map(|dim| dims.index_of(dim))
 }
 
-/// Chooses the layouts of the convolutions and of attention's scores. The ops after them follow.
-fn choose_layouts(function) {
+/// Gives each of `ops` the layout that suits it, and says whether any changed.
+fn choose_layouts(ops) {
     let changed = false;
-    for op in reductions(function) {
+    for op in ops {
         let order = filters_last(op) ?? attention::queries_last(op);
         if order != () { changed |= attempt(|| op.transpose_result(order)); }
     }
-    if changed { function.fold_data_movement(); }
+    changed
 }
 
 /// Whether `op` is the epilogue of a contraction that is no part of attention.
@@ -60,11 +60,20 @@ fn may_take_producers(op) {
     })
 }
 
+/// Whether `op` only widens or centres one tensor, which costs less than storing the result.
+fn is_cheaper_than_storing(op) {
+    if !op.is_structured || !op.is_parallel || op.results.len() != 1 || op.consumers.len < 2 { return false; }
+    let steps = op.find_ops(["arith.*", "math.*", "tensor.*"]);
+    let rank = op.iterators.len();
+    steps.len == 1 && ["arith.extf", "arith.subf"].contains(steps.name) && op.inputs.filter(|input| input.type.rank == rank).len() == 1
+}
+
 /// Merges elementwise ops into their users. What depends only on constants is computed first.
 fn fuse(function) {
     let constant = function.find_ops("linalg.*", |op| op.is_structured && op.results.some(|result| result.is_constant));
     constant.fuse_elementwise();
     function.evaluate_constants();
+    for op in function.find_ops("linalg.*", |op| is_cheaper_than_storing(op)).reversed { op.rematerialize(); }
     function.find_ops("linalg.*", |op| op.is_structured && op.is_parallel).fuse_elementwise();
     function.find_ops("linalg.*", |op| op.is_structured && !op.is_parallel && may_take_producers(op)).fuse_elementwise();
 }
@@ -77,11 +86,13 @@ fn simplify(function) {
     for op in reductions(function) {
         if op.inputs.get(0)?.definition?.name == "tensor.insert_slice" { attempt(|| op.split_phases()); }
     }
+    // Convolutions choose first, as a reshape after them could otherwise split their filters.
+    choose_layouts(reductions(function).filter(|op| op.name.contains("conv")));
     if function.fold_data_movement() { function.cse(); }
     for op in reductions(function) {
         if op.type.element.is_integer && op.inputs.len() >= 2 { attempt(|| op.factor_zero_points()); }
     }
-    choose_layouts(function);
+    if choose_layouts(reductions(function)) { function.fold_data_movement(); }
     fuse(function);
     function.canonicalize();
     for pad in function.find_ops("tensor.pad") {

@@ -26,6 +26,7 @@ pub mod pattern_sets;
 pub mod prefetch_inputs;
 pub mod privatize;
 pub mod recurrences;
+pub mod prefetch_tiles;
 pub mod specialize;
 pub mod structured;
 mod tabulate;

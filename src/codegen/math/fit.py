@@ -81,15 +81,30 @@ def array(numbers, bits):
 
 
 def series(name, about, function, weight, low, high, single=None, double=None):
-    """A polynomial of degree `single` for f32 and `double` for f64. `high` may be a pair."""
-    highs = high if isinstance(high, tuple) else (high, high)
+    """A polynomial of degree `single` for f32 and `double` for f64."""
     fields, errors = [], []
-    for field, bits, degree, end in zip(("single", "double"), (32, 64), (single, double), highs):
-        p, _, error = remez(function, weight, mpf(low), mpf(end), degree) if degree else ([], 0, 0)
+    for field, bits, degree in (("single", 32, single), ("double", 64, double)):
+        p, _, error = remez(function, weight, mpf(low), mpf(high), degree) if degree else ([], 0, 0)
         fields.append(f"{field}: {array(p, bits)}")
         errors += [f"{float(error):.1e} in f{bits}"] if degree else []
     print(f"\n/// {about}\n/// Error before rounding: {', '.join(errors)}.")
     print(f"pub const {name}: Series = Series {{ {', '.join(fields)} }};")
+
+
+def odd_pieces(name, function, width, limit, degree):
+    """16 polynomials, each around one multiple of `width`."""
+    pieces, worst = [], 0
+    for at in range(16):
+        centre = at * mpf(width)
+        slope = lambda t, x=centre: (function(x + t) - function(x)) / t
+        weight = lambda t, x=centre: t / function(x + t)
+        half = mpf(width) / 2 * 1.001
+        p, _, error = remez(slope, weight, -half if at else mpf(0), half, degree - 1)
+        pieces.append([function(centre), *p])
+        worst = max(worst, error)
+    powers = ", ".join(array(power, 32)[1:] for power in zip(*pieces))
+    print(f"\n/// Relative error before rounding: {float(worst):.1e}.")
+    print(f"pub const {name}: OddPieces = OddPieces {{ width: {width}, limit: {limit}, powers: &[{powers}] }};")
 
 
 def odd_ratio(name, function, limit, degree, denominator_degree):
@@ -104,7 +119,7 @@ def odd_ratio(name, function, limit, degree, denominator_degree):
 print("//! Minimax coefficients, lowest power first. Written by `fit.py`.\n")
 print("// Some lie near named constants by nature, and must stay as they were fitted.")
 print("#![allow(clippy::approx_constant)]\n")
-print("use super::{OddRatio, Series};")
+print("use super::{OddPieces, OddRatio, Series};")
 
 half = log(2) / 2 * 1.001
 series("EXP", "`(exp(r) - 1) / r` for `|r| <= ln(2) / 2`.",
@@ -134,9 +149,10 @@ series("ATAN", "`(atan(t) - t) / t^3` in `t^2`, for `|t| <= 1`.",
        lambda z: (atan(sqrt(z)) - sqrt(z)) / z**1.5, lambda z: z**1.5 / atan(sqrt(z)), 0, 1, 7, 19)
 
 series("ERF_SMALL", "`erf(x) / x - 1` in `x^2`, for `|x| <= 1`.",
-       lambda z: erf(sqrt(z)) / sqrt(z) - 1, lambda z: sqrt(z) / erf(sqrt(z)), 0, 1, 5, 11)
+       lambda z: erf(sqrt(z)) / sqrt(z) - 1, lambda z: sqrt(z) / erf(sqrt(z)), 0, 1, double=11)
 series("ERF_LARGE", "`ln(erfc(1 + v))`, from 0 to where `erf` rounds to 1.",
-       lambda v: log(erfc(1 + v)), lambda v: erfc(1 + v) + 2e-15, 0, (3, 5), 6, 17)
+       lambda v: log(erfc(1 + v)), lambda v: erfc(1 + v) + 2e-15, 0, 5, double=17)
+odd_pieces("ERF_SINGLE", erf, 0.265625, 4.0, 5)
 
 odd_ratio("TANH_FAST", tanh, 7.0, 3, 3)
 odd_ratio("ERF_FAST", erf, 3.5, 4, 3)

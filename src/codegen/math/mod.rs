@@ -9,6 +9,7 @@ mod exp;
 pub mod fast;
 mod hyperbolic;
 mod log;
+mod pieces;
 mod pow;
 mod special;
 
@@ -20,6 +21,7 @@ pub use pow::pow;
 pub use special::{cos, erf, sin, tan};
 
 use super::llvm::{Ty, Val};
+use pieces::OddPieces;
 
 /// A polynomial for each precision, lowest power first.
 pub struct Series {

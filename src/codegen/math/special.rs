@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_1_PI, PI};
 
-use super::coefficients::{ERF_LARGE, ERF_SMALL, SIN, TAN};
+use super::coefficients::{ERF_LARGE, ERF_SINGLE, ERF_SMALL, SIN, TAN};
 use super::{Val, Whole, by_precision, exp, unless_beyond};
 
 /// `size - turns * pi`.
@@ -53,8 +53,11 @@ pub fn tan(x: Val) -> Val {
 }
 
 pub fn erf(x: Val) -> Val {
+    if x.ty.bits() == 32 {
+        return ERF_SINGLE.at(x);
+    }
     let size = x.abs();
     let small = x.fma(ERF_SMALL.at(x * x), x);
-    let complement = exp(ERF_LARGE.at(size.at_most(by_precision(x, 4.0, 6.0)) - 1.0));
+    let complement = exp(ERF_LARGE.at(size.at_most(6.0) - 1.0));
     small.unless(size.ge(1.0), (-complement + 1.0).with_sign_of(x))
 }

@@ -28,6 +28,27 @@ func.func @fill(%v: vector<4x16xf32>, %y: memref<4x4096xf32>) {
   return
 }";
 
+const PANELS: &str = "\
+func.func @panels(%x: memref<8x64xf32>, %w: memref<2x64x16xf32>, %y: memref<8x16xf32>) {
+  %pad = arith.constant 0.0 : f32
+  %zero = arith.constant dense<0.0> : vector<16xf32>
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %c64 = arith.constant 64 : index
+  scf.for %i = %c0 to %c8 step %c1 {
+    %sum = scf.for %k = %c0 to %c64 step %c1 iter_args(%s = %zero) -> vector<16xf32> {
+      %a = vector.transfer_read %x[%i, %k], %pad {in_bounds = [true]} : memref<8x64xf32>, vector<1xf32>
+      %b = vector.transfer_read %w[%c0, %k, %c0], %pad {in_bounds = [true, true]} : memref<2x64x16xf32>, vector<1x16xf32>
+      %t = vector.contract {indexing_maps = [affine_map<(j, k) -> (k)>, affine_map<(j, k) -> (k, j)>, affine_map<(j, k) -> (j)>],
+                            iterator_types = [\"parallel\", \"reduction\"]} %a, %b, %s : vector<1xf32>, vector<1x16xf32> into vector<16xf32>
+      scf.yield %t : vector<16xf32>
+    }
+    vector.transfer_write %sum, %y[%i, %c0] {in_bounds = [true]} : vector<16xf32>, memref<8x16xf32>
+  }
+  return
+}";
+
 const TAPS: &str = "\
 func.func @taps(%x: memref<18xf32>) -> (vector<16xf32>, vector<16xf32>, vector<16xf32>) {
   %pad = arith.constant 0.0 : f32
@@ -120,6 +141,21 @@ payload.canonicalize();"#)
     fn prefetch_inputs(ir: &mut Ir, root: Op, slow: Vec<&str>, bytes: usize, lines: usize) -> Result<bool> {
         let rules = transforms::prefetch_inputs::Rules { slow: &slow, bytes: bytes as i64, lines };
         Ok(transforms::prefetch_inputs::prefetch_inputs(ir, root, &rules))
+    }
+
+    /// Prefetches for the register tiles of contractions, from buffers of `bytes` or more.
+    ///
+    /// The tiles that share a dense panel fetch the one after it, a little in each step of their
+    /// sums. Before its sum, a tile fetches what its epilogue will read, and what the next tile
+    /// starts from. Returns whether it added
+    /// any prefetch.
+    #[verb(
+        each_root,
+        idle = "no long loop around a `vector.contract` reuses a panel or is followed by reads",
+        example(PANELS, "payload.prefetch_tiles(0);")
+    )]
+    fn prefetch_tiles(ir: &mut Ir, root: Op, bytes: usize) -> Result<bool> {
+        Ok(transforms::prefetch_tiles::prefetch_tiles(ir, root, bytes as i64))
     }
 
     /// Replaces three or more vector reads of the same rows, a few elements apart, by one wider

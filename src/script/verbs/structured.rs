@@ -10,6 +10,15 @@ use crate::transforms::structured::{
     self, Partials, Recompute, Schedule, SplitPoint, TileSize, Tiled,
 };
 
+const TWO_READERS: &str = "\
+func.func @two_readers(%x: tensor<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
+  %e = tensor.empty() : tensor<8xf32>
+  %n = linalg.negf ins(%x : tensor<8xf32>) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+  %a = linalg.abs ins(%n : tensor<8xf32>) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+  %b = linalg.exp ins(%n : tensor<8xf32>) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+  return %a, %b : tensor<8xf32>, tensor<8xf32>
+}";
+
 const EXP_AND_SUM: &str = "\
 func.func @exp_sum(%x: tensor<?xf32>, %e: tensor<?xf32>, %s: tensor<f32>) -> (tensor<?xf32>, tensor<f32>) {
   %exp = linalg.exp ins(%x : tensor<?xf32>) outs(%e : tensor<?xf32>) -> tensor<?xf32>
@@ -153,6 +162,15 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
     #[verb(each_root, idle = "no elementwise op on tensors feeds a structured op that can take it without repeating work", example(EXP_AND_SUM, "payload.fuse_elementwise();"))]
     fn fuse_elementwise(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(structured::fuse_all_elementwise(ir, root))
+    }
+
+    /// Gives each structured op that reads a result of this one its own copy, and returns the copies.
+    ///
+    /// `fuse_elementwise` can then merge each into its reader, so that a cheap result is computed
+    /// again and never stored. It refuses memrefs and side effects.
+    #[verb(each_op, example(TWO_READERS, r#"payload.match_op("linalg.negf").rematerialize();"#))]
+    fn rematerialize(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
+        structured::rematerialize(ir, op)
     }
 
     /// Reorders the loops of an op or of a nest: new loop `i` is old loop `order[i]`.

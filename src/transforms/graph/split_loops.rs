@@ -131,6 +131,8 @@ fn is_column(ir: &Ir, op: Structured, along: usize) -> bool {
 /// A reduction keeps the rows of its output whole, as those fill its registers. It splits a
 /// reduction loop only for an elementwise producer, which it may then take in.
 fn sink_collapse(b: &mut Builder, op: Op) -> Option<()> {
+    // A transpose goes the other way: it sinks through a collapse.
+    b.results(op).first().filter(|&&result| Move::of(b, result).is_none())?;
     let op = Structured(op);
     op.inputs(b).into_iter().enumerate().find_map(|(at, input)| {
         let collapse = b.defined_by::<CollapseShape>(uncast(b, input))?;

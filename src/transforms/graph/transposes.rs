@@ -3,14 +3,17 @@
 //! and passes the transpose on. So a layout that one op chooses holds until another op chooses, and
 //! data is only moved at the ends.
 
+use rustc_hash::FxHashMap;
+
 use super::dimwise::Dimwise;
 use super::monomial::Monomial;
 use super::reshapes::{is_on_plain_tensors, uniform_like};
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, IteratorType, Structured, Transpose};
-use crate::dialects::{shaped, tensor};
-use crate::ir::{AffineMap, Builder, Ir, Mixeds, Op, Use, Value, Values};
+use crate::dialects::{affine, arith, shaped};
+use crate::dialects::tensor::{self, CollapseShape, ExpandShape, Extract};
+use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixeds, Op, Use, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::canonicalize::linalg::is_structured;
 use crate::transforms::motion::has_effects;
@@ -22,6 +25,8 @@ pub static PATTERNS: &[Pattern] = &[
     Pattern::on_any(is_structured, "fold-move", fold_move),
     Pattern::on_any(is_structured, "follow-layout", follow_layout),
     Pattern::on_any(Dimwise::is_kind, "sink-transpose", sink_through_dimwise),
+    Pattern::on(CollapseShape::DEF, "sink-transpose-collapse", sink_through_collapse),
+    Pattern::on(Extract::DEF, "element-of-move", element_of_move),
 ];
 
 /// A tensor that is only a transpose or a broadcast of another.
@@ -142,6 +147,30 @@ pub fn blank_of(ir: &Ir, mut tensor: Value) -> Value {
     tensor
 }
 
+/// Each tensor that the body of `op` looks elements up in, with the sum of the loops that each of
+/// its subscripts depends on.
+fn looked_up(ir: &Ir, op: Structured, form: &Form) -> Vec<Indexed> {
+    let count = form.iterators.len();
+    let mut loops = FxHashMap::<Value, Vec<usize>>::default();
+    for (&element, (_, map)) in ir.arguments(op.body(ir)).iter().zip(form.operands()) {
+        loops.insert(element, (0..count).filter(|&dim| map.uses_dim(dim)).collect());
+    }
+    let mut found = vec![];
+    for inner in ir.body_ops(op.body(ir)) {
+        let of = |value: &Value| loops.get(value).into_iter().flatten().copied();
+        if let Some(read) = ir.cast::<Extract>(inner) {
+            let sum = |index| of(&index).fold(AffineExpr::Const(0), |sum, dim| sum + AffineExpr::Dim(dim));
+            found.push((read.tensor(ir), AffineMap::new(count, 0, read.indices(ir).into_iter().map(sum))));
+        }
+        let asked = ir.cast::<linalg::Index>(inner).map(|index| index.position(ir));
+        let mut own: Vec<usize> = ir.operands(inner).iter().flat_map(of).chain(asked).collect();
+        own.sort_unstable();
+        own.dedup();
+        loops.extend(ir.results(inner).iter().map(|&result| (result, own.clone())));
+    }
+    found
+}
+
 fn follow_layout(b: &mut Builder, op: Op) -> Option<()> {
     let (op, results) = (Structured(op), b.results(op));
     let form = Form::of(b, op);
@@ -156,7 +185,9 @@ fn follow_layout(b: &mut Builder, op: Op) -> Option<()> {
             && map.results().last()?.uses_dim(*loops.last()?);
         suits.then_some((*input, loops))
     };
-    let layouts: Vec<(Value, Vec<usize>)> = form.inputs.iter().filter_map(layout).collect();
+    let looked_up = looked_up(b, op, &form);
+    let layouts: Vec<(Value, Vec<usize>)> =
+        form.inputs.iter().chain(&looked_up).filter_map(layout).collect();
     // What finishes a reduction follows that. Any other op changes only if no input suits it.
     let is_reduced = |(input, _): &&(Value, _)| {
         let producer = b.defined_by::<Structured>(*input);
@@ -171,7 +202,12 @@ fn follow_layout(b: &mut Builder, op: Op) -> Option<()> {
         Some(user) => {
             (used.index as usize) < user.input_count(b) && b.block_of(user) == b.block_of(op)
         }
-        None => b.is::<Dimwise>(used.op) || b.is::<shaped::Dim>(used.op),
+        None => {
+            b.is::<Dimwise>(used.op)
+                || b.is::<shaped::Dim>(used.op)
+                || b.is::<Extract>(used.op)
+                || shaped::is_regrouping(b, used.op)
+        }
     };
     let is_temporary = b.defined_by::<tensor::Empty>(blank_of(b, form.inits[at].0)).is_some()
         && b.uses(result).iter().all(absorbs);
@@ -204,5 +240,54 @@ fn sink_through_dimwise(b: &mut Builder, op: Op) -> Option<()> {
     let heir = b.defining_op(new)?;
     b.forward(op, &[heir]);
     b.replace(op, &[back]);
+    Some(())
+}
+
+/// Dims that a transpose keeps side by side are merged before it.
+fn sink_through_collapse(b: &mut Builder, op: Op) -> Option<()> {
+    let (source, result) = (b.operands(op)[0], b.result(op));
+    let moved = Move::of(b, source).filter(|_| b.home(source) == b.block_of(op))?;
+    // An `expand_shape` cancels the collapse, and may have made it.
+    (!b.users(result).any(|user| b.is::<ExpandShape>(user))).then_some(())?;
+    let places = inverse_order(&moved.order()?);
+    let runs = shaped::groups(b, op).into_iter().map(|group| {
+        let run = places[group.start]..places[group.start] + group.len();
+        places[group].iter().copied().eq(run.clone()).then_some(run)
+    });
+    let runs = runs.collect::<Option<Vec<_>>>()?;
+    let mut groups = runs.clone();
+    groups.sort_by_key(|group| group.start);
+    let order = runs.iter().map(|run| groups.iter().position(|group| group == run));
+    let order = order.collect::<Option<Vec<usize>>>().filter(|order| !order.is_sorted())?;
+    let merged = shaped::collapse_shape(b, moved.source, &groups);
+    let back = transposed(b, merged, &order);
+    let back = shaped::cast(b, back, b.ty(result));
+    b.replace(op, &[back]);
+    Some(())
+}
+
+/// Reads an element from before a transpose, a broadcast or an `expand_shape`.
+fn element_of_move(b: &mut Builder, op: Op) -> Option<()> {
+    let tensor = Extract(op).tensor(b);
+    let (source, subscripts) = match b.defined_by::<ExpandShape>(tensor) {
+        Some(expand) => {
+            let shape = b.ty(tensor).shape();
+            let merged = |group: std::ops::Range<usize>| {
+                let mut dims = group.filter(|&dim| shape[dim] != 1);
+                let first = dims.next().map_or(AffineExpr::Const(0), AffineExpr::Dim);
+                dims.try_fold(first, |sum, dim| {
+                    (shape[dim] > 0).then(|| sum * shape[dim] + AffineExpr::Dim(dim))
+                })
+            };
+            let groups = shaped::groups(b, expand.0).into_iter();
+            (expand.src(b), groups.map(merged).collect::<Option<Vec<_>>>()?)
+        }
+        None => Move::of(b, tensor).map(|moved| (moved.source, moved.map.results().to_vec()))?,
+    };
+    let indices: Mixeds = Extract(op).indices(b).into_iter().map(Into::into).collect();
+    let indices: Mixeds = subscripts.into_iter().map(|it| affine::apply(b, it, &indices)).collect();
+    let indices = arith::values_of(b, &indices);
+    let element = shaped::read_element(b, source, &indices);
+    b.replace(op, &[element]);
     Some(())
 }

@@ -26,3 +26,4 @@ expect::refusal(|| product("tensor", 200000, "i8", "i64").factor_zero_points());
 expect::refusal(|| only("%x: tensor<1x4x4x2xi8>, %w: tensor<3x3x2x5xi8>, %p: i32, %y: tensor<1x2x2x5xi32>",
     `%r = linalg.conv_2d_nhwc_hwcf_q ins(%x, %w, %p, %p : tensor<1x4x4x2xi8>, tensor<3x3x2x5xi8>, i32, i32)
           outs(%y : tensor<1x2x2x5xi32>) -> tensor<1x2x2x5xi32>`).factor_zero_points());
+expect::refusal(|| product("memref", 8, "f32", "f32").rematerialize());

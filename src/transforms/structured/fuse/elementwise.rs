@@ -10,7 +10,7 @@
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::shaped;
-use crate::ir::{AffineMap, Ir, Op, Value, Values};
+use crate::ir::{AffineMap, Ir, Op, Use, Value, ValueMap, Values};
 use crate::transforms::motion::has_effects;
 use crate::transforms::structured::arguments::as_structured;
 use crate::transforms::structured::form::{Form, inherit_attributes, inline_body, inverse};
@@ -173,6 +173,29 @@ pub fn fuse_all_elementwise(ir: &mut Ir, root: Op) -> bool {
         }
     }
     changed
+}
+
+/// Gives each structured op that reads a result of `op` its own copy of `op`, and gives all those.
+pub fn rematerialize(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
+    let op = as_structured(ir, op)?;
+    if ir.results(op).is_empty() || has_effects(ir, op.0) {
+        return Err(ir.error(op, "only an op on tensors with no side effects can be repeated"));
+    }
+    let uses = ir.results(op).iter().flat_map(|&result| ir.uses(result).iter());
+    let mut users: Vec<Op> = uses.map(|used| used.op).filter(|&it| ir.is::<Structured>(it)).collect();
+    users.sort_unstable();
+    users.dedup();
+    let mut copies = vec![op.0];
+    for user in users.into_iter().skip(1) {
+        let copy = ir.before(user).clone_op(op.0, &mut ValueMap::default());
+        for (at, operand) in Values::from_slice(ir.operands(user)).into_iter().enumerate() {
+            if let Some(result) = ir.results(op).iter().position(|&it| it == operand) {
+                ir.set_operand(Use { op: user, index: at as _ }, ir.results(copy)[result]);
+            }
+        }
+        copies.push(copy);
+    }
+    Ok(copies)
 }
 
 fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
