@@ -7,6 +7,9 @@
 import "shape" as shape;
 import "streams" as streams;
 
+/// Up to this many tiles of rows do not repay a copy of their panel.
+const FEW_TILES = 16;
+
 /// The loop along the output's rows (`.column`), the input that is loaded by such rows (`.wide`),
 /// and the loop across them that can share those loads (`.row`), if there is one.
 fn roles_of(op) {
@@ -151,7 +154,7 @@ fn pack_panel(op, above) {
     let order = shape::order_along(op.indexing_maps[roles.wide], roles.column);
     for copy in op.promote(roles.wide, #{above: above, order: order}).copies {
         if streams::crossing_loop(copy) == () {
-            streams::rows(copy, 1, 1);
+            streams::rows(copy, 1, shape::tiles(copy.max_extents[shape::output_map(copy).dims[-1]] ?? 1, shape::lanes(copy)));
         } else {
             streams::squares(copy, min(shape::lanes(copy), 8));
         }
@@ -271,13 +274,40 @@ fn sum_order(op) {
 /// The tile (`.rows`, `.vectors`), how many steps of the sum it takes at a time (`.depth`), whether
 /// panels are copied at run time (`.pack`), whether each tile of rows goes through all panels
 /// (`.rows_first`), and if a panel would outgrow L2, how much of the outer sum is done at once (`.span`).
+/// With a `.block`, that many rows at a time go through all panels, which are then copied.
 fn plan(op) {
+    let plan = tile_plan(op);
+    if !outgrows_l2(op, plan) { return plan; }
+    // A copied panel takes a quarter of L2, which leaves room for the rows that go by. Those of a
+    // block stay in L3.
+    let bytes = op.inputs[0].type.bits / 8;
+    let summed = shape::loops(op, "reduction")[0];
+    let longest = target.l2 / 4 / (plan.vectors * shape::lanes(op) * bytes);
+    let length = op.max_extents[summed];
+    plan.span = if length == () { longest } else if length > longest { shape::tiles(length, shape::tiles(length, longest)) } else { 0 };
+    let rows = plan.rows ?? most_rows(plan.vectors);
+    plan.block = max(target.l3 / 2 / (4 * longest * bytes) / rows, global::FEW_TILES + 1) * rows;
+    plan
+}
+
+/// Whether `op` is a matrix product whose wide input may be too large to be read where it lies.
+fn outgrows_l2(op, plan) {
+    let roles = roles_of(op);
+    let summed = shape::loops(op, "reduction");
+    if roles.row == () || summed.len() != 1 || weights(op).contains(roles.wide) { return false; }
+    let bytes = footprint(op, roles.wide, summed + [roles.column]);
+    op.indexing_maps.all(|map| map.is_projected_permutation) && (bytes == () || bytes > target.l2 / 2)
+        && shape::may_exceed(op, roles.column, plan.vectors * shape::lanes(op))
+        && shape::may_exceed(op, roles.row, global::FEW_TILES * (plan.rows ?? most_rows(plan.vectors)))
+}
+
+fn tile_plan(op) {
     let roles = roles_of(op);
     let lanes = shape::lanes(op);
     let columns = op.max_extents[roles.column];
     let is_stored = weights(op).contains(roles.wide);
     let plan = #{
-        vectors: shape::tile_width(), rows: (), depth: 1, span: 0, rows_first: false,
+        vectors: shape::tile_width(), rows: (), depth: 1, span: 0, block: 0, rows_first: false,
         pack: !is_stored && !shape::suits(op.indexing_maps[roles.wide], roles.column),
         columns: columns, height: if roles.row == () { 1 } else { op.max_extents[roles.row] },
     };
@@ -309,7 +339,24 @@ fn plan(op) {
 fn apply(op, plan) {
     let order = shape::loops(op, "parallel") + sum_order(op);
     if plan.grouped != true && order.extract(-shape::loops(op, "reduction").len()) != shape::loops(op, "reduction") { op.interchange(order); }
-    if plan.rows_first { tile(op, row_sizes(op, plan.rows), ()); }
+    if plan.rows_first {
+        tile(op, row_sizes(op, plan.rows), ());
+    } else if plan.block > 0 {
+        let row = roles_of(op).row;
+        let few = global::FEW_TILES * (plan.rows ?? most_rows(plan.vectors));
+        let is_dynamic = op.extents[row] == ();
+        let loops = tile(op, shape::sizes(op, 0, [[row, plan.block]]), ()).loops;
+        if is_dynamic && !plan.pack && !loops.is_empty() {
+            loops[-1].specialize([few]);
+            run_panels(op[1], plan + #{span: 0});
+            op = op[0];
+        }
+        plan.pack = true;
+    }
+    run_panels(op, plan);
+}
+
+fn run_panels(op, plan) {
     for panel in cut_panels(op, plan) { run_panel(panel, plan); }
 }
 

@@ -104,7 +104,7 @@ struct Panel {
 impl Panel {
     fn of(ir: &Ir, step: scf::For, read: Window) -> Option<Self> {
         let (ty, width) = (ir.ty(read.base), read.ty.element_count()?);
-        ty.element_count().filter(|_| ty.is_row_major() && ty.rank() > 0)?;
+        let count = ty.element_count().filter(|_| ty.is_row_major() && ty.rank() > 0)?;
         let strides = Strided::row_major(ty.shape()).strides;
         let address = (read.indices.iter().zip(strides))
             .fold(Sum::from(0), |sum, (&at, stride)| sum.plus_multiple(&bounds::sum(ir, at), stride));
@@ -122,7 +122,8 @@ impl Panel {
             }
         }
         let is_reused = panel.reuse.iter().any(|it| it.most_trips(ir) != Some(1));
-        (is_reused && panel.length / width >= FEWEST_STEPS).then_some(panel)
+        let has_next = panel.length < count;
+        (is_reused && has_next && panel.length / width >= FEWEST_STEPS).then_some(panel)
     }
 
     /// Step `s` of use `u` fetches element `(u * steps + s) * pace` of the next panel.
@@ -130,7 +131,7 @@ impl Panel {
         let line = (CACHE_LINE_BYTES / element_bytes(ir, self.read.base)).max(1);
         let uses = self.reuse.iter().try_fold(1i64, |uses, it| uses.checked_mul(it.most_trips(ir)?));
         let lines = uses.map_or(1, |uses| (self.width - 1) / uses.saturating_mul(line) + 1);
-        let b = &mut ir.before(ir.terminator(step.body(ir)));
+        let b = &mut ir.before(step);
         let [zero, one, width, length, steps, fastest] =
             [0, 1, self.width, self.length, self.length / self.width, lines * line].map(|it| arith::index(b, it));
         let multiply_add = |b: &mut Builder, [left, right, more]: [Value; 3]| {
@@ -144,10 +145,12 @@ impl Panel {
                 [multiply_add(b, [own, all, done]), b.value(&arith::MULI, &[all, trips])]
             })
         };
-        let ([swept, _], [used, uses]) = (count(b, &self.sweep), count(b, &self.reuse));
+        let [used, uses] = count(b, &self.reuse);
         let uses = b.value(&arith::MAXSI, &[uses, one]);
         let pace = b.value(&arith::CEILDIVUI, &[width, uses]);
         let pace = b.value(&arith::MINUI, &[pace, fastest]);
+        let b = &mut ir.before(ir.terminator(step.body(ir)));
+        let [swept, _] = count(b, &self.sweep);
         let done = multiply_add(b, [used, steps, swept]);
         let (wanted, current) = (multiply_add(b, [done, pace, length]), b.value(&arith::MULI, &[swept, width]));
         let ahead = b.value(&arith::SUBI, &[wanted, current]);
