@@ -128,6 +128,12 @@ fn fuse_producers(_: Handle, recompute: ?) -> ?;
 /// convolutions are left alone. Returns whether anything was merged.
 fn fuse_elementwise(_: Handle) -> ?;
 
+/// Gives each structured op that reads a result of this one its own copy, and returns the copies.
+///
+/// `fuse_elementwise` can then merge each into its reader, so that a cheap result is computed
+/// again and never stored. It refuses memrefs and side effects.
+fn rematerialize(_: Handle) -> ?;
+
 /// Reorders the loops of an op or of a nest: new loop `i` is old loop `order[i]`.
 ///
 /// Returns the op, as a `linalg.generic`. It refuses to swap the loops of a float sum or product
@@ -1234,6 +1240,14 @@ fn store_tiles_nontemporal(_: Handle, bytes: ?) -> ?;
 /// ahead. A loop that would fetch more than `lines` cache lines in a trip fetches none. Returns
 /// whether it added any prefetch.
 fn prefetch_inputs(_: Handle, slow: ?, bytes: ?, lines: ?) -> ?;
+
+/// Prefetches for the register tiles of contractions, from buffers of `bytes` or more.
+///
+/// The tiles that share a dense panel fetch the one after it, a little in each step of their
+/// sums. Before its sum, a tile fetches what its epilogue will read, and what the next tile
+/// starts from. Returns whether it added
+/// any prefetch.
+fn prefetch_tiles(_: Handle, bytes: ?) -> ?;
 
 /// Replaces three or more vector reads of the same rows, a few elements apart, by one wider
 /// read and shuffles.

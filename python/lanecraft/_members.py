@@ -86,6 +86,14 @@ class HandleMembers(Item):
         """
         return self.apply("fuse_elementwise")
 
+    def rematerialize(self) -> Any:
+        r"""Gives each structured op that reads a result of this one its own copy, and returns the copies.
+
+        `fuse_elementwise` can then merge each into its reader, so that a cheap result is computed
+        again and never stored. It refuses memrefs and side effects.
+        """
+        return self.apply("rematerialize")
+
     def interchange(self, order: Any) -> Any:
         r"""Reorders the loops of an op or of a nest: new loop `i` is old loop `order[i]`.
 
@@ -1141,6 +1149,18 @@ class HandleMembers(Item):
         lines: an integer from 0 up
         """
         return self.apply("prefetch_inputs", slow, bytes, lines)
+
+    def prefetch_tiles(self, bytes: Any) -> Any:
+        r"""Prefetches for the register tiles of contractions, from buffers of `bytes` or more.
+
+        The tiles that share a dense panel fetch the one after it, a little in each step of their
+        sums. Before its sum, a tile fetches what its epilogue will read, and what the next tile
+        starts from. Returns whether it added
+        any prefetch.
+
+        bytes: an integer from 0 up
+        """
+        return self.apply("prefetch_tiles", bytes)
 
     def share_loads(self) -> Any:
         r"""Replaces three or more vector reads of the same rows, a few elements apart, by one wider
