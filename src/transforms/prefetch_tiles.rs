@@ -67,11 +67,17 @@ impl Counter {
         let axis = Loop(ir.cast::<scf::For>(op)?.0).axis(ir, 0)?;
         let (lower, upper) = (axis.lower.as_mixed()?.as_static()?, axis.upper.as_mixed()?);
         let step = axis.step.as_static().filter(|&step| step > 0)?;
-        ir.ty(axis.induction).is_index().then_some(Self { induction: axis.induction, lower, upper, step })
+        ir.ty(axis.induction).is_index().then_some(Self {
+            induction: axis.induction,
+            lower,
+            upper,
+            step,
+        })
     }
 
     fn most_trips(&self, ir: &Ir) -> Option<i64> {
-        let length = bounds::upper_bound(ir, &bounds::sum(ir, self.upper))?.checked_sub(self.lower)?;
+        let length =
+            bounds::upper_bound(ir, &bounds::sum(ir, self.upper))?.checked_sub(self.lower)?;
         Some((length.checked_sub(1)? / self.step + 1).max(1))
     }
 
@@ -107,7 +113,9 @@ impl Panel {
         let count = ty.element_count().filter(|_| ty.is_row_major() && ty.rank() > 0)?;
         let strides = Strided::row_major(ty.shape()).strides;
         let address = (read.indices.iter().zip(strides))
-            .fold(Sum::from(0), |sum, (&at, stride)| sum.plus_multiple(&bounds::sum(ir, at), stride));
+            .fold(Sum::from(0), |sum, (&at, stride)| {
+                sum.plus_multiple(&bounds::sum(ir, at), stride)
+            });
         let mut panel = Self { read, width, length: width, sweep: vec![], reuse: vec![] };
         for op in ir.ancestry(step).filter(|&op| !ir.is::<scf::If>(op)) {
             let Some(counter) = Counter::of(ir, op) else { break };
@@ -129,11 +137,13 @@ impl Panel {
     /// Step `s` of use `u` fetches element `(u * steps + s) * pace` of the next panel.
     fn fetch_next(&self, ir: &mut Ir, step: scf::For) {
         let line = (CACHE_LINE_BYTES / element_bytes(ir, self.read.base)).max(1);
-        let uses = self.reuse.iter().try_fold(1i64, |uses, it| uses.checked_mul(it.most_trips(ir)?));
+        let uses =
+            self.reuse.iter().try_fold(1i64, |uses, it| uses.checked_mul(it.most_trips(ir)?));
         let lines = uses.map_or(1, |uses| (self.width - 1) / uses.saturating_mul(line) + 1);
         let b = &mut ir.before(step);
         let [zero, one, width, length, steps, fastest] =
-            [0, 1, self.width, self.length, self.length / self.width, lines * line].map(|it| arith::index(b, it));
+            [0, 1, self.width, self.length, self.length / self.width, lines * line]
+                .map(|it| arith::index(b, it));
         let multiply_add = |b: &mut Builder, [left, right, more]: [Value; 3]| {
             let product = b.value(&arith::MULI, &[left, right]);
             b.value(&arith::ADDI, &[product, more])
@@ -141,7 +151,8 @@ impl Panel {
         // The number of the current trip of a nest, and of all its trips.
         let count = |b: &mut Builder, nest: &[Counter]| {
             nest.iter().fold([zero, one], |[done, all], counter| {
-                let [own, trips] = [counter.induction.into(), counter.upper].map(|it| counter.trips_to(b, it));
+                let [own, trips] =
+                    [counter.induction.into(), counter.upper].map(|it| counter.trips_to(b, it));
                 [multiply_add(b, [own, all, done]), b.value(&arith::MULI, &[all, trips])]
             })
         };
@@ -152,7 +163,8 @@ impl Panel {
         let b = &mut ir.before(ir.terminator(step.body(ir)));
         let [swept, _] = count(b, &self.sweep);
         let done = multiply_add(b, [used, steps, swept]);
-        let (wanted, current) = (multiply_add(b, [done, pace, length]), b.value(&arith::MULI, &[swept, width]));
+        let (wanted, current) =
+            (multiply_add(b, [done, pace, length]), b.value(&arith::MULI, &[swept, width]));
         let ahead = b.value(&arith::SUBI, &[wanted, current]);
         let (mut indices, last) = (self.read.indices.clone(), self.read.indices.len() - 1);
         let start = b.value(&arith::ADDI, &[indices[last], ahead]);
@@ -169,7 +181,9 @@ impl Panel {
 fn fetch_around(ir: &mut Ir, step: scf::For, bytes: i64) -> Option<()> {
     let carries = |&op: &Op| ir.is::<scf::For>(op) && !ir.results(op).is_empty();
     let nest: Vec<Op> = ir.ancestry(step).take_while(carries).collect();
-    let steps = nest.iter().try_fold(1i64, |all, &op| all.checked_mul(Counter::of(ir, op)?.most_trips(ir)?))?;
+    let steps = nest
+        .iter()
+        .try_fold(1i64, |all, &op| all.checked_mul(Counter::of(ir, op)?.most_trips(ir)?))?;
     let sum = *nest.last().filter(|_| steps >= FEWEST_STEPS)?;
     let is_sum = |&op: &Op| !ir.find::<vector::Contract>(op).is_empty();
     let after = std::iter::successors(ir.next(sum), |&op| ir.next(op)).take_while(|op| !is_sum(op));
@@ -179,7 +193,9 @@ fn fetch_around(ir: &mut Ir, step: scf::For, bytes: i64) -> Option<()> {
         for read in large_reads(ir, &[op], bytes) {
             let inner = ir.ancestry(op).skip(1).take_while(|&it| Some(it) != ir.parent(sum));
             let counters = inner.filter_map(|it| Counter::of(ir, it)).collect::<Vec<_>>();
-            lines.extend(lines_of(ir, &read, &counters, sum).into_iter().flatten().map(|it| (read.base, it)));
+            lines.extend(
+                lines_of(ir, &read, &counters, sum).into_iter().flatten().map(|it| (read.base, it)),
+            );
         }
     }
     let starts: Vec<Op> = Loop(sum).inits(ir).iter().filter_map(|&it| ir.defining_op(it)).collect();
@@ -206,7 +222,8 @@ fn lines_of(ir: &Ir, read: &Window, counters: &[Counter], anchor: Op) -> Option<
     // For each direction: how far one move goes in each dim, and how many places there are.
     let mut moves: Vec<(Vec<i64>, i64)> = vec![];
     for counter in counters {
-        let strides = first.iter().map(|index| counter.stride(index)).collect::<Option<Vec<_>>>()?;
+        let strides =
+            first.iter().map(|index| counter.stride(index)).collect::<Option<Vec<_>>>()?;
         for (index, stride) in first.iter_mut().zip(&strides) {
             index.add_term(&Term::Value(counter.induction), -stride / counter.step);
             index.constant += stride / counter.step * counter.lower;
@@ -215,7 +232,8 @@ fn lines_of(ir: &Ir, read: &Window, counters: &[Counter], anchor: Op) -> Option<
             moves.push((strides, counter.most_trips(ir)?));
         }
     }
-    let is_known = |term: &Term| matches!(*term, Term::Value(value) if ir.is_available(value, anchor));
+    let is_known =
+        |term: &Term| matches!(*term, Term::Value(value) if ir.is_available(value, anchor));
     let are_known = first.iter().flat_map(Sum::terms).all(|term| is_known(&term.0));
     (are_known && ir.is_available(read.base, anchor)).then_some(())?;
     let line = (CACHE_LINE_BYTES / element_bytes(ir, read.base)).max(1);
@@ -238,7 +256,11 @@ fn lines_of(ir: &Ir, read: &Window, counters: &[Counter], anchor: Op) -> Option<
 fn built(b: &mut Builder, sum: &Sum) -> Value {
     let mut operands = vec![];
     let expr = sum.to_expr(&mut |term| {
-        operands.extend(if let Term::Value(value) = *term { Some(Mixed::from(value)) } else { None });
+        operands.extend(if let Term::Value(value) = *term {
+            Some(Mixed::from(value))
+        } else {
+            None
+        });
         AffineExpr::Dim(operands.len() - 1)
     });
     let value = affine::apply(b, expr, &operands);

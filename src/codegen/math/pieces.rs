@@ -47,7 +47,8 @@ fn look_up<'l>(table: &[f32; PIECES], index: Val<'l>) -> Val<'l> {
         ll.in_pieces(&[index], 4, |index| {
             let bytes = Ty::I8.times(16);
             let picks = wrapped(index[0]) * 0x0404_0404 + 0x0302_0100;
-            let operands = [0, 4, 8, 12].map(|start| table.slice(start, 4)).into_iter().chain([picks]);
+            let operands =
+                [0, 4, 8, 12].map(|start| table.slice(start, 4)).into_iter().chain([picks]);
             let operands: Vec<Val> = operands.map(|it| it.bitcast(bytes)).collect();
             ll.intrinsic("aarch64.neon.tbl4", &[bytes], &operands, bytes).bitcast(Ty::F32.times(4))
         })

@@ -11,8 +11,8 @@ use super::reshapes::{is_on_plain_tensors, uniform_like};
 use crate::diagnostic::Result;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, IteratorType, Structured, Transpose};
-use crate::dialects::{affine, arith, shaped};
 use crate::dialects::tensor::{self, CollapseShape, ExpandShape, Extract};
+use crate::dialects::{affine, arith, shaped};
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixeds, Op, Use, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::canonicalize::linalg::is_structured;
@@ -159,8 +159,13 @@ fn looked_up(ir: &Ir, op: Structured, form: &Form) -> Vec<Indexed> {
     for inner in ir.body_ops(op.body(ir)) {
         let of = |value: &Value| loops.get(value).into_iter().flatten().copied();
         if let Some(read) = ir.cast::<Extract>(inner) {
-            let sum = |index| of(&index).fold(AffineExpr::Const(0), |sum, dim| sum + AffineExpr::Dim(dim));
-            found.push((read.tensor(ir), AffineMap::new(count, 0, read.indices(ir).into_iter().map(sum))));
+            let sum = |index| {
+                of(&index).fold(AffineExpr::Const(0), |sum, dim| sum + AffineExpr::Dim(dim))
+            };
+            found.push((
+                read.tensor(ir),
+                AffineMap::new(count, 0, read.indices(ir).into_iter().map(sum)),
+            ));
         }
         let asked = ir.cast::<linalg::Index>(inner).map(|index| index.position(ir));
         let mut own: Vec<usize> = ir.operands(inner).iter().flat_map(of).chain(asked).collect();

@@ -34,8 +34,10 @@ pub use decompose::Expansion;
 pub use decompose::{LoweredPack, LoweredUnpack, decompose, lower_pack, lower_unpack};
 pub use destination::into_destination_style;
 pub use form::{generalize, interchange};
+pub use fuse::{
+    Recompute, fuse_all_elementwise, fuse_elementwise, fuse_into, fuse_producers, rematerialize,
+};
 pub use order::{feeds_only_itself, make_points_independent, reduction};
-pub use fuse::{Recompute, fuse_all_elementwise, rematerialize, fuse_elementwise, fuse_into, fuse_producers};
 pub use pack::{Packed, pack, pack_greedily, transpose_pack};
 pub use pad::{Copies, CopyBack, Length, Padded, pad};
 pub use panels::{Panels, pack_panels};

@@ -77,7 +77,10 @@ fn auto_keeps_the_results() {
 
 #[test]
 fn auto_keeps_the_results_of_wavefronts() {
-    check_many(6, |rng| Case { script: run::AUTO.into(), ..programs::wavefronts::random(rng, true) });
+    check_many(6, |rng| Case {
+        script: run::AUTO.into(),
+        ..programs::wavefronts::random(rng, true)
+    });
 }
 
 #[test]

@@ -182,7 +182,8 @@ pub fn rematerialize(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
         return Err(ir.error(op, "only an op on tensors with no side effects can be repeated"));
     }
     let uses = ir.results(op).iter().flat_map(|&result| ir.uses(result).iter());
-    let mut users: Vec<Op> = uses.map(|used| used.op).filter(|&it| ir.is::<Structured>(it)).collect();
+    let mut users: Vec<Op> =
+        uses.map(|used| used.op).filter(|&it| ir.is::<Structured>(it)).collect();
     users.sort_unstable();
     users.dedup();
     let mut copies = vec![op.0];

@@ -8,7 +8,7 @@ mod outputs;
 mod producer;
 mod reshapes;
 
-pub use elementwise::{fuse_all_elementwise, rematerialize, fuse_elementwise};
+pub use elementwise::{fuse_all_elementwise, fuse_elementwise, rematerialize};
 
 use rustc_hash::FxHashSet;
 

@@ -7,9 +7,11 @@ use crate::generate::{Case, Code, pick};
 
 /// Large matrices have room for bands of rows in lanes, and for several tiles along them.
 pub fn random(rng: &mut Rng, is_large: bool) -> Case {
-    let sizes: [&[usize]; 2] = if is_large { [&[24, 37, 45], &[75, 141, 290]] } else { [&[6, 9], &[7, 12]] };
+    let sizes: [&[usize]; 2] =
+        if is_large { [&[24, 37, 45], &[75, 141, 290]] } else { [&[6, 9], &[7, 12]] };
     let ([rows, columns], ty) = (sizes.map(|all| pick(rng, all)), pick(rng, &["i32", "i64"]));
-    let (matrix, row) = (format!("memref<{rows}x{columns}x{ty}>"), format!("memref<{columns}x{ty}>"));
+    let (matrix, row) =
+        (format!("memref<{rows}x{columns}x{ty}>"), format!("memref<{columns}x{ty}>"));
     let (mut code, has_scratch, reach) = (Code::default(), rng.u8(..3) == 0, rng.i32(0..3));
     let column = if rng.u8(..4) == 0 { format!("{} - %j", columns - 1) } else { "%j".into() };
     let term = |code: &mut Code, rng: &mut Rng| {
@@ -43,7 +45,9 @@ pub fn random(rng: &mut Rng, is_large: bool) -> Case {
         let is_negative = code.emit(format!("arith.cmpi slt, {first}, %zero : {ty}"));
         code.line(format!("scf.if {is_negative} {{"));
         let second = value(&mut code, rng);
-        code.line(format!("affine.store {second}, {target}\n}} else {{\naffine.store {first}, {target}\n}}"));
+        code.line(format!(
+            "affine.store {second}, {target}\n}} else {{\naffine.store {first}, {target}\n}}"
+        ));
     } else {
         code.line(format!("affine.store {first}, {target}"));
     }
