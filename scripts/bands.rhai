@@ -21,7 +21,7 @@ fn least_skew(inner) {
 fn run(inner, skew) {
     let outer = inner.parent;
     let lanes = accesses::lanes(inner);
-    let height = min(knob("bv", [2, 4, 1]), max(accesses::trips(outer) / lanes, 1)) * lanes;
+    let height = min(2, max(accesses::trips(outer) / lanes, 1)) * lanes;
     while height > lanes && 16 * skew * height > accesses::trips(inner) { height -= lanes; }
     if accesses::trips(outer) > height {
         if skew > 0 { outer.split(0, #{multiple: height}); }
@@ -35,7 +35,8 @@ fn run(inner, skew) {
         outer.split_inner();
         accesses::isolate(inner, outer);
     }
-    let width = knob("bw", [128, 64, 256, 4000]);
+    // The transposed copies of a tile this wide stay in L1.
+    let width = 128;
     if accesses::trips(inner) > 2 * width { attempt(|| { inner.tile([width]); outer.interchange([1, 0]); }); }
     for access in accesses::all(inner) {
         if accesses::stride(access, outer) == () && [1, -1].contains(accesses::stride(access, inner)) { accesses::pack(access, outer, outer); }
@@ -58,6 +59,6 @@ fn wavefront(inner) {
         attempt(|| accesses::isolate(inner, inner.parent));
         let skew = least_skew(inner) ?? throw "the rows wait for each other too long";
         // A load that straddles two stores must wait until they retire, so it gets one more step.
-        run(inner, skew + knob("sl", [1, 0]));
+        run(inner, skew + 1);
     })
 }

@@ -76,7 +76,7 @@ fn walks_columns(outer, inner) {
     let nest = accesses::span(inner, [outer]);
     let rows = nest.extract(1).reduce(|product, each| product * min(accesses::trips(each), 100), 1);
     rows >= 100 && accesses::all(inner).some(|access| {
-        access.varies_with(outer) && accesses::stride(access, inner) == () && accesses::footprint(access, nest) > target.l2 * knob("wc", [1.0, 0.1, 8.0])
+        access.varies_with(outer) && accesses::stride(access, inner) == () && accesses::footprint(access, nest) > target.l2
     })
 }
 
@@ -167,7 +167,8 @@ fn vectorize_inner(inner) {
     }
     let stores = inner.statements.filter(|store| store.parent == inner && accesses::stride(store, inner) == 1);
     let parts = [inner];
-    if sums == 0 && !stores.is_empty() && trips >= knob("al", [24, 8, 100000]) * lanes {
+    // Only a long row repays the extra step that aligns its stores.
+    if sums == 0 && !stores.is_empty() && trips >= 24 * lanes {
         attempt(|| parts += stores[0].align(target.vector_bits / 8).before.to_array());
     }
     for part in parts { part.super_vectorize([vectors * lanes]); }

@@ -58,7 +58,7 @@ fn unroll_channels(function) {
     for inner in loops_in(function).filter(|op| is_stream(op)).to_array() {
         let outer = inner;
         while outer.parent.is_loop && loops_in(outer.parent).len == loops_in(outer).len + 1 && outer.parent.statements.len == 1 { outer = outer.parent; }
-        if outer != inner { attempt(|| if !outer.raise().is_parallel { throw "it sums"; }); }
+        if outer != inner { attempt(|| if !outer.to_linalg().is_parallel { throw "it sums"; }); }
     }
     unroll_short(function, |tiny| true);
 }

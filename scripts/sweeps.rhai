@@ -51,13 +51,13 @@ fn tile_time(time) {
         let is_stencil = accesses::all(time).all(|access| !access.varies_with(time));
         return is_stencil && bytes > 4 * target.l1 && attempt(|| tile_lines(time, sweeps, bytes));
     }
-    if depth == 1 || bytes < knob("tb", [2.0, 0.1]) * target.l2 { return false; }
+    if depth == 1 || bytes < 2 * target.l2 { return false; }
     attempt(|| {
         let rows = sweeps.map(|each| if accesses::loops(each).len() < depth { each.enclose(0) } else { each });
         let fused = rows.extract(1).reduce(|sum, each| sum.fuse_sibling(each), rows[0]);
         if !accesses::innermost(fused).all(|inner| inner.may_reorder) { throw "the rows are recurrences"; }
         let row = bytes / accesses::trips(fused);
-        let steps = min((target.l2 * knob("l2", [0.6, 0.4, 4.0]) / row / rows.len()).to_int() - 1, knob("ts", [16, 8, 1]));
+        let steps = min((target.l2 * 0.6 / row / rows.len()).to_int() - 1, 16);
         time.remark(#{kind: "time tiles", steps: max(steps, 1)});
         if steps < 2 { return; }
         if steps < accesses::trips(time) { time.tile([steps]); }
