@@ -975,7 +975,9 @@ fn to_selects(_: Handle) -> ?;
 /// The nest may be a contraction, a convolution, a reduction or elementwise. Statements between
 /// its loops get loops of their own first. Loads whose subscripts fall, or are not affine, stay
 /// in the body. Refuses any dependence but that of an element on itself.
-fn raise(_: Handle) -> ?;
+///
+/// As in any contraction, a product of two elements may then be fused with its sum.
+fn to_linalg(_: Handle) -> ?;
 
 /// Fuses each two neighbouring loops that use one memref, as `fuse_sibling` does, and then the
 /// loops in them.
@@ -1170,6 +1172,12 @@ fn hoist(_: Handle) -> ?;
 /// collapses them after the loop. An access that another memref may overlap stays where it is.
 /// Masks are lowered and the code is simplified on the way; with `tidy: false`, only if something moves.
 fn hoist(_: Handle, tidy: ?) -> ?;
+
+/// Makes loops on tensors carry a tile that each trip takes out of a tensor and puts back.
+///
+/// The `tensor.extract_slice` goes before the loop and the `tensor.insert_slice` after it, under
+/// a test that the loop runs unless it surely does.
+fn hoist_slices(_: Handle) -> ?;
 
 /// Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
 fn hoist_invariants(_: Handle) -> ?;

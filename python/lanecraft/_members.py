@@ -834,14 +834,16 @@ class HandleMembers(Item):
         """
         return self.apply("to_selects")
 
-    def raise_(self) -> Any:
+    def to_linalg(self) -> Any:
         r"""Turns a rectangular nest into a `linalg.generic` on its memrefs, and returns that.
 
         The nest may be a contraction, a convolution, a reduction or elementwise. Statements between
         its loops get loops of their own first. Loads whose subscripts fall, or are not affine, stay
         in the body. Refuses any dependence but that of an element on itself.
+
+        As in any contraction, a product of two elements may then be fused with its sum.
         """
-        return self.apply("raise")
+        return self.apply("to_linalg")
 
     def fuse_nests(self) -> Any:
         r"""Fuses each two neighbouring loops that use one memref, as `fuse_sibling` does, and then the
@@ -1052,6 +1054,14 @@ class HandleMembers(Item):
         tidy: true or false
         """
         return self.apply("hoist", tidy)
+
+    def hoist_slices(self) -> Any:
+        r"""Makes loops on tensors carry a tile that each trip takes out of a tensor and puts back.
+
+        The `tensor.extract_slice` goes before the loop and the `tensor.insert_slice` after it, under
+        a test that the loop runs unless it surely does.
+        """
+        return self.apply("hoist_slices")
 
     def hoist_invariants(self) -> Any:
         r"""Moves out of one loop the ops that give the same on each trip. `hoist` does this and more.
