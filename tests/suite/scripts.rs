@@ -192,6 +192,8 @@ fn pipelines_blocks_and_recurrences() {
     ] {
         let mut cases = each_extent(shapes);
         cases.retain(|case| case.len() == 1 || case.iter().all(|extent| extent.1 <= 130));
+        // An empty image has no edge to repeat.
+        cases.retain(|case| kernel != "unsharp" || case.iter().all(|extent| extent.1 > 0));
         for target in targets() {
             compare(&payload(&format!("wider/{kernel}")), shapes, &auto(), &target, &cases);
         }

@@ -92,10 +92,12 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
         let (is_sum, users) = (is_sum(op), ir.uses(result).to_vec());
         let b = &mut ir.after(op);
         let Some(mut noise) = Noise::new(b, result, seed) else { return };
-        if is_math && flags.contains(FastMath::AFN) && noise.work.element() == Type::F32 {
+        let is_fast = is_math && flags.contains(FastMath::AFN) && noise.work.element() == Type::F32;
+        if is_fast {
             noise.share = noise.share.max(FAST_NOISE);
         }
         let noisy = if is_sum { noise.add(b, op) } else { noise.scale(b, result, !is_math) };
+        let noisy = if is_fast { noise.flush(b, noisy) } else { noisy };
         users.into_iter().for_each(|used| b.set_operand(used, noisy));
     }
 }
@@ -190,6 +192,17 @@ impl Noise {
         let noisy = b.value(&arith::MULF, &[x, factor]);
         let is_exact = spares_whole.then(|| self.is_small_whole(b, x));
         self.choose(b, is_exact, value, noisy)
+    }
+
+    /// `value`, but under every other seed zero for a denormal `f32`, as `afn` allows.
+    fn flush(&self, b: &mut Builder, value: Value) -> Value {
+        let x = arith::cast(b, value, self.work, true);
+        let [zero, least, one] =
+            [0.0, f32::MIN_POSITIVE.into(), 1.0].map(|it| arith::float(b, it, self.work));
+        let (size, coin) = (b.value(&math::ABSF, &[x]), self.of(b, one, &[]));
+        let tests = [(size, least), (coin, zero)].map(|(x, y)| test(b, x, CmpFPredicate::Olt, y));
+        let (flushes, zero) = (b.value(&arith::ANDI, &tests), arith::float(b, 0.0, self.ty));
+        Select::build(b, flushes, zero, value).result(b)
     }
 
     /// The sum or difference `op`, with noise added to its smaller operand.

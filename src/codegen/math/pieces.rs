@@ -53,6 +53,8 @@ fn look_up<'l>(table: &[f32; PIECES], index: Val<'l>) -> Val<'l> {
             ll.intrinsic("aarch64.neon.tbl4", &[bytes], &operands, bytes).bitcast(Ty::F32.times(4))
         })
     } else {
-        ll.lane_by_lane(&[wrapped(index)], |index| table.lane_at(index[0]))
+        let bits = table.to_bits();
+        ll.lane_by_lane(&[wrapped(index)], |index| bits.lane_at(index[0]))
+            .bitcast(index.ty.of(Ty::F32))
     }
 }

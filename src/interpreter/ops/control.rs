@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::dialects::machine::Lap;
 use crate::dialects::{cf, memref, scf, ub};
-use crate::interpreter::decode::{Action, Body, Decoder, Table, action};
+use crate::interpreter::decode::{Action, Body, Decoder, Table, action, ignore};
 use crate::interpreter::failure::{Run, Site, Stop, ensure};
 use crate::interpreter::machine::Machine;
 use crate::interpreter::value::{Contents, Lane};
@@ -29,6 +30,7 @@ pub static OPS: Table = &[
         d.define_all(op, move |m| m.with_own_stack(|m| graph.run(m, Contents::new())))
     }),
     (cf::Assert::DEF, assert),
+    (Lap::DEF, ignore),
 ];
 
 /// A region.

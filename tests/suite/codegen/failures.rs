@@ -215,7 +215,7 @@ fn what_has_no_native_code_is_refused() {
     let dma = "%m = memref.alloca() : memref<1xi32>\nmemref.dma_wait %m[%c0], %n : memref<1xi32>";
     fails("", dma, 0, "memref.dma_wait", "no DMA");
     fails("", "\"other.op\"() : () -> ()", 0, "other.op", "does not know its dialect");
-    fails("", "%x = ub.poison : complex<f32>", 0, "ub.poison", "cannot hold");
+    fails("", "%x = ub.poison : i256", 0, "ub.poison", "cannot hold");
     fails("", "%x = ub.poison : vector<100000xf32>", 0, "ub.poison", "at most");
     let absent = "func.func private @absent_function()";
     fails(absent, "call @absent_function() : () -> ()", 0, absent, "nothing defines");

@@ -12,7 +12,7 @@ use super::{call, jit, parse, runnable};
 use crate::support::{LANECRAFT, project, run};
 
 /// These need no lowering, so nothing but LLVM can fold them away.
-const LOW_LEVEL: [&str; 4] = ["control", "memrefs", "vectors", "threads"];
+const LOW_LEVEL: [&str; 4] = ["control", "memrefs", "vectors", "parallel"];
 
 fn load(name: &str) -> Module {
     parse(&std::fs::read_to_string(project(&format!("tests/codegen/{name}.mlir"))).unwrap())

@@ -35,5 +35,5 @@ fn weights_outside_the_file_are_refused_at_their_global() {
           return %w : tensor<4xf32>
         }";
     let error = Module::parse(text).unwrap().compile("main").err().unwrap();
-    assert_eq!(error.message(), "`@w` has its elements outside the file");
+    assert_eq!(error.message(), "bufferize: `@w` has its elements outside the file");
 }

@@ -37,7 +37,7 @@ fn damaged_npy_files_are_errors() {
     for shape in shapes {
         assert!(read_npy(&npy(&header("<f4", shape), &[0; 8])).is_err(), "{shape}");
     }
-    assert!(read_npy(&npy(&header("<c8", "(1,)"), &[0; 8])).is_err());
+    assert!(read_npy(&npy(&header("<U2", "(1,)"), &[0; 8])).is_err());
     assert!(read_npy(b"\x93NUMPY\x02\x00\xff\xff\xff\xff").is_err());
     assert!(read_npy(b"1, 2, 3").is_err());
 }
