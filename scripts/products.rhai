@@ -9,6 +9,8 @@ import "streams" as streams;
 
 /// Up to this many tiles of rows do not repay a copy of their panel.
 const FEW_TILES = 16;
+/// The same where the number of rows is not known, and the wide input may well fit L2.
+const FEW_DYNAMIC_TILES = 64;
 
 /// The loop along the output's rows (`.column`), the input that is loaded by such rows (`.wide`),
 /// and the loop across them that can share those loads (`.row`), if there is one.
@@ -149,10 +151,10 @@ fn panels(op, vectors) {
 }
 
 /// Copies the wide input's panel to where its rows are aligned and follow each other.
-fn pack_panel(op, above) {
+fn pack_panel(op) {
     let roles = roles_of(op);
     let order = shape::order_along(op.indexing_maps[roles.wide], roles.column);
-    for copy in op.promote(roles.wide, #{above: above, order: order}).copies {
+    for copy in op.promote(roles.wide, #{order: order}).copies {
         if streams::crossing_loop(copy) == () {
             streams::rows(copy, 1, shape::tiles(copy.max_extents[shape::output_map(copy).dims[-1]] ?? 1, shape::lanes(copy)));
         } else {
@@ -182,12 +184,16 @@ fn run_panel(op, plan) {
     let summed = shape::loops(op, "reduction");
     let step = [[roles.column, vectors * lanes], [summed[-1], plan.depth]];
     if plan.rows_first != true {
-        if (plan.span ?? 0) > 0 { op.tile(shape::sizes(op, 0, [[summed[0], plan.span]])); }
+        if (plan.span ?? 0) > 0 {
+            // No register tile sees the whole sum, so none can take in its start.
+            for start in starts(op).filter(|start| start.parent == op.parent) { streams::schedule(start); }
+            op.tile(shape::sizes(op, 0, [[summed[0], plan.span]]));
+        }
+        if plan.pack { pack_panel(op); }
         let tiled = tile(op, row_sizes(op, rows), ());
-        if plan.pack { pack_panel(op, tiled.loops[0]); }
         // The rows left over go in tiles with just enough sums to keep the multipliers busy.
         let few = shape::tiles(target.accumulators, vectors);
-        if roles.row != () && (plan.height ?? op.extents[roles.row]) == () && few < rows {
+        if roles.row != () && (plan.height ?? op.extents[roles.row]) == () && few < rows && (plan.block ?? 0) == 0 {
             tiled.loops[-1].specialize([rows - 1]);
             let edge = op[1];
             op = op[0];
@@ -286,7 +292,7 @@ fn plan(op) {
     let length = op.max_extents[summed];
     plan.span = if length == () { longest } else if length > longest { shape::tiles(length, shape::tiles(length, longest)) } else { 0 };
     let rows = plan.rows ?? most_rows(plan.vectors);
-    plan.block = max(target.l3 / 2 / (4 * longest * bytes) / rows, global::FEW_TILES + 1) * rows;
+    plan.block = max(target.l3 / 2 / (4 * longest * bytes) / rows, global::FEW_DYNAMIC_TILES + 1) * rows;
     plan
 }
 
@@ -343,12 +349,12 @@ fn apply(op, plan) {
         tile(op, row_sizes(op, plan.rows), ());
     } else if plan.block > 0 {
         let row = roles_of(op).row;
-        let few = global::FEW_TILES * (plan.rows ?? most_rows(plan.vectors));
+        let few = global::FEW_DYNAMIC_TILES * (plan.rows ?? most_rows(plan.vectors));
         let is_dynamic = op.extents[row] == ();
         let loops = tile(op, shape::sizes(op, 0, [[row, plan.block]]), ()).loops;
         if is_dynamic && !plan.pack && !loops.is_empty() {
             loops[-1].specialize([few]);
-            run_panels(op[1], plan + #{span: 0});
+            run_panels(op[1], plan + #{span: 0, block: 0});
             op = op[0];
         }
         plan.pack = true;
