@@ -91,6 +91,16 @@ fn turn_inputs(op, stages) {
     }
 }
 
+/// Schedules a product of one band. Each tile goes through both inputs, so a long sum is cut into
+/// spans for which they stay in L2.
+fn multiply(op, band) {
+    if !products::has_panels(op) { return products::columns(op); }
+    let plan = products::plan(op);
+    let span = target.l2 / 8 / (band * op.type.bits / 8);
+    if shape::may_exceed(op, shape::loops(op, "reduction")[0], 2 * span) { plan.span = span; }
+    products::apply(op, plan);
+}
+
 /// Tiles the chain of `scores` into bands, and vectorizes it.
 fn apply(scores, plan) {
     let found = chain(scores);
@@ -114,7 +124,7 @@ fn apply(scores, plan) {
     }
     let narrower = products::narrower(queries, plan.vectors, lanes);
     if !narrower.is_empty() { loops[-1].specialize(narrower); }
-    for op in loops[-1].find_ops("linalg.*", |op| op.is_structured && is_contraction(op)).to_array() { products::schedule(op); }
+    for op in loops[-1].find_ops("linalg.*", |op| op.is_structured && is_contraction(op)).to_array() { multiply(op, band); }
     for op in loops[-1].find_ops("linalg.*", |op| op.is_structured).to_array() {
         let along = query_loop(op);
         op.masked_vectorize(shape::sizes(op, 1, [[along, lanes * shape::tiles(op.max_extents[along] ?? band, lanes)]]));

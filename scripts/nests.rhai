@@ -159,6 +159,8 @@ fn vectorize_inner(inner) {
     let sums = inner.results.len() + inner.statements.filter(|store| !store.varies_with(inner)).len;
     let is_waiting = sums > 0 || costs::stalls(facts, facts.nest.len() - 1);
     let vectors = if inner.body.len < 16 * max(sums, 1) { max(4 / max(sums, 1), 1) } else if is_waiting && sums == 0 { 4 } else { 1 };
+    // A gather hides any latency, and takes as long with its lanes masked off.
+    if facts.places.some(|place| place.strides[-1] == ()) { vectors = 1; }
     while vectors > 1 && vectors * lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
     while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
     // With a short row outermost, the lanes are added up only once.

@@ -319,15 +319,18 @@ fn tile_plan(op) {
     };
     if columns == () { return plan; }
     let summed = sum_order(op);
-    let inner = op.extents[summed[-1]];
-    if inner != () && inner <= 4 { plan.depth = inner; }
     // More rows than a set of L1 has ways may evict each other, and each needs a pointer if its
     // distance is not known.
-    let distance = op.inputs[if roles.wide == 0 { -1 } else { 0 }].type.shape.get(-1);
+    let narrow = if roles.wide == 0 { op.inputs.len() - 1 } else { 0 };
+    let distance = op.inputs[narrow].type.shape.get(-1);
     let tallest = if distance == () || distance % 512 == 0 { 8 } else { 14 };
     let best = best_tile(plan.height, shape::tiles(columns, lanes), tallest);
     plan.rows = best[0];
     plan.vectors = best[1];
+    // The steps of a window share their broadcasts, so the wide rows of them all are held at once.
+    let inner = op.extents[summed[-1]];
+    let shares = roles.row != () && shape::slides(op.indexing_maps[narrow], summed[-1]);
+    if inner != () && inner <= 4 && (!shares || (plan.rows + inner) * plan.vectors < target.registers) { plan.depth = inner; }
 
     let column = footprint(op, roles.wide, summed);
     if column == () || roles.row == () { return plan; }

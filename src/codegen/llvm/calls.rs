@@ -68,11 +68,13 @@ impl<'l> Function<'l> {
         let width = ll.target.vector_bits.to_string();
         let widths = ["prefer-vector-width", "min-legal-vector-width"]
             .map(|name| ll.context.create_string_attribute(name, &width));
+        // Without a frame pointer LLVM cannot realign the stack, and spilled vectors straddle cache lines.
+        let frame = ll.context.create_string_attribute("frame-pointer", "all");
         let vscale = ll
             .target
             .is_scalable()
             .then(|| ll.attribute("vscale_range", 1 << 32 | u64::from(crate::target::MAX_VSCALE)));
-        for attribute in widths.into_iter().chain([exact]).chain(vscale) {
+        for attribute in widths.into_iter().chain([exact, frame]).chain(vscale) {
             self.raw.add_attribute(AttributeLoc::Function, attribute);
         }
         // The first block holds only stack slots.
