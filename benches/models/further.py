@@ -1,5 +1,7 @@
 """Models of other architectures than those in `zoo.py`: `race --zoo benches/models/further.py`."""
 
+import itertools
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -76,7 +78,7 @@ class Speech(nn.Module):
 
 
 def perceptron(*widths: int) -> nn.Module:
-    layers = ((nn.Linear(a, b), nn.ReLU()) for a, b in zip(widths, widths[1:]))
+    layers = ((nn.Linear(a, b), nn.ReLU()) for a, b in itertools.pairwise(widths))
     return nn.Sequential(*(layer for pair in layers for layer in pair))
 
 

@@ -31,14 +31,11 @@ pub fn tabulate(
     })[0]
 }
 
-/// What `inits` become when `body` has run at each point below `sizes`, in row-major order. It gets
-/// the point and the values so far.
-pub fn for_each_point(
-    b: &mut Builder,
-    sizes: &[Mixed],
-    inits: &[Value],
-    body: &dyn Fn(&mut Builder, &[Value], &[Value]) -> Values,
-) -> Values {
+/// Gets a point and the values so far, and gives the next values.
+type AtPoint<'a> = dyn Fn(&mut Builder, &[Value], &[Value]) -> Values + 'a;
+
+/// What `inits` become when `body` has run at each point below `sizes`, in row-major order.
+pub fn for_each_point(b: &mut Builder, sizes: &[Mixed], inits: &[Value], body: &AtPoint) -> Values {
     let Some((&size, inner)) = sizes.split_first() else { return body(b, &[], inits) };
     let trip = |b: &mut Builder, index: Value, carried: &[Value]| {
         for_each_point(b, inner, carried, &|b, rest, carried| {

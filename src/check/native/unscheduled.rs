@@ -168,7 +168,8 @@ fn widen(data: &mut Observed, sample: &Datum, seen: &mut [Range]) {
 /// Adds the sample `new` to those `seen` of a number that was `old`, and gives its range.
 fn around(old: f64, new: f64, seen: &mut Range) -> Range {
     let is_same = old == new || old.is_nan() && new.is_nan();
-    if seen.is_any() || !is_same && !(old.is_finite() && new.is_finite()) {
+    let is_comparable = is_same || old.is_finite() && new.is_finite();
+    if seen.is_any() || !is_comparable {
         *seen = Range::ANY;
         return Range::ANY;
     }

@@ -12,7 +12,7 @@ pub struct OddPieces {
     pub width: f64,
     pub limit: f64,
     /// For each power, lowest first, its coefficient in each piece.
-    pub powers: &'static [[f32; PIECES]],
+    pub powers: &'static [[f64; PIECES]],
 }
 
 impl OddPieces {
@@ -27,9 +27,9 @@ impl OddPieces {
 }
 
 /// The entry of `table` that the low bits of each lane of `index` name.
-fn look_up<'l>(table: &[f32; PIECES], index: Val<'l>) -> Val<'l> {
+fn look_up<'l>(table: &[f64; PIECES], index: Val<'l>) -> Val<'l> {
     let (ll, is_fixed) = (index.ll, index.ty.is_vector() && !index.ty.is_scalable());
-    let table = ll.lanes(Ty::F32, table.iter().map(|entry| entry.to_bits().into()));
+    let table = ll.lanes(Ty::F32, table.iter().map(|&entry| (entry as f32).to_bits().into()));
     let wrapped = |index: Val<'l>| index & (PIECES as i64 - 1);
     if is_fixed && ll.target.has("avx512f") {
         ll.in_pieces(&[index], 16, |index| {
