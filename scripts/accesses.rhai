@@ -51,7 +51,7 @@ fn is_triangular(each) {
 
 /// The bytes that `access` goes through in the loops `nest`.
 fn footprint(access, nest) {
-    let bytes = buffer(access).type.bits / 8.0;
+    let bytes = buffer(access).type.bytes.to_float();
     for each in nest {
         if access.varies_with(each) { bytes *= trips(each); }
     }

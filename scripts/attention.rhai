@@ -96,7 +96,7 @@ fn turn_inputs(op, stages) {
 fn multiply(op, band) {
     if !products::has_panels(op) { return products::columns(op); }
     let plan = products::plan(op);
-    let span = target.l2 / 8 / (band * op.type.bits / 8);
+    let span = target.l2 / 8 / (band * op.type.bytes);
     if shape::may_exceed(op, shape::loops(op, "reduction")[0], 2 * span) { plan.span = span; }
     products::apply(op, plan);
 }

@@ -16,6 +16,12 @@ fn suits(op) {
     op.may_reorder && elements.len() == 2 && elements[0] == elements[1] && names.contains(elements[0]) && op.inits[0].type.bits == 32
 }
 
+/// Whether rows share the wide input, and columns the narrow one. In a depthwise convolution they do not.
+fn shares_groups(op) {
+    let roles = products::roles_of(op);
+    roles.row != () && !op.indexing_maps[1 - roles.wide].uses(roles.column)
+}
+
 /// How many steps of the sum one instruction takes.
 fn group(op) {
     32 / op.inputs[0].type.bits

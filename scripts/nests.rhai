@@ -4,11 +4,11 @@
 //! suggest, and a verb that finds a dependence in the way refuses. What stays scalar goes to LLVM.
 
 import "accesses" as accesses;
-import "bands" as bands;
-import "blocks" as blocks;
+import "wavefronts" as wavefronts;
+import "loop_products" as loop_products;
 import "costs" as costs;
 import "shape" as shape;
-import "shares" as shares;
+import "parallel_loops" as parallel_loops;
 import "sweeps" as sweeps;
 
 /// Turns a select between the two integers that it compares into their minimum or maximum, which can
@@ -201,7 +201,7 @@ fn vectorize_outer(outer, inner) {
     let depth = facts.nest.index_of(outer);
     let crosses = facts.places.some(|place| place.strides[depth] == () && place.strides[-1] != 0 && place.strides[-1] != ());
     if crosses && repeated_loads(inner, outer).is_empty() {
-        if outer == inner.parent && attempt(|| bands::run(inner, 0)) { return; }
+        if outer == inner.parent && attempt(|| wavefronts::run(inner, 0)) { return; }
         if costs::scalar(inner) < 10 { throw "it would gather"; }
     }
     if accesses::innermost(outer).some(|other| other != inner && suffers(other, outer)) { accesses::isolate(inner, outer); }
@@ -264,12 +264,12 @@ fn overlap_rows(inner) {
     let is_straight = inner.find_ops(["scf.if", "affine.if"]).is_empty();
     if outer.may_reorder { return is_straight && !has_own_lanes(inner) && jam(inner, 4); }
     if inner.statements.is_empty() { return false; }
-    bands::wavefront(inner) || is_straight && !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
+    wavefronts::wavefront(inner) || is_straight && !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
 }
 
 /// Sets the statements of `inner` that can run in lanes apart from its recurrences.
 fn vectorize_parts(inner) {
-    inner.statements.len + inner.results.len() > 1 && accesses::trips(inner) >= 32 && attempt(|| {
+    inner.statements.len + inner.results.len() > 1 && accesses::trips(inner) >= 32 && !inner.may_reorder && attempt(|| {
         let heavy = inner.fission().to_array().filter(|part| part.may_reorder && costs::scalar(part) > 4);
         if heavy.filter(|part| attempt(|| vectorize_inner(part))).is_empty() { throw "no part gains from lanes"; }
     })
@@ -292,13 +292,13 @@ fn restructure(root) {
     name_extrema(root);
     for outer in accesses::loops(root).filter(|each| !each.parent.is_loop && each.enclosing_loops.is_empty() && accesses::is_scalar(each)) {
         attempt(|| outer.test_overlap());
-        if accesses::is_simple(outer) && target.threads > 1 { shares::spread(outer); }
+        if accesses::is_simple(outer) && target.threads > 1 { parallel_loops::spread(outer); }
     }
     for each in accesses::loops(root).filter(|each| accesses::is_simple(each) && !accesses::is_simple(each.parent) && accesses::is_scalar(each)) {
         if each.is_live && each.len == 1 { sweeps::tile_time(each); }
     }
     each_innermost(root, |inner| free_rows(inner));
-    each_innermost(root, |inner| blocks::schedule(inner));
+    each_innermost(root, |inner| loop_products::schedule(inner));
     each_innermost(root, |inner| vectorize_block(inner));
 }
 

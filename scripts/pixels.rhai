@@ -1,19 +1,15 @@
 //! Loops over pixels and samples, whose subscripts are reversed, strided, repeated or clamped.
 
-import "shape" as shape;
+import "accesses" as accesses;
 import "streams" as streams;
 
 fn loops_in(root) {
     root.find_ops(["affine.for", "scf.for"])
 }
 
-fn accesses(root) {
-    root.find_ops(["affine.load", "affine.store", "memref.load", "memref.store"]).to_array()
-}
-
 /// Whether each access in `root` stays put or goes to the next element, in each trip of `around`.
 fn is_contiguous(root, around) {
-    accesses(root).all(|access| [0, 1].contains(access.stride_along(around)))
+    accesses::all(root).all(|access| [0, 1].contains(access.stride_along(around)))
 }
 
 /// Whether `tiny` stands for channels or a window.
@@ -26,7 +22,7 @@ fn is_short(tiny) {
 }
 
 /// Writes out the short loops of `function` that pass `test`.
-fn unroll_short(function, test) {
+fn unroll_channels_where(function, test) {
     let changed = false;
     for tiny in loops_in(function).filter(|op| (op.extents[0] ?? 33) <= 32).reversed.to_array() {
         if test.call(tiny) && is_short(tiny) { changed |= attempt(|| tiny.unroll()); }
@@ -44,7 +40,7 @@ fn is_stream(inner) {
 
 /// Whether `inner` picks the row of a table in which data then picks the element.
 fn picks_channel_table(inner) {
-    accesses(inner).some(|access| access.varies_with(inner) && access.stride_along(inner) == () && access.name == "memref.load" && !inner.find_ops("arith.index_cast*").is_empty())
+    accesses::all(inner).some(|access| access.varies_with(inner) && access.stride_along(inner) == () && access.name == "memref.load" && !inner.find_ops("arith.index_cast*").is_empty())
 }
 
 /// Whether `inner` only copies.
@@ -54,18 +50,18 @@ fn moves_rows(inner) {
 
 /// Leaves the loop over pixels innermost, or makes an elementwise op of its nest.
 fn unroll_channels(function) {
-    unroll_short(function, |tiny| !tiny.results.is_empty());
+    unroll_channels_where(function, |tiny| !tiny.results.is_empty());
     for inner in loops_in(function).filter(|op| is_stream(op)).to_array() {
         let outer = inner;
         while outer.parent.is_loop && loops_in(outer.parent).len == loops_in(outer).len + 1 && outer.parent.statements.len == 1 { outer = outer.parent; }
         if outer != inner { attempt(|| if !outer.to_linalg().is_parallel { throw "it sums"; }); }
     }
-    unroll_short(function, |tiny| true);
+    unroll_channels_where(function, |tiny| true);
 }
 
 /// Whether `taps` moves a window, along the same elements as the long loop `outer`.
 fn is_filter(taps, outer) {
-    let slides = accesses(taps).some(|access| access.stride_along(taps) == 1 && access.stride_along(outer) == 1);
+    let slides = accesses::all(taps).some(|access| access.stride_along(taps) == 1 && access.stride_along(outer) == 1);
     slides && is_contiguous(taps, outer) && (outer.extents[0] ?? 64) >= 64
 }
 
@@ -78,8 +74,7 @@ fn picks_channel(outer) {
 
 /// Vectorizes `inner`, unless that takes a scatter, or a gather from anything but a small table.
 fn without_gathers(inner) {
-    let buffers = accesses(inner).map(|access| access.operands.find(|it| it.type.is_memref));
-    for access in inner.super_vectorize([streams::in_phase(inner, 0, shape::lanes_of(buffers))]).find_ops(["vector.gather", "vector.scatter"]) {
+    for access in inner.super_vectorize([streams::in_phase(inner, 0, accesses::lanes(inner))]).find_ops(["vector.gather", "vector.scatter"]) {
         let sizes = access.operands[0].type.shape;
         if access.name == "vector.scatter" || sizes.len() > 1 || (sizes[0] ?? 257) > 256 { throw "it would gather or scatter"; }
     }

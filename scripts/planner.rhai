@@ -42,15 +42,34 @@ fn classify(op) {
         ["column reduction"]
     } else if bytes::suits(op) && bytes::has_weights(op) {
         ["packed dot product", "contraction"]
-    } else if bytes::suits(op) && products::roles_of(op).row != () {
+    } else if bytes::suits(op) && bytes::shares_groups(op) {
         ["dot product"]
     } else {
         ["contraction"]
     }
 }
 
-/// The plan of that kind for `op`.
+/// Whether a plan of that kind can be made for `op`; `()` if there is no such kind.
+fn allows(op, kind) {
+    switch kind {
+        "scalar" => true,
+        "elementwise" | "normalization" => op.is_parallel,
+        "transpose" => op.is_parallel && streams::crossing_loop(op) != (),
+        "selection" => op.recurrence == "selection",
+        "channel sums" => sums::pixel_loops(op) != (),
+        "row reduction" | "reduction" => !op.is_parallel,
+        "contraction" | "column reduction" => !op.is_parallel && products::suits(op),
+        "dot product" => allows(op, "contraction") && bytes::suits(op) && bytes::shares_groups(op),
+        "packed dot product" => allows(op, "contraction") && bytes::suits(op) && bytes::has_weights(op),
+        "attention" => !op.is_parallel && attention::suits(op),
+    }
+}
+
+/// The plan of that kind for `op`. If a script has asked for a kind that does not suit it, the reason.
 fn plan(op, kind) {
+    let is_allowed = op.planned.kind == () || allows(op, kind) == true;
+    if !is_allowed && allows(op, kind) == () { return `there is no kind "${kind}"; the op's own are ${classify(op)}`; }
+    if !is_allowed { return `the kind "${kind}" does not suit the op; its own are ${classify(op)}`; }
     let sizes = switch kind {
         "elementwise" => streams::plan(op),
         // Each row has up to two totals, and a load for each.

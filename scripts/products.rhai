@@ -265,7 +265,7 @@ fn best_tile(height, count, tallest) {
 /// The bytes of operand `at` that one trip of the loops other than `dims` reads; `()` if unknown.
 fn footprint(op, at, dims) {
     let volume = shape::volume(op, dims.filter(|dim| op.indexing_maps[at].uses(dim)));
-    if volume != () { volume * op.operands[at].type.bits / 8 }
+    if volume != () { volume * op.operands[at].type.bytes }
 }
 
 /// The reduction loops of `op` in the order in which they run through the narrow input.
@@ -286,7 +286,7 @@ fn plan(op) {
     if !outgrows_l2(op, plan) { return plan; }
     // A copied panel takes a quarter of L2, which leaves room for the rows that go by. Those of a
     // block stay in L3.
-    let bytes = op.inputs[0].type.bits / 8;
+    let bytes = op.inputs[0].type.bytes;
     let summed = shape::loops(op, "reduction")[0];
     let longest = target.l2 / 4 / (plan.vectors * shape::lanes(op) * bytes);
     let length = op.max_extents[summed];
@@ -350,7 +350,7 @@ fn apply(op, plan) {
     if plan.grouped != true && order.extract(-shape::loops(op, "reduction").len()) != shape::loops(op, "reduction") { op.interchange(order); }
     if plan.rows_first {
         tile(op, row_sizes(op, plan.rows), ());
-    } else if plan.block > 0 {
+    } else if plan.block > 0 && roles_of(op).row != () {
         let row = roles_of(op).row;
         let few = global::FEW_DYNAMIC_TILES * (plan.rows ?? most_rows(plan.vectors));
         let is_dynamic = op.extents[row] == ();

@@ -52,7 +52,7 @@ fn is_large(stages) {
     for stage in stages {
         let result = stage.results[0];
         if result.max_shape.contains(()) { return true; }
-        total += result.max_shape.reduce(|size, extent| size * extent, (result.type.bits ?? 64) / 8);
+        total += result.max_shape.reduce(|size, extent| size * extent, result.type.bytes);
     }
     total > target.l2 / 8
 }

@@ -85,13 +85,14 @@ fn rows(op, rows, vectors) {
 }
 
 /// The registers in a row of `op` if they are best written out, and else `()`. An op that only picks and
-/// moves elements would be held up by the branch at the end of each row.
+/// moves elements would be held up by the branch at the end of each row. In a short row, all that
+/// follows from the position folds away.
 fn straight_row(op) {
     let along = row_loop(op);
     if along == () || op.iterators.len() < 2 || op.extents[along] == () || !pixel(op).is_empty() { return; }
     let registers = shape::tiles(op.extents[along], lanes_along(op, along));
     let is_light = op.body.len <= 12 && op.operands.len() + op.lookups.len() <= 3 && op.find_ops("math.*").is_empty();
-    if is_light && shape::looks_along(op, along) && registers <= 32 && !op.find_ops("linalg.index").is_empty() { max(registers, 1) }
+    if shape::looks_along(op, along) && registers <= if is_light { 32 } else { 4 } && !op.find_ops("linalg.index").is_empty() { max(registers, 1) }
 }
 
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.
@@ -163,6 +164,7 @@ fn is_stencil(op) {
     for input in op.inputs {
         let window = input.definition;
         if window == () || !["tensor.extract_slice", "memref.subview"].contains(window.name) { continue; }
+        if (window.attribute("static_strides").get(-2) ?? 1) != 1 { continue; }
         if sources.contains(window.operands[0]) { return true; }
         sources.push(window.operands[0]);
     }
@@ -173,7 +175,7 @@ fn is_stencil(op) {
 fn moves_pixels(op) {
     let whole = pixel(op);
     let along = row_loop(op);
-    let bytes = (shape::volume(op, whole) ?? 8) * (op.inits[0].type.bits ?? 64) / 8;
+    let bytes = (shape::volume(op, whole) ?? 8) * op.inits[0].type.bytes;
     let reads = op.indexing_maps.map(|map| map.loops) + op.lookups;
     whole.len() == 1 && bytes < 8 && op.body.len <= 8 && reads.some(|read| read.len() > 2 && read[-3].contains(along) && !read[-2].contains(along) && !read[-2].is_empty())
 }

@@ -40,7 +40,9 @@ fn block_of_terms(op, along, wanted) {
     while !summed.is_empty() {
         let dim = summed.pop();
         let extent = if dim != () { op.extents[dim] };
-        if extent == () || summed.is_empty() && size == 1 || size * extent > max(wanted, if size < 16 { 64 } else { 0 }) {
+        // The fields of a byte are taken together, so that each has a constant shift.
+        let is_field = size > 1 && (extent ?? 5) <= 4 && !op.find_ops("linalg.index").is_empty() && size <= wanted;
+        if extent == () || summed.is_empty() && size == 1 || !is_field && size * extent > max(wanted, if size < 16 { 64 } else { 0 }) {
             let count = if size < 16 && size > 1 { max(wanted / size, 16) } else { max(wanted / size, 1) };
             return chosen + [[dim, if dim != () { streams::in_phase(op, dim, count) }]];
         }
@@ -178,13 +180,24 @@ fn of_groups(last, rows) {
     }
 }
 
+/// Lanes along the parallel loop `row`. The totals stay in registers for a band of `rows` steps of the sum.
+fn down_columns(op, row, rows) {
+    let width = 4 * shape::lanes(op);
+    let summed = shape::loops(op, "reduction");
+    if summed.len() == 1 && summed[0] < row {
+        op.tile(shape::sizes(op, 1, [[row, 0], [summed[0], rows]]));
+        op.tile(shape::sizes(op, 1, [[row, width], [summed[0], 0]]));
+    }
+    op.masked_vectorize(shape::sizes(op, 1, [[row, width]]));
+}
+
 /// A reduction by itself. Short rows go in blocks, which share the cost of collapsing. Longer ones
 /// go singly, since L2 serves one row at a time fastest. Where a block would outgrow L1, the rows
 /// likely come from memory, which serves several best.
 fn alone(op, block) {
     split_fields(op);
     let row = row_across(op);
-    if row != () { return op.masked_vectorize(shape::sizes(op, 1, [[row, 4 * shape::lanes(op)]])); }
+    if row != () { return down_columns(op, row, block); }
     if is_short(op) { return by_rows(op, shape::lanes(op), 1); }
     if !op.may_reorder { return in_order(op, block); }
     if summed_row(op) != () && op.producers.to_array().some(|producer| producer.is_structured && is_grouped(producer)) { return of_groups(op, block / 2); }

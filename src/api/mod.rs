@@ -33,6 +33,7 @@ pub use crate::check::agree;
 pub use crate::diagnostic::{Error, Kind, Origin, Result, Source, Span};
 pub use crate::ir::{AffineMap, Attr, Type};
 pub use crate::profile::Row;
+pub(crate) use crate::runtime::scalar_bytes;
 pub use crate::runtime::{Archive, Array, Datum, Native, Output, Returned, read_npy, write_npy};
 pub use crate::script::engine::{FileAccess, Knob, Limits};
 pub use crate::script::verbs::Arg;

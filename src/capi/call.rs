@@ -3,7 +3,6 @@
 use std::ffi::{c_char, c_void};
 
 use super::{LanecraftModule, boxed, guarded, present, release, succeeds, text};
-use crate::runtime::scalar_bytes;
 use crate::{Argument, Array, Call, Datum, Error, Kernel, Result, Returned, Type};
 
 /// A function that can be called, from any number of threads at once.
@@ -76,7 +75,7 @@ impl LanecraftTensor {
         if shape.iter().any(|&size| size < 0) {
             return Err(Error::new("it has a negative size"));
         }
-        if !self.data.addr().is_multiple_of(scalar_bytes(element)) {
+        if !self.data.addr().is_multiple_of(crate::api::scalar_bytes(element)) {
             return Err(Error::new("its data is not aligned"));
         }
         // SAFETY: `data` points to that many elements, for the length of the call.

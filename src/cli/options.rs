@@ -19,7 +19,7 @@ pub struct TargetOptions {
     /// What scalable sizes are multiplied by on a CPU without scalable vectors [default: 1]
     #[arg(long, value_name = "N")]
     pub vscale: Option<u32>,
-    /// The threads of a parallel loop [default: OMP_NUM_THREADS, or all cores]
+    /// The threads of a parallel loop [default: OMP_NUM_THREADS, or all cores]. `auto` uses threads only if this is given
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Target::MAX_THREADS)))]
     pub threads: Option<u32>,
     /// Make constants of the parameters that a .npz or .safetensors file has arrays for

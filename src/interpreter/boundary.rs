@@ -177,7 +177,7 @@ impl Machine<'_> {
     pub fn observe(&self, content: &Content, ty: Type) -> Run<Observed> {
         let refusal = |error: Error| Stop::unsupported(format!("fails: {}", error.message()));
         let (mut undefined, mut ranges) = (vec![], vec![]);
-        let follows = self.drifts.as_ref().zip(ty.element().element().float_kind());
+        let follows = self.drifts.as_ref().zip(ty.element().as_lanes().element().float_kind());
         let mut fill = |array: Result<Array>, lanes: &mut dyn Iterator<Item = Run<Lane>>| {
             let mut array = array.map_err(refusal)?;
             for (position, lane) in lanes.enumerate() {

@@ -354,6 +354,11 @@ impl Ir {
         self.cast(self.defining_op(value)?)
     }
 
+    /// The op that defines `value`, if it is of kind `def`.
+    pub fn made_by(&self, value: Value, def: &OpDef) -> Option<Op> {
+        self.defining_op(value).filter(|&op| self.def(op) == def)
+    }
+
     /// The block in which `value` is defined.
     pub fn home(&self, value: Value) -> Option<Block> {
         match self.definition(value) {

@@ -94,12 +94,6 @@ impl<A: Clone + Ord> Linear<A> {
 
     /// Drops the constant, divides the terms by their greatest common divisor, and gives that.
     pub fn reduce(&mut self) -> i64 {
-        let gcd = |mut a: u64, mut b: u64| {
-            while a != 1 && b != 0 {
-                (a, b) = (b, a % b);
-            }
-            a
-        };
         let common = self.terms.iter().map(|term| term.1.unsigned_abs()).fold(0, gcd);
         let divisor = i64::try_from(common).unwrap_or(1).max(1);
         if divisor > 1 {
@@ -190,4 +184,11 @@ impl<A: Clone + Ord> Mul<i64> for Linear<A> {
         }
         self
     }
+}
+
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while a != 1 && b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
 }

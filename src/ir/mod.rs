@@ -33,7 +33,7 @@ pub use descriptor::{Access, Arity, Constraint, Folded, Group, OpDef, Traits, Ve
 pub use edit::{Edit, Mark};
 pub use elements::{Elements, Resource};
 pub use fingerprint::Fingerprint;
-pub use linear::{Atom, Linear};
+pub use linear::{Atom, Linear, gcd};
 pub use mixed::{DYNAMIC, Mixed, Mixeds};
 pub use module::{LINK, Module, OpRef, Symbols, UnitId};
 pub use remark::Remark;

@@ -1,6 +1,7 @@
 //! Legalization: from any program down to what `codegen` takes, which is memrefs, `scf` and `cf`,
-//! scalar arithmetic, and 1-D vectors of register width. It makes no choice that a script could:
-//! those are in `scripts/finish.rhai`.
+//! scalar arithmetic, and 1-D vectors of register width. The choices that a script could make
+//! are in `scripts/finish.rhai`. Two steps need the legal form, and so run here: [`pressure`] orders
+//! the ops on registers, and [`kernels`] outlines nests to compile them in parallel.
 
 pub mod affine;
 mod kernels;

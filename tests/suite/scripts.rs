@@ -364,3 +364,32 @@ fn answer(kernel: &Kernel, shapes: &str, extents: &[(char, i64)]) -> Vec<f64> {
     };
     if results.is_empty() { &arguments } else { &results }.iter().flat_map(numbers).collect()
 }
+
+/// Elements with no width, or less than a byte of it, must not upset the planner's sums.
+#[test]
+fn products_of_any_element() {
+    let structured = "func.func @f(%a: tensor<?x?xT>, %b: tensor<?x?xT>, %c: tensor<?x?xT>) -> tensor<?x?xT> {
+        %r = linalg.matmul ins(%a, %b : tensor<?x?xT>, tensor<?x?xT>) outs(%c : tensor<?x?xT>) -> tensor<?x?xT>
+        return %r : tensor<?x?xT>
+    }";
+    let nest = "func.func @f(%a: memref<9x9xT> {llvm.noalias}, %c: memref<9x9xT> {llvm.noalias}) {
+        affine.for %i = 0 to 9 { affine.for %j = 0 to 9 { affine.for %k = 0 to 9 {
+          %x = affine.load %a[%k, %j] : memref<9x9xT>
+          %old = affine.load %c[%i, %j] : memref<9x9xT>
+          %sum = ADD %old, %x : T
+          affine.store %sum, %c[%i, %j] : memref<9x9xT>
+        } } }
+        return
+    }";
+    for (text, element, add) in [
+        (structured, "i1", ""),
+        (structured, "i4", ""),
+        (structured, "complex<f32>", ""),
+        (nest, "i4", "arith.addi"),
+        (nest, "complex<f32>", "complex.add"),
+        (nest, "vector<4xf32>", "arith.addf"),
+    ] {
+        let module = Module::parse(&text.replace("ADD", add).replace('T', element)).unwrap();
+        module.run(&auto().check(true)).unwrap_or_else(|error| panic!("{element}: {error}"));
+    }
+}

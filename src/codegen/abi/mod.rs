@@ -14,7 +14,7 @@ use crate::codegen::memref::{self, Memref, Unranked};
 use crate::codegen::part::Part;
 use crate::codegen::types::{self, Record};
 use crate::codegen::written::written_arguments;
-use crate::codegen::{jit, narrow};
+use crate::codegen::{jit, small_floats};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::is_widening;
@@ -69,7 +69,7 @@ pub fn require_c_types(ir: &Ir, func: Func) -> Result<()> {
 fn register_type(ty: Type) -> Ty {
     match types::of(ty) {
         held if held.is_vector() || held.is_float() => held,
-        held if narrow::is_narrow(ty) && held.bits() == 16 => Ty::F16,
+        held if small_floats::is_narrow(ty) && held.bits() == 16 => Ty::F16,
         held => Ty::int(held.stored().bits().max(32)),
     }
 }

@@ -6,7 +6,7 @@ use super::Emitter;
 use super::floats::{llvm_flags, operands};
 use crate::codegen::llvm::Val;
 use crate::codegen::math::fast;
-use crate::codegen::narrow::widen;
+use crate::codegen::small_floats::widen;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::float;
 use crate::dialects::{math, vector};

@@ -2,7 +2,7 @@
 
 use super::{Emitter, Table, floats};
 use crate::codegen::llvm::{Ty, Val};
-use crate::codegen::narrow::{is_narrow, narrow, round, widen};
+use crate::codegen::small_floats::{is_narrow, narrow, round, widen};
 use crate::codegen::types;
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, Rounding};

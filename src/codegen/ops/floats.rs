@@ -5,7 +5,7 @@ use inkwell::values::FastMathFlags;
 use super::{Emitter, Handler, approximate, find};
 use crate::codegen::llvm::{Ty, Val, Vals};
 use crate::codegen::math::{self as inline, avx512, libm};
-use crate::codegen::narrow::{is_narrow, narrow, widen};
+use crate::codegen::small_floats::{is_narrow, narrow, widen};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::float::{Format, Specials};

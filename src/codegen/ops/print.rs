@@ -3,7 +3,7 @@
 use super::{Emitter, handlers};
 use crate::codegen::host::Request;
 use crate::codegen::llvm::{Llvm, Ty, Val, Vals};
-use crate::codegen::narrow::widen;
+use crate::codegen::small_floats::widen;
 use crate::diagnostic::Result;
 use crate::dialects::vector::Print;
 use crate::ir::Type;

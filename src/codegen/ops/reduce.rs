@@ -2,7 +2,7 @@
 
 use super::{Emitter, find, floats, handlers, integers};
 use crate::codegen::llvm::{Val, Vals};
-use crate::codegen::narrow::{is_narrow, narrow, widen};
+use crate::codegen::small_floats::{is_narrow, narrow, widen};
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::Combiner;

@@ -5,7 +5,7 @@ use inkwell::{FloatPredicate, IntPredicate};
 use super::{Emitter, floats, globals, handlers};
 use crate::codegen::llvm::{Val, Vals};
 use crate::codegen::memref::Memref;
-use crate::codegen::{narrow, types};
+use crate::codegen::{small_floats, types};
 use crate::diagnostic::Result;
 use crate::dialects::{arith, builtin, index, memref, ub, vector};
 use crate::ir::{Attr, Op, Type};
@@ -80,7 +80,7 @@ fn compare_floats(e: &mut Emitter, op: arith::CmpF) -> Result<()> {
     ];
     let ir = e.ir;
     let [left, right] =
-        [op.lhs(ir), op.rhs(ir)].map(|side| narrow::widen(e.get(side), ir.ty(side)));
+        [op.lhs(ir), op.rhs(ir)].map(|side| small_floats::widen(e.get(side), ir.ty(side)));
     let holds = left.compare_floats(PREDICATES[op.predicate(ir) as usize], right);
     e.finish(op, &[holds.with_flags(floats::llvm_flags(arith::fastmath(ir, op)))])
 }

@@ -117,12 +117,6 @@ pub fn is_arithmetic(def: &OpDef) -> bool {
     def.name.starts_with("complex.") && ![Create::DEF, &RE, &IM].contains(&def)
 }
 
-/// Whether the arithmetic of `def` has math functions that native code approximates.
-pub fn is_approximate(def: &OpDef) -> bool {
-    [&ANGLE, &EXP, &EXPM1, &LOG, &LOG1P, &SIN, &COS, &TAN, &TANH, &POW, &POWI, &ATAN2]
-        .contains(&def)
-}
-
 fn fold_part(ir: &Ir, op: Op, part: usize) -> Option<Folded> {
     Some(Folded::Value(ir.operands(ir.defined_by::<Create>(ir.operands(op)[0])?)[part]))
 }

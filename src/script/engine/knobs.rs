@@ -28,7 +28,9 @@ pub(super) fn read(state: &State, name: &str, offered: Dynamic) -> Result<Dynami
     let Some(first) = choices.first() else {
         return Err(Error::new(format!("the knob `{name}` has no choices")).fault());
     };
-    let value = match state.settings.definitions.get(name) {
+    // As in `named`, the `%` of a result's name may be left out.
+    let definitions = &state.settings.definitions;
+    let value = match definitions.get(name).or(definitions.get(name.trim_start_matches('%'))) {
         Some(text) => defined(text, &choices).ok_or_else(|| {
             let error = Error::new(format!("`-D {name}={text}` is not a value for this knob"));
             state.doom(error.help(format!("it takes values like {}", spelt(first))))
@@ -59,7 +61,7 @@ pub(super) fn require_all_known(state: &State) -> Result<()> {
         // A knob in a branch that this run did not take is still a knob.
         let call = format!("knob(\"{name}\"");
         let is_written = || sources.scripts().iter().any(|script| script.text.contains(&call));
-        if !knobs.contains(name) && !is_written() {
+        if !knobs.contains(name) && !knobs.contains(&format!("%{name}")) && !is_written() {
             let names: Vec<&str> = knobs.iter().map(String::as_str).collect();
             let error = Error::new(format!("the script has no knob `{name}`"));
             return Err(error.suggest(name, names.iter().copied()).help(match names[..] {

@@ -54,7 +54,7 @@ impl Plans {
     pub fn require_all_read(&self) -> Result<()> {
         let Some(unread) = self.0.iter().find(|given| !given.is_read) else { return Ok(()) };
         let error = Error::new("no schedule has used this plan")
-            .help("`import \"auto\";` must come after it")
+            .help("`import \"auto\";` must come after it, and a loop has no plan")
             .help(
                 "an op that is fused into another's loops follows that one's plan: see `--explain`",
             );

@@ -6,7 +6,7 @@ use crate::dialects::machine;
 use crate::ir::{Ir, Op};
 use crate::lower;
 use crate::target::Target;
-use crate::transforms::{self, nontemporal, overlapping_loads, unscheduled};
+use crate::transforms::{loops, nontemporal, prefetch, share_loads, unscheduled};
 
 const EXP: &str = "\
 func.func @exp(%x: memref<4096xf32> {llvm.noalias}, %y: memref<4096xf32>) {
@@ -93,7 +93,7 @@ payload.peel_masked_loops();
 payload.canonicalize();"#)
     )]
     fn peel_masked_loops(ir: &mut Ir, root: Op) -> Result<bool> {
-        Ok(transforms::loops::split_edges(ir, root))
+        Ok(loops::split_edges(ir, root))
     }
 
     /// Writes outputs of `bytes` or more with non-temporal stores, in elementwise loops along a row.
@@ -139,8 +139,8 @@ payload.canonicalize();"#)
         example(EXP, "payload.lower_loops();\npayload.prefetch_inputs([\"math.exp\"], 4096, 8);")
     )]
     fn prefetch_inputs(ir: &mut Ir, root: Op, slow: Vec<&str>, bytes: usize, lines: usize) -> Result<bool> {
-        let rules = transforms::prefetch_inputs::Rules { slow: &slow, bytes: bytes as i64, lines };
-        Ok(transforms::prefetch_inputs::prefetch_inputs(ir, root, &rules))
+        let rules = prefetch::Rules { slow: &slow, bytes: bytes as i64, lines };
+        Ok(prefetch::prefetch_inputs(ir, root, &rules))
     }
 
     /// Prefetches for the register tiles of contractions, from buffers of `bytes` or more.
@@ -155,7 +155,7 @@ payload.canonicalize();"#)
         example(PANELS, "payload.prefetch_tiles(0);")
     )]
     fn prefetch_tiles(ir: &mut Ir, root: Op, bytes: usize) -> Result<bool> {
-        Ok(transforms::prefetch_tiles::prefetch_tiles(ir, root, bytes as i64))
+        Ok(prefetch::prefetch_tiles(ir, root, bytes as i64))
     }
 
     /// Replaces three or more vector reads of the same rows, a few elements apart, by one wider
@@ -164,7 +164,7 @@ payload.canonicalize();"#)
     /// Most of a stencil's loads would otherwise cross a cache line. Returns whether it shared any.
     #[verb(each_root, idle = "no three vector reads overlap", example(TAPS, "payload.share_loads();"))]
     fn share_loads(ir: &mut Ir, root: Op) -> Result<bool> {
-        Ok(overlapping_loads::share_overlapping_loads(ir, root))
+        Ok(share_loads::share_loads(ir, root))
     }
 
     /// Says that a function needs no finishing script.

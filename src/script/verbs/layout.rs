@@ -74,7 +74,7 @@ tile.op.promote(1, #{above: tile.loops[0]});"#
         pad: Option<bool>,
     ) -> Result<Made> {
         if let (Some(access), Some(above)) = (ir.cast::<ElementAccess>(op), above) {
-            let staged = loops::stage(ir, access, above, &order.unwrap_or_default())?;
+            let staged = loops::promote(ir, access, above, &order.unwrap_or_default())?;
             return Ok(Made::fields([("op", staged.op.into()), ("copies", staged.copies.into())]));
         }
         let is_shaped = |&at: &usize| {
@@ -289,7 +289,7 @@ tile.op.pack([0, 0, 2]).packs[1].precompute(tile.loops[0]);"#
         example(samples::ADD, r#"payload.match_op("linalg.add").generalize().to_named();"#)
     )]
     fn to_named(ir: &mut Ir, op: Op) -> Result<Op> {
-        structured::specialize(ir, op)
+        structured::to_named(ir, op)
     }
 
     /// Makes an elementwise op run over a single loop, and returns it.

@@ -138,7 +138,7 @@ verbs! {
     /// Returns the `memref.prefetch` ops. Refuses if there is no such access.
     #[verb(each_op, example(samples::SCF_LOOP, r#"payload.match_op("memref.load").prefetch(64);"#))]
     fn prefetch(ir: &mut Ir, op: Op, distance: i64) -> Result<Vec<Op>> {
-        loops::prefetch(ir, op, distance)
+        crate::transforms::prefetch::prefetch(ir, op, distance)
     }
 
     /// Replaces calls by the bodies of the functions that they call.

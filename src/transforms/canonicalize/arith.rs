@@ -34,11 +34,6 @@ fn pair(ir: &Ir, op: Op) -> Option<[Value; 2]> {
     ir.operands(op).try_into().ok()
 }
 
-/// The op of kind `def` that defines `value`.
-fn made_by(ir: &Ir, value: Value, def: &OpDef) -> Option<Op> {
-    ir.defining_op(value).filter(|&op| ir.def(op) == def)
-}
-
 /// The pattern in every lane of a constant.
 fn splat(ir: &Ir, value: Value) -> Option<u128> {
     ir.constant(value)?.splat_bits().filter(|_| is_evaluable(ir.ty(value).element()))
@@ -70,7 +65,7 @@ fn compare_with_constant(b: &mut Builder, op: Op) -> Option<()> {
 /// `(x op c) op d` is `x op (c op d)`: for floats, only if both ops allow it.
 fn merge_constants(b: &mut Builder, op: Op) -> Option<()> {
     let ([outer, d], def) = (pair(b, op)?, b.def(op));
-    let (inner, ty) = (made_by(b, outer, def)?, b.ty(outer));
+    let (inner, ty) = (b.made_by(outer, def)?, b.ty(outer));
     let [x, c] = pair(b, inner)?;
     let flags = arith::fastmath(b, op) & arith::fastmath(b, inner);
     (!ty.element().is_float() || flags.contains(FastMath::REASSOC)).then_some(())?;
@@ -125,7 +120,7 @@ fn merge_casts(b: &mut Builder, op: Op) -> Option<()> {
 
 /// `x`, if `value` is `not x`.
 fn negated(ir: &Ir, value: Value) -> Option<Value> {
-    let [x, ones] = pair(ir, made_by(ir, value, &arith::XORI)?)?;
+    let [x, ones] = pair(ir, ir.made_by(value, &arith::XORI)?)?;
     Number::AllOnes.is(ir, ones).then_some(x)
 }
 
@@ -157,7 +152,7 @@ fn select_twice(b: &mut Builder, op: Op) -> Option<()> {
 /// `x + -y` is `x - y`, and the other way round.
 fn with_negation(b: &mut Builder, op: Op, opposite: &'static OpDef) -> Option<()> {
     let [x, negation] = pair(b, op)?;
-    let [y] = *b.operands(made_by(b, negation, &arith::NEGF)?) else { return None };
+    let [y] = *b.operands(b.made_by(negation, &arith::NEGF)?) else { return None };
     rebuild(b, op, opposite, &[x, y])
 }
 

@@ -79,14 +79,14 @@ fn with_widening_producers(ir: &mut Ir, op: Structured) -> Result<Structured> {
     }
 }
 
-fn made_by(ir: &Ir, value: Value, def: &OpDef) -> Option<Values> {
-    ir.defining_op(value).filter(|&op| ir.def(op) == def).map(|op| ir.operands(op).into())
+fn operands_of(ir: &Ir, value: Value, def: &OpDef) -> Option<Values> {
+    ir.made_by(value, def).map(|op| ir.operands(op).into())
 }
 
 /// The byte that `value` extends, and whether that keeps its sign.
 fn extended_byte(ir: &Ir, value: Value) -> Option<(Value, bool)> {
-    let signed = made_by(ir, value, &arith::EXTSI);
-    let source = signed.clone().or_else(|| made_by(ir, value, &arith::EXTUI))?[0];
+    let signed = operands_of(ir, value, &arith::EXTSI);
+    let source = signed.clone().or_else(|| operands_of(ir, value, &arith::EXTUI))?[0];
     match ir.ty(source) == Type::I8 {
         true => Some((source, signed.is_some())),
         false => signed.and_then(|_| extended_byte(ir, source)),
@@ -107,18 +107,18 @@ fn factors(ir: &Ir, op: Structured) -> Option<[Factor; 2]> {
         && !has_effects(ir, op.0)
         && ir.ty(op.inits(ir)[0]).element().bits() >= Some(32);
     let (sum, running) =
-        (made_by(ir, op.yielded(ir)[0], &arith::ADDI)?, op.argument(ir, first_init));
+        (operands_of(ir, op.yielded(ir)[0], &arith::ADDI)?, op.argument(ir, first_init));
     (is_plain && sum.contains(&running) && ir.uses(running).len() == 1).then_some(())?;
-    let product = made_by(ir, *sum.iter().find(|&&it| it != running)?, &arith::MULI)?;
+    let product = operands_of(ir, *sum.iter().find(|&&it| it != running)?, &arith::MULI)?;
     let position = |value: Value| ir.arguments(op.body(ir)).iter().position(|&it| it == value);
     let factor = |mut value: Value| {
         while let Some(narrow) =
-            made_by(ir, value, &arith::EXTSI).filter(|it| ir.ty(it[0]).bits() >= Some(32))
+            operands_of(ir, value, &arith::EXTSI).filter(|it| ir.ty(it[0]).bits() >= Some(32))
         {
             value = narrow[0];
         }
         let (value, zero_point) =
-            made_by(ir, value, &arith::SUBI).map_or((value, None), |it| (it[0], Some(it[1])));
+            operands_of(ir, value, &arith::SUBI).map_or((value, None), |it| (it[0], Some(it[1])));
         let (byte, signed) = extended_byte(ir, value)?;
         let needed = Dependencies::of(ir, zero_point.as_slice(), op.0).arguments;
         let varies = |at: usize| summed.iter().any(|&dim| maps[at].uses_dim(dim));

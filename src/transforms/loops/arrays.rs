@@ -7,7 +7,7 @@
 
 use super::domain::{Limits, build_sums, isolate, lift_indices, loops_between, mentions, variable};
 use super::place::Place;
-use super::stage::copy;
+use super::promote::copy;
 use super::{Counted, legalize};
 use crate::analysis::bounds::{self, Bounds, Sum};
 use crate::analysis::dependence::{Dependences, ElementAccess};

@@ -3,7 +3,7 @@
 use super::arguments::as_structured;
 use super::form::{Form, copy_with};
 use super::order;
-use super::specialize;
+use super::to_named;
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, Generic, IteratorType, Structured};
 use crate::dialects::shaped::{self, Slice, typed_dims};
@@ -94,7 +94,7 @@ pub fn drop_unit_window(ir: &mut Ir, op: Op) -> Result<Op> {
     let was_named = !ir.is::<Generic>(op.0);
     let new =
         keep_loops(ir, op, &Vec::from_iter((0..sizes.len()).filter(|&dim| !window.uses_dim(dim))))?;
-    Ok(was_named.then(|| ir.transaction(|ir| specialize(ir, new)).ok()).flatten().unwrap_or(new))
+    Ok(was_named.then(|| ir.transaction(|ir| to_named(ir, new)).ok()).flatten().unwrap_or(new))
 }
 
 /// Removes the loops that are not `kept`, which have size 1, and the dims that they leave at size 1.

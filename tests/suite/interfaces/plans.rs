@@ -31,11 +31,24 @@ fn an_elementwise_op_has_sizes_too() {
 }
 
 #[test]
+fn a_knob_needs_no_percent_sign() {
+    let nest = |knob| {
+        let payload = "examples/payloads/matmul.mlir";
+        lanecraft(&["run", "auto", payload, "--emit", "nest", "-D", knob], "")
+    };
+    assert_eq!(nest("r.vectors=1").succeeds(), nest("%r.vectors=1").succeeds());
+    nest("r.vectors=0").fails_with(1, "must be at least 1");
+}
+
+#[test]
 fn a_plan_is_followed_or_refused_at_its_line() {
     for (fields, reason) in [
         ("row: 2", "has no field \"row\""),
         ("rows: true", "\"rows\" takes values like"),
         ("kind: \"fast\"", "there is no kind \"fast\""),
+        ("kind: \"attention\"", "does not suit the op"),
+        ("kind: \"contraction\"", "does not suit the op"),
+        ("rows: 0", "\"rows\" must be at least 1"),
     ] {
         with_plan(fields).fails_with(1, reason);
         with_plan(fields).fails_with(1, "1 | payload.named");

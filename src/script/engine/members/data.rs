@@ -44,6 +44,11 @@ members! { TYPE "Type": Type, ty, call;
     element => ty.element();
     /// The width of a scalar, or of each element.
     bits => ty.element().bits();
+    /// The bytes that a scalar, or each element, takes in memory. A type with no width counts as one.
+    bytes => {
+        let held = ty.element().as_lanes();
+        held.element_count().unwrap_or(1).max(1) * crate::runtime::scalar_bytes(held.element()) as i64
+    };
     /// The same shape with another element type.
     with_element(element: Type) => crate::syntax::parse_type(&ty.with_element(element).to_string())?;
     /// Whether it is a float.

@@ -4,7 +4,8 @@
 //! wraps are choices, so each of their pieces can be a plain access.
 //!
 //! Invariant: in each lane that is on, the form equals the value, read as a signed number. So an
-//! integer narrower than `index` keeps its form only where it provably does not wrap.
+//! integer narrower than `index` keeps its form only where it provably does not wrap, or where
+//! it can only be a subscript; see [`super::wrapping`].
 
 use std::rc::Rc;
 
@@ -125,6 +126,9 @@ impl Widener<'_> {
     /// Converts `op` if it computes or compares indices, and says whether it did. Where only the
     /// form of its result is known, that is recorded, and the op is still to be converted.
     pub(super) fn index_op(&mut self, b: &mut Builder, op: Op) -> bool {
+        if self.wrapping_subscript(b, op).is_some() {
+            return false;
+        }
         let operands = b.operands(op);
         if operands.iter().all(|&operand| self.wide(operand).dims.is_empty()) {
             return false;

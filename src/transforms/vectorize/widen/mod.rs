@@ -21,6 +21,7 @@ mod pattern;
 mod stores;
 mod subscripts;
 mod tile;
+mod wrapping;
 
 use rustc_hash::FxHashMap;
 

@@ -12,7 +12,7 @@ use crate::dialects::arith::{self, Overflow};
 use crate::dialects::vector::{Step, WHOLE};
 use crate::ir::AffineExpr::{self, Binary, Const, Dim, Symbol};
 use crate::ir::{
-    AffineMap, AffineOp, Builder, Dense, Ir, Linear, Mixed, Mixeds, Type, Value, Values,
+    AffineMap, AffineOp, Builder, Dense, Ir, Linear, Mixed, Mixeds, Type, Value, Values, gcd,
 };
 
 /// The most lanes for which an expression is worked out one by one.
@@ -152,7 +152,7 @@ impl Widener<'_> {
     pub(super) fn is_multiple(&self, ir: &Ir, uniform: &AffineExpr, of: i64) -> bool {
         let sum = uniform.linear();
         let divides = |(atom, factor): &(AffineExpr, i64)| {
-            let of = of / gcd(factor.rem_euclid(of), of);
+            let of = of / gcd(factor.unsigned_abs(), of.unsigned_abs()) as i64;
             match atom {
                 _ if of == 1 => true,
                 Binary(AffineOp::FloorDiv, both) if let Const(by @ 1..) = both.1 => {
@@ -283,10 +283,6 @@ impl Widener<'_> {
             ir.ty(source).element().bits().is_some_and(|bits| bits + u32::from(!signed) <= 32)
         })
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if a == 0 { b } else { gcd(b % a, a) }
 }
 
 /// The integer that `index` was cast from, and whether with its sign.

@@ -20,7 +20,7 @@ type Group = Vec<(TransferRead, i64)>;
 type Key = (Value, Vec<Sum>, Type, Option<Value>);
 
 /// Says whether it shared any in `root`.
-pub fn share_overlapping_loads(ir: &mut Ir, root: Op) -> bool {
+pub fn share_loads(ir: &mut Ir, root: Op) -> bool {
     let regions = ir.descendants(root).flat_map(|op| ir.regions(op));
     let mut groups: Vec<Group> = vec![];
     for &block in regions.flat_map(|&region| ir.blocks(region)) {

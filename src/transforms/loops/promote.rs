@@ -33,7 +33,7 @@ struct Member {
 
 /// The buffer has a dim for each loop from `above` inwards that moves the access. Dim `i` is the
 /// `order[i]`th of those loops.
-pub fn stage(ir: &mut Ir, access: ElementAccess, above: Op, order: &[usize]) -> Result<Staged> {
+pub fn promote(ir: &mut Ir, access: ElementAccess, above: Op, order: &[usize]) -> Result<Staged> {
     let nest = loops_between(ir, above, access.0)?;
     lift_indices(ir, above);
     let moving = moving_loops(ir, access, &nest)?;

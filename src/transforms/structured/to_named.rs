@@ -13,7 +13,7 @@ use crate::ir::{
 
 /// Replaces a generic by the first named op with the same maps and body, up to the names of the
 /// loops and the order of two inputs.
-pub fn specialize(ir: &mut Ir, op: Op) -> Result<Op> {
+pub fn to_named(ir: &mut Ir, op: Op) -> Result<Op> {
     let op = as_structured(ir, op)?;
     if !ir.is::<Generic>(op.0) {
         return Ok(op.0);
