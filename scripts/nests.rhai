@@ -26,6 +26,17 @@ fn name_extrema(root) {
     });
 }
 
+/// Computes the subscripts of `inner` in `index`, and takes out what data adds to them, such as a row's
+/// number, if that shows an access to be contiguous.
+fn expose_strides(inner) {
+    let uneven = || accesses::all(inner).filter(|access| accesses::stride(access, inner) == ()).len();
+    let before = if inner.find_ops("arith.index_cast*").is_empty() { 0 } else { uneven.call() };
+    if before == 0 { return; }
+    accesses::nest(inner)[0].widen_subscripts();
+    if uneven.call() > 0 { inner.hoist_invariants(); }
+    if uneven.call() == before { throw "no stride shows"; }
+}
+
 /// Puts short rows that lie end to end into vectors as they are.
 fn vectorize_block(inner) {
     let outer = inner.parent;
@@ -151,6 +162,15 @@ fn is_nested_sum(inner) {
         && accesses::accumulates(outer, inner) && outer.statements.len == inner.statements.len && outer.results.len() == inner.results.len()
 }
 
+/// Covers `inner`, whose length is known, with vectors of `lanes` and then ever narrower ones.
+fn in_whole_vectors(inner, lanes) {
+    let trips = inner.extents[0];
+    while lanes > trips { lanes /= 2; }
+    let rest = if trips % lanes != 0 { inner.split(0, #{multiple: lanes}).rest };
+    inner.super_vectorize([lanes]);
+    if rest != () { in_whole_vectors(rest, lanes); }
+}
+
 /// Runs `inner` in lanes, with enough vectors at a time to hide the latency of its sums.
 fn vectorize_inner(inner) {
     let facts = costs::survey(inner);
@@ -173,6 +193,9 @@ fn vectorize_inner(inner) {
     if sums == 0 && !stores.is_empty() && trips >= 24 * lanes {
         attempt(|| parts += stores[0].align(target.vector_bits / 8).before.to_array());
     }
+    // A masked store forwards nothing, so a short row that the next trip reads again ends in narrow whole vectors.
+    let is_revisited = sums == 0 && !stores.is_empty() && accesses::is_simple(inner.parent) && !inner.parent.may_reorder;
+    if is_revisited && inner.extents[0] != () && trips < 8 * lanes && trips > lanes { return in_whole_vectors(inner, lanes); }
     for part in parts { part.super_vectorize([vectors * lanes]); }
 }
 
@@ -257,6 +280,15 @@ fn vectorize_best(inner) {
     false
 }
 
+/// Vectorizes `inner` for the distances of its dependence that leave room for lanes, if only run time tells.
+fn vectorize_far(inner) {
+    accesses::trips(inner) >= 64 && attempt(|| {
+        let lanes = accesses::lanes(inner);
+        inner.specialize_distance(lanes);
+        (inner[0] + inner[2]).super_vectorize([lanes]);
+    })
+}
+
 /// Overlaps the rows of a loop in which each trip waits for the one before.
 fn overlap_rows(inner) {
     let outer = inner.parent;
@@ -290,6 +322,7 @@ fn restructure(root) {
     if accesses::innermost(root).is_empty() { return; }
     root.promote_scalars();
     name_extrema(root);
+    each_innermost(root, |inner| expose_strides(inner));
     for outer in accesses::loops(root).filter(|each| !each.parent.is_loop && each.enclosing_loops.is_empty() && accesses::is_scalar(each)) {
         attempt(|| outer.test_overlap());
         if accesses::is_simple(outer) && target.threads > 1 { parallel_loops::spread(outer); }
@@ -316,7 +349,7 @@ fn run_in_lanes(root) {
         let rows = rows_to_jam(inner);
         if rows > 1 && jam(inner, rows) { jammed = [inner.parent]; }
     });
-    each_innermost(root, |inner| vectorize_best(inner) || overlap_rows(inner) || vectorize_parts(inner));
+    each_innermost(root, |inner| vectorize_best(inner) || vectorize_far(inner) || overlap_rows(inner) || vectorize_parts(inner));
     // What is left gets values for its recurrences, in which `recurrences` can find a scan.
     each_innermost(root, |inner| if inner.may_reorder { vectorize_best(inner) } else { inner.scalar_replace() });
 }

@@ -74,6 +74,8 @@ fn picks_channel(outer) {
 
 /// Vectorizes `inner`, unless that takes a scatter, or a gather from anything but a small table.
 fn without_gathers(inner) {
+    // A load behind a store with gaps would wait for it to retire.
+    inner.scalar_replace();
     for access in inner.super_vectorize([streams::in_phase(inner, 0, accesses::lanes(inner))]).find_ops(["vector.gather", "vector.scatter"]) {
         let sizes = access.operands[0].type.shape;
         if access.name == "vector.scatter" || sizes.len() > 1 || (sizes[0] ?? 257) > 256 { throw "it would gather or scatter"; }

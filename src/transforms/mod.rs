@@ -16,6 +16,7 @@ pub mod hoist;
 pub mod loop_independent;
 pub mod loops;
 pub mod masks;
+mod materialize;
 pub(crate) mod motion;
 pub mod narrow;
 pub mod nontemporal;

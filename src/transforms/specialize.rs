@@ -1,11 +1,13 @@
 //! Gives code one copy for each range that a size may lie in, chosen at run time. Value bounds
 //! then know each copy's range, so each can have a schedule of its own.
 
+use crate::analysis::dependence;
 use crate::diagnostic::Result;
 use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Loop};
 use crate::ir::{Builder, Ir, Op, Traits, Value, ValueMap, Values};
+use crate::transforms::materialize::build_sum;
 use crate::transforms::structured::arguments::as_structured;
 
 /// Each case is one more level of nesting, and one more copy.
@@ -47,16 +49,35 @@ pub fn specialize_size(
     }
     let b = &mut ir.before(op);
     let extent = structured.loop_sizes(b)[along];
-    let (size, yielded) = (arith::value_of(b, extent), Values::from_slice(b.results(op)));
-    let cases = Cases {
-        originals: if producers { with_own_producers(b, op) } else { vec![op] },
-        yielded: yielded.clone(),
-        size,
-        copies: vec![],
-    };
-    let results = cases.replace_originals(&mut ir.after(op), &sizes);
-    yielded.into_iter().zip(results).for_each(|(old, new)| ir.replace_uses(old, new));
+    let size = arith::value_of(b, extent);
+    let originals = if producers { with_own_producers(ir, op) } else { vec![op] };
+    branch_on(ir, op, originals, size, &sizes);
     Ok(())
+}
+
+/// Makes loop `op` branch on the distance of a dependence that only run time tells: at least
+/// `lanes`, shorter, or none that is positive.
+pub fn specialize_distance(ir: &mut Ir, op: Op, lanes: usize) -> Result<()> {
+    let Some(distance) =
+        ir.cast::<Loop>(op).and_then(|target| dependence::open_distance(ir, target))
+    else {
+        let message =
+            "needs a loop that loads what it stores, at a distance that only run time tells";
+        return Err(ir
+            .error(op, message)
+            .help("`widen_subscripts` and `hoist_invariants` may show one"));
+    };
+    let distance = build_sum(&mut ir.before(op), &distance);
+    branch_on(ir, op, vec![op], distance, &[lanes.saturating_sub(1) as i64, 0]);
+    Ok(())
+}
+
+/// Replaces `originals`, which end in `last`, by a copy for each range that `limits` cut `size` into.
+fn branch_on(ir: &mut Ir, last: Op, originals: Vec<Op>, size: Value, limits: &[i64]) {
+    let yielded = Values::from_slice(ir.results(last));
+    let cases = Cases { originals, yielded: yielded.clone(), size, copies: vec![] };
+    let results = cases.replace_originals(&mut ir.after(last), limits);
+    yielded.into_iter().zip(results).for_each(|(old, new)| ir.replace_uses(old, new));
 }
 
 fn descending(ir: &Ir, op: Op, sizes: &[i64]) -> Result<Vec<i64>> {

@@ -42,6 +42,19 @@ impl ElementAccess {
         };
         (memref, AppliedMap::new(AffineMap::identity(indices.len()), &indices))
     }
+
+    /// Whether the two keep to different channels of one memref, as `[i, 0]` and `[j, 1]` do, or
+    /// `[2 * i]` and `[2 * j + 1]`. This is the GCD test, so it holds across all iterations.
+    pub fn is_in_other_channel(self, ir: &Ir, other: Self) -> bool {
+        let [(memref, own), (same, theirs)] = [self, other].map(|access| access.place(ir));
+        let never_meet = |(x, y): (&Sum, &Sum)| {
+            let factors = x.terms().iter().chain(y.terms()).map(|term| term.1.unsigned_abs());
+            !x.constant.abs_diff(y.constant).is_multiple_of(factors.fold(0, ir::gcd))
+        };
+        memref == same
+            && SelfOverlap::of(ir, memref) == SelfOverlap::None
+            && bounds::of_map(ir, &own).iter().zip(&bounds::of_map(ir, &theirs)).any(never_meet)
+    }
 }
 
 /// The positions `start + stride * n` along one dim, for each `n` from 0 to below all `counts`.

@@ -21,7 +21,7 @@ pub use access::{Access, ElementAccess, Span};
 use conflict::{Conflict, Gap};
 pub use distance::{Distance, DistanceVector};
 pub use parallel::{Independence, independence, is_parallel};
-pub use stride::stride;
+pub use stride::{open_distance, stride};
 pub use tensors::{Threaded, updated_tensor};
 
 use rustc_hash::FxHashMap;

@@ -29,6 +29,22 @@ pub fn stride(ir: &Ir, access: ElementAccess, target: Loop) -> Option<i64> {
     }
 }
 
+/// How many steps of `target` after a store in it a load reads that element, if only run time tells.
+/// Both go from one element of a memref to the next, a distance apart that the loop does not change.
+pub fn open_distance(ir: &Ir, target: Loop) -> Option<Sum> {
+    let accesses = ir.find::<ElementAccess>(target);
+    let between = |store: ElementAccess, load: ElementAccess| {
+        let [(memref, written), (same, read)] = [store, load].map(|access| access.place(ir));
+        let step = stride(ir, store, target).filter(|step| step.abs() == 1 && memref == same)?;
+        let gap = bounds::of_map(ir, &written).pop()? - bounds::of_map(ir, &read).pop()?;
+        let is_outside =
+            |(term, _): &(Term, i64)| !term.mentions(&|it| ir.is_defined_in(it, target));
+        (gap.as_const().is_none() && gap.terms().iter().all(is_outside)).then(|| gap * step)
+    };
+    let (stores, loads): (Vec<_>, Vec<_>) = accesses.iter().partition(|it| it.stored(ir).is_some());
+    stores.iter().find_map(|&store| loads.iter().find_map(|&load| between(store, load)))
+}
+
 /// Whether `term` is the same in each iteration of `target`, at a given point of its inner loops.
 fn is_fixed(ir: &Ir, term: &Term, target: Loop) -> bool {
     match term {

@@ -100,6 +100,18 @@ fn pieces(pieces: Pieces) -> Made {
     Made::fields([("before", before.into()), ("main", main.into()), ("after", after.into())])
 }
 
+const ECHO: &str = "\
+func.func @echo(%x: memref<64xf32>, %delay: i32) {
+  affine.for %i = 16 to 48 {
+    %now = arith.index_cast %i : index to i32
+    %then = arith.subi %now, %delay overflow<nsw> : i32
+    %at = arith.index_cast %then : i32 to index
+    %heard = memref.load %x[%at] : memref<64xf32>
+    affine.store %heard, %x[%i] : memref<64xf32>
+  }
+  return
+}";
+
 verbs! {
     /// Gives the statements of a loop their own loops, as far as the dependences allow.
     ///
@@ -246,5 +258,24 @@ payload.named("j").to_linalg();"#))]
     #[verb(each_op, example(SHIFT, r#"payload.named("i").test_overlap();"#))]
     fn test_overlap(ir: &mut Ir, op: Op) -> Result<Op> {
         loops::test_overlap(ir, op)
+    }
+
+    /// Computes in `index` the subscripts that a front end computes in narrower integers, so that
+    /// dependences and strides show.
+    ///
+    /// That takes sums and products with `overflow<nsw>`, of indices that are shown to fit.
+    #[verb(each_root, idle = "no subscript is computed with `nsw` from an index that fits its type", example(ECHO, "payload.widen_subscripts();"))]
+    fn widen_subscripts(ir: &mut Ir, root: Op) -> Result<bool> {
+        Ok(loops::widen_subscripts(ir, root))
+    }
+
+    /// Gives a loop three copies, chosen by the distance of a dependence that only run time tells,
+    /// as in `x[i] += x[i - d]`.
+    ///
+    /// The handle then names the copy for a distance of at least `lanes`, that for a shorter one, and
+    /// that for none above 0. The first and the last can run in that many lanes.
+    #[verb(each_op, example(ECHO, "payload.widen_subscripts();\npayload.named(\"i\").specialize_distance(8);"))]
+    fn specialize_distance(ir: &mut Ir, op: Op, lanes: usize) -> Result<()> {
+        crate::transforms::specialize::specialize_distance(ir, op, lanes)
     }
 }

@@ -5,7 +5,7 @@
 //! loops around it. Every other access must be *covered*: wherever it runs, some fill has written
 //! its element earlier in that trip. So all trips write the same elements, and read no older value.
 
-use super::domain::{Limits, build_sums, isolate, lift_indices, loops_between, mentions, variable};
+use super::domain::{Limits, isolate, lift_indices, loops_between, mentions, variable};
 use super::place::Place;
 use super::promote::copy;
 use super::{Counted, legalize};
@@ -15,6 +15,7 @@ use crate::analysis::self_overlap::SelfOverlap;
 use crate::diagnostic::Result;
 use crate::dialects::{memref, scf, shaped};
 use crate::ir::{Builder, Ir, Op, Traits, Value, ValueMap, Values};
+use crate::transforms::materialize::build_sums;
 
 /// The proof that an access is covered takes time exponential in their number.
 const MOST_FILLS: usize = 4;

@@ -1,6 +1,5 @@
 //! Loops and branches like given ones, around other contents.
 
-use super::domain::build_sums;
 use crate::analysis::bounds::Sum;
 use crate::diagnostic::Result;
 use crate::dialects::scf::{self, Loop};
@@ -8,6 +7,7 @@ use crate::dialects::{affine, arith};
 use crate::ir::{
     Attr, Block, Builder, IntegerSet, Ir, Mixed, Op, OpSpec, Type, Types, Value, ValueMap, Values,
 };
+use crate::transforms::materialize::build_sums;
 
 /// Whether `op` is an `if` of either dialect.
 pub fn is_if(ir: &Ir, op: Op) -> bool {

@@ -1,14 +1,13 @@
 //! The sequential loop that a transform is applied to.
 
+use super::subscripts::{as_index, widen_users};
 use super::{Range, legalize, make_sequential, to_scf};
 use crate::analysis::dependence::Dependences;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::arith::{self, Overflow};
+use crate::dialects::arith::{self};
 use crate::dialects::scf::{self, Loop};
-use crate::ir::{
-    AffineExpr, Builder, Definition, Ir, Mixed, Op, Type, Use, Value, ValueMap, Values,
-};
+use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Type, Use, Value, ValueMap, Values};
 use crate::rewrite::erase_dead;
 use crate::transforms::overlap;
 
@@ -201,62 +200,13 @@ fn count_in_index(ir: &mut Ir, target: scf::For) -> Result<()> {
     let narrow = arith::cast(&mut ir.at(ir.start_of(target.body(ir))), induction, ty, signed);
     ir.replace_uses_if(induction, narrow, |ir, used| Some(used.op) != ir.defining_op(narrow));
     casts.into_iter().for_each(|cast| ir.replace(cast, &[induction]));
-    if signed {
-        widen_subscripts(ir, target, [narrow, induction]);
-    }
-    Ok(())
-}
-
-/// Computes in `index` what the loop computes from its `narrow` variable with no overflow, and then
-/// casts to `index`.
-fn widen_subscripts(ir: &mut Ir, target: scf::For, [narrow, induction]: [Value; 2]) {
     let mut wide = ValueMap::default();
     wide.insert(narrow, induction);
-    let extends = arith::cast_def(ir.ty(narrow), Type::INDEX, true);
-    let mut has_widened = false;
-    for op in ir.walk(target) {
-        let operands = Values::from_slice(ir.operands(op));
-        if !operands.iter().any(|&operand| wide.contains(operand)) {
-            continue;
-        }
-        let def = ir.def(op);
-        if Some(def) == extends && ir.ty(ir.result(op)).is_index() {
-            ir.replace(op, &wide.get_all(&operands));
-            has_widened = true;
-        } else if [&arith::ADDI, &arith::SUBI, &arith::MULI].contains(&def)
-            && arith::overflow(ir, op).contains(Overflow::NSW)
-        {
-            let mut widened = |operand| match wide.contains(operand) {
-                true => wide.get(operand),
-                false => as_index(ir, operand, true),
-            };
-            let operands = [widened(operands[0]), widened(operands[1])];
-            let result = ir.before(op).value(def, &operands);
-            wide.insert(ir.result(op), result);
-            has_widened = true;
-        }
-    }
     // Else an inner loop that computes nothing would go, though the verb is yet to look for it.
-    if has_widened || ir.uses(narrow).is_empty() {
+    if signed && (widen_users(ir, target.0, wide) || ir.uses(narrow).is_empty()) {
         erase_dead(ir, target.0);
     }
-}
-
-/// An integer as an `index`. All who ask get one value, so that bounds and subscripts agree.
-fn as_index(ir: &mut Ir, value: Value, signed: bool) -> Value {
-    let point = match ir.definition(value) {
-        Definition::Result(op, _) => ir.point_after(op),
-        Definition::Argument(block, _) => ir.start_of(block),
-    };
-    if let Some(known) = ir.constant_int(value).filter(|&known| signed || known >= 0) {
-        return arith::index(&mut ir.at(point), known);
-    }
-    let extends = arith::cast_def(ir.ty(value), Type::INDEX, signed);
-    let is_cast = |&op: &Op| Some(ir.def(op)) == extends && ir.ty(ir.result(op)).is_index();
-    let casts: Vec<Op> = ir.users(value).filter(is_cast).collect();
-    let wide = arith::cast(&mut ir.at(point), value, Type::INDEX, signed);
-    casts.into_iter().for_each(|cast| ir.replace(cast, &[wide]));
-    wide
+    Ok(())
 }
 
 /// Tests before a loop all the memrefs that its dependences take to be apart.

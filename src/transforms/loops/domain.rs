@@ -8,10 +8,11 @@ use super::{Counted, Range, is_if, without_redundant};
 use crate::analysis::bounds::{self, Bounds, Row, Sum, System, Term};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
-use crate::dialects::affine::{self, AppliedMap, Extremum};
+use crate::dialects::affine::{self, Extremum};
+use crate::dialects::arith;
 use crate::dialects::scf::{Axis, Loop};
-use crate::dialects::{arith, shaped, vector};
-use crate::ir::{AffineExpr, AffineOp, Builder, Ir, Mixed, Op, Point, Value};
+use crate::ir::{AffineOp, Builder, Ir, Mixed, Op, Point, Value};
+use crate::transforms::materialize::build_sums;
 
 /// How many nested minima or maxima one bound is read through.
 const NESTED_EXTREMA: u32 = 3;
@@ -99,28 +100,6 @@ fn cases(ir: &Ir, sum: Sum, extremum: Extremum, depth: u32) -> Vec<Sum> {
     };
     let Some((rest, parts)) = sum.terms().iter().find_map(of_term) else { return vec![sum] };
     parts.into_iter().flat_map(|part| cases(ir, part + rest.clone(), extremum, depth - 1)).collect()
-}
-
-/// A map with a result for each of `sums`.
-pub fn build_sums(b: &mut Builder, sums: &[Sum]) -> AppliedMap {
-    fn expr(b: &mut Builder, sum: &Sum, operands: &mut Vec<Mixed>) -> AffineExpr {
-        sum.to_expr(&mut |term| {
-            let operand = match term {
-                Term::Value(value) => (*value).into(),
-                Term::Dim(source, dim) => shaped::dim(b, *source, *dim),
-                Term::Vscale => vector::Vscale::build(b).res(b).into(),
-                Term::Nonlinear(op, both) => {
-                    let left = expr(b, &both.0, operands);
-                    return AffineExpr::binary(*op, left, expr(b, &both.1, operands));
-                }
-            };
-            operands.push(operand);
-            AffineExpr::Dim(operands.len() - 1)
-        })
-    }
-    let mut operands = vec![];
-    let results: Vec<AffineExpr> = sums.iter().map(|sum| expr(b, sum, &mut operands)).collect();
-    AppliedMap::over(&results, &operands)
 }
 
 /// The `extremum` of `sums` as one sum, for a bound that takes the other extremum.

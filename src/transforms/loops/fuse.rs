@@ -1,6 +1,6 @@
 //! Fuses two loops over memrefs, whatever their ranges, where the second may lag behind the first.
 
-use super::domain::{self, Limits, build_sums, variable};
+use super::domain::{self, Limits, variable};
 use super::reindex::tidy;
 use super::{Counted, guarded};
 use crate::analysis::bounds::{Bounds, Sum};
@@ -9,6 +9,7 @@ use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
 use crate::ir::{Ir, Op, Point, Traits, Values};
+use crate::transforms::materialize::build_sums;
 use crate::transforms::motion::may_run_early;
 use crate::transforms::overlap;
 

@@ -1,6 +1,6 @@
 //! Reordering nests that have statements between their loops.
 
-use super::domain::{self, Domain, Limits, build_sums, isolate, variable};
+use super::domain::{self, Domain, Limits, isolate, variable};
 use super::fission::rename;
 use super::reindex::tidy;
 use super::{Counted, expand, fission, guarded};
@@ -11,6 +11,7 @@ use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Value, ValueMap, Values};
 use crate::rewrite::erase_dead;
+use crate::transforms::materialize::build_sums;
 
 /// Whether `op` may stand between the loops of a perfect nest.
 pub(super) fn moves_freely(ir: &Ir, op: Op) -> bool {

@@ -1,13 +1,14 @@
 //! An element of a memref, and scratch buffers with an element for each iteration of some loops.
 
 use super::Counted;
-use super::domain::{Domain, build_sums, variable};
+use super::domain::{Domain, variable};
 use crate::analysis::bounds::{self, Bounds, Sum};
 use crate::analysis::dependence::ElementAccess;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap, Extremum};
 use crate::dialects::memref;
 use crate::ir::{AffineOp, Builder, Dense, Ir, Mixed, Op, Type, Value, ValueMap};
+use crate::transforms::materialize::build_sums;
 
 /// A scratch buffer with no known bound, or a larger one, gets its exact size at run time.
 const MOST_STATIC_ELEMENTS: i64 = 1 << 22;

@@ -1,6 +1,6 @@
 //! Gives a loop another induction variable: skewing and reversal.
 
-use super::domain::{Limits, build_sums, mentions, variable};
+use super::domain::{Limits, mentions, variable};
 use super::nest::allow_reordering;
 use super::{Counted, legalize, normalize_operands};
 use crate::analysis::bounds::{self, Sum};
@@ -8,6 +8,7 @@ use crate::diagnostic::Result;
 use crate::dialects::scf::Axis;
 use crate::ir::{AffineOp, Ir, Op};
 use crate::rewrite::erase_dead;
+use crate::transforms::materialize::build_sums;
 
 /// Larger factors could make a bound overflow.
 const LARGEST_FACTOR: u64 = 1 << 16;

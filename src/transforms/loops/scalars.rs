@@ -1,7 +1,7 @@
 //! Scalar replacement: elements that loops use over and over become values.
 
 use super::cells::forward_stores;
-use super::domain::{build_sums, isolate, mentions};
+use super::domain::{isolate, mentions};
 use super::place::Place;
 use super::{Counted, carry_cells, is_if, legalize};
 use crate::analysis::bounds::{self, Sum};
@@ -12,6 +12,7 @@ use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
 use crate::dialects::{arith, memref};
 use crate::ir::{Builder, Ir, Op, Value, Values};
+use crate::transforms::materialize::build_sums;
 
 /// How many elements of one block are remembered at a time, which keeps long blocks linear.
 const MOST_REMEMBERED: usize = 96;

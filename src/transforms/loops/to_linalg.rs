@@ -3,7 +3,7 @@
 //! Each store gives an output, and each load whose subscripts grow linearly with the loops an input.
 //! Other loads stay in the body. Loops that move no store are reductions.
 
-use super::domain::{build_sums, lift_indices, mentions, variable};
+use super::domain::{lift_indices, mentions, variable};
 use super::nest::make_perfect;
 use super::place::Place;
 use super::{Counted, legalize};
@@ -18,6 +18,7 @@ use crate::dialects::shaped::{self, Slice};
 use crate::dialects::{arith, scf};
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Op, Value, ValueMap, Values};
 use crate::transforms::fastmath;
+use crate::transforms::materialize::build_sums;
 
 /// The elements `offsets + factors * iteration` of a memref.
 #[derive(PartialEq)]

@@ -12,6 +12,7 @@ use crate::dialects::vector::{self, Transfer, Window};
 use crate::dialects::{affine, arith, memref};
 use crate::ir::{AffineExpr, Builder, Dense, Ir, Mixed, Op, Strided, Value, Values};
 use crate::target::CACHE_LINE_BYTES;
+use crate::transforms::materialize::build_sum;
 
 /// A shorter sum is over before a line arrives.
 const FEWEST_STEPS: i64 = 32;
@@ -210,7 +211,7 @@ fn fetch_around(ir: &mut Ir, step: scf::For, bytes: i64) -> Option<()> {
     (1..=MOST_LINES).contains(&lines.len()).then_some(())?;
     let b = &mut ir.before(sum);
     for (base, line) in lines {
-        let indices: Values = line.iter().map(|index| built(b, index)).collect();
+        let indices: Values = line.iter().map(|index| build_sum(b, index)).collect();
         memref::Prefetch::build(b, base, &indices, false, LOCALITY, true);
     }
     Some(())
@@ -250,19 +251,4 @@ fn lines_of(ir: &Ir, read: &Window, counters: &[Counter], anchor: Op) -> Option<
         };
         lines.iter().flat_map(|line| (0..*places).map(|by| moved(line, by))).collect()
     }))
-}
-
-/// The value of a sum of values.
-fn built(b: &mut Builder, sum: &Sum) -> Value {
-    let mut operands = vec![];
-    let expr = sum.to_expr(&mut |term| {
-        operands.extend(if let Term::Value(value) = *term {
-            Some(Mixed::from(value))
-        } else {
-            None
-        });
-        AffineExpr::Dim(operands.len() - 1)
-    });
-    let value = affine::apply(b, expr, &operands);
-    arith::value_of(b, value)
 }

@@ -4,9 +4,10 @@ use crate::analysis::bounds::{self, Sum, Term};
 use crate::analysis::dependence::{Access, Dependences, Span};
 use crate::diagnostic::Result;
 use crate::dialects::scf::Loop;
-use crate::dialects::{affine, arith, memref, shaped, vector};
-use crate::ir::{AffineExpr, Builder, Dense, Ir, Mixed, Op};
+use crate::dialects::{memref, vector};
+use crate::ir::{Dense, Ir, Op};
 use crate::target::CACHE_LINE_BYTES;
+use crate::transforms::materialize::build_sum;
 
 /// The most prefetches for one access.
 const MOST_LINES: usize = 64;
@@ -37,8 +38,7 @@ pub fn prefetch(ir: &mut Ir, op: Op, distance: i64) -> Result<Vec<Op>> {
         for line in lines {
             if seen.insert((ir.block_of(place), access.root, line.clone())) {
                 let b = &mut ir.before(place);
-                let indices: Vec<Mixed> = line.iter().map(|index| build(b, index)).collect();
-                let indices = arith::values_of(b, &indices);
+                let indices: Vec<_> = line.iter().map(|index| build_sum(b, index)).collect();
                 made.push(
                     memref::Prefetch::build(
                         b,
@@ -88,27 +88,4 @@ fn lines_ahead(
         lines = longer.take(MOST_LINES).collect();
     }
     Some((access.clone(), lines))
-}
-
-/// Builds a sum of values that are all at hand.
-fn build(b: &mut Builder, sum: &Sum) -> Mixed {
-    let mut operands = vec![];
-    let expr = expression(b, sum, &mut operands);
-    affine::apply(b, expr, &operands)
-}
-
-fn expression(b: &mut Builder, sum: &Sum, operands: &mut Vec<Mixed>) -> AffineExpr {
-    sum.to_expr(&mut |term| {
-        let operand = match *term {
-            Term::Nonlinear(op, ref both) => {
-                let left = expression(b, &both.0, operands);
-                return AffineExpr::binary(op, left, expression(b, &both.1, operands));
-            }
-            Term::Value(value) => Mixed::from(value),
-            Term::Dim(shaped, dim) => shaped::dim(b, shaped, dim),
-            Term::Vscale => vector::Extent { size: 1, scalable: true }.lanes(b),
-        };
-        operands.push(operand);
-        AffineExpr::Dim(operands.len() - 1)
-    })
 }

@@ -45,6 +45,7 @@ expect::refusal(|| at.call("cycle").fission());
 expect::refusal(|| at.call("fill").fission());
 expect::refusal(|| at.call("fill").fission(at.call("last")));
 expect::refusal(|| at.call("cycle").reverse());
+expect::refusal(|| at.call("ahead").specialize_distance(8));
 expect::refusal(|| at.call("rows").skew(at.call("strided"), 1));
 expect::refusal(|| at.call("fill").fuse_sibling(at.call("ahead"), 1));
 expect::refusal(|| at.call("ahead").fuse_sibling(at.call("mirror")));

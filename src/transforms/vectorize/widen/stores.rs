@@ -9,7 +9,7 @@ use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::vector::Window;
 use crate::dialects::{arith, ub};
-use crate::ir::{AffineExpr, Builder, Op, Type, Value};
+use crate::ir::{AffineExpr, Builder, Ir, Op, Type, Value};
 
 /// Stores whose hulls start further apart than this are not joined.
 const NEAR: i64 = 16;
@@ -20,6 +20,14 @@ pub struct Interleaved(Vec<(Op, Pattern, Wide)>);
 impl Interleaved {
     fn target(&self) -> Value {
         self.0[0].1.source
+    }
+
+    /// Whether `load` reads a channel that none of these stores writes.
+    fn leaves_channel_of(&self, ir: &Ir, load: Op) -> bool {
+        self.0.iter().all(|store| {
+            let both = ir.cast::<ElementAccess>(load).zip(ir.cast(store.0));
+            both.is_some_and(|(load, store)| load.is_in_other_channel(ir, store))
+        })
     }
 
     fn accepts(&self, other: &Pattern) -> bool {
@@ -50,7 +58,7 @@ impl Widener<'_> {
         let pattern = self.pattern(b, target, subscripts, &rows).filter(|it| it.dims == all);
         let group = pattern.as_ref().and_then(|it| self.pending.iter().position(|g| g.accepts(it)));
         let mut group = group.map_or(Interleaved(vec![]), |at| self.pending.remove(at));
-        self.flush_where(b, |b, other| effects::may_alias(b, other, target));
+        self.flush_where(b, |b, other| effects::may_alias(b, other.target(), target));
         let new = if let Some(pattern) = pattern {
             group.0.push((op, pattern, stored));
             self.pending.push(group);
@@ -81,18 +89,15 @@ impl Widener<'_> {
         let buffers: Vec<Option<Value>> = effects::effects(b, next)
             .map(|effect| effect.buffer.map(|buffer| self.wide(buffer).value))
             .collect();
-        self.flush_where(b, |b, target| {
-            buffers.iter().any(|it| it.is_none_or(|buffer| effects::may_alias(b, buffer, target)))
+        self.flush_where(b, |b, group| {
+            let meets = |buffer| effects::may_alias(b, buffer, group.target());
+            buffers.iter().any(|it| it.is_none_or(meets)) && !group.leaves_channel_of(b, next)
         });
     }
 
-    fn flush_where(&mut self, b: &mut Builder, is_due: impl Fn(&Builder, Value) -> bool) {
+    fn flush_where(&mut self, b: &mut Builder, is_due: impl Fn(&Builder, &Interleaved) -> bool) {
         for group in std::mem::take(&mut self.pending) {
-            if is_due(b, group.target()) {
-                self.write_group(b, group)
-            } else {
-                self.pending.push(group)
-            }
+            if is_due(b, &group) { self.write_group(b, group) } else { self.pending.push(group) }
         }
     }
 

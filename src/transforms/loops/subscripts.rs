@@ -1,0 +1,74 @@
+//! Subscripts that a front end computes in narrow integers, as `index` arithmetic, which is what
+//! value bounds and dependences read.
+
+use crate::analysis::bounds::{self, Bounds};
+use crate::dialects::arith::{self, Overflow};
+use crate::ir::{Definition, Ir, Op, Type, Value, ValueMap, Values};
+use crate::rewrite::erase_dead;
+
+/// Widens what `root` computes from indices that it narrows with no loss.
+pub fn widen_subscripts(ir: &mut Ir, root: Op) -> bool {
+    let mut wide = ValueMap::default();
+    for cast in ir.descendants(root).filter(|&op| *ir.def(op) == arith::INDEX_CAST) {
+        let (index, narrow) = (ir.operands(cast)[0], ir.result(cast));
+        let Some(bits @ 2..=32) = ir.ty(narrow).bits().filter(|_| ir.ty(index).is_index()) else {
+            continue;
+        };
+        let (known, sum, limit) =
+            (Bounds::at(ir, cast), bounds::sum(ir, index), 1i64 << (bits - 1));
+        if known.at_most(&(-limit).into(), &sum) && known.at_most(&sum, &(limit - 1).into()) {
+            wide.insert(narrow, index);
+        }
+    }
+    let has_widened = widen_users(ir, root, wide);
+    if has_widened {
+        erase_dead(ir, root);
+    }
+    has_widened
+}
+
+/// Computes in `index` what `root` computes with no overflow from the narrow values that `wide`
+/// maps to their equals, and then casts to `index`. Says whether there is any such.
+pub(super) fn widen_users(ir: &mut Ir, root: Op, mut wide: ValueMap) -> bool {
+    let mut has_widened = false;
+    for op in ir.walk(root) {
+        let operands = Values::from_slice(ir.operands(op));
+        if !operands.iter().any(|&operand| wide.contains(operand)) {
+            continue;
+        }
+        let def = ir.def(op);
+        if *def == arith::INDEX_CAST && ir.ty(ir.result(op)).is_index() {
+            ir.replace(op, &wide.get_all(&operands));
+            has_widened = true;
+        } else if [&arith::ADDI, &arith::SUBI, &arith::MULI].contains(&def)
+            && arith::overflow(ir, op).contains(Overflow::NSW)
+        {
+            let mut widened = |operand| match wide.contains(operand) {
+                true => wide.get(operand),
+                false => as_index(ir, operand, true),
+            };
+            let operands = [widened(operands[0]), widened(operands[1])];
+            let result = ir.before(op).value(def, &operands);
+            wide.insert(ir.result(op), result);
+            has_widened = true;
+        }
+    }
+    has_widened
+}
+
+/// An integer as an `index`. All who ask get one value, so that bounds and subscripts agree.
+pub(super) fn as_index(ir: &mut Ir, value: Value, signed: bool) -> Value {
+    let point = match ir.definition(value) {
+        Definition::Result(op, _) => ir.point_after(op),
+        Definition::Argument(block, _) => ir.start_of(block),
+    };
+    if let Some(known) = ir.constant_int(value).filter(|&known| signed || known >= 0) {
+        return arith::index(&mut ir.at(point), known);
+    }
+    let extends = arith::cast_def(ir.ty(value), Type::INDEX, signed);
+    let is_cast = |&op: &Op| Some(ir.def(op)) == extends && ir.ty(ir.result(op)).is_index();
+    let casts: Vec<Op> = ir.users(value).filter(is_cast).collect();
+    let wide = arith::cast(&mut ir.at(point), value, Type::INDEX, signed);
+    casts.into_iter().for_each(|cast| ir.replace(cast, &[wide]));
+    wide
+}
