@@ -991,6 +991,19 @@ fn fuse_nests(_: Handle) -> ?;
 /// fails; `h.is_fallback` tells it apart. Returns the loop.
 fn test_overlap(_: Handle) -> ?;
 
+/// Computes in `index` the subscripts that a front end computes in narrower integers, so that
+/// dependences and strides show.
+///
+/// That takes sums and products with `overflow<nsw>`, of indices that are shown to fit.
+fn widen_subscripts(_: Handle) -> ?;
+
+/// Gives a loop three copies, chosen by the distance of a dependence that only run time tells,
+/// as in `x[i] += x[i - d]`.
+///
+/// The handle then names the copy for a distance of at least `lanes`, that for a shorter one, and
+/// that for none above 0. The first and the last can run in that many lanes.
+fn specialize_distance(_: Handle, lanes: ?) -> ?;
+
 /// Computes now each tensor or number that depends only on constants, and stores it as one.
 ///
 /// That covers transposes, packs, pads, reshapes, casts and any other structured op of static
@@ -1529,6 +1542,9 @@ fn get element(_: Type) -> ?;
 
 /// The width of a scalar, or of each element.
 fn get bits(_: Type) -> ?;
+
+/// The bytes that a scalar, or each element, takes in memory. A type with no width counts as one.
+fn get bytes(_: Type) -> ?;
 
 /// The same shape with another element type.
 fn with_element(_: Type, element: ?) -> ?;

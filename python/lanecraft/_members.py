@@ -861,6 +861,25 @@ class HandleMembers(Item):
         """
         return self.apply("test_overlap")
 
+    def widen_subscripts(self) -> Any:
+        r"""Computes in `index` the subscripts that a front end computes in narrower integers, so that
+        dependences and strides show.
+
+        That takes sums and products with `overflow<nsw>`, of indices that are shown to fit.
+        """
+        return self.apply("widen_subscripts")
+
+    def specialize_distance(self, lanes: Any) -> Any:
+        r"""Gives a loop three copies, chosen by the distance of a dependence that only run time tells,
+        as in `x[i] += x[i - d]`.
+
+        The handle then names the copy for a distance of at least `lanes`, that for a shorter one, and
+        that for none above 0. The first and the last can run in that many lanes.
+
+        lanes: an integer from 0 up
+        """
+        return self.apply("specialize_distance", lanes)
+
     def evaluate_constants(self) -> Any:
         r"""Computes now each tensor or number that depends only on constants, and stores it as one.
 
@@ -1615,6 +1634,12 @@ class TypeMembers(Item):
         r"""The width of a scalar, or of each element.
         """
         return self.apply("bits")
+
+    @property
+    def bytes(self) -> Any:
+        r"""The bytes that a scalar, or each element, takes in memory. A type with no width counts as one.
+        """
+        return self.apply("bytes")
 
     def with_element(self, element: Any) -> Any:
         r"""The same shape with another element type.
