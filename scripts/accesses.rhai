@@ -39,9 +39,14 @@ fn covering(count, full) {
     shape::tiles(count, full) * full
 }
 
-/// The most trips of a loop. One with no known bound counts as long.
+/// Whether a bound of `each` is an integer that the loops around it compute or load.
+fn has_data_ends(each) {
+    each.operands.some(|end| end.definition?.name == "arith.index_cast" && !end.definition.enclosing_loops.is_empty())
+}
+
+/// The most trips of a loop. One with no known bound counts as long, unless data ends it.
 fn trips(each) {
-    each.max_extents[0] ?? 2000
+    each.max_extents[0] ?? if has_data_ends(each) { 64 } else { 2000 }
 }
 
 /// Whether the length of a loop changes with the loop around it.

@@ -65,7 +65,9 @@ fn free_rows(inner) {
         let each = nest[depth];
         let stores = each.statements.to_array();
         if stores.all(|store| store.varies_with(each)) || !stores.some(|store| store.varies_with(each)) { continue; }
-        let gains = nest.len() - depth > 2 || !inner.may_reorder;
+        let written = stores.map(|store| accesses::buffer(store));
+        let shares = accesses::loads(inner).some(|load| !load.varies_with(each) && !written.contains(accesses::buffer(load)));
+        let gains = nest.len() - depth > 2 && shares || !inner.may_reorder;
         if gains && accesses::trips(each) >= 8 && attempt(|| {
             if accesses::trips(each) > 160 { each.tile([64]); }
             let scratch = stores.filter(|store| !store.varies_with(each)).map(|store| accesses::buffer(store).max_shape);
@@ -180,7 +182,9 @@ fn vectorize_inner(inner) {
     let is_waiting = sums > 0 || costs::stalls(facts, facts.nest.len() - 1);
     let vectors = if inner.body.len < 16 * max(sums, 1) { max(4 / max(sums, 1), 1) } else if is_waiting && sums == 0 { 4 } else { 1 };
     // A gather hides any latency, and takes as long with its lanes masked off.
-    if facts.places.some(|place| place.strides[-1] == ()) { vectors = 1; }
+    let gathers = facts.places.filter(|place| place.strides[-1] == ()).len();
+    if gathers > 1 && accesses::has_data_ends(inner) { throw "its rows may be too short for several gathers"; }
+    if gathers > 0 { vectors = 1; }
     while vectors > 1 && vectors * lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
     while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
     // With a short row outermost, the lanes are added up only once.
@@ -218,6 +222,12 @@ fn repeated_loads(inner, outer) {
     found
 }
 
+/// Throws if an innermost loop of `vectorized` scatters, which only math functions would repay.
+fn without_scatters(vectorized) {
+    let is_hot = |scatter| accesses::loops(scatter.enclosing_loops[-1]).len() == 1;
+    if vectorized.find_ops("math.*").is_empty() && !vectorized.find_ops("vector.scatter", is_hot).is_empty() { throw "it would scatter"; }
+}
+
 /// Runs `outer` in lanes, around inner loops whose sums stay in registers.
 fn vectorize_outer(outer, inner) {
     let facts = costs::survey(inner);
@@ -244,7 +254,7 @@ fn vectorize_outer(outer, inner) {
         accesses::pack(load, above, outer);
     }
     for each in sweeps::children(outer) { each.scalar_replace(); }
-    outer.super_vectorize([width]);
+    without_scatters(outer.super_vectorize([width]));
 }
 
 /// Whether some accesses run along `inner` and the others along the loop around it.
@@ -266,7 +276,7 @@ fn has_own_lanes(inner) {
 /// Vectorizes the best of `inner` and the loops around it. Returns whether one did gain.
 fn vectorize_best(inner) {
     let side = shape::side(accesses::lanes(inner));
-    if transposes(inner) && attempt(|| inner.parent.super_vectorize([side, side])) { return true; }
+    if transposes(inner) && attempt(|| without_scatters(inner.parent.super_vectorize([side, side]))) { return true; }
     for each in costs::candidates(costs::survey(inner)) {
         if each != inner && accesses::trips(each) < 8 && has_own_lanes(inner) { continue; }
         if attempt(|| if each == inner { vectorize_inner(inner); } else { vectorize_outer(each, inner); }) { return true; }
@@ -282,7 +292,7 @@ fn vectorize_best(inner) {
 
 /// Vectorizes `inner` for the distances of its dependence that leave room for lanes, if only run time tells.
 fn vectorize_far(inner) {
-    accesses::trips(inner) >= 64 && attempt(|| {
+    accesses::trips(inner) >= 64 && accesses::all(inner).all(|access| accesses::stride(access, inner) != ()) && attempt(|| {
         let lanes = accesses::lanes(inner);
         inner.specialize_distance(lanes);
         (inner[0] + inner[2]).super_vectorize([lanes]);
@@ -321,10 +331,13 @@ fn each_innermost(root, pass) {
 fn restructure(root) {
     if accesses::innermost(root).is_empty() { return; }
     root.promote_scalars();
+    // A step that is only computed from constants would pass for an unknown one.
+    if !root.find_ops("scf.for", |each| each.operands[2].definition?.name != "arith.constant").is_empty() { root.canonicalize(); }
     name_extrema(root);
-    each_innermost(root, |inner| expose_strides(inner));
-    for outer in accesses::loops(root).filter(|each| !each.parent.is_loop && each.enclosing_loops.is_empty() && accesses::is_scalar(each)) {
+    let outermost = accesses::loops(root).filter(|each| !each.parent.is_loop && each.enclosing_loops.is_empty() && accesses::is_scalar(each));
+    for outer in outermost {
         attempt(|| outer.test_overlap());
+        each_innermost(outer, |inner| expose_strides(inner));
         if accesses::is_simple(outer) && target.threads > 1 { parallel_loops::spread(outer); }
     }
     for each in accesses::loops(root).filter(|each| accesses::is_simple(each) && !accesses::is_simple(each.parent) && accesses::is_scalar(each)) {

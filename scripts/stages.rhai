@@ -103,7 +103,7 @@ fn is_looked_up(op) {
     if (sizes[-1] ?? 8) <= 7 && parts[0].type.shape.get(-1) != sizes[-1] { return is_long; }
     if op.name == "tensor.insert_slice" { return is_long && [2, 3, 4].contains(op.attribute("static_strides")[-1]); }
     let next = op.consumers;
-    let is_copied = parts.all(|part| source(part) == ());
+    let is_copied = parts.all(|part| source(part) == () || source(part).name == "tensor.concat");
     is_copied && next.len == 1 && (next.is_structured && next.is_parallel || next.name == "func.return" && op.name == "tensor.pad")
 }
 
@@ -114,7 +114,12 @@ fn schedule(function) {
         changed |= attempt(|| op.to_lookups());
     }
     for op in function.find_ops("linalg.*", |op| op.is_structured && !op.is_parallel && op.planned.kind == () && is_window(op)) {
-        changed |= attempt(|| op.unroll_reduction());
+        changed |= attempt(|| {
+            // A fill that several sums start from could merge into none of them.
+            let start = op.inits[0].definition;
+            if start?.name == "linalg.fill" && start.consumers.len > 1 { start.rematerialize(); }
+            op.unroll_reduction();
+        });
     }
     if changed {
         function.find_ops("linalg.*", |op| op.is_structured && op.is_parallel).fuse_elementwise();

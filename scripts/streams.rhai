@@ -84,7 +84,7 @@ fn rows(op, rows, vectors) {
     op.masked_vectorize(shape::sizes(op, 1, chosen + (whole + planes(op, along)).map(|dim| [dim, max(extents[dim], 1)])));
 }
 
-/// The registers in a row of `op` if they are best written out, and else `()`. An op that only picks and
+/// How many registers of a row of `op` are best written out, or `()`. An op that only picks and
 /// moves elements would be held up by the branch at the end of each row. In a short row, all that
 /// follows from the position folds away.
 fn straight_row(op) {
@@ -92,7 +92,8 @@ fn straight_row(op) {
     if along == () || op.iterators.len() < 2 || op.extents[along] == () || !pixel(op).is_empty() { return; }
     let registers = shape::tiles(op.extents[along], lanes_along(op, along));
     let is_light = op.body.len <= 12 && op.operands.len() + op.lookups.len() <= 3 && op.find_ops("math.*").is_empty();
-    if shape::looks_along(op, along) && registers <= if is_light { 32 } else { 4 } && !op.find_ops("linalg.index").is_empty() { max(registers, 1) }
+    if !shape::looks_along(op, along) || op.find_ops("linalg.index").is_empty() { return; }
+    if registers <= if is_light { target.registers / 2 } else { 4 } { max(registers, 1) } else if is_light { 4 }
 }
 
 /// Like `rows`, but short rows are taken whole, `short` of them at a time.

@@ -89,11 +89,6 @@ fn about_value(ir: &Ir, value: Value, it: Sum) -> Option<Facts> {
             let room = size.filter(|&size| size > 0).map(|size| negative(&it) + size);
             return Some(Facts::all(room.into_iter().chain([it])));
         }
-        def if *def == arith::INDEX_CAST => {
-            let bits = ir.ty(ir.operands(op)[0]).bits().filter(|bits| (1..=32).contains(bits))?;
-            let limit = 1i64 << (bits - 1);
-            return Some(Facts::all([negative(&it) + limit, it + limit]));
-        }
         def if *def == arith::MINSI => (operands(), 1),
         def if *def == arith::MAXSI => (operands(), -1),
         def if *def == arith::DIVSI || *def == arith::DIVUI => {

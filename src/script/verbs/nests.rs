@@ -263,8 +263,9 @@ payload.named("j").to_linalg();"#))]
     /// Computes in `index` the subscripts that a front end computes in narrower integers, so that
     /// dependences and strides show.
     ///
-    /// That takes sums and products with `overflow<nsw>`, of indices that are shown to fit.
-    #[verb(each_root, idle = "no subscript is computed with `nsw` from an index that fits its type", example(ECHO, "payload.widen_subscripts();"))]
+    /// That takes indices that are shown to fit their type, and what is computed from them with
+    /// `overflow<nsw>` or within bounds that fit too.
+    #[verb(each_root, idle = "no subscript is computed with no overflow from an index that fits its type", example(ECHO, "payload.widen_subscripts();"))]
     fn widen_subscripts(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(loops::widen_subscripts(ir, root))
     }

@@ -1,6 +1,9 @@
 //! Loop-invariant code motion.
 
+use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::analysis::dependence::ElementAccess;
 use crate::analysis::effects::{self, Effect};
+use crate::dialects::func::Func;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::scf::Loop;
 use crate::ir::{Access, Ir, Op, Point, Value};
@@ -28,7 +31,7 @@ pub fn hoist_invariants(ir: &mut Ir, at: Loop) -> bool {
                 read.access == Access::READ && !read.buffer.is_none_or(disturbed)
             };
             // What can trap must not overtake a print or an assertion.
-            *runs
+            (*runs || is_safe_load(ir, op, at))
                 && changes.iter().all(|change| change.buffer.is_some())
                 && effects::effects(ir, op).all(is_undisturbed)
         };
@@ -38,6 +41,21 @@ pub fn hoist_invariants(ir: &mut Ir, at: Loop) -> bool {
         }
     }
     changed
+}
+
+/// Whether `op` loads an element that exists even if loop `at` has no trip: one that is in the bounds
+/// of a host's buffer, which the program cannot free.
+fn is_safe_load(ir: &Ir, op: Op, at: Loop) -> bool {
+    let Some((memref, subscripts)) = ir.cast::<ElementAccess>(op).map(|load| load.place(ir)) else {
+        return false;
+    };
+    let known = Bounds::at(ir, at.0);
+    let is_inside = |(dim, index): (usize, Sum)| {
+        known.is_nonnegative(&index) && known.at_most(&(index + 1), &bounds::dim(ir, memref, dim))
+    };
+    let function = ir.cast::<Func>(ir.root()).filter(|function| function.is_public(ir));
+    function.is_some_and(|function| ir.arguments(ir.body(function)).contains(&memref))
+        && bounds::of_map(ir, &subscripts).into_iter().enumerate().all(is_inside)
 }
 
 pub(super) fn is_invariant(ir: &Ir, at: Loop, value: Value) -> bool {
