@@ -994,7 +994,8 @@ fn test_overlap(_: Handle) -> ?;
 /// Computes in `index` the subscripts that a front end computes in narrower integers, so that
 /// dependences and strides show.
 ///
-/// That takes sums and products with `overflow<nsw>`, of indices that are shown to fit.
+/// That takes indices that are shown to fit their type, and what is computed from them with
+/// `overflow<nsw>` or within bounds that fit too.
 fn widen_subscripts(_: Handle) -> ?;
 
 /// Gives a loop three copies, chosen by the distance of a dependence that only run time tells,

@@ -865,7 +865,8 @@ class HandleMembers(Item):
         r"""Computes in `index` the subscripts that a front end computes in narrower integers, so that
         dependences and strides show.
 
-        That takes sums and products with `overflow<nsw>`, of indices that are shown to fit.
+        That takes indices that are shown to fit their type, and what is computed from them with
+        `overflow<nsw>` or within bounds that fit too.
         """
         return self.apply("widen_subscripts")
 

@@ -129,7 +129,29 @@ func.func private @short_lanes() attributes {no_inline} {
   return
 }
 
+// A table of bytes that takes three registers of NEON, read by permutes.
+func.func private @looked_up(%first: index) attributes {no_inline} {
+  %c0 = arith.constant 0 : index
+  %table = memref.alloc() : memref<40xi8>
+  %places = vector.step : vector<40xindex>
+  %counted = arith.index_cast %places : vector<40xindex> to vector<40xi8>
+  %squares = arith.muli %counted, %counted : vector<40xi8>
+  vector.store %squares, %table[%c0] : memref<40xi8>, vector<40xi8>
+  %lanes = vector.step : vector<20xindex>
+  %firsts = vector.broadcast %first : index to vector<20xindex>
+  %even = arith.addi %lanes, %lanes : vector<20xindex>
+  %keys = arith.subi %firsts, %even : vector<20xindex>
+  %mask = vector.constant_mask [19] : vector<20xi1>
+  %rest = arith.constant dense<-7> : vector<20xi8>
+  %found = vector.gather %table[%c0] [%keys], %mask, %rest : memref<40xi8>, vector<20xindex>, vector<20xi1>, vector<20xi8> into vector<20xi8>
+  vector.print %found : vector<20xi8>
+  memref.dealloc %table : memref<40xi8>
+  return
+}
+
 func.func @main() {
+  %last = arith.constant 39 : index
+  call @looked_up(%last) : (index) -> ()
   call @short_lanes() : () -> ()
   %negative = arith.constant -3 : index
   %few = arith.constant 3 : index

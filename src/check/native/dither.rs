@@ -4,6 +4,8 @@
 //! That makes the rounding unbiased: the mean of many runs is the result in a wider type, even where
 //! the sum as written stalls. Their spread is what the element's own terms make of such errors.
 //!
+//! What the original leaves undefined changes with the seed too, so that nothing is held to it.
+//!
 //! Each function gains a last argument, the seed. The noise is a hash of that and of the operands'
 //! bits, so the code stays free of state, and lowering still vectorizes it.
 
@@ -13,7 +15,7 @@ use crate::dialects::arith::{self, CmpF, CmpFPredicate, FastMath, Select};
 use crate::dialects::func::{self, Call, Func};
 use crate::dialects::linalg::Structured;
 use crate::dialects::scalar::{Elementwise, float};
-use crate::dialects::{math, vector};
+use crate::dialects::{linalg, math, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Module, Op, Type, Use, Value};
 use crate::lower::affine::lower_loops;
 use crate::transforms::structured;
@@ -38,7 +40,10 @@ pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
         let seed = add_seed(ir, function, &names);
         let free: Vec<_> =
             ir.walk(function).into_iter().map(|op| (op, grants.freedoms(ir, op))).collect();
-        free.into_iter().for_each(|(op, flags)| dither_op(ir, op, flags, seed));
+        for (op, flags) in free {
+            vary_undefined(ir, op, seed);
+            dither_op(ir, op, flags, seed);
+        }
     }
     Ok(())
 }
@@ -62,6 +67,34 @@ fn add_seed(ir: &mut Ir, function: Func, defined: &[String]) -> Value {
         }
     }
     seed
+}
+
+/// Spoils the elements of a `tensor.empty`, and a float cast to an integer that cannot hold it.
+fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
+    let &[result] = ir.results(op) else { return };
+    let (def, ty) = (ir.def(op), ir.ty(result));
+    let is_empty = def == tensor::Empty::DEF && ty.element().is_scalar();
+    if !is_empty && !([&arith::FPTOSI, &arith::FPTOUI].contains(&def) && !ty.is_tensor()) {
+        return;
+    }
+    let (users, b) = (ir.uses(result).to_vec(), &mut ir.after(op));
+    let junk = match ty.element().is_float() {
+        true => arith::float(b, f64::NAN, ty.element()),
+        false => arith::cast(b, seed, ty.element(), true),
+    };
+    let varied = if is_empty {
+        let filled = linalg::fill(b, junk, result);
+        b.result(filled)
+    } else {
+        let (x, span) = (b.operands(op)[0], 2f64.powi(ty.element().bits().unwrap_or(64) as i32));
+        let least = if *def == arith::FPTOSI { -span / 2.0 } else { 0.0 };
+        let [below, above] = [least - 1.0, least + span].map(|end| arith::float(b, end, b.ty(x)));
+        let tests = [test(b, x, CmpFPredicate::Ogt, below), test(b, x, CmpFPredicate::Olt, above)];
+        let fits = b.value(&arith::ANDI, &tests);
+        let junk = if ty.is_vector() { vector::broadcast(b, junk, ty) } else { junk };
+        Select::build(b, fits, result, junk).result(b)
+    };
+    users.into_iter().for_each(|used| b.set_operand(used, varied));
 }
 
 fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {

@@ -29,7 +29,7 @@ const CLEAN_UP: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verif
                         loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
 
 /// What `-O3` does to a function, less what serves only C. [`CLEAN_UP`] follows.
-const LOOP_OPTIMIZER: [&str; 3] = [
+const LOOP_OPTIMIZER: [&str; 4] = [
     "early-cse<memssa>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
      reassociate,constraint-elimination,\
      loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,\
@@ -39,7 +39,8 @@ const LOOP_OPTIMIZER: [&str; 3] = [
      sroa,mldst-motion,gvn,sccp,bdce,instcombine<no-verify-fixpoint>,jump-threading,\
      correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm),\
      simplifycfg<hoist-common-insts;sink-common-insts>,instcombine<no-verify-fixpoint>,\
-     loop(loop-rotate,loop-deletion),loop-vectorize",
+     loop(loop-rotate,loop-deletion)",
+    "loop-vectorize",
     "loop-load-elim,instcombine<no-verify-fixpoint>,\
      simplifycfg<no-keep-loops;hoist-common-insts;sink-common-insts>,slp-vectorizer",
     "vector-combine,instcombine<no-verify-fixpoint>,loop-unroll<O3>,div-rem-pairs",
@@ -114,6 +115,7 @@ impl<'l> Llvm<'l> {
         for passes in LOOP_OPTIMIZER {
             self.scalar_nests().for_each(|nest| self.run(machine, Some(nest), passes));
             self.pin_masked_reads();
+            self.order_running_extremes();
         }
         for nest in self.scalar_nests().filter(|&nest| has(nest, INLINE_LATE)) {
             let kept = self.attribute("noinline", 0).get_enum_kind_id();
@@ -138,6 +140,29 @@ impl<'l> Llvm<'l> {
             if !error.is_null() {
                 LLVMConsumeError(error);
                 super::machine::report(c"it does not know the optimization passes".as_ptr());
+            }
+        }
+    }
+
+    /// LLVM 22's vectorizer guards a reduction by `maxnum` against NaNs, and can then skip its last
+    /// trips. One by `maximumnum`, which also orders the two zeros, needs no guard.
+    fn order_running_extremes(&self) {
+        let is_running = |call: &InstructionValue| {
+            let function = call.get_parent().and_then(|block| block.get_parent());
+            let mut sources =
+                call.get_operands().flatten().filter_map(|it| it.value()?.as_instruction_value());
+            function.is_some_and(|function| has(function, SCALAR_NEST))
+                && sources.any(|source| source.get_opcode() == InstructionOpcode::Phi)
+        };
+        for (name, ty) in [("f32", self.context.f32_type()), ("f64", self.context.f64_type())] {
+            for side in ["min", "max"] {
+                let Some(old) = self.module.get_function(&format!("llvm.{side}num.{name}")) else {
+                    continue;
+                };
+                let new = self.declare_intrinsic(&format!("{side}imumnum"), &[ty.into()]);
+                let [old, new] = [old, new].map(|it| it.as_global_value().as_pointer_value());
+                let calls: Vec<_> = users(old.get_first_use()).filter(is_running).collect();
+                calls.into_iter().for_each(|call| _ = call.set_operand(2, new));
             }
         }
     }

@@ -122,6 +122,8 @@ fn compute<'l>(def: &OpDef, x: &[Val<'l>], flags: FastMath) -> Val<'l> {
     if let Some(result) = extreme_by_range(def, x, flags) {
         return result;
     }
+    // LLVM would make `x * z / y` of `x / y * z`, which is no other order of a product.
+    let flags = if *def == arith::DIVF { flags - FastMath::REASSOC } else { flags };
     match find(RULES, def).expect("the handler came from this table") {
         Instruction(formula) => formula(x).with_flags(llvm_flags(flags)),
         Intrinsic(name) => x[0].apply(name, &x[1..]).with_flags(llvm_flags(flags)),

@@ -27,7 +27,7 @@ impl Permute {
             32 if is_wide && target.has("avx512f") => ("x86.avx512.vpermi2var.d.512", 16, 32, 8),
             8 if target.has("avx2") => ("x86.avx2.pshuf.b", 32, 16, 16),
             32 if target.has("avx2") => ("x86.avx2.permd", 8, 8, 4),
-            8 if target.arch == Arch::AArch64 => ("aarch64.neon.tbl1.v16i8", 16, 16, 8),
+            8 if target.arch == Arch::AArch64 => ("aarch64.neon.tbl1", 16, 16, 8),
             _ => return None,
         };
         Some(Self { name, lanes, entries, most_parts })
@@ -40,20 +40,13 @@ impl Permute {
             let entry = |lane: u32| (first + (start + lane) % self.entries).min(last);
             table.shuffle(table, (0..self.lanes).map(entry))
         };
-        match self.entries > self.lanes {
-            true => keys.ll.intrinsic(
-                self.name,
-                &[],
-                &[register(0), keys, register(self.lanes)],
-                keys.ty,
-            ),
-            false => keys.ll.intrinsic(
-                self.name,
-                &[],
-                &[register(0), keys & i64::from(self.entries - 1)],
-                keys.ty,
-            ),
-        }
+        let operands = match self.entries > self.lanes {
+            true => vec![register(0), keys, register(self.lanes)],
+            false => vec![register(0), keys & i64::from(self.entries - 1)],
+        };
+        // NEON's intrinsic comes in two widths.
+        let width = (keys.ll.target.arch == Arch::AArch64).then_some(keys.ty);
+        keys.ll.intrinsic(self.name, width.as_slice(), &operands, keys.ty)
     }
 }
 

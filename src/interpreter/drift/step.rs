@@ -121,6 +121,15 @@ impl Step<'_> {
         } else if may_fuse {
             range = range.with(wide.low);
         }
+        // An op that changes nothing, such as adding zero, may vanish between a product and its sum.
+        let is_passed_on = |input: &Input| {
+            [input.range, input.range.negated()]
+                .iter()
+                .any(|it| (it.low, it.high) == (wide.low, wide.high))
+        };
+        if kind == self.operation.context.from.kind && self.inputs.iter().any(is_passed_on) {
+            range = range.with(wide.low).with(wide.high);
+        }
         let picks_any = flags.contains(FastMath::NSZ) || class == Class::Extreme && are_zeros;
         Some(if range.is_zero() && picks_any { Range::ZEROS } else { range })
     }

@@ -16,6 +16,14 @@ pub static PATTERNS: &[Pattern] = &[
             Some(Apply(op).applied(b).normalized(b)).filter(|normal| normal.suits_apply(b))?;
         set_map(b, op, &Apply(op).applied(b), normal)
     }),
+    // A fold may leave a loop's variable where a symbol stood.
+    Pattern::on(Apply::DEF, "expand affine.apply", |b, op| {
+        let applied = Some(Apply(op).applied(b)).filter(|applied| !applied.suits_apply(b))?;
+        let index = applied.build_extremum(b, Extremum::Min);
+        let value = arith::value_of(b, index);
+        b.replace(op, &[value]);
+        Some(())
+    }),
     Pattern::on(Min::DEF, "simplify affine.min", |b, op| {
         simplify_extremum(b, op, &Min(op).applied(b), Extremum::Min)
     }),

@@ -122,7 +122,7 @@ impl Slicer<'_> {
             }
             (small, passthru.map(|whole| self.part(b, whole, share)))
         });
-        let mut copy = b.op(spec);
+        let mut copy = b.standing_for(inner).op(spec);
         self.move_to_share(b, inner, copy, share);
         exclude_padding(b, inner, copy, &needs.mask);
         if let Some((mask, passthru)) = masking {

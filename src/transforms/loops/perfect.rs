@@ -7,7 +7,7 @@ use super::{Counted, expand, fission, guarded};
 use crate::analysis::bounds::{Bounds, Sum};
 use crate::analysis::dependence::Dependences;
 use crate::analysis::effects;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Value, ValueMap, Values};
 use crate::rewrite::erase_dead;
@@ -22,8 +22,11 @@ fn is_perfect(ir: &Ir, outer: Counted, inner: Counted) -> bool {
     ir.body_ops(outer.body(ir)).into_iter().all(|op| op == inner.into() || moves_freely(ir, op))
 }
 
-fn current(ir: &Ir, old: Counted) -> Counted {
-    Counted(Loop(ir.follow(old.into())[0]))
+/// What has become of the two loops. Clearing erases dead code, which `inner` may be.
+fn current(ir: &Ir, outer: Counted, inner: Counted) -> Result<[Counted; 2]> {
+    let now = |old: Counted| ir.follow(old.into()).first().map(|&op| Counted(Loop(op)));
+    let both = now(outer).zip(now(inner)).map(Into::into);
+    both.ok_or_else(|| Error::new("nothing uses what the inner loop computes"))
 }
 
 /// Clears what stands between `outer` and the loop `inner` directly in it: loads sink, values that
@@ -42,15 +45,16 @@ pub(super) fn clear_between(
     if !is_perfect(ir, outer, inner) {
         sink_loads(ir, outer, inner)?;
     }
+    let [outer, inner] = current(ir, outer, inner)?;
     if !is_perfect(ir, outer, inner) {
         let apart = ir.transaction(|ir| fission(ir, outer.into(), Some(inner.into())));
         outcome = apart.map(drop);
     }
-    let (outer, inner) = (current(ir, outer), current(ir, inner));
+    let [outer, inner] = current(ir, outer, inner)?;
     if outcome.is_ok() && !is_perfect(ir, outer, inner) {
         sink_loads(ir, outer, inner)?;
     }
-    Ok(([outer, inner], outcome))
+    Ok((current(ir, outer, inner)?, outcome))
 }
 
 /// Repeats in the body of `inner` the loads before it whose elements nothing in between writes.

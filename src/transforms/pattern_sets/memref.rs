@@ -1,5 +1,6 @@
 //! Rewrites of accesses to memrefs that upstream schedules ask for by name.
 
+use crate::analysis::bounds;
 use crate::dialects::memref::{
     CollapseShape, ExpandShape, ExtractStridedMetadata, Load, ReinterpretCast, Reshape, Store,
     SubView,
@@ -194,6 +195,9 @@ fn access_at_origin(b: &mut Builder, op: Op) -> Option<()> {
     (is_view && starts.iter().any(|&start| start != 0.into())).then_some(())?;
     let mut slice = Slice::new(&starts, &vec![1.into(); starts.len()]);
     if b.is::<Transfer>(op) {
+        // Lanes that are masked off may lie before the base, where no view can start.
+        let is_masked = Transfer(op).mask(b).is_some() || b.enclosing::<vector::Mask>(op).is_some();
+        (!is_masked || starts.iter().all(|&start| bounds::at_most(b, 0, start))).then_some(())?;
         // The view ends where the base does, and is empty if the transfer starts past that.
         for (dim, size) in shaped::dims(b, base).into_iter().enumerate() {
             slice.sizes[dim] = affine::max(b, &[Dim(0) - Dim(1), Const(0)], &[size, starts[dim]]);

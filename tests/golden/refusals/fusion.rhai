@@ -112,3 +112,17 @@ let partial = parse(`func.func @f(%a: memref<8xf32>, %x: f32) {
   return
 }`);
 expect::refusal(|| partial.match_op("linalg.fill").fuse_into(partial.match_op("scf.for")));
+
+let filled = parse(`func.func @f(%a: memref<8xf32>, %x: f32) {
+  %cell = memref.alloca() : memref<f32>
+  memref.store %x, %cell[] : memref<f32>
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  scf.for %i = %c0 to %c8 step %c1 {
+    %y = memref.load %cell[] : memref<f32>
+    memref.store %y, %a[%i] : memref<8xf32>
+  }
+  return
+}`);
+expect::refusal(|| filled.match_op("memref.alloca").fuse_into(filled.match_op("scf.for")));

@@ -74,3 +74,12 @@ let carrying = parse(`func.func @f(%x: memref<9xi32>, %v: i32) {
 expect::refusal(|| carrying[0].fuse_sibling(carrying[1]));
 expect::refusal(|| carrying[0].fuse_sibling(carrying[2]));
 expect::refusal(|| carrying[1].fuse_sibling(carrying[2]));
+
+let idle = parse(`func.func @f(%a: memref<8xi32> {llvm.noalias}, %b: memref<8xi32>, %x: i32) {
+  affine.for %i = 0 to 8 {
+    affine.for %j = 0 to 8 { %unused = affine.load %b[%j] : memref<8xi32> }
+    affine.store %x, %a[%i] : memref<8xi32>
+  }
+  return
+}`).match_op("affine.for")[0];
+expect::refusal(|| idle.tile([2, 2]));

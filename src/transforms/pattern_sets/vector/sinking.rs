@@ -99,7 +99,7 @@ fn extract_of_load(b: &mut Builder, op: Op) -> Option<()> {
     }
     // As a vector, since a load may run past the end of its row.
     let lanes = if ty.is_vector() { ty } else { Type::vector(&[1], ty) };
-    let is_in_row = first + position.len() < indices.len() || indices.len() == 1;
+    let is_in_row = first + position.len() < indices.len() || indices.len() <= 1;
     let part = match ty.is_vector() || !is_in_row {
         true => Load::build(b, base, &indices, lanes).result(b),
         false => memref::Load::build(b, base, &indices).result(b),

@@ -108,7 +108,8 @@ fn repeat_inside(ir: &mut Ir, op: Op, scope: Loop) -> Option<Vec<Op>> {
     let first = users
         .filter_map(|user| ir.ancestor_in(body, user))
         .reduce(|a, b| if ir.is_before(a, b) { a } else { b })?;
-    (!has_effects(ir, op) && effects::is_removable(ir, op)).then_some(())?;
+    let is_inert = !has_effects(ir, op) && effects::is_removable(ir, op);
+    (is_inert && !effects::gives_new_buffer(ir, op)).then_some(())?;
     let copy = ir.before(first).clone_op(op, &mut ValueMap::default());
     for at in 0..ir.results(op).len() {
         let (old, new) = (ir.results(op)[at], ir.results(copy)[at]);

@@ -1,0 +1,3 @@
+// The payload is too large for the interpreter.
+payload.canonicalize();
+import "auto" as auto;

@@ -1,0 +1,1 @@
+payload.apply_patterns(["vector.sink_mem_ops"]);

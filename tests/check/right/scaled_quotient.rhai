@@ -1,0 +1,1 @@
+// The square of `%small` would underflow.
