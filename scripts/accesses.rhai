@@ -115,7 +115,8 @@ fn isolate(inner, outer) {
 fn swap(outer, inner) {
     if outer.body.filter(|op| op.is_loop).len > 1 { outer.fission(inner); }
     if attempt(|| outer.interchange([1, 0])) { return; }
-    loops(outer)[1].reverse();
+    let nest = loops(outer);
+    if nest.len() > 1 { nest[1].reverse(); }
     outer.interchange([1, 0]);
 }
 

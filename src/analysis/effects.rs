@@ -6,7 +6,7 @@
 //! elements of one buffer two accesses share is a question for [`dependence`](super::dependence).
 
 use crate::dialects::interfaces::Destination;
-use crate::dialects::{bufferization, func, memref, scf, shaped};
+use crate::dialects::{arith, bufferization, func, memref, scf, shaped};
 use crate::ir::{Access, Definition, Ir, Op, Traits, Use, Value, Values};
 
 /// One op's access to one buffer.
@@ -81,6 +81,25 @@ pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
 /// a loop carries it.
 pub fn may_update(ir: &Ir, used: Use) -> bool {
     Destination::result_for(ir, used).is_some() || ir.is::<scf::Loop>(used.op)
+}
+
+/// Whether `tensor`, or a view of it, may get a new version in its place.
+pub fn is_updated(ir: &Ir, tensor: Value) -> bool {
+    let mut pending = vec![tensor];
+    while let Some(value) = pending.pop() {
+        for &used in ir.uses(value) {
+            let passes_on = ir.has(used.op, Traits::TERMINATOR) && !ir.is::<func::Return>(used.op)
+                || ir.is::<func::Call>(used.op)
+                || ir.is::<arith::Select>(used.op);
+            if passes_on || may_update(ir, used) {
+                return true;
+            }
+            if ir.has(used.op, Traits::VIEW) && used.index == 0 {
+                pending.push(ir.results(used.op)[0]);
+            }
+        }
+    }
+    false
 }
 
 /// Whether each run of `op` gives a buffer of its own, so that no run can stand for another.

@@ -13,8 +13,9 @@ use super::constants::ConstantPool;
 use super::{PatternSet, Rewrite};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
+use crate::dialects::func::Func;
 use crate::dialects::{arith, vector};
-use crate::ir::{Builder, Edit, Folded, Ir, Mark, Op, Traits, Value};
+use crate::ir::{Attr, Builder, Edit, Folded, Ir, Mark, Op, Traits, Value};
 
 /// A set that fires more often than this, for the ops that it started with, does not converge.
 const REWRITES_PER_OP: usize = 64;
@@ -35,15 +36,29 @@ pub fn apply<R: Rewrite + ?Sized>(ir: &mut Ir, root: Op, set: &PatternSet<R>) ->
         limit: 0,
         tally: BTreeMap::new(),
     };
-    let mut changed = false;
+    let (inputs, mut changed) = (read_only_inputs(ir, root), false);
     // The worklist follows direct neighbours only, but analyses see further: so sweep again.
     loop {
         let fired = driver.fired;
         changed |= driver.sweep(ir)?;
         if driver.fired == fired {
-            return Ok(changed);
+            break;
         }
     }
+    // A copy of an argument may have folded to the argument itself, which is the caller's.
+    for (position, input) in inputs.into_iter().filter(|_| changed) {
+        if effects::is_updated(ir, input) {
+            Func(root).set_argument_attr(ir, position, "bufferization.writable", Attr::bool(false));
+        }
+    }
+    Ok(changed)
+}
+
+/// The tensor arguments that `root` does not update, with their positions, if it is a function.
+fn read_only_inputs(ir: &Ir, root: Op) -> Vec<(usize, Value)> {
+    let entry = ir.cast::<Func>(root).and_then(|function| ir.entry(function.body(ir)));
+    let arguments = entry.iter().flat_map(|&entry| ir.arguments(entry)).copied().enumerate();
+    arguments.filter(|&(_, it)| ir.ty(it).is_tensor() && !effects::is_updated(ir, it)).collect()
 }
 
 /// Replaces `op` by what its descriptor folds it to, and gives that value.

@@ -74,14 +74,12 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
     let &[result] = ir.results(op) else { return };
     let (def, ty) = (ir.def(op), ir.ty(result));
     let is_empty = def == tensor::Empty::DEF && ty.element().is_scalar();
-    if !is_empty && !([&arith::FPTOSI, &arith::FPTOUI].contains(&def) && !ty.is_tensor()) {
+    let is_cast = [&arith::FPTOSI, &arith::FPTOUI].contains(&def) && !ty.is_tensor();
+    if !is_empty && !is_cast {
         return;
     }
     let (users, b) = (ir.uses(result).to_vec(), &mut ir.after(op));
-    let junk = match ty.element().is_float() {
-        true => arith::float(b, f64::NAN, ty.element()),
-        false => arith::cast(b, seed, ty.element(), true),
-    };
+    let junk = arith::cast(b, seed, ty.element(), true);
     let varied = if is_empty {
         let filled = linalg::fill(b, junk, result);
         b.result(filled)

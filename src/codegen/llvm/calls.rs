@@ -4,7 +4,7 @@ use inkwell::GlobalVisibility;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::intrinsics::Intrinsic;
 use inkwell::module::Linkage as RawLinkage;
-use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
+use inkwell::types::{BasicType, FunctionType};
 use inkwell::values::{BasicMetadataValueEnum, CallSiteValue, FunctionValue, GlobalValue};
 use smallvec::SmallVec;
 
@@ -187,23 +187,15 @@ impl<'l> Llvm<'l> {
         results: &[Ty],
     ) -> Vals<'l> {
         let overloads: Vec<_> = overloads.iter().map(|ty| ty.raw(self.context)).collect();
-        let function = self.declare_intrinsic(name, &overloads);
+        let function = Intrinsic::find(&format!("llvm.{name}"))
+            .and_then(|intrinsic| intrinsic.get_declaration(&self.module, &overloads))
+            .unwrap_or_else(|| unreachable!("LLVM 22 has llvm.{name}"));
         let site = built(self.builder.build_call(function, &raw_arguments(arguments), ""));
         let pointer = arguments.iter().position(|argument| argument.ty.element() == Ty::POINTER);
         if let (Some(position), Some(alignment)) = (pointer, alignment) {
             site.set_alignment_attribute(AttributeLoc::Param(position as u32), alignment);
         }
         self.results_of(site, results)
-    }
-
-    pub(super) fn declare_intrinsic(
-        &self,
-        name: &str,
-        overloads: &[BasicTypeEnum<'l>],
-    ) -> FunctionValue<'l> {
-        Intrinsic::find(&format!("llvm.{name}"))
-            .and_then(|intrinsic| intrinsic.get_declaration(&self.module, overloads))
-            .unwrap_or_else(|| unreachable!("LLVM 22 has llvm.{name}"))
     }
 
     /// Calls `llvm.<name>`, which has one result.

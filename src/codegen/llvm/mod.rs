@@ -11,6 +11,7 @@ mod passes;
 mod start;
 mod types;
 mod value;
+mod workarounds;
 
 use std::cell::RefCell;
 use std::mem::ManuallyDrop;

@@ -4,23 +4,18 @@
 //! that is [marked as a scalar nest](Function::mark_scalar_nest) first gets the loop passes and the
 //! vectorizers of `-O3`. They take no float freedom but that of each instruction's own flags.
 //!
-//! LLVM 22's `instcombine` folds `select(m, masked.load(p, m), x)` into a new load at the select,
-//! past any store or `free` between the two. So the only user of a masked read is a `freeze`, which
-//! no fold looks through. That is restored after every run of passes, and as the vectorizers make
-//! masked reads of their own, each of them is the last of its run.
+//! The lists are cut wherever one of the [workarounds](super::workarounds) must come between.
 
 use std::ffi::{CString, c_char};
 
 use inkwell::attributes::AttributeLoc;
-use inkwell::llvm_sys::core::{LLVMBuildFreeze, LLVMReplaceAllUsesWith, LLVMSetOperand};
 use inkwell::llvm_sys::error::{LLVMConsumeError, LLVMErrorRef};
 use inkwell::llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use inkwell::llvm_sys::transforms::pass_builder::LLVMPassBuilderOptionsRef;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
-use inkwell::values::{AsValueRef, BasicValue, BasicValueUse, FunctionValue};
-use inkwell::values::{InstructionOpcode, InstructionValue};
+use inkwell::values::{AsValueRef, FunctionValue};
 
 use super::{Function, Llvm};
 
@@ -29,8 +24,7 @@ const CLEAN_UP: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verif
                         loop-mssa(licm),early-cse<memssa>,adce,simplifycfg)";
 
 /// What `-O3` does to a function, less what serves only C. [`CLEAN_UP`] follows.
-const LOOP_OPTIMIZER: [&str; 4] = [
-    "early-cse<memssa>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
+const LOOP_OPTIMIZER: &str = "early-cse<memssa>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
      reassociate,constraint-elimination,\
      loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,\
                simple-loop-unswitch<nontrivial>),\
@@ -39,15 +33,13 @@ const LOOP_OPTIMIZER: [&str; 4] = [
      sroa,mldst-motion,gvn,sccp,bdce,instcombine<no-verify-fixpoint>,jump-threading,\
      correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm),\
      simplifycfg<hoist-common-insts;sink-common-insts>,instcombine<no-verify-fixpoint>,\
-     loop(loop-rotate,loop-deletion)",
+     loop(loop-rotate,loop-deletion)";
+const VECTORIZERS: [&str; 3] = [
     "loop-vectorize",
     "loop-load-elim,instcombine<no-verify-fixpoint>,\
      simplifycfg<no-keep-loops;hoist-common-insts;sink-common-insts>,slp-vectorizer",
     "vector-combine,instcombine<no-verify-fixpoint>,loop-unroll<O3>,div-rem-pairs",
 ];
-
-const MASKED_READS: [&str; 3] =
-    ["llvm.masked.load.", "llvm.masked.gather.", "llvm.masked.expandload."];
 
 /// Attributes of our own, which outlast the merging of equal functions.
 const SCALAR_NEST: &str = "lanecraft-scalar-nest";
@@ -73,12 +65,6 @@ fn has(function: FunctionValue, attribute: &str) -> bool {
     function.get_string_attribute(AttributeLoc::Function, attribute).is_some()
 }
 
-fn users(first: Option<BasicValueUse>) -> impl Iterator<Item = InstructionValue> {
-    let uses = std::iter::successors(first, |used| used.get_next_use());
-    // SAFETY: only instructions use an intrinsic or the result of an instruction.
-    uses.map(|used| unsafe { InstructionValue::new(used.get_user().as_value_ref()) })
-}
-
 impl Function<'_> {
     /// Hands the function to the loop optimizer. With `inline`, the outcome replaces its calls.
     pub fn mark_scalar_nest(&self, inline: bool) {
@@ -92,7 +78,7 @@ impl Function<'_> {
 
 impl<'l> Llvm<'l> {
     /// `inline` says whether there are calls that may be worth inlining.
-    pub(super) fn optimize(&self, machine: &TargetMachine, inline: bool) {
+    pub(super) fn optimize(&'l self, machine: &TargetMachine, inline: bool) {
         let _span = tracing::info_span!("optimize").entered();
         let inliner = if inline { "function(early-cse),cgscc(inline)," } else { "" };
         let prepare = format!("inferattrs,function(sroa),always-inline,{inliner}globaldce");
@@ -102,6 +88,8 @@ impl<'l> Llvm<'l> {
         }
         self.pin_masked_reads();
         self.run(machine, None, CLEAN_UP);
+        self.store_lone_lanes();
+        self.permute_bytes();
     }
 
     fn scalar_nests(&self) -> impl Iterator<Item = FunctionValue<'l>> {
@@ -112,11 +100,13 @@ impl<'l> Llvm<'l> {
         let _span = tracing::info_span!("optimize scalar nests").entered();
         // The layers of a model repeat the same nests.
         self.run(machine, None, "deadargelim,mergefunc");
-        for passes in LOOP_OPTIMIZER {
+        let run = |passes| {
             self.scalar_nests().for_each(|nest| self.run(machine, Some(nest), passes));
             self.pin_masked_reads();
-            self.order_running_extremes();
-        }
+        };
+        run(LOOP_OPTIMIZER);
+        self.hide_running_extremes(|function| has(function, SCALAR_NEST));
+        VECTORIZERS.into_iter().for_each(run);
         for nest in self.scalar_nests().filter(|&nest| has(nest, INLINE_LATE)) {
             let kept = self.attribute("noinline", 0).get_enum_kind_id();
             nest.remove_enum_attribute(AttributeLoc::Function, kept);
@@ -143,68 +133,4 @@ impl<'l> Llvm<'l> {
             }
         }
     }
-
-    /// LLVM 22's vectorizer guards a reduction by `maxnum` against NaNs, and can then skip its last
-    /// trips. One by `maximumnum`, which also orders the two zeros, needs no guard.
-    fn order_running_extremes(&self) {
-        let is_running = |call: &InstructionValue| {
-            let function = call.get_parent().and_then(|block| block.get_parent());
-            let mut sources =
-                call.get_operands().flatten().filter_map(|it| it.value()?.as_instruction_value());
-            function.is_some_and(|function| has(function, SCALAR_NEST))
-                && sources.any(|source| source.get_opcode() == InstructionOpcode::Phi)
-        };
-        for (name, ty) in [("f32", self.context.f32_type()), ("f64", self.context.f64_type())] {
-            for side in ["min", "max"] {
-                let Some(old) = self.module.get_function(&format!("llvm.{side}num.{name}")) else {
-                    continue;
-                };
-                let new = self.declare_intrinsic(&format!("{side}imumnum"), &[ty.into()]);
-                let [old, new] = [old, new].map(|it| it.as_global_value().as_pointer_value());
-                let calls: Vec<_> = users(old.get_first_use()).filter(is_running).collect();
-                calls.into_iter().for_each(|call| _ = call.set_operand(2, new));
-            }
-        }
-    }
-
-    /// Makes a `freeze` the only user of each masked read.
-    fn pin_masked_reads(&self) {
-        let is_read = |intrinsic: &FunctionValue| {
-            let name = intrinsic.get_name().to_bytes();
-            MASKED_READS.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
-        };
-        for intrinsic in self.module.get_functions().filter(is_read) {
-            let first = intrinsic.as_global_value().as_pointer_value().get_first_use();
-            users(first).for_each(|read| self.pin(read));
-        }
-    }
-
-    fn pin(&self, read: InstructionValue<'l>) {
-        absorb_select(read);
-        if users(read.get_first_use()).all(|user| user.get_opcode() == InstructionOpcode::Freeze) {
-            return;
-        }
-        self.builder.position_before(&read.get_next_instruction().expect("a call ends no block"));
-        // SAFETY: inkwell lacks `freeze`. It has the type of `read`, which it directly follows.
-        unsafe {
-            let read = read.as_value_ref();
-            let frozen = LLVMBuildFreeze(self.builder.as_mut_ptr(), read, c"".as_ptr());
-            LLVMReplaceAllUsesWith(read, frozen);
-            LLVMSetOperand(frozen, 0, read);
-        }
-    }
-}
-
-/// The safe part of `instcombine`'s fold: a constant or parameter that replaces the lanes that are off becomes
-/// the pass-through value, and the read stays where it is.
-fn absorb_select(read: InstructionValue) -> Option<()> {
-    let [select] = users(read.get_first_use()).collect::<Vec<_>>()[..] else { return None };
-    let (mask, other) = (read.get_operand(1)?.value()?, select.get_operand(2)?.value()?);
-    let selects_by_mask =
-        select.get_opcode() == InstructionOpcode::Select && select.get_operand(0)?.value()? == mask;
-    (selects_by_mask && other.as_instruction_value().is_none()).then(|| {
-        read.set_operand(2, other);
-        select.replace_all_uses_with(&read);
-        select.erase_from_basic_block();
-    })
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
+use crate::dialects::affine;
 use crate::ir::{Attr, Block, Ir, Op, Region, Traits, Type, Value};
 
 #[derive(Clone, Copy)]
@@ -80,6 +81,10 @@ impl Names {
             &[result] if let Some(constant) = ir.constant(result) => {
                 self.word(result, stem(&constant));
             }
+            // MLIR cannot read a name such as `%0#1` twice in the expressions of one affine op.
+            results @ [_, _, ..] if results.iter().any(|&result| is_affine_index(ir, result)) => {
+                results.iter().for_each(|&result| self.number(&[result]));
+            }
             results => self.number(results),
         }
     }
@@ -138,6 +143,11 @@ impl Names {
     pub fn write_block(&self, out: &mut String, block: Block) {
         numbered(out, "^bb", self.blocks[block.index()]);
     }
+}
+
+fn is_affine_index(ir: &Ir, value: Value) -> bool {
+    let is_access = |op: Op| affine::OPS.contains(&ir.def(op)) && !ir.has(op, Traits::PURE);
+    ir.ty(value).is_index() && ir.users(value).any(is_access)
 }
 
 #[inline]

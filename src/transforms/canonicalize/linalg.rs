@@ -1,14 +1,12 @@
 //! Canonical forms of `linalg` ops.
 
-use rustc_hash::FxHashSet;
-
 use super::tensor::shared::before_cast;
 use crate::analysis::{bounds, effects};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::linalg::{self, Generic, Pack, Structure, Structured, Unpack};
 use crate::dialects::shaped::{self, Window};
-use crate::dialects::{arith, func, memref, tensor};
-use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Traits, Value, Values};
+use crate::dialects::{arith, memref, tensor};
+use crate::ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Op, OpDef, Shape, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::feeds_only_itself;
 use crate::transforms::structured::form::{
@@ -121,30 +119,13 @@ fn identity(b: &mut Builder, op: Op) -> Option<()> {
         let is_same = maps[source] == maps[inputs + init] && maps[source].is_permutation();
         (is_same && b.ty(value).is_tensor() && shaped::with_shape(b.ty(value), ty.shape()) == ty)
             .then_some(())?;
-        // Without the copy, an argument that is only read would be updated in place.
+        // An argument that is only read must be copied, and this copy can still be scheduled.
         let guards_input = source < inputs && effects::is_argument(b, value);
-        (!guards_input || !is_updated(b, b.results(op)[init])).then_some(())?;
+        (!guards_input || !effects::is_updated(b, b.results(op)[init])).then_some(())?;
         results.push(shaped::cast(b, value, ty));
     }
     b.replace(op, &results);
     Some(())
-}
-
-/// Whether `tensor`, or a value that it is passed on as, may get a new version in its place.
-fn is_updated(ir: &Ir, tensor: Value) -> bool {
-    let (mut pending, mut seen) = (vec![tensor], FxHashSet::default());
-    while let Some(value) = pending.pop() {
-        for &used in ir.uses(value) {
-            let is_yield = ir.has(used.op, Traits::TERMINATOR) && !ir.is::<func::Return>(used.op);
-            if is_yield || effects::may_update(ir, used) {
-                return true;
-            }
-            if Destination::operands(ir, used.op).is_empty() && seen.insert(used.op) {
-                pending.extend(ir.results(used.op).iter().filter(|&&it| ir.ty(it).is_tensor()));
-            }
-        }
-    }
-    false
 }
 
 /// The scalar that each element of `tensor` is, if a fill made it.

@@ -19,6 +19,7 @@ pub fn skew(ir: &mut Ir, op: Op, outer: Op, factor: i64) -> Result<Op> {
         let message = format!("needs a loop around this one, and a factor up to {LARGEST_FACTOR}");
         return Err(ir.error(op, message));
     }
+    let op = Counted::new(ir, op)?.into();
     let offset = variable(Counted::new(ir, outer)?.induction(ir)) * factor;
     let target = Counted::new(ir, ir.follow(op)[0])?;
     let range = target.range(ir);

@@ -196,3 +196,23 @@ fn a_counter_does_not_step_over_the_end_of_its_type() {
         runs_as_interpreted(&text, &[start.into(), i64::MAX.into()]);
     }
 }
+
+#[test]
+fn the_last_bytes_of_a_register_can_fill_it() {
+    let text = format!(
+        "func.func @f(%a: memref<64xi8>) {{
+           %c0 = arith.constant 0 : index
+           %x = vector.load %a[%c0] : memref<64xi8>, vector<64xi8>
+           %y = arith.addi %x, %x : vector<64xi8>
+           %z = vector.shuffle %y, %y {:?} : vector<64xi8>, vector<64xi8>
+           vector.store %z, %a[%c0] : memref<64xi8>, vector<64xi8>
+           return
+         }}",
+        [[63, 62, 61, 61]; 16].concat()
+    );
+    let target = Target::new(None, Some("znver4"), None).unwrap();
+    let code = Module::parse(&text).unwrap().with_target(target).emit(Emit::Llvm).unwrap();
+    assert!(String::from_utf8(code).unwrap().contains("permvar.qi.512"));
+    let bytes: Vec<i8> = (0..64).collect();
+    runs_as_interpreted(&text, &[Array::from_slice(&[64], &bytes).unwrap().into()]);
+}

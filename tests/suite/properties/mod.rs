@@ -46,6 +46,10 @@ fn run_seeds(usual: u64, sharing: u64, draw: impl Fn(&mut Rng) -> Case) -> Tally
             let drawn = drawn.inspect(|it| tally.add("meaningless", it.is_none().into()));
             drawn.flatten().next().unwrap()
         });
+        if seeds(usual).count() == 1 {
+            // A crash or a hang leaves no other trace of the program.
+            println!("// --cpu {}\n{}", bench.target.cpu, bench.case.payload);
+        }
         let mut script = vec![];
         if let Err(fault) = bench.draw_and_test(seed, seed % sharing == 0, &mut script, &mut tally)
         {

@@ -174,7 +174,8 @@ fn collapse(b: &mut Builder, reduction: &Reduction, lanes: Value, start: Value) 
     }
     let collapsed = vector::Reduction::build(b, lanes, Some(start), reduction.combiner);
     if b.ty(start).is_float() {
-        let flags = reduction.fastmath(b) | FastMath::REASSOC;
+        // A loop without trips gives `start`, with its own sign.
+        let flags = (reduction.fastmath(b) | FastMath::REASSOC) - FastMath::NSZ;
         arith::set_fastmath(b, collapsed, flags);
     }
     collapsed.dest(b)

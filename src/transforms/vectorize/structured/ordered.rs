@@ -23,8 +23,10 @@ pub(super) fn terms(
 ) -> Option<Vec<Vec<i64>>> {
     let is_free = plan.op.may_reassociate(ir) || reduction.is_reorderable(ir, ir.ty(running));
     let is_plain = reduction.steps.iter().all(|step| ir.parent(step.input.op) == Some(plan.op.0));
-    let is_whole = |&dim: &usize| tile.is_unit(dim) || tile.axes[dim].offset == Mixed::Static(0);
-    (!is_free && is_plain && reduced.iter().all(is_whole)).then_some(())?;
+    // Only loops outside those with lanes may be cut into tiles.
+    let mut inner = reduced.iter().skip_while(|&&dim| tile.is_unit(dim));
+    let is_whole = inner.all(|&dim| tile.axes[dim].offset == Mixed::Static(0));
+    (!is_free && is_plain && is_whole).then_some(())?;
     // A single term has no order.
     tile.positions(reduced, SHORT).filter(|all| all.len() * reduction.steps.len() > 1)
 }

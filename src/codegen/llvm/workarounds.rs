@@ -1,0 +1,152 @@
+//! Edits of LLVM IR that keep it clear of what LLVM 22 is known to miscompile, or to hang on.
+//!
+//! Some put a `freeze` in the way, which no fold looks through and which costs no instruction.
+
+use inkwell::llvm_sys::core::{LLVMBuildFreeze, LLVMGetMaskValue};
+use inkwell::llvm_sys::core::{LLVMReplaceAllUsesWith, LLVMSetOperand};
+use inkwell::types::AnyType;
+use inkwell::values::{AsValueRef, BasicValue, BasicValueEnum, BasicValueUse, FunctionValue};
+use inkwell::values::{InstructionOpcode, InstructionValue};
+
+use super::{Llvm, Ty, built};
+
+const MASKED_READS: [&str; 3] =
+    ["llvm.masked.load.", "llvm.masked.gather.", "llvm.masked.expandload."];
+
+fn users(first: Option<BasicValueUse>) -> impl Iterator<Item = InstructionValue> {
+    let uses = std::iter::successors(first, |used| used.get_next_use());
+    // SAFETY: only instructions use an intrinsic or the result of an instruction.
+    uses.map(|used| unsafe { InstructionValue::new(used.get_user().as_value_ref()) })
+}
+
+fn operand(instruction: InstructionValue, position: u32) -> Option<BasicValueEnum> {
+    instruction.get_operand(position)?.value()
+}
+
+impl<'l> Llvm<'l> {
+    /// All calls of the intrinsics whose names start with one of `prefixes`.
+    fn calls_of(&self, prefixes: &[&str]) -> Vec<InstructionValue<'l>> {
+        let is_meant = |intrinsic: &FunctionValue| {
+            let name = intrinsic.get_name().to_bytes();
+            prefixes.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
+        };
+        let addresses = self.module.get_functions().filter(is_meant);
+        let addresses: Vec<_> =
+            addresses.map(|it| it.as_global_value().as_pointer_value()).collect();
+        // SAFETY: as in `users`; the calls live as long as the module.
+        let own = |call: InstructionValue| unsafe { InstructionValue::new(call.as_value_ref()) };
+        addresses.iter().flat_map(|address| users(address.get_first_use())).map(own).collect()
+    }
+
+    /// Makes a `freeze` the only user of `call`.
+    fn freeze(&self, call: InstructionValue<'l>) {
+        if users(call.get_first_use()).all(|user| user.get_opcode() == InstructionOpcode::Freeze) {
+            return;
+        }
+        self.builder.position_before(&call.get_next_instruction().expect("a call ends no block"));
+        // SAFETY: inkwell lacks `freeze`. It has the type of `call`, which it directly follows.
+        unsafe {
+            let call = call.as_value_ref();
+            let frozen = LLVMBuildFreeze(self.builder.as_mut_ptr(), call, c"".as_ptr());
+            LLVMReplaceAllUsesWith(call, frozen);
+            LLVMSetOperand(frozen, 0, call);
+        }
+    }
+
+    /// `instcombine` folds `select(m, masked.load(p, m), x)` into a new load at the select, past any
+    /// store or `free` between the two. So this follows every run of passes, and as the vectorizers
+    /// make masked reads of their own, each of them is the last of its run.
+    pub(super) fn pin_masked_reads(&self) {
+        for read in self.calls_of(&MASKED_READS) {
+            absorb_select(read);
+            self.freeze(read);
+        }
+    }
+
+    /// The loop vectorizer guards a reduction by `maxnum` or `minnum` against NaNs, and can then skip
+    /// its last trips. So it must see none in the functions that it `is_run_on`.
+    pub(super) fn hide_running_extremes(&self, is_run_on: impl Fn(FunctionValue) -> bool) {
+        for call in self.calls_of(&["llvm.maxnum.f", "llvm.minnum.f"]) {
+            let mut sources = (0..2).filter_map(|at| operand(call, at)?.as_instruction_value());
+            if call.get_parent().and_then(|block| block.get_parent()).is_some_and(&is_run_on)
+                && sources.any(|source| source.get_opcode() == InstructionOpcode::Phi)
+            {
+                self.freeze(call);
+            }
+        }
+    }
+
+    /// With AVX-512, instruction selection merges a `trunc` into a masked store. If the mask is a
+    /// constant with one lane on, it then stores that lane at its full width.
+    pub(super) fn store_lone_lanes(&self) {
+        for store in self.calls_of(&["llvm.masked.store.v"]) {
+            self.store_lone_lane(store);
+        }
+    }
+
+    fn store_lone_lane(&self, store: InstructionValue<'l>) -> Option<()> {
+        let (value, target) = (operand(store, 0)?.into_vector_value(), operand(store, 1)?);
+        let mask = Some(operand(store, 2)?.into_vector_value()).filter(|mask| mask.is_const())?;
+        let element = Some(value.get_type().get_element_type()).filter(|it| it.is_int_type())?;
+        let lanes = (0..value.get_type().get_size())
+            .map(|lane| self.context.i64_type().const_int(lane.into(), false));
+        let is_on = |&lane: &_| {
+            mask.const_extract_element(lane).into_int_value().get_zero_extended_constant()
+                == Some(1)
+        };
+        let [lane] = lanes.filter(is_on).take(2).collect::<Vec<_>>()[..] else { return None };
+        self.builder.position_before(&store);
+        // SAFETY: the masked store reaches the same element.
+        let address =
+            unsafe { self.builder.build_gep(element, target.into_pointer_value(), &[lane], "") };
+        let scalar = built(self.builder.build_extract_element(value, lane, ""));
+        built(self.builder.build_store(built(address), scalar)).set_alignment(1).ok()?;
+        store.erase_from_basic_block();
+        Some(())
+    }
+
+    /// With VBMI, instruction selection never ends on some shuffles that move the 64 bytes of one
+    /// register across its quarters. Given `vpermb`, it still finds any cheaper instruction.
+    pub(super) fn permute_bytes(&'l self) {
+        if !self.target.has("avx512vbmi") || self.target.vector_bits != 512 {
+            return;
+        }
+        let blocks = self.module.get_functions().flat_map(|function| function.get_basic_blocks());
+        let shuffles: Vec<_> = (blocks.flat_map(|block| block.get_instructions()))
+            .filter(|it| it.get_opcode() == InstructionOpcode::ShuffleVector)
+            .collect();
+        shuffles.into_iter().for_each(|shuffle| _ = self.permute(shuffle));
+    }
+
+    fn permute(&'l self, shuffle: InstructionValue<'l>) -> Option<()> {
+        let (bytes, source) = (Ty::I8.times(64), operand(shuffle, 0)?);
+        let raw = bytes.raw(self.context);
+        (source.get_type() == raw && shuffle.get_type() == raw.as_any_type_enum()).then_some(())?;
+        // SAFETY: it is a shuffle with 64 lanes. A pick is negative where the lane is poison.
+        let pick = |lane| unsafe { LLVMGetMaskValue(shuffle.as_value_ref(), lane) };
+        let picks: Vec<i32> = (0..64).map(pick).collect();
+        let crosses = picks.iter().zip(0..).any(|(&pick, lane)| pick > 0 && pick / 16 != lane / 16);
+        (crosses && picks.iter().all(|&pick| pick < 64)).then_some(())?;
+        self.builder.position_before(&shuffle);
+        let picks = self.lanes(Ty::I8, picks.iter().map(|&pick| pick.max(0) as u128));
+        let operands = [self.val(source, bytes), picks];
+        let permuted = self.intrinsic("x86.avx512.permvar.qi.512", &[], &operands, bytes);
+        shuffle.replace_all_uses_with(&permuted.raw.as_instruction_value()?);
+        shuffle.erase_from_basic_block();
+        Some(())
+    }
+}
+
+/// The safe part of `instcombine`'s fold: a constant or parameter that replaces the lanes that are off becomes
+/// the pass-through value, and the read stays where it is.
+fn absorb_select(read: InstructionValue) -> Option<()> {
+    let [select] = users(read.get_first_use()).collect::<Vec<_>>()[..] else { return None };
+    let (mask, other) = (operand(read, 1)?, operand(select, 2)?);
+    let selects_by_mask =
+        select.get_opcode() == InstructionOpcode::Select && operand(select, 0)? == mask;
+    (selects_by_mask && other.as_instruction_value().is_none()).then(|| {
+        read.set_operand(2, other);
+        select.replace_all_uses_with(&read);
+        select.erase_from_basic_block();
+    })
+}

@@ -1,0 +1,3 @@
+// Once the copy has folded away, the input must not become the destination.
+payload.canonicalize();
+payload.bufferize();
