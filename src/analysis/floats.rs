@@ -134,7 +134,7 @@ pub fn is_element_product(ir: &Ir, around: Structured, product: Op) -> bool {
 }
 
 /// Whether `product` is summed by `around`, or may be by an op that `around` is fused with.
-fn is_contraction_product(ir: &Ir, around: Structured, product: Op) -> bool {
+pub fn is_contraction_product(ir: &Ir, around: Structured, product: Op) -> bool {
     let is_yielded = || ir.users(ir.result(product)).any(|user| ir.is::<linalg::Yield>(user));
     let is_summed_later = || is_yielded() && ir.descendants(ir.root()).any(|op| reduces(ir, op));
     is_element_product(ir, around, product) && (reduces(ir, around.0) || is_summed_later())

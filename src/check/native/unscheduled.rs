@@ -20,7 +20,7 @@ use crate::check::search::Case;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::float;
 use crate::interpreter::{Observed, Range};
-use crate::ir::{Module, UnitId};
+use crate::ir::{FloatKind, Module, UnitId};
 use crate::runtime::Datum;
 use crate::script::finish_and_lower;
 
@@ -163,6 +163,21 @@ fn widen(data: &mut Observed, sample: &Datum, seen: &mut [Range]) {
         _ => Range::ANY,
     });
     data.ranges = ranges.collect();
+    let is_noisy = || data.ranges.iter().any(|range| range.low < range.high && !range.is_any());
+    if let Some(kind) = data.datum.scalar_type().float_kind().filter(|_| is_noisy()) {
+        data.ranges.iter_mut().for_each(|range| *range = with_rare_effects(*range, kind));
+    }
+}
+
+/// Adds what few samples miss in an output that noise reaches: a later rounding that tips the other
+/// way, and a narrow sum that overflows only as written.
+fn with_rare_effects(range: Range, kind: FloatKind) -> Range {
+    match range.is_finite() {
+        true if range.is_zero() => range,
+        true => range.widened(2.0 * float::epsilon(kind), 0.0),
+        false if kind.bits() < 32 && !range.low.is_nan() => Range::ANY,
+        false => range,
+    }
 }
 
 /// Adds the sample `new` to those `seen` of a number that was `old`, and gives its range.

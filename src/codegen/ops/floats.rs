@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::scalar::float::{Format, Specials};
 use crate::dialects::{math, vector};
-use crate::ir::{Op, OpDef, Type};
+use crate::ir::{Ir, Op, OpDef, Type};
 
 type Formula = for<'l> fn(&[Val<'l>]) -> Val<'l>;
 
@@ -97,8 +97,21 @@ pub fn operands<'l>(e: &Emitter<'_, 'l>, op: Op) -> Vals<'l> {
     e.ir.operands(op).iter().map(|&operand| widen(e.get(operand), e.ir.ty(operand))).collect()
 }
 
+/// The flags of `op`, less a `reassoc` under which LLVM would go too far. It makes `x * z / y` of
+/// `x / y * z`, and regroups `x * y * x` even if only the last product allows it.
+fn safe_flags(ir: &Ir, op: Op) -> FastMath {
+    let is_strict_product = |factor: Op| {
+        *ir.def(factor) == arith::MULF && !arith::fastmath(ir, factor).contains(FastMath::REASSOC)
+    };
+    let mut factors = ir.operands(op).iter().filter_map(|&operand| ir.defining_op(operand));
+    let goes_too_far =
+        *ir.def(op) == arith::DIVF || *ir.def(op) == arith::MULF && factors.any(is_strict_product);
+    let flags = arith::fastmath(ir, op);
+    if goes_too_far { flags - FastMath::REASSOC } else { flags }
+}
+
 fn emit(e: &mut Emitter, op: Op) -> Result<()> {
-    let (ty, flags) = (e.result_type(op), arith::fastmath(e.ir, op));
+    let (ty, flags) = (e.result_type(op), safe_flags(e.ir, op));
     let (def, mut x) = (e.ir.def(op), operands(e, op));
     // Unlike the other ops, these would round twice through `f32`.
     if [&math::FMA, vector::Fma::DEF].contains(&def) && is_narrow(ty) {
@@ -122,8 +135,6 @@ fn compute<'l>(def: &OpDef, x: &[Val<'l>], flags: FastMath) -> Val<'l> {
     if let Some(result) = extreme_by_range(def, x, flags) {
         return result;
     }
-    // LLVM would make `x * z / y` of `x / y * z`, which is no other order of a product.
-    let flags = if *def == arith::DIVF { flags - FastMath::REASSOC } else { flags };
     match find(RULES, def).expect("the handler came from this table") {
         Instruction(formula) => formula(x).with_flags(llvm_flags(flags)),
         Intrinsic(name) => x[0].apply(name, &x[1..]).with_flags(llvm_flags(flags)),

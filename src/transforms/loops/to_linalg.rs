@@ -10,7 +10,7 @@ use super::{Counted, legalize};
 use crate::analysis::bounds::{self, Sum, Term};
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::effects;
-use crate::analysis::floats::is_element_product;
+use crate::analysis::floats::is_contraction_product;
 use crate::diagnostic::Result;
 use crate::dialects::arith::FastMath;
 use crate::dialects::linalg::{Generic, Index, IteratorType, Structured};
@@ -166,7 +166,7 @@ pub fn to_linalg(ir: &mut Ir, op: Op) -> Result<Op> {
 /// the script has asked for this.
 fn mark_contraction(ir: &mut Ir, op: Structured) {
     for product in ir.body_ops(op.body(ir)) {
-        if is_element_product(ir, op, product) {
+        if is_contraction_product(ir, op, product) {
             let steps: Vec<Op> = ir.users(ir.result(product)).chain([product]).collect();
             steps.into_iter().for_each(|step| fastmath::allow(ir, step, FastMath::CONTRACT));
         }

@@ -198,6 +198,24 @@ fn a_counter_does_not_step_over_the_end_of_its_type() {
 }
 
 #[test]
+fn auto_fuses_no_product_of_an_elementwise_nest() {
+    let text = "func.func @f(%a: memref<12x12xf64> {llvm.noalias}, %b: memref<12x12xf64>) {
+      affine.for %i = 0 to 12 {
+        affine.for %j = 0 to 12 {
+          %x = affine.load %a[%i, %j] : memref<12x12xf64>
+          %y = affine.load %b[%i, %j] : memref<12x12xf64>
+          %product = arith.mulf %x, %y : f64
+          %sum = arith.addf %y, %product : f64
+          affine.store %sum, %b[%i, %j] : memref<12x12xf64>
+        }
+      }
+      return
+    }";
+    let code = llvm(text, r#"import "auto";"#);
+    assert!(code.contains("fmul <") && !code.contains("contract"), "{code}");
+}
+
+#[test]
 fn the_last_bytes_of_a_register_can_fill_it() {
     let text = format!(
         "func.func @f(%a: memref<64xi8>) {{
