@@ -19,10 +19,12 @@ class Case:
     name: str
     mlir: str
     c: str
+    #: The payload with static sizes, if `mlir` hides them.
+    static: str | None = None
 
     @property
     def signature(self) -> str:
-        return self.mlir.partition("@kernel(")[2].partition("\n")[0]
+        return (self.static or self.mlir).partition("@kernel(")[2].partition("\n")[0]
 
     def arguments(self) -> list[np.ndarray]:
         """Data on which the kernel is well conditioned, as its `// data:` line asks."""

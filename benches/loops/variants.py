@@ -56,7 +56,7 @@ def dynamic(case: Case) -> Case:
     text = head + brace + "".join(lines) + body
     hide = r"(?<=[<x])\d+(?=x)"
     mlir = re.sub(hide, lambda it: "?" if int(it[0]) in sizes else it[0], text)
-    return replace(case, mlir=mlir)
+    return replace(case, mlir=mlir, static=case.mlir)
 
 
 def plain(case: Case) -> Case:

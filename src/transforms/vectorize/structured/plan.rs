@@ -5,7 +5,7 @@ use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::ir::{AffineMap, Ir};
-use crate::transforms::vectorize::widen::{Dims, is_harmless};
+use crate::transforms::vectorize::widen::{Dims, gapped_slice, is_harmless};
 
 pub(super) struct Plan {
     pub op: Structured,
@@ -53,6 +53,7 @@ impl Plan {
 
         let needs_work = !sequential.is_empty()
             || maps.iter().any(|map| map.projected_permutation().is_none())
+            || op.inputs(ir).iter().any(|&input| gapped_slice(ir, input).is_some())
             || !ir.body_ops(op.body(ir)).into_iter().all(|inner| is_harmless(ir, inner));
         Ok(Self { op, maps, reductions, sequential, layout, needs_work })
     }

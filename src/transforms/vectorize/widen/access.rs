@@ -175,34 +175,15 @@ impl Widener<'_> {
         }
     }
 
-    /// If `source` is a slice whose rows have gaps, or a slice of one: what it is a slice of, and
-    /// the subscripts there, in which the gaps show as a pattern.
+    /// What a [`gapped_slice`] is a slice of, and the subscripts there, in which the gaps show as a
+    /// pattern.
     fn in_whole(
         &mut self,
         ir: &Ir,
         source: Value,
         subscripts: &[AffineExpr],
     ) -> Option<(Value, Vec<AffineExpr>)> {
-        let mut chain = std::iter::successors(ir.defined_by::<shaped::Window>(source), |it| {
-            ir.defined_by(it.source(ir))
-        });
-        let has_gaps = |window: shaped::Window| {
-            let (slice, row) = (window.slice(ir), ir.ty(window.source(ir)).shape().last().copied());
-            let is_part_of_pixel = row.is_some_and(|row| {
-                (2..=LONG_ROW).contains(&row)
-                    && slice
-                        .sizes
-                        .last()
-                        .and_then(|it| it.as_static())
-                        .is_some_and(|size| size < row)
-            });
-            // Pixels that are skipped leave gaps as well.
-            let dims = if row.is_some_and(|row| (1..=LONG_ROW).contains(&row)) { 2 } else { 1 };
-            let mut strides = slice.strides.iter().rev().take(dims);
-            is_part_of_pixel || strides.any(|it| it.as_static().is_some_and(|it| it != 1))
-        };
-        let window =
-            chain.clone().next().filter(|_| self.longest_dim().is_some() && chain.any(has_gaps))?;
+        let window = gapped_slice(ir, source).filter(|_| self.longest_dim().is_some())?;
         let slice = window.slice(ir);
         let mut whole: Vec<AffineExpr> =
             slice.offsets.iter().map(|&offset| self.uniform_symbol(ir, offset)).collect();
@@ -401,4 +382,23 @@ impl Widener<'_> {
         }
         Wide { value, dims }
     }
+}
+
+/// The slice that `source` is, if its rows have gaps or it is a slice of such a one.
+pub fn gapped_slice(ir: &Ir, source: Value) -> Option<shaped::Window> {
+    let mut chain = std::iter::successors(ir.defined_by::<shaped::Window>(source), |it| {
+        ir.defined_by(it.source(ir))
+    });
+    let has_gaps = |window: shaped::Window| {
+        let (slice, row) = (window.slice(ir), ir.ty(window.source(ir)).shape().last().copied());
+        let is_part_of_pixel = row.is_some_and(|row| {
+            (2..=LONG_ROW).contains(&row)
+                && slice.sizes.last().and_then(|it| it.as_static()).is_some_and(|size| size < row)
+        });
+        // Pixels that are skipped leave gaps as well.
+        let dims = if row.is_some_and(|row| (1..=LONG_ROW).contains(&row)) { 2 } else { 1 };
+        let mut strides = slice.strides.iter().rev().take(dims);
+        is_part_of_pixel || strides.any(|it| it.as_static().is_some_and(|it| it != 1))
+    };
+    chain.clone().next().filter(|_| chain.any(has_gaps))
 }

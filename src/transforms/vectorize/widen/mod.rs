@@ -25,7 +25,7 @@ mod wrapping;
 
 use rustc_hash::FxHashMap;
 
-pub use self::access::masked_read;
+pub use self::access::{gapped_slice, masked_read};
 use self::index::Index;
 use self::stores::Interleaved;
 pub use self::tile::{Axis, Dims, Tile, Wide, lane};
