@@ -81,7 +81,7 @@ fn is_window(op) {
         let filters = shape::loops(op, "parallel").filter(|dim| maps.some(|map| map.uses(along) && !map.uses(dim)));
         return terms <= 49 && (shape::volume(op, filters) ?? 5) <= 4 && !bytes::suits(op);
     }
-    let is_stencil = op.inputs[0].type.rank <= 3 && maps[0].uses(along) && !maps[0].is_projected_permutation;
+    let is_stencil = !op.inputs.is_empty() && op.inputs[0].type.rank <= 3 && maps[0].uses(along) && !maps[0].is_projected_permutation;
     // Up to a register of terms fill no register of their own, unless they divide it.
     (terms <= 8 || terms < shape::lanes(op) && terms < 16 && op.inits[0].type.rank == 1) && (is_stencil || !streams::pixel(op).is_empty() || maps.some(|map| map.uses(along) && !shape::suits(map, along)))
 }

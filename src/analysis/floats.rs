@@ -89,7 +89,9 @@ fn is_unordered(ir: &Ir, op: Op) -> bool {
         (0..extents.len()).any(|dim| !kept.contains(&dim) && extents[dim] != Extent::UNIT)
     };
     let rounds = |kind| matches!(kind, Combiner::Add | Combiner::Mul);
-    if let Some(op) = ir.cast::<vector::MultiReduction>(op) {
+    if arith::fastmath(ir, op).contains(FastMath::REASSOC) {
+        true
+    } else if let Some(op) = ir.cast::<vector::MultiReduction>(op) {
         rounds(op.kind(ir)) && has_long(&vector::extents(ir.ty(op.source(ir))), &op.kept_dims(ir))
     } else if let Some(op) = ir.cast::<vector::Contract>(op) {
         has_long(&op.space(ir), &op.operand_dims(ir)[2])
@@ -97,7 +99,6 @@ fn is_unordered(ir: &Ir, op: Op) -> bool {
         ir.is::<scf::Parallel>(op)
             || ir.is::<affine::Parallel>(op)
             || ir.enclosing::<Structured>(op).is_some_and(|it| it.may_reassociate(ir))
-            || arith::fastmath(ir, op).contains(FastMath::REASSOC)
     }
 }
 

@@ -22,4 +22,4 @@ def problem(rng: np.random.Generator, h: int, w: int) -> Problem:
         np.choose(site, it)
         for it in ([own, across, down, cross], [plus, own, own, plus], [cross, down, across, own])
     )
-    return Problem([raw], [r | g << 8 | b << 16 | np.uint32(255 << 24)])
+    return Problem([raw], [(r | g << 8 | b << 16).astype(np.uint32) | 255 << 24])
