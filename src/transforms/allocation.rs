@@ -12,6 +12,7 @@ use crate::dialects::{memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Op, OpSpec, Traits, Type, TypeKind, Use, Value, Values};
 use crate::transforms::motion::make_available;
 use crate::transforms::pad_and_concat::{border, padded_empty};
+use crate::transforms::structured::make_points_independent;
 
 /// What kind of buffer to make.
 #[derive(Clone, Default)]
@@ -293,6 +294,9 @@ pub fn to_memref_copy(ir: &mut Ir, op: Op) -> Result<Op> {
     let is_plain = |from: Type, to: Type| from.is_memref() && from.element() == to.element();
     match *ir.operands(op) {
         [from, to] if *ir.def(op) == linalg::COPY && is_plain(ir.ty(from), ir.ty(to)) => {
+            // Where the two overlap, a `linalg.copy` reads what it has written.
+            make_points_independent(ir, Structured(op))?;
+            let (from, to) = (ir.operands(op)[0], ir.operands(op)[1]);
             let new = memref::Copy::build(&mut ir.before(op), from, to);
             ir.replace_with(op, new);
             Ok(new.0)

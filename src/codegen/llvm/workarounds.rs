@@ -4,11 +4,10 @@
 
 use inkwell::llvm_sys::core::{LLVMBuildFreeze, LLVMGetMaskValue};
 use inkwell::llvm_sys::core::{LLVMReplaceAllUsesWith, LLVMSetOperand};
-use inkwell::types::AnyType;
 use inkwell::values::{AsValueRef, BasicValue, BasicValueEnum, BasicValueUse, FunctionValue};
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
-use super::{Llvm, Ty, built};
+use super::{Llvm, Ty, Val, built};
 
 const MASKED_READS: [&str; 3] =
     ["llvm.masked.load.", "llvm.masked.gather.", "llvm.masked.expandload."];
@@ -118,23 +117,48 @@ impl<'l> Llvm<'l> {
         shuffles.into_iter().for_each(|shuffle| _ = self.permute(shuffle));
     }
 
+    /// Vectors of other lengths are padded or cut to registers, as instruction selection would do.
     fn permute(&'l self, shuffle: InstructionValue<'l>) -> Option<()> {
-        let (bytes, source) = (Ty::I8.times(64), operand(shuffle, 0)?);
-        let raw = bytes.raw(self.context);
-        (source.get_type() == raw && shuffle.get_type() == raw.as_any_type_enum()).then_some(())?;
-        // SAFETY: it is a shuffle with 64 lanes. A pick is negative where the lane is poison.
+        let bytes = |value: BasicValueEnum<'l>| {
+            let count =
+                value.is_vector_value().then(|| value.into_vector_value().get_type().get_size())?;
+            let ty = Ty::I8.times(count);
+            (value.get_type() == ty.raw(self.context)).then(|| self.val(value, ty))
+        };
+        let sources = [bytes(operand(shuffle, 0)?)?, bytes(operand(shuffle, 1)?)?];
+        let count = shuffle.get_type().into_vector_type().get_size();
+        // SAFETY: the shuffle has that many lanes. A pick is negative where the lane is poison.
         let pick = |lane| unsafe { LLVMGetMaskValue(shuffle.as_value_ref(), lane) };
-        let picks: Vec<i32> = (0..64).map(pick).collect();
-        let crosses = picks.iter().zip(0..).any(|(&pick, lane)| pick > 0 && pick / 16 != lane / 16);
-        (crosses && picks.iter().all(|&pick| pick < 64)).then_some(())?;
+        let picks: Vec<Option<u32>> = (0..count).map(|lane| pick(lane).try_into().ok()).collect();
+        picks.chunks(64).find_map(only_register)?;
         self.builder.position_before(&shuffle);
-        let picks = self.lanes(Ty::I8, picks.iter().map(|&pick| pick.max(0) as u128));
-        let operands = [self.val(source, bytes), picks];
-        let permuted = self.intrinsic("x86.avx512.permvar.qi.512", &[], &operands, bytes);
-        shuffle.replace_all_uses_with(&permuted.raw.as_instruction_value()?);
+        let is_single = picks.iter().flatten().all(|&pick| pick < sources[0].ty.count());
+        let all = Val::concatenate(&sources[..if is_single { 1 } else { 2 }]);
+        let piece = |picks: &[Option<u32>]| {
+            let Some(register) = only_register(picks) else {
+                return all.shuffle(all, picks.iter().map(|pick| pick.unwrap_or(0)));
+            };
+            let keys = self.lanes(Ty::I8, picks.iter().map(|pick| (pick.unwrap_or(0) % 64).into()));
+            let operands = [all.slice(64 * register, 64), keys.slice(0, 64)];
+            let permuted =
+                self.intrinsic("x86.avx512.permvar.qi.512", &[], &operands, operands[0].ty);
+            permuted.slice(0, picks.len() as u32)
+        };
+        let pieces: Vec<Val> = picks.chunks(64).map(piece).collect();
+        shuffle.replace_all_uses_with(&Val::concatenate(&pieces).raw.as_instruction_value()?);
         shuffle.erase_from_basic_block();
         Some(())
     }
+}
+
+/// The one register that `picks` read, if they need a whole one and move bytes across its quarters.
+fn only_register(picks: &[Option<u32>]) -> Option<u32> {
+    let register = picks.iter().flatten().next()? / 64;
+    let crosses = |(pick, lane): (&Option<u32>, u32)| {
+        pick.is_some_and(|pick| pick > 0 && pick % 64 / 16 != lane / 16)
+    };
+    let is_single = picks.iter().flatten().all(|pick| pick / 64 == register);
+    (picks.len() > 32 && is_single && picks.iter().zip(0..).any(crosses)).then_some(register)
 }
 
 /// The safe part of `instcombine`'s fold: a constant or parameter that replaces the lanes that are off becomes

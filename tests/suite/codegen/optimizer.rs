@@ -216,21 +216,23 @@ fn auto_fuses_no_product_of_an_elementwise_nest() {
 }
 
 #[test]
-fn the_last_bytes_of_a_register_can_fill_it() {
-    let text = format!(
-        "func.func @f(%a: memref<64xi8>) {{
-           %c0 = arith.constant 0 : index
-           %x = vector.load %a[%c0] : memref<64xi8>, vector<64xi8>
-           %y = arith.addi %x, %x : vector<64xi8>
-           %z = vector.shuffle %y, %y {:?} : vector<64xi8>, vector<64xi8>
-           vector.store %z, %a[%c0] : memref<64xi8>, vector<64xi8>
-           return
-         }}",
-        [[63, 62, 61, 61]; 16].concat()
-    );
-    let target = Target::new(None, Some("znver4"), None).unwrap();
-    let code = Module::parse(&text).unwrap().with_target(target).emit(Emit::Llvm).unwrap();
-    assert!(String::from_utf8(code).unwrap().contains("permvar.qi.512"));
-    let bytes: Vec<i8> = (0..64).collect();
-    runs_as_interpreted(&text, &[Array::from_slice(&[64], &bytes).unwrap().into()]);
+fn the_last_bytes_of_a_vector_can_fill_another() {
+    for (from, to) in [(64, 64), (64, 63), (50, 40), (128, 100), (32, 64)] {
+        let text = format!(
+            "func.func @f(%a: memref<128xi8>) {{
+               %c0 = arith.constant 0 : index
+               %x = vector.load %a[%c0] : memref<128xi8>, vector<{from}xi8>
+               %y = arith.addi %x, %x : vector<{from}xi8>
+               %z = vector.shuffle %y, %y {:?} : vector<{from}xi8>, vector<{from}xi8>
+               vector.store %z, %a[%c0] : memref<128xi8>, vector<{to}xi8>
+               return
+             }}",
+            (0..to).map(|lane| from - 1 - (lane % 4).min(2)).collect::<Vec<i32>>()
+        );
+        let target = Target::new(None, Some("znver4"), None).unwrap();
+        let code = Module::parse(&text).unwrap().with_target(target).emit(Emit::Asm).unwrap();
+        assert!(String::from_utf8(code).unwrap().contains("vperm"), "{from} to {to}");
+        let bytes: Vec<i8> = (0..=127).collect();
+        runs_as_interpreted(&text, &[Array::from_slice(&[128], &bytes).unwrap().into()]);
+    }
 }
