@@ -14,7 +14,7 @@ func.func @twice(%x: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
 }";
 
 const COPY: &str = "\
-func.func @copy(%from: memref<8xf32>, %to: memref<8xf32>) {
+func.func @copy(%from: memref<8xf32> {llvm.noalias}, %to: memref<8xf32>) {
   linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
   return
 }";
