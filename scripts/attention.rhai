@@ -111,7 +111,11 @@ fn apply(scores, plan) {
     for op in (found.stages - scores).to_array() { turn_inputs(op, found.stages); }
     let last = products::epilogue(found.mix) ?? found.mix;
     let dims = shape::output_map(last).dims;
-    let row = dims[shape::output_map(found.mix).dims.index_of(products::roles_of(found.mix).row)];
+    let row = products::roles_of(found.mix).row;
+    if last != found.mix {
+        let read = last.indexing_maps[last.operands.index_of(found.mix.results[0])];
+        row = read.dims[shape::output_map(found.mix).dims.index_of(row)];
+    }
     let chosen = dims.extract(0, dims.len() - 1).map(|dim| [dim, if dim == row { band } else { 1 }]);
     let group = found.stages + found.mix;
     let earlier = scores.parent.body.filter(|op| op in group && op != last).reversed;

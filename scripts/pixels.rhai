@@ -72,11 +72,20 @@ fn picks_channel(outer) {
     users.some(|user| user.name.ends_with(".load") && user.operands.len() > 2 && user.operands[-1] == counter)
 }
 
-/// Vectorizes `inner`, unless that takes a scatter, or a gather from anything but a small table.
+/// Whether the lanes of `transfer` lie in different rows, which are too long to be loaded whole.
+fn walks_column(transfer) {
+    let sizes = transfer.operands[if transfer.name.ends_with("write") { 1 } else { 0 }].type.shape;
+    let along = transfer.attribute("permutation_map")?.dims?.get(-1);
+    along != () && sizes.extract(along + 1).reduce(|row, size| row * (size ?? 17), 1) > 16
+}
+
+/// Vectorizes `inner`, unless that takes a column, a scatter, or a gather from anything but a small table.
 fn without_gathers(inner) {
     // A load behind a store with gaps would wait for it to retire.
     inner.scalar_replace();
-    for access in inner.super_vectorize([streams::in_phase(inner, 0, accesses::lanes(inner))]).find_ops(["vector.gather", "vector.scatter"]) {
+    let vectorized = inner.super_vectorize([streams::in_phase(inner, 0, accesses::lanes(inner))]);
+    if !vectorized.find_ops("vector.transfer_*", |op| walks_column(op)).is_empty() { throw "it would walk down a column"; }
+    for access in vectorized.find_ops(["vector.gather", "vector.scatter"]) {
         let sizes = access.operands[0].type.shape;
         if access.name == "vector.scatter" || sizes.len() > 1 || (sizes[0] ?? 257) > 256 { throw "it would gather or scatter"; }
     }

@@ -31,7 +31,8 @@ fn follows_row_sum(op, depth) {
 /// The kinds of plan that may suit `op`, the best first.
 fn classify(op) {
     if op.is_parallel {
-        if follows_row_sum(op, 4) { ["normalization", streams::kind(op)] } else { [streams::kind(op)] }
+        let own = streams::kind(op);
+        if own != "transpose" && follows_row_sum(op, 4) { ["normalization", own] } else { [own] }
     } else if recurrences::suits(op) {
         ["selection", "row reduction", "reduction"]
     } else if sums::pixel_loops(op) != () {
@@ -130,8 +131,9 @@ fn schedule(root) {
         stages::schedule(function);
         // Contractions come first, and take the ops around them into their tiles. Then consumers
         // take their producers into their own loops.
-        for scores in graph::reductions(function).filter(|op| attention::suits(op)).to_array() {
-            schedule_op(scores, ["attention"]);
+        for op in graph::reductions(function).to_array() {
+            // The product that ends one chain may have started another.
+            for scores in op.live.filter(|copy| copy.is_structured && attention::suits(copy)) { schedule_op(scores, ["attention"]); }
         }
         schedule_each(function.find_ops("linalg.*", |op| op.is_structured && !op.is_parallel && products::suits(op)));
         function.evaluate_constants();

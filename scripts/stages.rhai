@@ -1,6 +1,7 @@
 //! Pipelines: chains of stencils and resamplings, whose stages need not be stored whole.
 
 import "bytes" as bytes;
+import "products" as products;
 import "shape" as shape;
 import "streams" as streams;
 import "sums" as sums;
@@ -79,7 +80,7 @@ fn is_window(op) {
     if maps.some(|map| shape::slides(map, along)) {
         // Filters that share an image make a convolution.
         let filters = shape::loops(op, "parallel").filter(|dim| maps.some(|map| map.uses(along) && !map.uses(dim)));
-        return terms <= 49 && (shape::volume(op, filters) ?? 5) <= 4 && !bytes::suits(op);
+        return terms <= 49 && (shape::volume(op, filters) ?? 5) <= 4 && !(bytes::suits(op) && products::suits(op));
     }
     let is_stencil = !op.inputs.is_empty() && op.inputs[0].type.rank <= 3 && maps[0].uses(along) && !maps[0].is_projected_permutation;
     // Up to a register of terms fill no register of their own, unless they divide it.

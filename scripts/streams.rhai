@@ -124,9 +124,16 @@ fn may_flatten(op) {
         && op.operands.all(|it| is_dense(it))
 }
 
+/// Whether `op` makes long rows of a larger tensor. It can write them there, unless it is flattened.
+fn fills_part(op) {
+    let along = row_loop(op);
+    let is_placed = op.consumers.len == 1 && ["tensor.pad", "tensor.concat", "tensor.insert_slice"].contains(op.consumers.name);
+    is_placed && along != () && shape::may_exceed(op, along, 2 * shape::lanes(op))
+}
+
 /// Treats all the elements as one row where the layout allows it, so that only one edge is left.
 fn flat(op, vectors) {
-    if op.iterators.len() <= 1 || may_flatten(op) && attempt(|| op.flatten()) {
+    if op.iterators.len() <= 1 || may_flatten(op) && !fills_part(op) && attempt(|| op.flatten()) {
         rows(op, 1, vectors);
     } else {
         any_rows(op, 1, 1, vectors);
@@ -201,7 +208,8 @@ fn kind(op) {
 
 /// The `.rows` that one step of an elementwise op takes, and the `.vectors` of each.
 fn plan(op) {
-    if resamples(op) { return #{rows: 4, vectors: 1}; }
+    // A register of narrow elements takes several of positions.
+    if resamples(op) { return #{rows: max(4 * target.vector_bits / 32 / max(shape::lanes(op), target.vector_bits / 32), 1), vectors: 1}; }
     if is_stencil(op) { return #{rows: stencil_rows(), vectors: 1}; }
     // A long chain of arithmetic, or a look-up, needs a second one beside it to fill the pipelines.
     let is_slow = !op.find_ops("math.*").is_empty()

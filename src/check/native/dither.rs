@@ -25,6 +25,8 @@ const NARROW_NOISE: f64 = 1.0;
 const WIDE_NOISE: f64 = 16.0;
 /// The relative noise of an `f32` math function under `afn`.
 const FAST_NOISE: f64 = 3e-5;
+/// The flags under which a sum may round otherwise.
+const REGROUPS: FastMath = FastMath::REASSOC.union(FastMath::CONTRACT);
 
 pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
     let defined: Vec<_> = func::definitions(module).collect();
@@ -40,7 +42,11 @@ pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
         let seed = add_seed(ir, function, &names);
         let free: Vec<_> =
             ir.walk(function).into_iter().map(|op| (op, grants.freedoms(ir, op))).collect();
+        let has_noise = free.iter().any(|(_, flags)| flags.intersects(REGROUPS));
         for (op, flags) in free {
+            if has_noise && *ir.def(op) == arith::DIVF {
+                spoil_pole(ir, op);
+            }
             vary_undefined(ir, op, seed);
             dither_op(ir, op, flags, seed);
         }
@@ -95,19 +101,29 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
     users.into_iter().for_each(|used| b.set_operand(used, varied));
 }
 
+/// Makes a division by zero NaN. In another order its dividend may be zero too, which noise never hits.
+fn spoil_pole(ir: &mut Ir, op: Op) {
+    let (result, divisor) = (ir.result(op), ir.operands(op)[1]);
+    let (ty, users, b) = (ir.ty(result), ir.uses(result).to_vec(), &mut ir.after(op));
+    if !ty.is_tensor() {
+        let [zero, nan] = [0.0, f64::NAN].map(|it| arith::float(b, it, ty));
+        let is_pole = test(b, divisor, CmpFPredicate::Oeq, zero);
+        let spoilt = Select::build(b, is_pole, nan, result).result(b);
+        users.into_iter().for_each(|used| b.set_operand(used, spoilt));
+    }
+}
+
 fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
     let &[result] = ir.results(op) else { return };
     let is = |defs: &[_]| defs.contains(&ir.def(op));
     let is_sum = |op| [&arith::ADDF, &arith::SUBF].contains(&ir.def(op));
     let is_math = Elementwise::of(ir, op).is_some_and(|row| row.approximate);
-    let regroups = flags.intersects(FastMath::REASSOC | FastMath::CONTRACT);
+    let regroups = flags.intersects(REGROUPS);
     let estimates = flags.intersects(FastMath::REASSOC | FastMath::ARCP | FastMath::AFN);
     // The noise of a sum that may be regrouped covers that of its products.
     let is_covered = || {
         let sum = ir.single_user(result).filter(|&user| is_sum(user));
-        sum.is_some_and(|sum| {
-            arith::fastmath(ir, sum).intersects(FastMath::REASSOC | FastMath::CONTRACT)
-        })
+        sum.is_some_and(|sum| arith::fastmath(ir, sum).intersects(REGROUPS))
     };
     let reduces = is(&[vector::Contract::DEF, vector::MultiReduction::DEF, vector::Reduction::DEF]);
     let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered()

@@ -3,7 +3,9 @@
 
 use crate::diagnostic::Result;
 use crate::dialects::arith::{self, CmpIPredicate, Select};
+use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice};
+use crate::dialects::tensor::InsertSlice;
 use crate::dialects::{linalg, tensor};
 use crate::ir::{Builder, Ir, Mixed, Op, Value, ValueMap, Values};
 use crate::transforms::pad_and_concat::{concat_empty, concat_offsets, padded_empty};
@@ -69,15 +71,26 @@ fn parts_of(b: &mut Builder, op: Op) -> Result<(Value, Vec<(Value, Slice)>)> {
         };
         return Ok((empty, inputs.into_iter().zip(starts).map(part).collect()));
     }
-    let insert = b.cast::<tensor::InsertSlice>(op).map(|it| (it, Slice::of(b, op)));
+    let insert = b.cast::<InsertSlice>(op).map(|it| (it, Slice::of(b, op)));
     let rises = |slice: &Slice| slice.strides.iter().all(|stride| stride.as_static() > Some(0));
     match insert.filter(|(_, slice)| rises(slice)) {
+        Some((insert, _)) if is_carried(b, insert.dest(b)) => {
+            Err(b.error(op, "each trip of the loop would look up the whole tensor that it carries"))
+        }
         Some((insert, slice)) => Ok((insert.dest(b), vec![(insert.source(b), slice)])),
         None => Err(b.error(
             op,
             "needs a pad, a concatenation, or an insertion with constant, positive strides",
         )),
     }
+}
+
+/// Whether a loop carries `tensor`, or the tensor that it updates.
+fn is_carried(ir: &Ir, mut tensor: Value) -> bool {
+    while let Some(insert) = ir.defining_op(tensor).and_then(|op| ir.cast::<InsertSlice>(op)) {
+        tensor = insert.dest(ir);
+    }
+    ir.defining_op(tensor).is_none() && ir.owner(tensor).is_some_and(|op| ir.is::<Loop>(op))
 }
 
 fn first_that_covers(

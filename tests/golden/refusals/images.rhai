@@ -72,5 +72,9 @@ let copy = || function("%x: tensor<4xf32>", "%r = linalg.copy ins(%x : tensor<4x
 expect::refusal(|| copy.call().skip_ahead(4));
 expect::refusal(|| copy.call().unroll_reduction());
 expect::refusal(|| copy.call().to_lookups());
+expect::refusal(|| function("%x: tensor<1xf32>, %o: tensor<9xf32>", `%r = scf.for %i = %c0 to %c9 step %c1 iter_args(%t = %o) -> tensor<9xf32> {
+    %next = tensor.insert_slice %x into %t[%i] [1] [1] : tensor<1xf32> into tensor<9xf32>
+    scf.yield %next : tensor<9xf32>
+  }`).named("next").to_lookups());
 expect::refusal(|| function("%x: tensor<4xf32>, %o: tensor<f32>", `%r = linalg.reduce ins(%x : tensor<4xf32>) outs(%o : tensor<f32>) dimensions = [0]
     (%e: f32, %old: f32) { vector.print %e : f32 linalg.yield %e : f32 }`).named("r").unroll_reduction());

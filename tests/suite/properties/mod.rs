@@ -10,6 +10,7 @@
 //! A new verb is drawn from the table by itself; `steps` may need to learn which ops and arguments
 //! suit it. A new generator is a row of `programs::GENERATORS`.
 
+mod export;
 mod fresh;
 #[cfg(feature = "llvm")]
 mod planted;

@@ -113,7 +113,7 @@ impl Bench {
             let opens = has_own || seed % 16 == 1;
             if opens {
                 script.push(opening.into());
-                self.apply(&mut trial, &script[0], true)?;
+                self.open(&mut trial, &script[0])?;
                 tally.add(if has_own { "own_script" } else { "auto" }, 1);
             }
             if !opens || !is_first && rng.u8(..4) == 0 {
@@ -130,7 +130,10 @@ impl Bench {
         unless_it_panics(|| {
             let mut trial = self.start();
             for line in script {
-                self.apply(&mut trial, line, line == AUTO || *line == self.case.script)?;
+                match line == AUTO || *line == self.case.script {
+                    true => self.open(&mut trial, line)?,
+                    false => _ = self.apply(&mut trial, line, false)?,
+                }
             }
             self.test(&trial, script, true, &mut Tally::default())
         })
@@ -175,6 +178,11 @@ impl Bench {
             script.pop();
         }
         Ok(())
+    }
+
+    /// Applies a script that must not refuse. Like `--check`, the checker sees each of its steps.
+    fn open(&mut self, trial: &mut Trial, script: &str) -> Result<()> {
+        script.lines().try_for_each(|line| self.apply(trial, line, true).map(drop))
     }
 
     /// Says whether `line` changed the module.

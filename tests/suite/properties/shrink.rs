@@ -3,8 +3,9 @@
 
 use lanecraft::Error;
 use lanecraft::dialects::func::{Func, Return};
+use lanecraft::dialects::tensor::Empty;
 use lanecraft::dialects::verify;
-use lanecraft::ir::{Attr, Ir, Op, OpRef, Traits, Type};
+use lanecraft::ir::{Attr, Ir, Op, OpRef, Traits, Type, Value};
 use lanecraft::rewrite::erase_dead;
 use lanecraft::syntax::{self, Form};
 
@@ -89,11 +90,14 @@ fn smaller_payloads(payload: &str) -> impl Iterator<Item = String> + use<> {
     })
 }
 
-/// Replaces each result of `op` by the `way`-th of its operands that has the type.
+/// Replaces each result of `op` by the `way`-th of its operands that has the type, and has elements.
 fn bypass(ir: &mut Ir, op: Op, way: usize) -> Option<()> {
     (!ir.has(op, Traits::TERMINATOR) && (way == 0 || !ir.results(op).is_empty())).then_some(())?;
-    let stand_in =
-        |&result| ir.operands(op).iter().copied().filter(|&it| ir.ty(it) == ir.ty(result)).nth(way);
+    let is_empty = |value| ir.defining_op(value).is_some_and(|op| ir.is::<Empty>(op));
+    let stand_in = |&result| {
+        let suits = |&it: &Value| ir.ty(it) == ir.ty(result) && !is_empty(it);
+        ir.operands(op).iter().copied().filter(suits).nth(way)
+    };
     let values: Vec<_> = ir.results(op).iter().map(stand_in).collect::<Option<_>>()?;
     ir.replace(op, &values);
     Some(())

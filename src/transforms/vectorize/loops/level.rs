@@ -169,14 +169,15 @@ pub(super) fn last_lane(b: &mut Builder, lanes: Value, tail: Mixed) -> Value {
 /// Combines the partial results along the last dim of `lanes`, and `start` once.
 fn collapse(b: &mut Builder, reduction: &Reduction, lanes: Value, start: Value) -> Value {
     let dim = b.ty(lanes).rank() as i64 - 1;
-    if dim > 0 {
-        return MultiReduction::build(b, lanes, start, reduction.combiner, &[dim]).dest(b);
-    }
-    let collapsed = vector::Reduction::build(b, lanes, Some(start), reduction.combiner);
-    if b.ty(start).is_float() {
+    let collapsed: Op = match dim {
+        0 => vector::Reduction::build(b, lanes, Some(start), reduction.combiner).into(),
+        _ => MultiReduction::build(b, lanes, start, reduction.combiner, &[dim]).into(),
+    };
+    // `start` comes last, so even one lane has another order, which only the flag shows.
+    if b.ty(start).element().is_float() && (dim == 0 || b.ty(lanes).shape()[dim as usize] == 1) {
         // A loop without trips gives `start`, with its own sign.
         let flags = (reduction.fastmath(b) | FastMath::REASSOC) - FastMath::NSZ;
         arith::set_fastmath(b, collapsed, flags);
     }
-    collapsed.dest(b)
+    b.result(collapsed)
 }

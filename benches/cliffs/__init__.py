@@ -1,0 +1,1 @@
+"""The search for programs that `auto` slows down."""
