@@ -140,6 +140,19 @@ fn is_ragged(outer, inner) {
     span(inner, [outer]).extract(1).some(|each| each.varies_with(outer))
 }
 
+/// Whether all lanes that `write` stores lie in different rows, which are too long to be stored whole.
+fn walks_column(write) {
+    let lanes = write.operands[0].type.shape;
+    let dims = write.attribute("permutation_map")?.dims?.filter(|dim, at| lanes[at] > 1) ?? [];
+    let sizes = write.operands[1].type.shape;
+    !dims.is_empty() && dims.all(|dim| sizes.extract(dim + 1).reduce(|row, size| row * (size ?? 17), 1) > 16)
+}
+
+/// The stores in `root` that move their lanes one at a time.
+fn scatters(root) {
+    root.find_ops(["vector.scatter", "vector.transfer_write"], |op| op.name == "vector.scatter" || walks_column(op))
+}
+
 /// Vectorizes a nest that `promote` has made, in squares if it transposes.
 fn vectorize_copy(copy) {
     let levels = loops(copy);

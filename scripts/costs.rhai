@@ -42,7 +42,7 @@ fn crosses(facts, place, depth) {
 /// The depth of the outermost loop in whose trips `place` reads the same elements of an input again,
 /// so that a packed copy of them pays; or `()`.
 fn repeating(facts, place) {
-    if place.is_store || place.strides[-1] == 0 || !facts.sums { return; }
+    if place.is_store || place.strides[-1] == 0 || !facts.sums && place.strides[-1] != () { return; }
     for (stride, depth) in place.strides {
         if stride != 0 || facts.trips[depth] < 4 { continue; }
         if !facts.nest[depth].statements.to_array().some(|store| accesses::buffer(store) == place.buffer) { return depth; }

@@ -67,7 +67,7 @@ fn free_rows(inner) {
         if stores.all(|store| store.varies_with(each)) || !stores.some(|store| store.varies_with(each)) { continue; }
         let written = stores.map(|store| accesses::buffer(store));
         let shares = accesses::loads(inner).some(|load| !load.varies_with(each) && !written.contains(accesses::buffer(load)));
-        let gains = nest.len() - depth > 2 && shares || !inner.may_reorder;
+        let gains = nest.len() - depth > 2 && shares || !inner.may_reorder && !can_vectorize(inner);
         if gains && accesses::trips(each) >= 8 && attempt(|| {
             if accesses::trips(each) > 160 { each.tile([64]); }
             let scratch = stores.filter(|store| !store.varies_with(each)).map(|store| accesses::buffer(store).max_shape);
@@ -173,34 +173,44 @@ fn in_whole_vectors(inner, lanes) {
     if rest != () { in_whole_vectors(rest, lanes); }
 }
 
+/// Gives each column that `inner` reads again and again a transposed copy.
+fn pack_columns(inner) {
+    for pair in repeated_loads(inner, inner) { attempt(|| accesses::pack(pair[0], pair[1], inner)); }
+}
+
 /// Runs `inner` in lanes, with enough vectors at a time to hide the latency of its sums.
 fn vectorize_inner(inner) {
+    pack_columns(inner);
     let facts = costs::survey(inner);
     let lanes = facts.lanes;
     let trips = facts.trips[-1];
     let sums = inner.results.len() + inner.statements.filter(|store| !store.varies_with(inner)).len;
     let is_waiting = sums > 0 || costs::stalls(facts, facts.nest.len() - 1);
-    let vectors = if inner.body.len < 16 * max(sums, 1) { max(4 / max(sums, 1), 1) } else if is_waiting && sums == 0 { 4 } else { 1 };
+    let vectors = if inner.body.len < 16 * max(sums, 1) { if sums <= 2 { 4 } else { 1 } } else if is_waiting && sums == 0 { 4 } else { 1 };
     // A gather hides any latency, and takes as long with its lanes masked off.
     let gathers = facts.places.filter(|place| place.strides[-1] == ()).len();
     if gathers > 1 && accesses::has_data_ends(inner) { throw "its rows may be too short for several gathers"; }
     if gathers > 0 { vectors = 1; }
     while vectors > 1 && vectors * lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
     while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
+    // A row of a few registers needs no loop, and then what its trips share stays in registers.
+    let registers = shape::tiles(inner.extents[0] ?? 2000, lanes);
+    if gathers == 0 && registers <= 4 && (sums == 0 || trips % lanes == 0) && registers * inner.body.len <= 100 { vectors = registers; }
     // With a short row outermost, the lanes are added up only once.
     if trips <= 8 * lanes && is_nested_sum(inner) {
         attempt(|| { inner.parent.scalar_replace(); inner.parent.interchange([1, 0]); vectors = min(max(4 / sums, 1), shape::tiles(trips, lanes)); });
     }
     let stores = inner.statements.filter(|store| store.parent == inner && accesses::stride(store, inner) == 1);
-    let parts = [inner];
     // Only a long row repays the extra step that aligns its stores.
     if sums == 0 && !stores.is_empty() && trips >= 24 * lanes {
-        attempt(|| parts += stores[0].align(target.vector_bits / 8).before.to_array());
+        attempt(|| for head in stores[0].align(target.vector_bits / 8, if inner.max_extents[0] == () { 20 * lanes }).before { head.super_vectorize([lanes]); });
     }
     // A masked store forwards nothing, so a short row that the next trip reads again ends in narrow whole vectors.
     let is_revisited = sums == 0 && !stores.is_empty() && accesses::is_simple(inner.parent) && !inner.parent.may_reorder;
-    if is_revisited && inner.extents[0] != () && trips < 8 * lanes && trips > lanes { return in_whole_vectors(inner, lanes); }
-    for part in parts { part.super_vectorize([vectors * lanes]); }
+    if is_revisited && inner.extents[0] != () && trips < 8 * lanes && trips > lanes && trips != vectors * lanes { return in_whole_vectors(inner, lanes); }
+    // A row of unknown length may be short, and then most masked vectors would be empty.
+    if sums == 0 && vectors > 1 && inner.max_extents[0] == () { inner.split(0, #{multiple: vectors * lanes}).rest.super_vectorize([lanes]); }
+    inner.super_vectorize([vectors * lanes]);
 }
 
 /// Whether `inner` is much better off with lanes of its own than with those of `outer`.
@@ -225,7 +235,7 @@ fn repeated_loads(inner, outer) {
 /// Throws if an innermost loop of `vectorized` scatters, which only math functions would repay.
 fn without_scatters(vectorized) {
     let is_hot = |scatter| accesses::loops(scatter.enclosing_loops[-1]).len() == 1;
-    if vectorized.find_ops("math.*").is_empty() && !vectorized.find_ops("vector.scatter", is_hot).is_empty() { throw "it would scatter"; }
+    if vectorized.find_ops("math.*").is_empty() && !accesses::scatters(vectorized).filter(is_hot).is_empty() { throw "it would scatter"; }
 }
 
 /// Runs `outer` in lanes, around inner loops whose sums stay in registers.
@@ -234,7 +244,8 @@ fn vectorize_outer(outer, inner) {
     let depth = facts.nest.index_of(outer);
     let crosses = facts.places.some(|place| place.strides[depth] == () && place.strides[-1] != 0 && place.strides[-1] != ());
     if crosses && repeated_loads(inner, outer).is_empty() {
-        if outer == inner.parent && attempt(|| wavefronts::run(inner, 0)) { return; }
+        let has_state = !inner.may_reorder || accesses::accumulates(inner, inner);
+        if has_state && outer == inner.parent && attempt(|| wavefronts::run(inner, 0)) { return; }
         if costs::scalar(inner) < 10 { throw "it would gather"; }
     }
     if accesses::innermost(outer).some(|other| other != inner && suffers(other, outer)) { accesses::isolate(inner, outer); }
@@ -287,7 +298,11 @@ fn vectorize_best(inner) {
             }
         }) { return true; }
     }
-    false
+    inner.may_reorder && accesses::trips(inner) >= 64 && !repeated_loads(inner, inner).is_empty() && attempt(|| {
+        pack_columns(inner);
+        if costs::candidates(costs::survey(inner)).get(0) != inner { throw "the copy does not make its rows contiguous"; }
+        vectorize_inner(inner);
+    })
 }
 
 /// Vectorizes `inner` for the distances of its dependence that leave room for lanes, if only run time tells.
@@ -306,7 +321,8 @@ fn overlap_rows(inner) {
     let is_straight = inner.find_ops(["scf.if", "affine.if"]).is_empty();
     if outer.may_reorder { return is_straight && !has_own_lanes(inner) && jam(inner, 4); }
     if inner.statements.is_empty() { return false; }
-    wavefronts::wavefront(inner) || is_straight && !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
+    let waits = || inner.dependences.some(|found| found.distances[-1] != () && found.distances[-1] != 0);
+    wavefronts::wavefront(inner) || is_straight && waits.call() && !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
 }
 
 /// Sets the statements of `inner` that can run in lanes apart from its recurrences.
@@ -315,6 +331,12 @@ fn vectorize_parts(inner) {
         let heavy = inner.fission().to_array().filter(|part| part.may_reorder && costs::scalar(part) > 4);
         if heavy.filter(|part| attempt(|| vectorize_inner(part))).is_empty() { throw "no part gains from lanes"; }
     })
+}
+
+/// Gives `inner` values for what it hands from trip to trip, in which `recurrences` can find a scan.
+fn expose_recurrence(inner) {
+    inner.scalar_replace();
+    if inner.results.is_empty() { throw "it hands nothing on"; }
 }
 
 /// Calls `pass` on each scalar innermost loop in `root`, the deepest first.
@@ -363,8 +385,7 @@ fn run_in_lanes(root) {
         if rows > 1 && jam(inner, rows) { jammed = [inner.parent]; }
     });
     each_innermost(root, |inner| vectorize_best(inner) || vectorize_far(inner) || overlap_rows(inner) || vectorize_parts(inner));
-    // What is left gets values for its recurrences, in which `recurrences` can find a scan.
-    each_innermost(root, |inner| if inner.may_reorder { vectorize_best(inner) } else { inner.scalar_replace() });
+    each_innermost(root, |inner| if inner.may_reorder { vectorize_best(inner) } else { expose_recurrence(inner) });
 }
 
 /// Schedules each nest in `root`.

@@ -12,13 +12,18 @@ fn is_contiguous(root, around) {
     accesses::all(root).all(|access| [0, 1].contains(access.stride_along(around)))
 }
 
+/// Whether `tiny` gathers the outcomes of tests into the bits of one byte.
+fn packs_bits(tiny) {
+    tiny.results.len() == 1 && tiny.results[0].type.bits == 8 && !tiny.find_ops("arith.cmp*").is_empty()
+}
+
 /// Whether `tiny` stands for channels or a window.
 fn is_short(tiny) {
     let trips = tiny.extents[0];
     let outer = tiny.parent;
     if trips * tiny.find_ops("*").len > 1200 || !tiny.find_ops("affine.if").is_empty() { return false; }
     if loops_in(tiny).len > 1 { return trips <= 4 && picks_channel(tiny); }
-    outer.is_loop && (trips <= 7 || tiny.results.len() == 1 && (is_filter(tiny, outer) || trips < 16 && outer.may_reorder && !tiny.may_reorder))
+    outer.is_loop && (trips <= 7 || trips == 8 && packs_bits(tiny) || tiny.results.len() == 1 && (is_filter(tiny, outer) || trips < 16 && outer.may_reorder && !tiny.may_reorder))
 }
 
 /// Writes out the short loops of `function` that pass `test`.
@@ -72,22 +77,15 @@ fn picks_channel(outer) {
     users.some(|user| user.name.ends_with(".load") && user.operands.len() > 2 && user.operands[-1] == counter)
 }
 
-/// Whether the lanes of `transfer` lie in different rows, which are too long to be loaded whole.
-fn walks_column(transfer) {
-    let sizes = transfer.operands[if transfer.name.ends_with("write") { 1 } else { 0 }].type.shape;
-    let along = transfer.attribute("permutation_map")?.dims?.get(-1);
-    along != () && sizes.extract(along + 1).reduce(|row, size| row * (size ?? 17), 1) > 16
-}
-
-/// Vectorizes `inner`, unless that takes a column, a scatter, or a gather from anything but a small table.
+/// Vectorizes `inner`, unless that takes a scatter, or a gather from anything but a small table.
 fn without_gathers(inner) {
     // A load behind a store with gaps would wait for it to retire.
     inner.scalar_replace();
     let vectorized = inner.super_vectorize([streams::in_phase(inner, 0, accesses::lanes(inner))]);
-    if !vectorized.find_ops("vector.transfer_*", |op| walks_column(op)).is_empty() { throw "it would walk down a column"; }
-    for access in vectorized.find_ops(["vector.gather", "vector.scatter"]) {
-        let sizes = access.operands[0].type.shape;
-        if access.name == "vector.scatter" || sizes.len() > 1 || (sizes[0] ?? 257) > 256 { throw "it would gather or scatter"; }
+    if !accesses::scatters(vectorized).is_empty() { throw "it would scatter"; }
+    for gather in vectorized.find_ops("vector.gather") {
+        let sizes = gather.operands[0].type.shape;
+        if sizes.len() > 1 || (sizes[0] ?? 257) > 256 { throw "it would gather"; }
     }
 }
 

@@ -94,6 +94,13 @@ fn narrow_integers(function) {
     function.narrow();
 }
 
+/// Whether `op`, or slices of it, go only into one concatenation that is looked up, as in a roll along two dims.
+fn only_feeds_lookups(op) {
+    let users = op.consumers.to_array().map(|user| if user.name == "tensor.extract_slice" { user.consumers } else { user });
+    let first = users.get(0);
+    first != () && users.all(|user| user.len == 1 && user == first) && first.name == "tensor.concat" && is_looked_up(first)
+}
+
 /// Whether a pad, a concatenation or an insertion is best done element by element: its parts
 /// interleave, or they are only copied on their way to one elementwise op.
 fn is_looked_up(op) {
@@ -105,6 +112,7 @@ fn is_looked_up(op) {
     if op.name == "tensor.insert_slice" { return is_long && [2, 3, 4].contains(op.attribute("static_strides")[-1]); }
     let next = op.consumers;
     let is_copied = parts.all(|part| source(part) == () || source(part).name == "tensor.concat");
+    if is_copied && op.name == "tensor.concat" && only_feeds_lookups(op) { return true; }
     is_copied && next.len == 1 && (next.is_structured && next.is_parallel || next.name == "func.return" && op.name == "tensor.pad")
 }
 

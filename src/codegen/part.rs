@@ -13,7 +13,7 @@ use super::{abi, arena, kernels, ops, threads, types};
 use crate::diagnostic::Result;
 use crate::dialects::func::Func;
 use crate::dialects::memref::Global;
-use crate::ir::{Ir, Op, Traits, Type, Value};
+use crate::ir::{Ir, Op, Type, Value};
 use crate::pool;
 use crate::target::Target;
 
@@ -103,8 +103,9 @@ pub fn compile(
             && plan.module.unit(symbol.at.unit).is::<Func>(symbol.at.op)
     };
     let has_calls = members.iter().any(|&member| is_called(&plan.symbols[member]));
-    let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| plan.symbols[member].at);
-    let frame_bytes = measured.map(|at| frame_bytes(plan.module.unit(at.unit), at.op)).sum();
+    let measured = members.iter().filter(|_| mode.is_jit()).map(|&member| &plan.symbols[member]);
+    let frame = |it: &Symbol| it.buffer_bytes + spill_bytes(plan.module.unit(it.at.unit), it.at.op);
+    let frame_bytes = measured.map(frame).sum();
     let (code, requests) = llvm::compile(target, format, has_calls, |ll| {
         // In a listing the directives would only be in the way.
         if !mode.is_jit() && format == Format::Object {
@@ -133,17 +134,15 @@ pub fn compile(
     Ok(Compiled { code, requests, frame_bytes })
 }
 
-/// The frame of `function` if each value is spilled, and one wider than a register for each use.
-fn frame_bytes(ir: &Ir, function: Op) -> i64 {
+/// What `function` spills if that is each value, and one wider than a register for each use.
+fn spill_bytes(ir: &Ir, function: Op) -> i64 {
     const WIDEST_REGISTER: i64 = 64;
     let bytes = |&value: &Value| types::spill_bytes(ir.ty(value));
-    let (mut values, mut buffers) = (0, 0);
-    for op in ir.descendants(function) {
+    let spilled = |op| {
         let wide = ir.operands(op).iter().map(bytes).filter(|&bytes| bytes > WIDEST_REGISTER);
-        values += ir.results(op).iter().map(bytes).chain(wide).sum::<i64>();
-        buffers = if ir.has(op, Traits::ALLOCATES) { ops::MAX_UNCHECKED_FRAME } else { buffers };
-    }
-    values + buffers
+        ir.results(op).iter().map(bytes).chain(wide).sum::<i64>()
+    };
+    ir.descendants(function).map(spilled).sum()
 }
 
 impl Part<'_, '_> {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::part::Mode;
 use super::weights::Weights;
-use super::{arena, kernels};
+use super::{arena, kernels, ops};
 use crate::diagnostic::Result;
 use crate::dialects::{func, memref, scf};
 use crate::ir::{Module, Op, OpRef, Symbols, UnitId};
@@ -25,6 +25,8 @@ pub struct Symbol {
     pub is_used: bool,
     pub ops: usize,
     pub has_temporaries: bool,
+    /// What its buffers may take of its frame.
+    pub buffer_bytes: i64,
     /// Whether it is one of the [`kernels`], which other parts may call.
     pub is_kernel: bool,
     /// Every cycle of calls has a call to a symbol that did not finish before the caller.
@@ -140,6 +142,7 @@ impl<'m> Plan<'m> {
         let has_temporaries =
             ops.iter().any(|&op| arena::freed_allocations(self.module.unit(at.unit), op).is_some());
         self.has_threads |= ops.iter().any(|&op| self.module.unit(at.unit).is::<scf::Parallel>(op));
+        let buffer_bytes = ops::buffer_bytes(self.module.unit(at.unit), &ops);
         let (ops, named) = (ops.len(), ops.iter().filter_map(|&op| self.named_by(at.unit, op)));
         let named = named.collect();
         self.has_temporaries |= has_temporaries;
@@ -150,6 +153,7 @@ impl<'m> Plan<'m> {
             is_used,
             ops,
             has_temporaries,
+            buffer_bytes,
             is_kernel: self.kernels.contains_key(&at),
             finished: 0,
             group: position,

@@ -4,10 +4,12 @@
 //! the ops on registers, and [`kernels`] outlines nests to compile them in parallel.
 
 pub mod affine;
+mod chains;
 mod kernels;
 pub mod parallel;
 mod pressure;
 mod remarks;
+mod reversals;
 mod vector;
 
 use crate::diagnostic::{Error, Result};
@@ -81,6 +83,8 @@ fn on_buffers(ir: &mut Ir, target: &Target) -> Result<()> {
     if ir.is_listening() {
         remarks::remark_on_slow_code(ir, target);
     }
+    reversals::cancel_reversals(ir);
+    chains::keep_products_apart(ir);
     split_vectors(ir, target)?;
     // Splitting builds the same addresses many times, and each would become several ops.
     cse(ir, root);

@@ -9,10 +9,12 @@ use crate::codegen::memref::{Memref, NOT_ALLOCATED, row_major};
 use crate::codegen::types;
 use crate::diagnostic::Result;
 use crate::dialects::memref::{ALIGNMENT, Alloc, Alloca, Dealloc, Realloc};
-use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Ir, Mixed, Op, Type, Value};
+use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Ir, Mixed, Op, Traits, Type, Value};
 
-/// Under the JIT, allocas beyond this are checked against the stack that is left.
-pub const MAX_UNCHECKED_FRAME: i64 = 64 << 10;
+/// Temporaries lie on the stack while the frame is within this.
+const SMALL_FRAME: i64 = 64 << 10;
+/// A little more than bufferization puts on the stack.
+const MAX_FIXED_ALLOCAS: i64 = 160 << 10;
 /// The bytes up to which a temporary from `memref.alloc` may lie on the stack.
 const SMALL_TEMPORARY: i64 = 16 << 10;
 const MAX_ALIGNMENT: i64 = 1 << 21;
@@ -22,6 +24,19 @@ handlers! {
     Alloca => alloca,
     Realloc => realloc,
     Dealloc => dealloc,
+}
+
+/// What the buffers of `ops`, a function, may take of its frame. Under the JIT, allocas beyond that are
+/// checked against the stack that is left, and each call then has to map a deep one.
+pub fn buffer_bytes(ir: &Ir, ops: &[Op]) -> i64 {
+    let bytes = |&op: &Op| {
+        let ty = ir.ty(ir.result(ir.cast::<Alloca>(op)?));
+        let each = ty.element().bits().unwrap_or(64).div_ceil(8);
+        ty.element_count()?.checked_mul(each.into())?.checked_add(ALIGNMENT)
+    };
+    let fixed = ops.iter().filter_map(bytes).fold(0, i64::saturating_add);
+    let allocates = ops.iter().any(|&op| ir.has(op, Traits::ALLOCATES));
+    if allocates { SMALL_FRAME + fixed.min(MAX_FIXED_ALLOCAS) } else { 0 }
 }
 
 /// Every buffer starts on a cache line at least, so that no vector access straddles two.
@@ -167,7 +182,7 @@ fn temporary<'l>(e: &mut Emitter<'_, 'l>, op: Op, layout: Layout<'l>) -> Memref<
     let (ll, is_large) = (e.ll, layout.bytes.gt(SMALL_TEMPORARY));
     let room = layout.bytes.as_constant().unwrap_or(SMALL_TEMPORARY);
     let data = if (0..=SMALL_TEMPORARY).contains(&room)
-        && e.stack.frame_bytes + room <= MAX_UNCHECKED_FRAME
+        && e.stack.frame_bytes + room <= SMALL_FRAME
     {
         e.stack.frame_bytes += room.max(ALIGNMENT);
         let slot = ll.slot(room as u32, ALIGNMENT as u32);
@@ -207,7 +222,7 @@ fn alloc(e: &mut Emitter, op: Alloc) -> Result<()> {
 fn alloca(e: &mut Emitter, op: Alloca) -> Result<()> {
     let layout = Layout::new(e, op.0, &op.dynamic_sizes(e.ir), &op.symbol_operands(e.ir))?;
     let alignment = alignment(e.ir, op.0, op.alignment(e.ir))?;
-    let limit = if e.host.is_some() { MAX_UNCHECKED_FRAME } else { i32::MAX.into() };
+    let limit = if e.host.is_some() { e.symbol.buffer_bytes } else { i32::MAX.into() };
     let room = limit - e.stack.frame_bytes - i64::from(alignment);
     let data = match layout.bytes.as_constant() {
         Some(bytes) if (0..=room).contains(&bytes) && !e.stack.repeats => {

@@ -30,7 +30,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-pub use self::allocate::MAX_UNCHECKED_FRAME;
+pub use self::allocate::buffer_bytes;
 pub use self::copy::copy_elements;
 use super::function::Emitter;
 use crate::diagnostic::{Error, Result};

@@ -44,6 +44,8 @@ pub fn promote(ir: &mut Ir, access: ElementAccess, above: Op, order: &[usize]) -
         return Err(ir.error(access, message));
     }
     let (anchor, mut members) = neighbours(ir, access, &moving);
+    // The copies use the anchor's subscripts.
+    moving_loops(ir, anchor, &nest)?;
     let (writes, is_load) =
         (anchor.stored(ir).is_some(), |it: &Member| it.access.stored(ir).is_none());
     let reads_old = members.iter().filter(|it| is_load(it)).any(|load| {

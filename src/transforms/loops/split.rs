@@ -200,8 +200,8 @@ fn shared_part(ir: &Ir, inner: Counted, varying: &[Counted]) -> Limits {
 }
 
 /// Splits off the first trips of the loop around `op`, up to the one in which that access is at a
-/// multiple of `bytes`.
-pub fn align(ir: &mut Ir, op: Op, bytes: i64) -> Result<Pieces> {
+/// multiple of `bytes`, but never so many that fewer than `least` are left.
+pub fn align(ir: &mut Ir, op: Op, bytes: i64, least: Option<u32>) -> Result<Pieces> {
     let access = ir.cast::<ElementAccess>(op);
     let access = access.ok_or_else(|| ir.error(op, "needs a scalar load or store"))?;
     let target = with_unit_step(ir, ir.parent(op).unwrap_or(op))?;
@@ -220,8 +220,13 @@ pub fn align(ir: &mut Ir, op: Op, bytes: i64) -> Result<Pieces> {
     let start = range.start(b);
     let start = bounds::sum(b, start);
     let first = element - variable(induction) + start.clone();
-    let lower = vec![start + Sum::binary(AffineOp::Mod, first * -1, (bytes / size).into())];
-    let pieces = cut(ir, target, &Limits { lower, upper: vec![] })?;
+    let mut point = start + Sum::binary(AffineOp::Mod, first * -1, (bytes / size).into());
+    if let Some(least) = least {
+        let end = range.end(b);
+        let latest = bounds::sum(b, end) - Sum::constant(least.into());
+        point = domain::build_extremum(b, &[point, latest], Extremum::Min);
+    }
+    let pieces = cut(ir, target, &Limits { lower: vec![point], upper: vec![] })?;
     pieces.all().into_iter().try_for_each(|piece| legalize(ir, piece))?;
     Ok(pieces)
 }
