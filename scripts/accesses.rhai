@@ -142,15 +142,21 @@ fn is_ragged(outer, inner) {
 
 /// Whether all lanes that `write` stores lie in different rows, which are too long to be stored whole.
 fn walks_column(write) {
-    let lanes = write.operands[0].type.shape;
-    let dims = write.attribute("permutation_map")?.dims?.filter(|dim, at| lanes[at] > 1) ?? [];
+    let map = write.attribute("permutation_map");
+    if map == () { return false; }
     let sizes = write.operands[1].type.shape;
-    !dims.is_empty() && dims.all(|dim| sizes.extract(dim + 1).reduce(|row, size| row * (size ?? 17), 1) > 16)
+    let walks = false;
+    for (dim, at) in map.dims {
+        if write.operands[0].type.shape[at] == 1 { continue; }
+        if sizes.extract(dim + 1).reduce(|row, size| row * (size ?? 17), 1) <= 16 { return false; }
+        walks = true;
+    }
+    walks
 }
 
 /// The stores in `root` that move their lanes one at a time.
 fn scatters(root) {
-    root.find_ops(["vector.scatter", "vector.transfer_write"], |op| op.name == "vector.scatter" || walks_column(op))
+    root.find_ops("vector.scatter").to_array() + root.find_ops("vector.transfer_write").to_array().filter(|write| walks_column(write))
 }
 
 /// Vectorizes a nest that `promote` has made, in squares if it transposes.

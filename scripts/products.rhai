@@ -126,6 +126,12 @@ fn narrower(extent, vectors, lanes) {
     widths
 }
 
+/// Whether an op, such as a pack, makes the wide input for `op` alone, and so can do that piece by piece.
+fn has_own_maker(op) {
+    let maker = op.inputs[roles_of(op).wide].definition;
+    maker != () && maker.consumers.len == 1 && (maker.name == "linalg.pack" || maker.is_structured && maker.is_parallel)
+}
+
 /// Cuts the output into panels `plan.vectors` registers wide, and returns one op for each width that
 /// the last panel may have.
 fn cut_panels(op, plan) {
@@ -135,9 +141,7 @@ fn cut_panels(op, plan) {
     let stored = weights(op);
     let batches = shape::loops(op, "parallel").filter(|dim| dim != roles.column && wide.uses(dim));
     let sizes = shape::sizes(op, 0, batches.map(|dim| [dim, 1]) + [[roles.column, plan.vectors * lanes]]);
-    // An op that makes the wide input, such as a pack, makes it panel by panel.
-    let maker = op.inputs[roles.wide].definition;
-    let is_own = maker != () && maker.consumers.len == 1 && (maker.name == "linalg.pack" || maker.is_structured && maker.is_parallel);
+    let is_own = has_own_maker(op);
     let tiled = with_neighbours(|| op.tile(sizes, #{order: batches + [roles.column], fuse: is_own && plan.rows_first != true}), op);
     pack_weights(op, stored, sizes[roles.column], if plan.grouped == true { 1 } else { 0 });
     let widths = narrower(plan.columns, plan.vectors, lanes);
@@ -187,7 +191,7 @@ fn run_panel(op, plan) {
         if (plan.span ?? 0) > 0 {
             // No register tile sees the whole sum, so none can take in its start.
             for start in starts(op).filter(|start| start.parent == op.parent) { streams::schedule(start); }
-            op.tile(shape::sizes(op, 0, [[summed[0], plan.span]]));
+            op.tile(shape::sizes(op, 0, [[summed[0], plan.span]]), #{fuse: plan.height == rows && has_own_maker(op)});
         }
         if plan.pack { pack_panel(op); }
         let tiled = tile(op, row_sizes(op, rows), ());
@@ -333,6 +337,12 @@ fn tile_plan(op) {
     let inner = op.extents[summed[-1]];
     let shares = roles.row != () && shape::slides(op.indexing_maps[narrow], summed[-1]);
     if inner != () && inner <= 4 && (!shares || (plan.rows + inner) * plan.vectors < target.registers) { plan.depth = inner; }
+
+    // What is made for a single tile of rows is read once, so it should never leave L1.
+    let brief = target.l1 / 3 / (plan.vectors * target.vector_bits / 8);
+    if plan.height == plan.rows && summed.len() == 1 && has_own_maker(op) && shape::may_exceed(op, summed[0], 2 * brief) {
+        return plan + #{span: brief};
+    }
 
     let column = footprint(op, roles.wide, summed);
     if column == () || roles.row == () { return plan; }
