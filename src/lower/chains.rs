@@ -8,7 +8,8 @@ use crate::ir::{Ir, Op};
 /// Takes `contract` from the additions through which a loop carries such a sum.
 pub fn keep_products_apart(ir: &mut Ir) {
     for at in ir.find::<scf::For>(ir.root()) {
-        let steps: Vec<Op> = at.iter_args(ir).iter().filter_map(|&sum| ir.single_user(sum)).collect();
+        let steps: Vec<Op> =
+            at.iter_args(ir).iter().filter_map(|&sum| ir.single_user(sum)).collect();
         for first in steps {
             let mut step = Some(first);
             while let Some(op) = step.filter(|&op| is_ordered_addition(ir, op)) {

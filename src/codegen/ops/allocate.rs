@@ -181,8 +181,7 @@ fn on_heap<'l>(
 fn temporary<'l>(e: &mut Emitter<'_, 'l>, op: Op, layout: Layout<'l>) -> Memref<'l> {
     let (ll, is_large) = (e.ll, layout.bytes.gt(SMALL_TEMPORARY));
     let room = layout.bytes.as_constant().unwrap_or(SMALL_TEMPORARY);
-    let data = if (0..=SMALL_TEMPORARY).contains(&room)
-        && e.stack.frame_bytes + room <= SMALL_FRAME
+    let data = if (0..=SMALL_TEMPORARY).contains(&room) && e.stack.frame_bytes + room <= SMALL_FRAME
     {
         e.stack.frame_bytes += room.max(ALIGNMENT);
         let slot = ll.slot(room as u32, ALIGNMENT as u32);

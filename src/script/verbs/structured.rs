@@ -157,8 +157,8 @@ payload.match_op("linalg.fill").fuse_into(rows.loops[0]);"#
 
     /// Merges each elementwise op on tensors into its first user, where that repeats no work.
     ///
-    /// The user may be a reduction, so `exp` and its sum take one pass. Named contractions and
-    /// convolutions are left alone. Returns whether anything was merged.
+    /// The user may be a reduction, so `exp` and its sum take one pass. Up to four channels of a pixel
+    /// count as one use. Named contractions and convolutions are left alone. Returns whether anything was merged.
     #[verb(each_root, idle = "no elementwise op on tensors feeds a structured op that can take it without repeating work", example(EXP_AND_SUM, "payload.fuse_elementwise();"))]
     fn fuse_elementwise(ir: &mut Ir, root: Op) -> Result<bool> {
         Ok(structured::fuse_all_elementwise(ir, root))

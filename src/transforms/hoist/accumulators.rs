@@ -111,7 +111,7 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     }
     let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
     let mut extents = vector::extents(ir.ty(acc));
-    let along = summed_row(ir, op).or_else(|| longest_summed(ir, op))?;
+    let along = summed_row(ir, op).or_else(|| row_of_groups(ir, op).or(longest_summed(ir, op)))?;
     let mut row = op.space(ir)[along];
     let has_row = extents.last().is_some_and(|last| last.size > MOST_CHANNELS);
     (!has_row || row.size > MOST_CHANNELS || row.scalable).then_some(())?;
@@ -143,6 +143,12 @@ fn products_per_lane(ir: &Ir, op: Contract, row: usize) -> i64 {
     let group = if suits { machine::Dot::group(factor) as i64 } else { 1 };
     // The totals must still fill the widest register.
     if !extent.scalable && extent.size % (16 * group) == 0 { group } else { 1 }
+}
+
+/// The reduction dim along which dot-product instructions would run, whatever else is summed.
+fn row_of_groups(ir: &Ir, op: Contract) -> Option<usize> {
+    let [lhs, _, kept] = op.operand_dims(ir);
+    lhs.last().copied().filter(|row| !kept.contains(row) && products_per_lane(ir, op, *row) > 1)
 }
 
 /// The element type that `factor` was extended from, which lanes that are masked to zero also fit.
@@ -277,10 +283,12 @@ fn add_lanewise(b: &mut Builder, chain: &Chain, totals: Value) -> Value {
         let wider = b.op(spec);
         return b.result(wider);
     }
+    if let Some(op) = b.cast::<Contract>(op)
+        && let Some(row) = row_of_groups(b, op)
+    {
+        return add_groups(b, op, totals, row, products_per_lane(b, op, row));
+    }
     if let Some((op, row)) = b.cast::<Contract>(op).and_then(|op| Some((op, summed_row(b, op)?))) {
-        if let group @ 2.. = products_per_lane(b, op, row) {
-            return add_groups(b, op, totals, row, group);
-        }
         let ([lhs, rhs, mut kept], shape) = (op.operand_dims(b), vector::extents(chain.totals));
         kept.push(row);
         let [left, right] = [(op.lhs(b), lhs), (op.rhs(b), rhs)].map(|(factor, dims)| {

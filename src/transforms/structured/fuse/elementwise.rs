@@ -19,6 +19,8 @@ use crate::transforms::tidy::{bypass_dims, tidily};
 /// So few ops for each element, with their repeats, cost less than storing and loading it.
 const FREE_WORK: i64 = 4;
 
+const MOST_CHANNELS: i64 = 4;
+
 /// Merging copies both bodies, so with no limit a long chain would take quadratic time. Beside this
 /// many ops, a store and a load cost little.
 const MOST_MERGED_OPS: usize = 256;
@@ -199,6 +201,14 @@ pub fn rematerialize(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
     Ok(copies)
 }
 
+/// Whether only the channels of a pixel share an element. A tile takes those whole, and computes it once.
+fn repeats_for_channels(ir: &Ir, consumer: Structured, loops: &AffineMap) -> bool {
+    let sizes = consumer.static_loop_sizes(ir);
+    let Some((2..=MOST_CHANNELS, pixels @ [_, ..])) = sizes.split_last() else { return false };
+    consumer.loops_of(ir, IteratorType::Reduction).is_empty()
+        && (0..pixels.len()).all(|dim| loops.position_of(dim).is_some())
+}
+
 fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
     if consumer.may_reassociate(ir) {
         return None;
@@ -215,7 +225,9 @@ fn fuse_one_input(ir: &mut Ir, consumer: Structured) -> Option<Op> {
         let is_complex = ir.ty(operand).element().complex_part().is_some();
         let each = if is_complex { 1 } else { ir.body_ops(producer.body(ir)).len() as i64 };
         let work = repeats.fold(each, shaped::product);
-        let is_free = loops.is_permutation() || (0..=FREE_WORK).contains(&work);
+        let is_free = loops.is_permutation()
+            || (0..=FREE_WORK).contains(&work)
+            || repeats_for_channels(ir, consumer, &loops);
         let ops = ir.descendants(producer).count() + ir.descendants(consumer).count();
         (is_free && ops <= MOST_MERGED_OPS)
             .then(|| fuse_elementwise(ir, producer.0, consumer.0).ok())?
