@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use lanecraft::{Datum, Error, Kernel, Module, Report, Result, Script, Target};
 
 use super::{Outcome, io};
@@ -79,7 +80,9 @@ pub struct ScriptOptions {
         long = "import-path",
         value_name = "DIR",
         env = "LANECRAFT_PATH",
-        value_delimiter = ':'
+        value_delimiter = ':',
+        // Unlike the usual one, this takes the empty entry of `LANECRAFT_PATH=$UNSET:dir`.
+        value_parser = OsStringValueParser::new().map(PathBuf::from)
     )]
     pub import_paths: Vec<PathBuf>,
     /// Take the named sequences that an upstream schedule only declares from FILE
@@ -117,6 +120,7 @@ impl ScriptOptions {
         Ok(self
             .import_paths
             .iter()
+            .filter(|dir| !dir.as_os_str().is_empty())
             .fold(script, Script::import_path)
             .on_print(|line| io::note(line)))
     }

@@ -154,3 +154,45 @@ fn loops_on_the_way_to_llvm_are_vectorized() {
     command.arg("run").args([file.path(), &payload]).args(["--emit", "lowered"]);
     assert!(crate::support::run(&mut command, "").succeeds().contains("vector.load"));
 }
+
+/// A loop of 64 trips, with `%i` counting up and `%back` down, over `%x` and `%y`.
+fn over_two_rows(body: &str, script: &str) -> String {
+    let text = format!(
+        "func.func @f(%x: memref<64xf32> {{llvm.noalias}}, %y: memref<64xf32>, %k: f32) -> f32 {{
+           %r = affine.for %i = 0 to 64 iter_args(%sum = %k) -> f32 {{
+             %back = affine.apply affine_map<(i) -> (63 - i)>(%i)
+             %a = affine.load %x[%back] : memref<64xf32>
+             %product = arith.mulf %a, %k fastmath<contract> : f32
+             {body}
+           }}
+           return %r : f32
+         }}"
+    );
+    lowered(Module::parse(&text).unwrap(), script, "icelake-server")
+}
+
+#[test]
+fn a_loop_that_runs_backwards_needs_no_shuffles() {
+    let body = "affine.store %product, %y[%back] : memref<64xf32>\naffine.yield %sum : f32";
+    let script = r#"payload.canonicalize(); payload.match_op("affine.for").super_vectorize([16]);"#;
+    assert_has_loop(&over_two_rows(body, script), &[("vector.store", 1), ("vector.shuffle", 0)]);
+}
+
+#[test]
+fn only_a_sum_that_keeps_its_order_is_kept_apart_from_its_products() {
+    for (flags, fused) in [("contract", 1), ("reassoc,contract", 2)] {
+        let body = format!(
+            "%next = arith.addf %sum, %product fastmath<{flags}> : f32\naffine.yield %next : f32"
+        );
+        assert_has_loop(&over_two_rows(&body, ""), &[("arith.addf", 1), ("contract", fused)]);
+    }
+}
+
+#[test]
+fn dot_products_over_several_loops_are_collapsed_after_them() {
+    let payload = project("benches/race/pipelines_1/ternary_matvec/payload.mlir");
+    let ir = lowered(Module::load(payload).unwrap(), r#"import "auto";"#, "icelake-server");
+    let is_hot = |body: &String| body.contains("dot");
+    let hot: Vec<String> = inner_loops(&ir).into_iter().filter(is_hot).collect();
+    assert!(!hot.is_empty() && hot.iter().all(|body| !body.contains("vector.shuffle")), "{ir}");
+}

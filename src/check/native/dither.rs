@@ -45,7 +45,7 @@ pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
         let has_noise = free.iter().any(|(_, flags)| flags.intersects(REGROUPS));
         for (op, flags) in free {
             if has_noise && *ir.def(op) == arith::DIVF {
-                spoil_pole(ir, op);
+                spoil_pole(ir, op, seed);
             }
             vary_undefined(ir, op, seed);
             dither_op(ir, op, flags, seed);
@@ -101,12 +101,15 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
     users.into_iter().for_each(|used| b.set_operand(used, varied));
 }
 
-/// Makes a division by zero NaN. In another order its dividend may be zero too, which noise never hits.
-fn spoil_pole(ir: &mut Ir, op: Op) {
+/// Makes a division by zero NaN under every other seed. In another order its dividend may be zero
+/// too, which noise never hits.
+fn spoil_pole(ir: &mut Ir, op: Op, seed: Value) {
     let (result, divisor) = (ir.result(op), ir.operands(op)[1]);
     let (ty, users, b) = (ir.ty(result), ir.uses(result).to_vec(), &mut ir.after(op));
     if !ty.is_tensor() {
         let [zero, nan] = [0.0, f64::NAN].map(|it| arith::float(b, it, ty));
+        let coin = b.value_as(&arith::TRUNCI, &[seed], Type::I1);
+        let nan = Select::build(b, coin, nan, result).result(b);
         let is_pole = test(b, divisor, CmpFPredicate::Oeq, zero);
         let spoilt = Select::build(b, is_pole, nan, result).result(b);
         users.into_iter().for_each(|used| b.set_operand(used, spoilt));

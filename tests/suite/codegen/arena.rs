@@ -32,3 +32,16 @@ fn a_kernel_reuses_its_arena_at_any_size() {
         }
     }
 }
+
+#[test]
+fn buffers_of_the_size_that_bufferization_stacks_need_no_stack_of_their_own() {
+    let text = "func.func @address() -> index {
+      %buffer = memref.alloca() : memref<32768xf32>
+      %address = memref.extract_aligned_pointer_as_index %buffer : memref<32768xf32> -> index
+      return %address : index
+    }";
+    let kernel = Module::parse(text).unwrap().compile("address").unwrap();
+    let [Datum::Scalar(address, _)] = kernel.run(&mut []).unwrap()[..] else { panic!() };
+    let below_here = (&raw const kernel as usize).wrapping_sub(address as usize);
+    assert!(below_here < 1 << 20, "{below_here}");
+}

@@ -217,3 +217,10 @@ fn usual_mistakes_get_advice() {
     let huge = "30000000000000xf32";
     lanecraft(&["exec", AXPY, "1", huge, huge], "").fails_with(1, "there is no memory");
 }
+
+#[test]
+fn an_empty_entry_of_the_import_path_is_skipped() {
+    let mut command = Command::new(LANECRAFT);
+    command.env("LANECRAFT_PATH", ":").args(["run", "auto"]).arg(project(MATMUL));
+    assert!(run(&mut command, "").succeeds().contains("vector.contract"));
+}

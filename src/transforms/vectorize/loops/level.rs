@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap, Extremum};
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::vector::{self, Extent, MultiReduction};
-use crate::ir::{AffineExpr, Builder, Mixed, Op, Traits, Value, Values};
+use crate::ir::{AffineExpr, AttrKind, Builder, Mixed, Op, Traits, Value, Values};
 use crate::transforms::loops::{Counted, Range};
 use crate::transforms::vectorize::widen::{Axis, Dims, FrontEnd, Wide, Widener, require_scalars};
 
@@ -177,7 +177,7 @@ fn collapse(b: &mut Builder, reduction: &Reduction, lanes: Value, start: Value) 
     if b.ty(start).element().is_float() && (dim == 0 || b.ty(lanes).shape()[dim as usize] == 1) {
         // A loop without trips gives `start`, with its own sign.
         let flags = (reduction.fastmath(b) | FastMath::REASSOC) - FastMath::NSZ;
-        arith::set_fastmath(b, collapsed, flags);
+        b.set_attr(collapsed, "fastmath", FastMath::write(flags));
     }
     b.result(collapsed)
 }
