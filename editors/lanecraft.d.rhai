@@ -124,8 +124,8 @@ fn fuse_producers(_: Handle, recompute: ?) -> ?;
 
 /// Merges each elementwise op on tensors into its first user, where that repeats no work.
 ///
-/// The user may be a reduction, so `exp` and its sum take one pass. Named contractions and
-/// convolutions are left alone. Returns whether anything was merged.
+/// The user may be a reduction, so `exp` and its sum take one pass. Up to four channels of a pixel
+/// count as one use. Named contractions and convolutions are left alone. Returns whether anything was merged.
 fn fuse_elementwise(_: Handle) -> ?;
 
 /// Gives each structured op that reads a result of this one its own copy, and returns the copies.
@@ -922,7 +922,14 @@ fn split_inner(_: Handle) -> ?;
 /// Splits the loop around a load or store where its address first is a multiple of `bytes`.
 ///
 /// Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
+/// It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
 fn align(_: Handle, bytes: ?) -> ?;
+
+/// Splits the loop around a load or store where its address first is a multiple of `bytes`.
+///
+/// Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
+/// It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
+fn align(_: Handle, bytes: ?, least: ?) -> ?;
 
 /// Puts an op with no results into a loop whose only iteration is `index`, and returns that.
 ///

@@ -226,10 +226,10 @@ fn columns(op) {
     let lanes = shape::lanes(op);
     let summed = shape::loops(op, "reduction");
     let runs_down = summed.len() == 1 && op.indexing_maps[roles.wide].is_projected_permutation;
+    // A step of a 16-bit float sum also rounds, so more of them must run side by side.
+    let is_slow = op.inits[0].type.element.is_float && op.inits[0].type.bits < 32;
     for pair in shape::by_length(op, roles.column, shape::short_rows(op), true) {
         let copy = pair[0];
-        // A step of a 16-bit float sum also rounds, so more of them must run side by side.
-        let is_slow = op.inits[0].type.element.is_float && op.inits[0].type.bits < 32;
         let width = pair[1] ?? if runs_down && !is_slow { 4 * lanes } else { 8 * lanes };
         if runs_down && pair[1] == () {
             // In bands of rows, so that memory is read in order.

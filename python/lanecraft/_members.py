@@ -81,8 +81,8 @@ class HandleMembers(Item):
     def fuse_elementwise(self) -> Any:
         r"""Merges each elementwise op on tensors into its first user, where that repeats no work.
 
-        The user may be a reduction, so `exp` and its sum take one pass. Named contractions and
-        convolutions are left alone. Returns whether anything was merged.
+        The user may be a reduction, so `exp` and its sum take one pass. Up to four channels of a pixel
+        count as one use. Named contractions and convolutions are left alone. Returns whether anything was merged.
         """
         return self.apply("fuse_elementwise")
 
@@ -770,14 +770,16 @@ class HandleMembers(Item):
         """
         return self.apply("split_inner")
 
-    def align(self, bytes: Any) -> Any:
+    def align(self, bytes: Any, least: Any = None) -> Any:
         r"""Splits the loop around a load or store where its address first is a multiple of `bytes`.
 
         Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
+        It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
 
         bytes: an integer
+        least: an integer from 0 up
         """
-        return self.apply("align", bytes)
+        return self.apply("align", bytes, least)
 
     def enclose(self, index: Any) -> Any:
         r"""Puts an op with no results into a loop whose only iteration is `index`, and returns that.
