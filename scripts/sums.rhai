@@ -18,7 +18,7 @@ fn summed_row(op) {
 /// The long parallel loop along which all operands are contiguous or the same, or `()`.
 fn row_across(op) {
     let row = shape::output_map(op).dims.get(-1);
-    if row == () || !shape::may_exceed(op, row, 7) || !op.indexing_maps.all(|map| shape::suits(map, row)) { return; }
+    if row == () || op.iterators[row] != "parallel" || !shape::may_exceed(op, row, 7) || !op.indexing_maps.all(|map| shape::suits(map, row)) { return; }
     let is_looked_up = op.lookups.some(|lookup| lookup.get(-1)?.contains(row) == true) && shape::may_exceed(op, row, 63);
     if shape::looks_along(op, row) && (summed_row(op) == () || is_looked_up) { row }
 }
