@@ -148,7 +148,8 @@ fn walks_column(write) {
     let walks = false;
     for (dim, at) in map.dims {
         if write.operands[0].type.shape[at] == 1 { continue; }
-        if sizes.extract(dim + 1).reduce(|row, size| row * (size ?? 17), 1) <= 16 { return false; }
+        let row = sizes.extract(dim + 1);
+        if !row.contains(()) && row.reduce(|all, size| all * size, 1) <= 16 { return false; }
         walks = true;
     }
     walks

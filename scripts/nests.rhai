@@ -178,36 +178,52 @@ fn pack_columns(inner) {
     for pair in repeated_loads(inner, inner) { attempt(|| accesses::pack(pair[0], pair[1], inner)); }
 }
 
-/// Runs `inner` in lanes, with enough vectors at a time to hide the latency of its sums.
-fn vectorize_inner(inner) {
-    pack_columns(inner);
-    let facts = costs::survey(inner);
-    let lanes = facts.lanes;
-    let trips = facts.trips[-1];
-    let sums = inner.results.len() + inner.statements.filter(|store| !store.varies_with(inner)).len;
-    let is_waiting = sums > 0 || costs::stalls(facts, facts.nest.len() - 1);
-    let vectors = if inner.body.len < 16 * max(sums, 1) { if sums <= 2 { 4 } else { 1 } } else if is_waiting && sums == 0 { 4 } else { 1 };
+/// How many vectors of `lanes` one trip of `inner` should take, to hide the latency of its `sums`.
+fn vectors_for(inner, facts, lanes, sums) {
     // A gather hides any latency, and takes as long with its lanes masked off.
     let gathers = facts.places.filter(|place| place.strides[-1] == ()).len();
     if gathers > 1 && accesses::has_data_ends(inner) { throw "its rows may be too short for several gathers"; }
-    if gathers > 0 { vectors = 1; }
-    while vectors > 1 && vectors * lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
-    while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
+    if gathers > 0 { return 1; }
     // A row of a few registers needs no loop, and then what its trips share stays in registers.
-    let registers = shape::tiles(inner.extents[0] ?? 2000, lanes);
-    if gathers == 0 && registers <= 4 && (sums == 0 || trips % lanes == 0) && registers * inner.body.len <= 100 { vectors = registers; }
+    let length = inner.extents[0];
+    if length != () && length <= 4 * lanes && (sums == 0 || length % lanes == 0) {
+        let registers = shape::tiles(length, lanes);
+        if registers * inner.body.len <= 100 { return registers; }
+    }
+    let is_waiting = sums > 0 || costs::stalls(facts, facts.nest.len() - 1);
+    let is_light = inner.body.len < 16 * max(sums, 1);
+    let vectors = if is_light && sums <= 2 || is_waiting && sums == 0 { 4 } else { 1 };
+    while vectors > 1 && vectors * facts.lanes * if is_waiting { 4 } else { 16 } > facts.means[-1] { vectors /= 2; }
+    vectors
+}
+
+/// Sets apart the trips of `inner` before `store` is aligned. Only a long row repays that extra step.
+fn align_stores(inner, store, lanes) {
+    if accesses::trips(inner) < 24 * lanes { return; }
+    let least = if inner.max_extents[0] == () { 20 * lanes };
+    attempt(|| for head in store.align(target.vector_bits / 8, least).before { head.super_vectorize([lanes]); });
+}
+
+/// Runs `inner` in lanes.
+fn vectorize_inner(inner) {
+    pack_columns(inner);
+    let facts = costs::survey(inner);
+    let trips = facts.trips[-1];
+    let lanes = facts.lanes;
+    while lanes > 4 && lanes >= 2 * trips { lanes /= 2; }
+    let sums = inner.results.len() + inner.statements.filter(|store| !store.varies_with(inner)).len;
+    let vectors = vectors_for(inner, facts, lanes, sums);
     // With a short row outermost, the lanes are added up only once.
-    if trips <= 8 * lanes && is_nested_sum(inner) {
-        attempt(|| { inner.parent.scalar_replace(); inner.parent.interchange([1, 0]); vectors = min(max(4 / sums, 1), shape::tiles(trips, lanes)); });
+    if trips <= 8 * lanes && is_nested_sum(inner) && attempt(|| { inner.parent.scalar_replace(); inner.parent.interchange([1, 0]); }) {
+        vectors = min(max(4 / max(sums, 1), 1), shape::tiles(trips, lanes));
     }
     let stores = inner.statements.filter(|store| store.parent == inner && accesses::stride(store, inner) == 1);
-    // Only a long row repays the extra step that aligns its stores.
-    if sums == 0 && !stores.is_empty() && trips >= 24 * lanes {
-        attempt(|| for head in stores[0].align(target.vector_bits / 8, if inner.max_extents[0] == () { 20 * lanes }).before { head.super_vectorize([lanes]); });
+    if sums == 0 && !stores.is_empty() {
+        align_stores(inner, stores[0], lanes);
+        // A masked store forwards nothing, so a short row that the next trip reads again ends in narrow whole vectors.
+        let is_revisited = accesses::is_simple(inner.parent) && !inner.parent.may_reorder;
+        if is_revisited && inner.extents[0] != () && trips < 8 * lanes && trips > lanes && trips != vectors * lanes { return in_whole_vectors(inner, lanes); }
     }
-    // A masked store forwards nothing, so a short row that the next trip reads again ends in narrow whole vectors.
-    let is_revisited = sums == 0 && !stores.is_empty() && accesses::is_simple(inner.parent) && !inner.parent.may_reorder;
-    if is_revisited && inner.extents[0] != () && trips < 8 * lanes && trips > lanes && trips != vectors * lanes { return in_whole_vectors(inner, lanes); }
     // A row of unknown length may be short, and then most masked vectors would be empty.
     if sums == 0 && vectors > 1 && inner.max_extents[0] == () { inner.split(0, #{multiple: vectors * lanes}).rest.super_vectorize([lanes]); }
     inner.super_vectorize([vectors * lanes]);

@@ -94,11 +94,17 @@ fn narrow_integers(function) {
     function.narrow();
 }
 
+/// Whether `op` goes only into one elementwise op.
+fn ends_in_stream(op) {
+    let next = op.consumers;
+    next.len == 1 && next.is_structured && next.is_parallel
+}
+
 /// Whether `op`, or slices of it, go only into one concatenation that is looked up, as in a roll along two dims.
 fn only_feeds_lookups(op) {
     let users = op.consumers.to_array().map(|user| if user.name == "tensor.extract_slice" { user.consumers } else { user });
     let first = users.get(0);
-    first != () && users.all(|user| user.len == 1 && user == first) && first.name == "tensor.concat" && is_looked_up(first)
+    first != () && users.all(|user| user.len == 1 && user == first) && first.name == "tensor.concat" && ends_in_stream(first)
 }
 
 /// Whether a pad, a concatenation or an insertion is best done element by element: its parts
@@ -113,7 +119,7 @@ fn is_looked_up(op) {
     let next = op.consumers;
     let is_copied = parts.all(|part| source(part) == () || source(part).name == "tensor.concat");
     if is_copied && op.name == "tensor.concat" && only_feeds_lookups(op) { return true; }
-    is_copied && next.len == 1 && (next.is_structured && next.is_parallel || next.name == "func.return" && op.name == "tensor.pad")
+    is_copied && (ends_in_stream(op) || next.len == 1 && next.name == "func.return" && op.name == "tensor.pad")
 }
 
 /// Makes stencils of the pads and short reductions in `function`, and slides each pipeline of stencils.

@@ -1,10 +1,11 @@
 """Scripts and their settings."""
 
 import json
+import operator
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import _native
 from ._error import Error, reported
@@ -47,7 +48,7 @@ class Script:
 
     def define(self, name: str, value: object) -> "Script":
         """Sets a knob to a number, a bool, a string, or a list of those."""
-        text = value if isinstance(value, str) else json.dumps(value, default=int)
+        text = value if isinstance(value, str) else json.dumps(value, default=_plain)
         return replace(self, definitions={**self.definitions, name: text})
 
     def check(self, is_checked: bool = True) -> "Script":
@@ -81,3 +82,8 @@ def as_script(script: ScriptLike) -> Script:
     if script is None:
         return Script("")
     return script if isinstance(script, Script) else Script.load(script)
+
+
+def _plain(value: Any) -> Any:
+    """A number or an array of NumPy's or PyTorch's as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else operator.index(value)

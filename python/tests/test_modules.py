@@ -42,6 +42,11 @@ def test_handles_values_and_types() -> None:
     assert repr(add) == '<lanecraft.Handle ["linalg.add"]>'
 
 
+def test_a_knob_takes_numbers_of_numpy_as_they_are() -> None:
+    for value, text in [(np.float32(0.5), "0.5"), (np.True_, "true"), (np.arange(2), "[0, 1]")]:
+        assert TILING.define("rows", value).definitions["rows"] == text
+
+
 def test_knobs_and_printing(capsys: pytest.CaptureFixture[str]) -> None:
     lines: list[str] = []
     knobs = Module.parse(MATMUL).run(TILING.define("rows", 4).on_print(lines.append))

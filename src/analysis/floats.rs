@@ -14,7 +14,7 @@ use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::{self, Loop};
 use crate::dialects::vector::{self, Extent};
 use crate::dialects::{affine, linalg};
-use crate::ir::{Ir, Op, Traits, Value};
+use crate::ir::{Folded, Ir, Op, Traits, Value};
 
 /// With both, LLVM takes `x - x` in a sum for 0, even where `x` is infinite or NaN.
 pub const CANCELS: FastMath = FastMath::REASSOC.union(FastMath::NSZ);
@@ -129,9 +129,27 @@ pub fn narrow_factors(ir: &Ir, around: Structured, product: Op) -> Option<[Value
 /// Whether `product` multiplies elements of two operands of `around`. Summed, those are a
 /// contraction however it is spelt, and may be fused with the sum.
 pub fn is_element_product(ir: &Ir, around: Structured, product: Op) -> bool {
-    let is_element = |factor: &Value| ir.arguments(around.body(ir)).contains(factor);
-    *ir.def(product) == arith::MULF
-        && narrow_factors(ir, around, product).is_some_and(|both| both.iter().all(is_element))
+    let is_element = |&factor: &Value| element(ir, around, factor, 8).is_some();
+    *ir.def(product) == arith::MULF && ir.operands(product).iter().all(is_element)
+}
+
+/// The element of an operand of `around` that `value` is, up to `depth` ops later. Any verb may fold
+/// an op that only hands it on, so such an op must not decide.
+fn element(ir: &Ir, around: Structured, value: Value, depth: u32) -> Option<Value> {
+    let Some(op) = ir.defining_op(value) else {
+        return ir.arguments(around.body(ir)).contains(&value).then_some(value);
+    };
+    let (def, depth) = (ir.def(op), depth.checked_sub(1)?);
+    let earlier = |value| element(ir, around, value, depth);
+    let picks = [&arith::MAXIMUMF, &arith::MINIMUMF, &arith::MAXNUMF, &arith::MINNUMF];
+    match (def.fold.and_then(|fold| fold(ir, op)), ir.operands(op)) {
+        (Some(Folded::Value(same)), _) => earlier(same),
+        (_, &[narrow]) if *def == arith::EXTF => earlier(narrow),
+        (_, &[.., x, y]) if picks.contains(&def) || ir.is::<arith::Select>(op) => {
+            earlier(x).filter(|&first| earlier(y) == Some(first))
+        }
+        _ => None,
+    }
 }
 
 /// Whether `product` is summed by `around`, or may be by an op that `around` is fused with.

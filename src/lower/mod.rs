@@ -1,7 +1,8 @@
 //! Legalization: from any program down to what `codegen` takes, which is memrefs, `scf` and `cf`,
 //! scalar arithmetic, and 1-D vectors of register width. The choices that a script could make
-//! are in `scripts/finish.rhai`. Two steps need the legal form, and so run here: [`pressure`] orders
-//! the ops on registers, and [`kernels`] outlines nests to compile them in parallel.
+//! are in `scripts/finish.rhai`. What always pays runs here: [`reversals`] cancels those of loops
+//! that run backwards, [`chains`] shortens ordered sums, [`pressure`] orders the ops on registers, and
+//! [`kernels`] outlines nests to compile them in parallel.
 
 pub mod affine;
 mod chains;

@@ -3,6 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::effects;
+use crate::dialects::arith;
 use crate::dialects::vector::{Broadcast, Shuffle};
 use crate::ir::{Ir, Op, Traits, Value, ValueMap};
 use crate::rewrite::erase_dead;
@@ -14,7 +16,7 @@ pub fn cancel_reversals(ir: &mut Ir) {
     for op in ir.walk(ir.root()) {
         if let Some(source) = reversed(ir, op) {
             match mirrors.get(&source) {
-                Some(&mirror) => ir.replace(op, &[mirror]),
+                Some(&mirror) => ir.replace_uses(ir.result(op), mirror),
                 None => _ = mirrors.insert(ir.result(op), source),
             }
         } else if !mirrors.is_empty() && has_mirror(ir, op, &mirrors) {
@@ -42,7 +44,8 @@ fn reversed(ir: &Ir, op: Op) -> Option<Value> {
     [(shuffle.v1(ir), 0), (shuffle.v2(ir), lanes)].into_iter().find(is_reversed).map(|it| it.0)
 }
 
-/// Whether `op` works lane by lane on vectors with mirrors. It must be cheap, as both may be needed.
+/// Whether `op` works lane by lane on vectors with mirrors. Both orders may be needed, so it
+/// must be about one instruction.
 fn has_mirror(ir: &Ir, op: Op, mirrors: &FxHashMap<Value, Value>) -> bool {
     let is_uniform = |&value: &Value| {
         let source = ir.defined_by::<Broadcast>(value).map_or(value, |it| it.source(ir));
@@ -50,7 +53,9 @@ fn has_mirror(ir: &Ir, op: Op, mirrors: &FxHashMap<Value, Value>) -> bool {
     };
     let operands = ir.operands(op);
     ir.has(op, Traits::ELEMENTWISE)
-        && ir.name(op).starts_with("arith.")
+        && arith::OPS.contains(&ir.def(op))
+        && effects::is_speculatable(ir, op)
+        && *ir.def(op) != arith::REMF
         && ir.results(op).len() == 1
         && operands.iter().any(|it| mirrors.contains_key(it))
         && operands.iter().all(|it| mirrors.contains_key(it) || is_uniform(it))

@@ -4,7 +4,8 @@
 //! they define and about the code inside them (`facts`): loops, `scf.if` and `affine.if`, minima and
 //! divisions. All questions rest on those facts. [`Bounds`] bounds one sum, by substituting them in
 //! turn (`chain`). A [`Model`] relates two runs of the code, for dependence analysis, and solves a
-//! [`System`]. Index arithmetic is taken not to overflow, as in MLIR.
+//! [`System`]. As in MLIR's value bounds, the arithmetic of sizes and subscripts is taken not to
+//! overflow. That of a hash is not read at all.
 
 mod chain;
 mod facts;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::arith::Overflow;
 use crate::dialects::interfaces::Size;
 use crate::dialects::{arith, shaped, vector};
 use crate::ir::{AffineExpr, AffineOp, Atom, Ir, Linear, Mixed, Value};
@@ -72,6 +73,13 @@ pub(super) fn binary(op: AffineOp, left: Sum, right: Sum) -> Sum {
     }
 }
 
+/// Whether `sum` has a factor or an offset beyond any size or stride, as a hash has.
+fn is_meant_to_wrap(sum: &Sum) -> bool {
+    let is_large = |(_, factor): &(Term, i64)| factor.unsigned_abs() >= 1 << 30;
+    sum.as_const().is_none()
+        && (sum.constant.unsigned_abs() >= 1 << 56 || sum.terms().iter().any(is_large))
+}
+
 struct Reader<'a> {
     ir: &'a Ir,
     fuel: u32,
@@ -102,7 +110,7 @@ impl Reader<'_> {
             return Some(self.dim(size.source(ir), size.constant_dim(ir)?));
         }
         let &[left, right] = ir.operands(op) else { return None };
-        let (op, sign) = match ir.def(op) {
+        let (kind, sign) = match ir.def(op) {
             def if *def == arith::ADDI => (AffineOp::Add, 1),
             def if *def == arith::SUBI => (AffineOp::Add, -1),
             def if *def == arith::MULI => (AffineOp::Mul, 1),
@@ -110,7 +118,8 @@ impl Reader<'_> {
             def if *def == arith::CEILDIVSI => (AffineOp::CeilDiv, 1),
             _ => return None,
         };
-        Some(binary(op, self.mixed(left.into()), self.mixed(right.into()) * sign))
+        let sum = binary(kind, self.mixed(left.into()), self.mixed(right.into()) * sign);
+        (!is_meant_to_wrap(&sum) || arith::overflow(ir, op).contains(Overflow::NSW)).then_some(sum)
     }
 
     fn dim(&mut self, shaped: Value, dim: usize) -> Sum {

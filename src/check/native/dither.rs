@@ -85,8 +85,8 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
         return;
     }
     let (users, b) = (ir.uses(result).to_vec(), &mut ir.after(op));
-    let junk = arith::cast(b, seed, ty.element(), true);
     let varied = if is_empty {
+        let junk = arith::cast(b, seed, ty.element(), true);
         let filled = linalg::fill(b, junk, result);
         b.result(filled)
     } else {
@@ -95,6 +95,11 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
         let [below, above] = [least - 1.0, least + span].map(|end| arith::float(b, end, b.ty(x)));
         let tests = [test(b, x, CmpFPredicate::Ogt, below), test(b, x, CmpFPredicate::Olt, above)];
         let fits = b.value(&arith::ANDI, &tests);
+        // Small numbers too, as a narrow float takes all large ones for infinity.
+        let most = arith::int(b, 63, Type::I64);
+        let shift = b.value(&arith::ANDI, &[seed, most]);
+        let junk = b.value(&arith::SHRUI, &[seed, shift]);
+        let junk = arith::cast(b, junk, ty.element(), true);
         let junk = if ty.is_vector() { vector::broadcast(b, junk, ty) } else { junk };
         Select::build(b, fits, result, junk).result(b)
     };

@@ -34,9 +34,12 @@ pub fn buffer_bytes(ir: &Ir, ops: &[Op]) -> i64 {
         let each = ty.element().bits().unwrap_or(64).div_ceil(8);
         ty.element_count()?.checked_mul(each.into())?.checked_add(ALIGNMENT)
     };
-    let fixed = ops.iter().filter_map(bytes).fold(0, i64::saturating_add);
-    let allocates = ops.iter().any(|&op| ir.has(op, Traits::ALLOCATES));
-    if allocates { SMALL_FRAME + fixed.min(MAX_FIXED_ALLOCAS) } else { 0 }
+    let fixed = ops.iter().filter_map(bytes).fold(0, i64::saturating_add).min(MAX_FIXED_ALLOCAS);
+    let room = |&op: &Op| match ir.is::<Alloca>(op) {
+        true => SMALL_FRAME.max(fixed),
+        false => SMALL_FRAME + fixed,
+    };
+    ops.iter().filter(|&&op| ir.has(op, Traits::ALLOCATES)).map(room).max().unwrap_or(0)
 }
 
 /// Every buffer starts on a cache line at least, so that no vector access straddles two.

@@ -166,7 +166,7 @@ verbs! {
     /// Splits the loop around a load or store where its address first is a multiple of `bytes`.
     ///
     /// Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
-    /// It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
+    /// With `least` it stops early enough to leave `.main` that many, so a short loop stays unaligned.
     #[verb(each_op, example(SOLVE, r#"payload.named("a").align(16);"#))]
     fn align(ir: &mut Ir, op: Op, bytes: i64, least: Option<usize>) -> Result<Made> {
         loops::align(ir, op, bytes, least.map(|it| it.try_into().unwrap_or(u32::MAX))).map(pieces)

@@ -17,6 +17,7 @@ use crate::ir::{AffineMap, Builder, Ir, Op, Type, Use, Value, ValueMap};
 /// Totals wider than this would not fit the registers of any target.
 const MOST_BITS: i64 = 32 * 512;
 
+/// A last dim up to this size holds the channels of a pixel, and several pixels share a register.
 const MOST_CHANNELS: i64 = 7;
 
 /// A reduction onto a carried value, whose result is carried on.
@@ -111,7 +112,7 @@ fn plan(ir: &Ir, op: Op, acc: Value) -> Option<(Combiner, Type, Vec<i64>)> {
     }
     let op = ir.cast::<Contract>(op).filter(|op| op.acc(ir) == acc)?;
     let mut extents = vector::extents(ir.ty(acc));
-    let along = summed_row(ir, op).or_else(|| row_of_groups(ir, op).or(longest_summed(ir, op)))?;
+    let along = row_of_groups(ir, op).or(summed_row(ir, op)).or(longest_summed(ir, op))?;
     let mut row = op.space(ir)[along];
     let has_row = extents.last().is_some_and(|last| last.size > MOST_CHANNELS);
     (!has_row || row.size > MOST_CHANNELS || row.scalable).then_some(())?;

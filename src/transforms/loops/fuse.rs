@@ -8,6 +8,7 @@ use crate::analysis::dependence::Dependences;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
+use crate::dialects::func::Func;
 use crate::ir::{Ir, Op, Point, Traits, Values};
 use crate::transforms::materialize::build_sums;
 use crate::transforms::motion::may_run_early;
@@ -108,7 +109,9 @@ fn outermost(ir: &mut Ir, place: Counted, sides: [&Vec<Sum>; 2], extremum: Extre
 pub fn enclose(ir: &mut Ir, op: Op, index: i64) -> Result<Op> {
     let is_statement = ir.results(op).is_empty()
         && !ir.has(op, Traits::TERMINATOR)
-        && !ir.has(op, Traits::ISOLATED);
+        && !ir.has(op, Traits::ISOLATED)
+        && ir.enclosing::<Func>(op).is_some()
+        && !ir.parent(op).is_some_and(|parent| ir.has(parent, Traits::TERMINATOR));
     if !is_statement || index == i64::MAX {
         return Err(ir.error(op, "needs an op in a function, with no results"));
     }

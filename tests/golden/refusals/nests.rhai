@@ -51,6 +51,13 @@ expect::refusal(|| at.call("fill").fuse_sibling(at.call("ahead"), 1));
 expect::refusal(|| at.call("ahead").fuse_sibling(at.call("mirror")));
 expect::refusal(|| at.call("mirror").fuse_sibling(at.call("outer")));
 expect::refusal(|| at.call("last").enclose(0));
+expect::refusal(|| parse(`memref.global @kept : memref<4xi32> = dense<3>`).match_op("memref.global").enclose(0));
+expect::refusal(|| parse(`func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %r = scf.forall (%i) in (1) shared_outs(%o = %x) -> tensor<4xf32> {
+    scf.forall.in_parallel { tensor.parallel_insert_slice %x into %o[0] [4] [1] : tensor<4xf32> into tensor<4xf32> }
+  }
+  return %r : tensor<4xf32>
+}`).match_op("tensor.parallel_insert_slice").enclose(0));
 expect::refusal(|| at.call("fill").split(0, #{multiple: 0}));
 expect::refusal(|| at.call("fill").split(0, #{after: at.call("last").operands[1]}));
 expect::refusal(|| at.call("fill").separate());

@@ -72,7 +72,8 @@ pub fn check_many(usual: u64, draw: impl Fn(&mut Rng) -> Case) {
 
 #[test]
 fn auto_keeps_the_results() {
-    let usual = "graphs,medium_graphs,solvers,large_solvers,images,large_images,recurrences,views,ops";
+    let usual =
+        "graphs,medium_graphs,solvers,large_solvers,images,large_images,recurrences,views,ops";
     let only = std::env::var("LANECRAFT_PROGRAMS").unwrap_or(usual.into());
     check_many(40, |rng| {
         let case = programs::from_those(Some(&only), rng);

@@ -19,7 +19,8 @@ use crate::transforms::tidy::{bypass_dims, tidily};
 /// So few ops for each element, with their repeats, cost less than storing and loading it.
 const FREE_WORK: i64 = 4;
 
-const MOST_CHANNELS: i64 = 4;
+/// The most uses of an element that count as one. A script that takes them singly repeats the work.
+const MOST_SHARING_CHANNELS: i64 = 4;
 
 /// Merging copies both bodies, so with no limit a long chain would take quadratic time. Beside this
 /// many ops, a store and a load cost little.
@@ -204,7 +205,9 @@ pub fn rematerialize(ir: &mut Ir, op: Op) -> Result<Vec<Op>> {
 /// Whether only the channels of a pixel share an element. A tile takes those whole, and computes it once.
 fn repeats_for_channels(ir: &Ir, consumer: Structured, loops: &AffineMap) -> bool {
     let sizes = consumer.static_loop_sizes(ir);
-    let Some((2..=MOST_CHANNELS, pixels @ [_, ..])) = sizes.split_last() else { return false };
+    let Some((2..=MOST_SHARING_CHANNELS, pixels @ [_, ..])) = sizes.split_last() else {
+        return false;
+    };
     consumer.loops_of(ir, IteratorType::Reduction).is_empty()
         && (0..pixels.len()).all(|dim| loops.position_of(dim).is_some())
 }

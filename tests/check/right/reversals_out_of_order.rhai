@@ -1,0 +1,1 @@
+// A block uses a reversal that a later one defines.

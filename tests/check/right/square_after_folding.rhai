@@ -1,0 +1,2 @@
+// The factors are elements, however they are spelt, so this is a contraction.
+import "auto";
