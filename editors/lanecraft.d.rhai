@@ -922,13 +922,13 @@ fn split_inner(_: Handle) -> ?;
 /// Splits the loop around a load or store where its address first is a multiple of `bytes`.
 ///
 /// Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
-/// It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
+/// With `least` it stops early enough to leave `.main` that many, so a short loop stays unaligned.
 fn align(_: Handle, bytes: ?) -> ?;
 
 /// Splits the loop around a load or store where its address first is a multiple of `bytes`.
 ///
 /// Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
-/// It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
+/// With `least` it stops early enough to leave `.main` that many, so a short loop stays unaligned.
 fn align(_: Handle, bytes: ?, least: ?) -> ?;
 
 /// Puts an op with no results into a loop whose only iteration is `index`, and returns that.

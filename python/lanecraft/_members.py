@@ -774,7 +774,7 @@ class HandleMembers(Item):
         r"""Splits the loop around a load or store where its address first is a multiple of `bytes`.
 
         Vectors in `.main` then lie within cache lines. `.before` has the iterations up to there.
-        It leaves `.main` at `least` so many, and so is empty where a loop turns out to be short.
+        With `least` it stops early enough to leave `.main` that many, so a short loop stays unaligned.
 
         bytes: an integer
         least: an integer from 0 up

@@ -2,10 +2,10 @@
 
 mod carried;
 
-use crate::analysis::bounds::{self, Bounds};
+use crate::analysis::bounds::{self, Bounds, Term};
 use crate::dialects::affine;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate};
-use crate::dialects::scf::{ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate, Overflow};
+use crate::dialects::scf::{Axis, ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
 use crate::ir::{Builder, Ir, Op, OpDef, Point, Region, Traits, Type, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::loops::{Range, inline_point};
@@ -135,10 +135,27 @@ fn truth(ir: &Ir, place: Op, condition: Value) -> Option<bool> {
         .or_else(|| comparison(ir, place, ir.defined_by(condition)?))
 }
 
+/// Whether `op` compares what may be any number with a sum of it that may wrap, as in `a + 1 > a`.
+fn tests_for_overflow(ir: &Ir, op: Op) -> bool {
+    let &[left, right] = ir.operands(op) else { return false };
+    let may_wrap = |value| {
+        ir.defining_op(value).is_some_and(|op| {
+            [&arith::ADDI, &arith::SUBI, &arith::MULI].contains(&ir.def(op))
+                && !arith::overflow(ir, op).contains(Overflow::NSW)
+        })
+    };
+    let is_any = |term: &Term| matches!(*term, Term::Value(it) if Axis::of(ir, it).is_none());
+    let shares = || {
+        let [left, right] = [left, right].map(|side| bounds::sum(ir, side));
+        left.terms().iter().any(|(term, _)| right.factor(term) != 0 && is_any(term))
+    };
+    (may_wrap(left) || may_wrap(right)) && shares()
+}
+
 /// The outcome of a comparison of indices whenever `place` runs.
 fn comparison(ir: &Ir, place: Op, compare: CmpI) -> Option<bool> {
     use CmpIPredicate::*;
-    ir.ty(compare.lhs(ir)).is_index().then_some(())?;
+    (ir.ty(compare.lhs(ir)).is_index() && !tests_for_overflow(ir, compare.0)).then_some(())?;
     let (left, right) = (bounds::sum(ir, compare.lhs(ir)), bounds::sum(ir, compare.rhs(ir)));
     let bounds = Bounds::at(ir, place);
     let below = |small: &bounds::Sum, large| {
@@ -164,7 +181,8 @@ fn comparison(ir: &Ir, place: Op, compare: CmpI) -> Option<bool> {
 /// Replaces `op` by its smaller (`rank` 0) or larger (1) operand, if bounds tell them apart.
 fn pick(b: &mut Builder, op: Op, rank: usize) -> Option<()> {
     let &[left, right] = b.operands(op) else { return None };
-    let bounds = b.ty(left).is_index().then(|| Bounds::at(b, op))?;
+    let bounds =
+        (b.ty(left).is_index() && !tests_for_overflow(b, op)).then(|| Bounds::at(b, op))?;
     let is_sorted =
         |pair: &[_; 2]| bounds.at_most(&bounds::sum(b, pair[0]), &bounds::sum(b, pair[1]));
     let sorted = [[left, right], [right, left]].into_iter().find(is_sorted)?;

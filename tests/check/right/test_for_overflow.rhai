@@ -1,0 +1,2 @@
+// The largest index has no successor.
+payload.canonicalize();
