@@ -111,3 +111,26 @@ fn invalid_ops_are_rejected() {
         assert!(mlir_opt(&text).is_err(), "MLIR accepts: {op}");
     }
 }
+
+#[test]
+fn to_named_gives_no_broadcast_that_mlir_refuses() {
+    let module = lanecraft::Module::parse(
+        r#"func.func @f(%a: tensor<5x4xf32>, %b: tensor<2x5x3xf32>, %c: tensor<2x4x3xf32>) -> tensor<2x4x3xf32> {
+          %r = linalg.generic {iterator_types = ["parallel", "parallel", "parallel", "reduction"], indexing_maps = [
+              affine_map<(b, m, n, k) -> (k, m)>, affine_map<(b, m, n, k) -> (b, k, n)>, affine_map<(b, m, n, k) -> (b, m, n)>]}
+              ins(%a, %b : tensor<5x4xf32>, tensor<2x5x3xf32>) outs(%c : tensor<2x4x3xf32>) {
+          ^bb0(%x: f32, %y: f32, %sum: f32):
+            %product = arith.mulf %x, %y : f32
+            %next = arith.addf %sum, %product : f32
+            linalg.yield %next : f32
+          } -> tensor<2x4x3xf32>
+          return %r : tensor<2x4x3xf32>
+        }"#,
+    )
+    .unwrap();
+    module
+        .run(&lanecraft::Script::new(r#"payload.match_op("linalg.generic").to_named();"#))
+        .unwrap();
+    assert!(module.to_string().contains("linalg.contract"), "{module}");
+    crate::support::mlir_opt(&module.to_string()).unwrap();
+}

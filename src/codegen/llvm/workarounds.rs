@@ -2,6 +2,7 @@
 //!
 //! Some put a `freeze` in the way, which no fold looks through and which costs no instruction.
 
+use inkwell::AtomicOrdering;
 use inkwell::llvm_sys::core::{LLVMBuildFreeze, LLVMGetMaskValue};
 use inkwell::llvm_sys::core::{LLVMReplaceAllUsesWith, LLVMSetOperand};
 use inkwell::values::{AsValueRef, BasicValue, BasicValueEnum, BasicValueUse, FunctionValue};
@@ -102,6 +103,15 @@ impl<'l> Llvm<'l> {
         built(self.builder.build_store(built(address), scalar)).set_alignment(1).ok()?;
         store.erase_from_basic_block();
         Some(())
+    }
+
+    /// Instruction selection drops the first of two masked stores with one address and one mask, even
+    /// if only one of them compresses. A fence within the thread parts them, and is no instruction.
+    pub fn compress_store(&'l self, value: Val<'l>, address: Val<'l>, mask: Val<'l>) {
+        let fence = || built(self.builder.build_fence(AtomicOrdering::AcquireRelease, true, ""));
+        fence();
+        self.effect("masked.compressstore", &[value.ty], &[value, address, mask]);
+        fence();
     }
 
     /// With VBMI, instruction selection never ends on some shuffles that move the 64 bytes of one

@@ -163,6 +163,6 @@ fn compress_store(e: &mut Emitter, op: CompressStore) -> Result<()> {
     let (mask, value) = (e.get(op.mask(e.ir)), e.get(op.value_to_store(e.ir)));
     let address = packed(e, op.0, (op.base(e.ir), &op.indices(e.ir)), mask);
     let stored = value.unsigned(value.ty.stored());
-    e.ll.effect("masked.compressstore", &[stored.ty], &[stored, address, mask]);
+    e.ll.compress_store(stored, address, mask);
     Ok(())
 }

@@ -2,11 +2,13 @@
 
 use super::Loop;
 use crate::dialects::interfaces::{Destination, Size, Sizes};
-use crate::ir::{DYNAMIC, Ir, Mixed, Op, Value};
+use crate::ir::{DYNAMIC, Ir, Mixed, Op, Traits, Value};
 
 /// A carried value has the size of its initial value if each iteration keeps that size.
 pub const CARRIED_SIZES: Sizes = Sizes(|ir, op, value, dim| {
     let position = Loop(op).carried_position(ir, value)?;
+    // A loop that is still being built yields nothing yet.
+    ir.last_op(Loop(op).body(ir)).filter(|&last| ir.has(last, Traits::TERMINATOR))?;
     let (carried, yielded) = (Loop(op).iter_args(ir), Loop(op).yielded(ir));
     let kept = source(ir, op, yielded[position], dim)? == Source::Dim(carried[position], dim);
     kept.then(|| Size::SameAs(Loop(op).inits(ir)[position], dim))

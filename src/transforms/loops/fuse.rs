@@ -9,6 +9,7 @@ use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
 use crate::dialects::func::Func;
+use crate::dialects::vector::Mask;
 use crate::ir::{Ir, Op, Point, Traits, Values};
 use crate::transforms::materialize::build_sums;
 use crate::transforms::motion::may_run_early;
@@ -111,7 +112,7 @@ pub fn enclose(ir: &mut Ir, op: Op, index: i64) -> Result<Op> {
         && !ir.has(op, Traits::TERMINATOR)
         && !ir.has(op, Traits::ISOLATED)
         && ir.enclosing::<Func>(op).is_some()
-        && !ir.parent(op).is_some_and(|parent| ir.has(parent, Traits::TERMINATOR));
+        && !ir.parent(op).is_some_and(|it| ir.has(it, Traits::TERMINATOR) || ir.is::<Mask>(it));
     if !is_statement || index == i64::MAX {
         return Err(ir.error(op, "needs an op in a function, with no results"));
     }

@@ -112,10 +112,22 @@ impl Candidate {
                 Some(Structured(Broadcast::create(b, input, init, &added.collect::<Vec<_>>()).0))
             }
             Self::Row(row, cast) => {
-                linalg::named(b, row, &inputs, init, attributes(row, cast, form)).ok()
+                linalg::named(b, row, &inputs, init, attributes(row, cast, form))
+                    .ok()
+                    .filter(|&new| !row.name.ends_with("matmul") || has_plain_broadcasts(b, new))
             }
         }
     }
+}
+
+/// MLIR lets an input of a matmul leave out dims only if it keeps the sum's, and the order of the rest.
+fn has_plain_broadcasts(ir: &Ir, op: Structured) -> bool {
+    let summed = op.loop_count(ir) - 1;
+    op.indexing_maps(ir).iter().zip(op.default_maps(ir).iter()).all(|(own, usual)| {
+        let kept = usual.results().iter().filter(|dim| own.results().contains(dim));
+        own.results().len() == usual.results().len()
+            || own.position_of(summed).is_some() && kept.eq(own.results())
+    })
 }
 
 /// What `form` suggests for each attribute of `row`.

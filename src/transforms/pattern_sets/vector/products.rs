@@ -142,14 +142,23 @@ fn dims_of(ir: &Ir, op: MultiReduction) -> (Vec<usize>, Vec<usize>) {
     (kept, reduced)
 }
 
+/// A single term has no order, and a flag on its step would free that of the loop around it.
+fn freedom(ir: &Ir, op: MultiReduction) -> FastMath {
+    let sizes = extents(ir.ty(op.source(ir)));
+    match dims_of(ir, op).1.iter().all(|&dim| sizes[dim] == vector::Extent::UNIT) {
+        true => arith::fastmath(ir, op) & FastMath::REASSOC,
+        false => FastMath::REASSOC,
+    }
+}
+
 fn lanewise(b: &mut Builder, op: Op) -> Option<()> {
     let op = MultiReduction(op);
     let ((kept, reduced), kind, mut total) = (dims_of(b, op), op.kind(b), op.acc(b));
-    let source = Some(op.source(b)).filter(|_| !kept.is_empty())?;
+    let (source, flags) = (Some(op.source(b)).filter(|_| !kept.is_empty())?, freedom(b, op));
     let source = vector::transpose(b, source, &[&reduced[..], &kept].concat());
     for step in positions(b.ty(source), reduced.len())? {
         let term = part(b, source, &step);
-        total = kind.combine_under(b, total, term, FastMath::REASSOC);
+        total = kind.combine_under(b, total, term, flags);
     }
     b.replace(op, &[total]);
     Some(())
@@ -171,7 +180,8 @@ fn by_rows(b: &mut Builder, op: Op) -> Option<()> {
         let row = vector::shape_cast(b, row, flat);
         let total = Reduction::build(b, row, Some(start), kind);
         if ty.element().is_float() {
-            arith::set_fastmath(b, total, FastMath::REASSOC);
+            let flags = freedom(b, op);
+            arith::set_fastmath(b, total, flags);
         }
         let total = total.dest(b);
         result = if lane.is_empty() { total } else { vector::insert(b, total, result, &lane) };

@@ -2,6 +2,8 @@
 //! own elements. It waits for the next op that could tell, so that the stores to the channels of
 //! interleaved pixels become one write with no gaps.
 
+use rustc_hash::FxHashSet;
+
 use super::pattern::{Pattern, Side, shuffle};
 use super::{Wide, Widener};
 use crate::analysis::dependence::ElementAccess;
@@ -55,7 +57,13 @@ impl Widener<'_> {
             return Err(b.error(op, "cannot give the lanes their own accesses to a 0-D memref"));
         }
         let (rows, all) = (self.rows(subscripts), self.tile.wide(&self.layout));
-        let pattern = self.pattern(b, target, subscripts, &rows).filter(|it| it.dims == all);
+        // Of several lanes with one element, only the mask tells which is the last that is on.
+        let is_one_to_one = |pattern: &Pattern| {
+            let places = self.places(&pattern.sides, &all).unwrap_or_default();
+            places.iter().collect::<FxHashSet<_>>().len() == places.len()
+        };
+        let pattern = self.pattern(b, target, subscripts, &rows);
+        let pattern = pattern.filter(|it| it.dims == all && is_one_to_one(it));
         let group = pattern.as_ref().and_then(|it| self.pending.iter().position(|g| g.accepts(it)));
         let mut group = group.map_or(Interleaved(vec![]), |at| self.pending.remove(at));
         self.flush_where(b, |b, other| effects::may_alias(b, other.target(), target));

@@ -1,0 +1,1 @@
+// The two stores have one address and one mask, but write different elements.
