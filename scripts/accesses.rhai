@@ -122,7 +122,7 @@ fn swap(outer, inner) {
 
 /// Moves the loop `outer` inwards, until the statements of `inner` are directly in it.
 fn sink(outer, inner) {
-    let access = all(inner)[0];
+    let access = all(inner).get(0) ?? throw "the loop touches no memory";
     while access.enclosing_loops[-1] != outer { swap(outer, access); }
 }
 

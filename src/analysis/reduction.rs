@@ -244,7 +244,10 @@ pub fn all_cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> 
         let (own, others): (Vec<_>, Vec<_>) =
             dependences.accesses().iter().partition(|access| accesses.contains(&access.op));
         let store = own.into_iter().find(|access| access.writes)?;
-        let is_alone = !others.into_iter().any(|other| dependences.may_meet(store, other));
+        // The element is held for the whole loop, so also in trips in which this store does not run.
+        let mut held = store.clone();
+        held.op = ir.terminator(target.body(ir));
+        let is_alone = !others.into_iter().any(|other| dependences.may_meet(&held, other));
         is_alone.then_some(Cell { accesses, role })
     };
     groups.into_iter().filter_map(cell).collect()
