@@ -8,6 +8,7 @@ use crate::runtime::{Datum, text};
 
 /// The relative error of a printed float, which has six digits.
 const PRINTED: f64 = 1e-5;
+const ELEMENTS_PER_STRAY: usize = 50;
 
 /// All that can be seen of a run.
 #[derive(Clone, Default)]
@@ -62,16 +63,36 @@ pub fn behaviours(
     if wanted != got {
         return Err(Error::new(format!("it has {got} results, not {wanted}")));
     }
-    for (at, (expected, found)) in expected.results.iter().zip(&found.results).enumerate() {
-        require(&format!("result {}", at + 1), expected, found, ir)?;
-    }
-    let buffers = expected.buffers.iter().zip(&found.buffers);
-    for (at, (ty, buffers)) in parameters.iter().zip(buffers).enumerate() {
-        if let (true, (Some(expected), Some(found))) = (ty.is_memref(), buffers) {
-            require(&format!("argument {}", at + 1), expected, found, ir)?;
-        }
+    for (what, expected, found) in counterparts(expected, found, parameters) {
+        require(&what, expected, found, ir)?;
     }
     printed(expected, &found.printed)
+}
+
+/// The outputs to be compared, each with its name.
+fn counterparts<'a>(
+    expected: &'a Behaviour,
+    found: &'a Behaviour,
+    parameters: &'a [Type],
+) -> impl Iterator<Item = (String, &'a Observed, &'a Observed)> {
+    let results = (expected.results.iter().zip(&found.results).zip(1..))
+        .map(|((expected, found), number)| (format!("result {number}"), expected, found));
+    let buffers = expected.buffers.iter().zip(&found.buffers).zip(1..).zip(parameters);
+    let buffers = buffers.filter(|(_, ty)| ty.is_memref()).filter_map(|((pair, number), _)| {
+        Some((format!("argument {number}"), pair.0.as_ref()?, pair.1.as_ref()?))
+    });
+    results.chain(buffers)
+}
+
+/// Whether all that `expected` rejects are a few stray elements of outputs that may drift.
+pub fn has_only_strays(expected: &Behaviour, found: &Behaviour, parameters: &[Type]) -> bool {
+    counterparts(expected, found, parameters).all(|(_, expected, found)| {
+        let count = expected.datum.scalar_count();
+        let drifts = expected.ranges.iter().any(|range| range.low < range.high);
+        let most = if drifts { count.div_ceil(ELEMENTS_PER_STRAY) } else { 0 };
+        expected.datum.ty() == found.datum.ty()
+            && (0..count).filter(|&at| !accepts(expected, found, at)).nth(most).is_none()
+    })
 }
 
 /// Whether scalar `position` of `found`, which has the right type, will do.

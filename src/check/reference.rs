@@ -19,6 +19,8 @@ use crate::ir::{Ir, Module, Type, UnitId};
 const PATIENCE: u64 = 10_000_000;
 /// The steps that an input may take where native code cannot stand in for the interpreter.
 pub const LAST_RESORT: u64 = 500_000_000;
+/// The steps that the interpreter may take to clear a result that samples have accused.
+const SECOND_OPINION: u64 = 200_000_000;
 
 /// A module before the script.
 pub struct Original {
@@ -173,7 +175,21 @@ impl Reference {
         };
         let allowance = match case.is_interpreted() {
             true => self.follow_drift(case, grants),
-            false => native::sample(self, case, grants, |expected| against(expected).is_none()),
+            false => {
+                let fits = |expected: &Behaviour| against(expected).is_none();
+                match native::sample(self, case, grants, fits) {
+                    // Samples miss what only a narrow band of roundings gives, as inside a clamp.
+                    Some(sampled)
+                        if !fits(&sampled)
+                            && compare::has_only_strays(&sampled, found, self.parameters)
+                            && let Some(followed) = self.drift(case, grants, SECOND_OPINION)
+                            && fits(&followed) =>
+                    {
+                        Some(followed).filter(|behaviour| !behaviour.is_void())
+                    }
+                    sampled => sampled,
+                }
+            }
         };
         let difference = allowance.as_ref().and_then(against);
         case.allowance.replace(Some(allowance));
@@ -182,10 +198,13 @@ impl Reference {
 
     /// The original's behaviour with a range for each float, unless rounding decides all of it.
     fn follow_drift(&self, case: &Case, grants: &Grants) -> Option<Behaviour> {
+        self.drift(case, grants, u64::MAX).filter(|behaviour| !behaviour.is_void())
+    }
+
+    fn drift(&self, case: &Case, grants: &Grants, max_steps: u64) -> Option<Behaviour> {
         let Original { module, options, .. } = &*self.original;
         let subject = Subject::original(module, options, Some(grants));
-        let run = subject.run(self.unit, &case.arguments, &case.plan.placements, u64::MAX);
-        run.ok().filter(|behaviour| !behaviour.is_void())
+        subject.run(self.unit, &case.arguments, &case.plan.placements, max_steps).ok()
     }
 
     /// The reason to doubt a pass, if no allowance could be found for any of `cases`.

@@ -25,6 +25,8 @@ const NARROW_NOISE: f64 = 1.0;
 const WIDE_NOISE: f64 = 16.0;
 /// The relative noise of an `f32` math function under `afn`.
 const FAST_NOISE: f64 = 3e-5;
+/// A term is huge above this power of its type's largest number: about 4,000 in `f16`.
+const HUGE_EXPONENT: f64 = 0.75;
 /// The flags under which a sum may round otherwise.
 const REGROUPS: FastMath = FastMath::REASSOC.union(FastMath::CONTRACT);
 
@@ -106,19 +108,46 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
     users.into_iter().for_each(|used| b.set_operand(used, varied));
 }
 
-/// Makes a division by zero NaN under every other seed. In another order its dividend may be zero
-/// too, which noise never hits.
-fn spoil_pole(ir: &mut Ir, op: Op, seed: Value) {
-    let (result, divisor) = (ir.result(op), ir.operands(op)[1]);
+/// Makes the result of `op` NaN under every other seed, where `is_open` holds.
+fn spoil(ir: &mut Ir, op: Op, seed: Value, is_open: impl FnOnce(&mut Builder) -> Value) {
+    let result = ir.result(op);
     let (ty, users, b) = (ir.ty(result), ir.uses(result).to_vec(), &mut ir.after(op));
     if !ty.is_tensor() {
-        let [zero, nan] = [0.0, f64::NAN].map(|it| arith::float(b, it, ty));
-        let coin = b.value_as(&arith::TRUNCI, &[seed], Type::I1);
-        let nan = Select::build(b, coin, nan, result).result(b);
-        let is_pole = test(b, divisor, CmpFPredicate::Oeq, zero);
-        let spoilt = Select::build(b, is_pole, nan, result).result(b);
+        let (nan, coin) =
+            (arith::float(b, f64::NAN, ty), b.value_as(&arith::TRUNCI, &[seed], Type::I1));
+        let (nan, is_open) = (Select::build(b, coin, nan, result).result(b), is_open(b));
+        let spoilt = Select::build(b, is_open, nan, result).result(b);
         users.into_iter().for_each(|used| b.set_operand(used, spoilt));
     }
+}
+
+/// In another order the dividend of a division by zero may be zero too, which noise never hits.
+fn spoil_pole(ir: &mut Ir, op: Op, seed: Value) {
+    spoil(ir, op, seed, |b| {
+        let divisor = b.operands(op)[1];
+        let zero = arith::float(b, 0.0, b.ty(divisor));
+        test(b, divisor, CmpFPredicate::Oeq, zero)
+    });
+}
+
+/// What overflows as written may stay finite in another order, or meet the opposite infinity. Huge
+/// terms that stay finite may overflow; a single one, such as a mask for attention, does not.
+fn spoil_overflow(ir: &mut Ir, op: Op, seed: Value) {
+    use CmpFPredicate::{Oeq, Ogt, Olt};
+    let Some(kind) = ir.ty(ir.result(op)).element().float_kind() else { return };
+    let huge = float::to_f64(float::largest(kind), kind).powf(HUGE_EXPONENT);
+    spoil(ir, op, seed, |b| {
+        let values = [b.result(op), b.operands(op)[0], b.operands(op)[1]];
+        let [result, x, y] = values.map(|it| b.value(&math::ABSF, &[it]));
+        let [huge, infinity] = [huge, f64::INFINITY].map(|it| arith::float(b, it, b.ty(x)));
+        let is_first = test(b, x, Olt, y);
+        let [small, large] =
+            [[x, y], [y, x]].map(|[this, that]| Select::build(b, is_first, this, that).result(b));
+        let overflows = [test(b, result, Oeq, infinity), test(b, large, Olt, infinity)];
+        let are_huge = [test(b, small, Ogt, huge), test(b, small, Olt, infinity)];
+        let either = [overflows, are_huge].map(|tests| b.value(&arith::ANDI, &tests));
+        b.value(&arith::ORI, &either)
+    });
 }
 
 fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
@@ -136,6 +165,10 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
     let reduces = is(&[vector::Contract::DEF, vector::MultiReduction::DEF, vector::Reduction::DEF]);
     let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered()
         || is(&[&arith::DIVF, &math::SQRT]) && estimates;
+    let adds = is_sum(op);
+    if regroups && (adds || is(&[&arith::MULF])) {
+        spoil_overflow(ir, op, seed);
+    }
     if reduces && regroups {
         let place = ir.enclosing::<vector::Mask>(op).map_or(op, Op::from);
         let (terms, b) = (ir.operands(op)[0], &mut ir.before(place));
@@ -143,15 +176,15 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
             let noisy = noise.scale(b, terms, true);
             b.set_operand(Use { op, index: 0 }, noisy);
         }
-    } else if is_sum(op) && regroups || scales || is_math {
-        let (is_sum, users) = (is_sum(op), ir.uses(result).to_vec());
+    } else if adds && regroups || scales || is_math {
+        let users = ir.uses(result).to_vec();
         let b = &mut ir.after(op);
         let Some(mut noise) = Noise::new(b, result, seed) else { return };
         let is_fast = is_math && flags.contains(FastMath::AFN) && noise.work.element() == Type::F32;
         if is_fast {
             noise.share = noise.share.max(FAST_NOISE);
         }
-        let noisy = if is_sum { noise.add(b, op) } else { noise.scale(b, result, !is_math) };
+        let noisy = if adds { noise.add(b, op) } else { noise.scale(b, result, !is_math) };
         let noisy = if is_fast { noise.flush(b, noisy) } else { noisy };
         users.into_iter().for_each(|used| b.set_operand(used, noisy));
     }

@@ -114,7 +114,7 @@ fn has_numbers(behaviour: &Behaviour) -> bool {
 }
 
 /// The behaviour of `case` with the ranges that samples give it, once it `is_enough` or there are
-/// plenty. `None` if the dither changes more than numbers.
+/// plenty. `None` if the dither changes more than numbers, or leaves all of them open.
 pub fn sample(
     of: &Reference,
     case: &Case,
@@ -151,7 +151,12 @@ pub fn sample(
             break;
         }
     }
-    Some(loose)
+    (!is_open(&loose)).then_some(loose)
+}
+
+fn is_open(behaviour: &Behaviour) -> bool {
+    let mut ranges = behaviour.outputs().flat_map(|data| &data.ranges).peekable();
+    behaviour.printed.is_empty() && ranges.peek().is_some() && ranges.all(|range| range.is_any())
 }
 
 fn widen(data: &mut Observed, sample: &Datum, seen: &mut [Range]) {

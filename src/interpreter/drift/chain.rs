@@ -13,7 +13,7 @@ pub struct Chain {
     /// The result with no rounding but that of `f64`.
     pub wide: Range,
     /// The two partial results furthest apart that any order can reach: for a sum, the magnitudes
-    /// of its positive and its negative terms; for a product, of the factors above and below 1.
+    /// of its finite positive and negative terms; for a product, of the factors above and below 1.
     extremes: [f64; 2],
     /// How many terms can cause a rounding.
     count: u32,
@@ -26,7 +26,8 @@ impl Chain {
     pub fn term(range: Range) -> Self {
         Self {
             wide: range,
-            extremes: [range.high.max(0.0), (-range.low).max(0.0)],
+            extremes: [range.high, -range.low]
+                .map(|it| if it.is_finite() { it.max(0.0) } else { 0.0 }),
             count: (!range.is_zero()).into(),
             is_whole: range.is_whole(),
             has_any_zero: range.is_zero() && !range.is_point(),
@@ -77,7 +78,13 @@ impl Chain {
         }
         let likely = (LIKELY * count.sqrt() * precision.unit).max(WORST_CASE_UP_TO);
         let up = likely.min(count * precision.unit);
-        if positive.max(negative) * (1.0 + up) > precision.largest {
+        let overflows = |terms: f64| terms * (1.0 + up) > precision.largest;
+        // An infinite term settles the sum, unless the others can reach the opposite infinity.
+        if self.wide.low.is_infinite() && self.wide.is_point() {
+            let opposed = if self.wide.low > 0.0 { negative } else { positive };
+            return if overflows(opposed) { Range::ANY } else { self.wide };
+        }
+        if overflows(positive.max(negative)) {
             return Range::ANY;
         }
         let down = up / (1.0 + up);

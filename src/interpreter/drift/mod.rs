@@ -203,7 +203,7 @@ impl Drifts {
         if range.is_point() && matches!(entry, Entry::Closed(_)) {
             return Some(Lane::new(bits));
         }
-        range.is_finite().then_some(())?;
+        (range.is_finite() || range.is_point()).then_some(())?;
         let mut entries = self.entries.borrow_mut();
         entries.push(entry);
         Some(Lane { drift: NonZeroU32::new(entries.len() as u32).map(Drift), ..Lane::new(bits) })

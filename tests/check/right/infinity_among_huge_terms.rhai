@@ -1,0 +1,1 @@
+payload.match_op("linalg.reduce").split_reduction(8);
