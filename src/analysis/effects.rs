@@ -5,6 +5,7 @@
 //! allocations or globals, or if `llvm.noalias` or `memref.distinct_objects` promises it. Which
 //! elements of one buffer two accesses share is a question for [`dependence`](super::dependence).
 
+use super::bounds::{self, Bounds, Sum};
 use crate::dialects::interfaces::Destination;
 use crate::dialects::{arith, bufferization, func, memref, scf, shaped};
 use crate::ir::{Access, Definition, Ir, Op, Traits, Use, Value, Values};
@@ -75,6 +76,24 @@ pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
             || ir.cast::<shaped::Dim>(op).is_some_and(|size| size.constant_dim(ir).is_some())
     };
     ir.descendants(op).all(|op| cannot_fail(op) && own_effects(ir, op).next().is_none())
+}
+
+/// Whether an element may be accessed just before or after `place`, where the program may not have.
+pub fn is_accessible(ir: &Ir, place: Op, memref: Value, subscripts: &[Sum]) -> bool {
+    let (known, buffer) = (Bounds::at(ir, place), first_buffer(ir, memref));
+    let is_inside = |(dim, index): (usize, &Sum)| {
+        known.is_defined(index)
+            && known.is_nonnegative(index)
+            && known.at_most(&(index.clone() + 1), &bounds::dim(ir, memref, dim))
+    };
+    let frees = |&op: &Op| {
+        ir.accesses(op).any(|(value, access)| value == buffer && access.contains(Access::FREE))
+    };
+    let comes_later = |op: Op| {
+        let [own, other] = [place, op].map(|it| ir.ancestor_in(ir.home(buffer)?, it));
+        own.zip(other).is_some_and(|(own, other)| ir.is_before(own, other))
+    };
+    subscripts.iter().enumerate().all(is_inside) && ir.users(buffer).filter(frees).all(comes_later)
 }
 
 /// Whether the tensor that is `used` may get a new version in its place: it is a destination, or

@@ -4,7 +4,7 @@
 //! as having. Transforms ask [`reorder`](super::reorder) and [`is_element_product`] before they take
 //! one, and `--check` allows each op just what [`Grants::freedoms`] gives it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dialects::arith::{self, FastMath};
 use crate::dialects::func::Func;
@@ -26,6 +26,11 @@ pub struct Grants {
     reorders: bool,
     /// The flags that ops have had, by their place in the payload's text.
     flags: FxHashMap<u32, FastMath>,
+    /// The functions, by their place, in which some sum has had to keep the sign of a zero.
+    signed_zeros: FxHashSet<u32>,
+    /// Whether one of those has since got `nsz` on all its sums. That reaches the additions that a
+    /// verb has put after a loop, so even an empty sum may give either zero.
+    pub frees_zeros: bool,
 }
 
 impl Grants {
@@ -37,6 +42,15 @@ impl Grants {
             if !flags.is_empty() {
                 *self.flags.entry(ir.location(op)).or_insert(flags) |= flags;
             }
+        }
+        let adding = [&arith::ADDF, vector::Reduction::DEF];
+        let is_sum = |&op: &Op| adding.contains(&ir.def(op)) && gives_floats(ir, op);
+        let sums = ir.descendants(ir.root()).filter(is_sum);
+        let shared = sums.map(|op| arith::fastmath(ir, op)).reduce(|all, flags| all & flags);
+        match (shared.map(|flags| flags.contains(FastMath::NSZ)), ir.location(ir.root())) {
+            (Some(true), function) => self.frees_zeros |= self.signed_zeros.contains(&function),
+            (Some(false), function) => _ = self.signed_zeros.insert(function),
+            (None, _) => {}
         }
     }
 

@@ -5,7 +5,7 @@
 //! nothing sees a partial result, and the inputs can be combined in any grouping that the combiner
 //! allows. A [`Cell`] is the same in memory: an element that no other access of the loop may meet.
 
-use super::bounds::{self, Bounds, Sum};
+use super::bounds;
 use super::dependence::{Dependences, ElementAccess};
 use super::effects;
 use crate::diagnostic::Result;
@@ -255,12 +255,8 @@ pub fn all_cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> 
 
 /// Whether an element may be read and written back around `target` even if no trip touches it.
 fn may_rewrite(ir: &Ir, target: Loop, memref: Value, subscripts: &AppliedMap) -> bool {
-    let bounds = Bounds::at(ir, target);
-    let is_inside = |(dim, index): (usize, Sum)| {
-        bounds.is_nonnegative(&index) && bounds.at_most(&(index + 1), &bounds::dim(ir, memref, dim))
-    };
     !ir.ancestry(target).any(|op| ir.has(op, Traits::PARALLEL))
-        && bounds::of_map(ir, subscripts).into_iter().enumerate().all(is_inside)
+        && effects::is_accessible(ir, target.0, memref, &bounds::of_map(ir, subscripts))
 }
 
 /// Whether `accesses` are pairs of a load and a store of what one kind of step makes of it.

@@ -35,6 +35,20 @@ impl Behaviour {
         self.printed.is_empty() && defined.peek().is_some() && !defined.any(|is_defined| is_defined)
     }
 
+    /// The same, but each zero may have either sign.
+    pub fn with_either_zero(mut self) -> Self {
+        for data in self.results.iter_mut().chain(self.buffers.iter_mut().flatten()) {
+            let Some(kind) = data.datum.scalar_type().float_kind() else { continue };
+            data.ranges.resize(data.datum.scalar_count(), Range::EMPTY);
+            for (range, bits) in data.ranges.iter_mut().zip(data.datum.scalars()) {
+                if float::to_f64(bits, kind) == 0.0 {
+                    *range = range.with(-0.0).with(0.0);
+                }
+            }
+        }
+        self
+    }
+
     /// Whether the number printed as `old` may have been printed as `new`.
     fn may_print(&self, old: f64, new: f64) -> bool {
         let near = if old.is_finite() {

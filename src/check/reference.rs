@@ -191,6 +191,8 @@ impl Reference {
                 }
             }
         };
+        let allowance =
+            allowance.map(|it| if grants.frees_zeros { it.with_either_zero() } else { it });
         let difference = allowance.as_ref().and_then(against);
         case.allowance.replace(Some(allowance));
         difference

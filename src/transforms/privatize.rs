@@ -19,7 +19,7 @@ const MOST_COPIES: usize = 64;
 
 /// Gives the buffer that the loop `op` updates `copies` copies, and returns the unrolled loop.
 pub fn privatize(ir: &mut Ir, op: Op, copies: usize) -> Result<Op> {
-    let op = Op::from(Counted::new(ir, op)?);
+    let op = Op::from(Counted::normalize(ir, op)?);
     if !(2..=MOST_COPIES).contains(&copies) {
         return Err(ir.error(op, format!("takes from 2 to {MOST_COPIES} copies")));
     }

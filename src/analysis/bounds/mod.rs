@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Ir, Mixed, Op, Value};
+use crate::ir::{AffineOp, Block, Ir, Mixed, Op, Value};
 pub use facts::branch_condition;
 use facts::{Context, Facts};
 pub use model::{Model, Side};
@@ -103,6 +103,19 @@ impl<'a> Bounds<'a> {
 
     pub fn equal(&self, left: &Sum, right: &Sum) -> bool {
         left == right || self.at_most(left, right) && self.at_most(right, left)
+    }
+
+    /// Whether each divisor in `sum` is surely positive. Facts about a quotient hold only then, and
+    /// only then may it be used where the program would not have used it.
+    pub fn is_defined(&self, sum: &Sum) -> bool {
+        sum.terms().iter().all(|(term, _)| match term {
+            Term::Nonlinear(op, both) => {
+                self.is_defined(&both.0)
+                    && self.is_defined(&both.1)
+                    && (*op == AffineOp::Mul || self.at_most(&1.into(), &both.1))
+            }
+            _ => true,
+        })
     }
 
     fn context(&self) -> &Context {

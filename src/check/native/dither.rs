@@ -163,8 +163,9 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
         sum.is_some_and(|sum| arith::fastmath(ir, sum).intersects(REGROUPS))
     };
     let reduces = is(&[vector::Contract::DEF, vector::MultiReduction::DEF, vector::Reduction::DEF]);
-    let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered()
-        || is(&[&arith::DIVF, &math::SQRT]) && estimates;
+    // An estimate may miss even a whole number.
+    let is_estimate = is(&[&arith::DIVF, &math::SQRT]) && estimates || is_math;
+    let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered();
     let adds = is_sum(op);
     if regroups && (adds || is(&[&arith::MULF])) {
         spoil_overflow(ir, op, seed);
@@ -176,7 +177,7 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
             let noisy = noise.scale(b, terms, true);
             b.set_operand(Use { op, index: 0 }, noisy);
         }
-    } else if adds && regroups || scales || is_math {
+    } else if adds && regroups || scales || is_estimate {
         let users = ir.uses(result).to_vec();
         let b = &mut ir.after(op);
         let Some(mut noise) = Noise::new(b, result, seed) else { return };
@@ -184,7 +185,7 @@ fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
         if is_fast {
             noise.share = noise.share.max(FAST_NOISE);
         }
-        let noisy = if adds { noise.add(b, op) } else { noise.scale(b, result, !is_math) };
+        let noisy = if adds { noise.add(b, op) } else { noise.scale(b, result, !is_estimate) };
         let noisy = if is_fast { noise.flush(b, noisy) } else { noisy };
         users.into_iter().for_each(|used| b.set_operand(used, noisy));
     }

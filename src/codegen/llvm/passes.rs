@@ -90,6 +90,8 @@ impl<'l> Llvm<'l> {
         self.run(machine, None, CLEAN_UP);
         self.store_lone_lanes();
         self.permute_bytes();
+        self.pin_short_divisions();
+        self.keep_mask_registers();
     }
 
     fn scalar_nests(&self) -> impl Iterator<Item = FunctionValue<'l>> {

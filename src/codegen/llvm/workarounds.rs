@@ -2,13 +2,17 @@
 //!
 //! Some put a `freeze` in the way, which no fold looks through and which costs no instruction.
 
+use std::ptr::null_mut;
+
 use inkwell::AtomicOrdering;
-use inkwell::llvm_sys::core::{LLVMBuildFreeze, LLVMGetMaskValue};
+use inkwell::llvm_sys::core::{LLVMBuildCallBr, LLVMBuildFreeze, LLVMGetMaskValue};
 use inkwell::llvm_sys::core::{LLVMReplaceAllUsesWith, LLVMSetOperand};
+use inkwell::types::{AnyTypeEnum, AsTypeRef, BasicTypeEnum};
 use inkwell::values::{AsValueRef, BasicValue, BasicValueEnum, BasicValueUse, FunctionValue};
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
 use super::{Llvm, Ty, Val, built};
+use crate::ir::gcd;
 
 const MASKED_READS: [&str; 3] =
     ["llvm.masked.load.", "llvm.masked.gather.", "llvm.masked.expandload."];
@@ -17,6 +21,17 @@ fn users(first: Option<BasicValueUse>) -> impl Iterator<Item = InstructionValue>
     let uses = std::iter::successors(first, |used| used.get_next_use());
     // SAFETY: only instructions use an intrinsic or the result of an instruction.
     uses.map(|used| unsafe { InstructionValue::new(used.get_user().as_value_ref()) })
+}
+
+fn instructions_of(function: FunctionValue) -> impl Iterator<Item = InstructionValue> {
+    function.get_basic_block_iter().flat_map(|block| block.get_instructions())
+}
+
+/// The number of lanes of an instruction that gives a vector of integers, and their bits.
+fn integer_lanes(instruction: InstructionValue) -> Option<(u32, u32)> {
+    let AnyTypeEnum::VectorType(ty) = instruction.get_type() else { return None };
+    let BasicTypeEnum::IntType(element) = ty.get_element_type() else { return None };
+    Some((ty.get_size(), element.get_bit_width()))
 }
 
 fn operand(instruction: InstructionValue, position: u32) -> Option<BasicValueEnum> {
@@ -36,6 +51,10 @@ impl<'l> Llvm<'l> {
         // SAFETY: as in `users`; the calls live as long as the module.
         let own = |call: InstructionValue| unsafe { InstructionValue::new(call.as_value_ref()) };
         addresses.iter().flat_map(|address| users(address.get_first_use())).map(own).collect()
+    }
+
+    fn instructions(&self) -> impl Iterator<Item = InstructionValue<'l>> {
+        self.module.get_functions().flat_map(instructions_of)
     }
 
     /// Makes a `freeze` the only user of `call`.
@@ -114,14 +133,99 @@ impl<'l> Llvm<'l> {
         fence();
     }
 
+    /// Instruction selection pads a division to a register's length. A shuffle after it can then leave
+    /// undefined lanes in the divisor, for which the whole division is dropped.
+    pub(super) fn pin_short_divisions(&self) {
+        use InstructionOpcode::{SDiv, SRem, UDiv, URem};
+        let is_short = |&it: &InstructionValue| {
+            matches!(it.get_opcode(), SDiv | SRem | UDiv | URem)
+                && integer_lanes(it).is_some_and(|(lanes, bits)| lanes * bits < 128)
+        };
+        let divisions: Vec<_> = self.instructions().filter(is_short).collect();
+        divisions.into_iter().for_each(|division| self.freeze(division));
+    }
+
+    /// With AVX-512, a late pass turns `vpmovd2m` and `kmov` into `vmovmskps`, although the next
+    /// instruction to write that mask register may also read it. It leaves alone the registers that
+    /// another block uses, so a block that never runs uses them all.
+    pub(super) fn keep_mask_registers(&self) {
+        let is_mask = |it| integer_lanes(it).is_some_and(|(_, bits)| bits == 1);
+        for function in self.module.get_functions().filter(|_| self.target.has("avx512f")) {
+            let mut ends = function.get_basic_block_iter().filter_map(|it| it.get_terminator());
+            if let Some(end) = ends.find(|end| end.get_opcode() == InstructionOpcode::Return)
+                && instructions_of(function).any(is_mask)
+            {
+                self.use_mask_registers_before(function, end);
+            }
+        }
+    }
+
+    fn use_mask_registers_before(&self, function: FunctionValue<'l>, end: InstructionValue<'l>) {
+        let [onward, never] = [(); 2].map(|()| self.context.append_basic_block(function, ""));
+        let (word, void) = (self.context.i16_type(), self.context.void_type());
+        let nothing = |ty, operands: String| {
+            (
+                ty,
+                self.context.create_inline_asm(
+                    ty,
+                    String::new(),
+                    operands,
+                    true,
+                    false,
+                    None,
+                    false,
+                ),
+            )
+        };
+        self.builder.position_before(&end);
+        let (ty, may_jump) = nothing(void.fn_type(&[], false), "!i".into());
+        // SAFETY: inkwell lacks `callbr`. Its one label is `never`, and it has no arguments or bundles.
+        unsafe {
+            let (builder, onward, labels) =
+                (self.builder.as_mut_ptr(), onward.as_mut_ptr(), &mut never.as_mut_ptr());
+            let (ty, callee, name) = (ty.as_type_ref(), may_jump.as_value_ref(), c"".as_ptr());
+            LLVMBuildCallBr(
+                builder,
+                ty,
+                callee,
+                onward,
+                labels,
+                1,
+                null_mut(),
+                0,
+                null_mut(),
+                0,
+                name,
+            );
+        }
+        end.remove_from_basic_block();
+        self.builder.position_at_end(onward);
+        self.builder.insert_instruction(&end, None);
+        self.builder.position_at_end(never);
+        let registers: Vec<String> = (0..8).map(|number| format!("{{k{number}}}")).collect();
+        let (ty, uses) = nothing(void.fn_type(&[word.into(); 8], false), registers.join(","));
+        built(self.builder.build_indirect_call(ty, uses, &[word.get_poison().into(); 8], ""));
+        built(self.builder.build_unreachable());
+    }
+
+    /// A constant vector is folded wrongly if the width of its lanes does not divide the new one, nor
+    /// that the old. Lanes of a width that divides both stand between, and a `freeze` keeps them there.
+    pub fn reinterpret(&'l self, value: Val<'l>, ty: Ty) -> Val<'l> {
+        let (from, to) = (value.ty.bits(), ty.bits());
+        if !ty.is_vector() || ty.is_scalable() || from % to == 0 || to % from == 0 {
+            return value.bitcast(ty);
+        }
+        let width = gcd(from.into(), to.into()) as u32;
+        value.bitcast(Ty::int(width).times(ty.count() * to / width)).frozen().bitcast(ty)
+    }
+
     /// With VBMI, instruction selection never ends on some shuffles that move the 64 bytes of one
     /// register across its quarters. Given `vpermb`, it still finds any cheaper instruction.
     pub(super) fn permute_bytes(&'l self) {
         if !self.target.has("avx512vbmi") || self.target.vector_bits != 512 {
             return;
         }
-        let blocks = self.module.get_functions().flat_map(|function| function.get_basic_blocks());
-        let shuffles: Vec<_> = (blocks.flat_map(|block| block.get_instructions()))
+        let shuffles: Vec<_> = (self.instructions())
             .filter(|it| it.get_opcode() == InstructionOpcode::ShuffleVector)
             .collect();
         shuffles.into_iter().for_each(|shuffle| _ = self.permute(shuffle));

@@ -18,7 +18,7 @@ handlers! {
     vector::Deinterleave => deinterleave,
     vector::ScalableExtract => scalable_extract,
     vector::ScalableInsert => scalable_insert,
-    vector::BitCast => |e, op| e.finish(op, &[e.get(op.source(e.ir)).bitcast(result(e, op))]),
+    vector::BitCast => |e, op| e.finish(op, &[e.ll.reinterpret(e.get(op.source(e.ir)), result(e, op))]),
     vector::Step => |e, op| e.finish(op, &[e.ll.step(result(e, op))]),
     vector::Vscale => |e, op| e.finish(op, &[e.ll.vscale()]),
     vector::CreateMask => |e, op| mask(e, op.0),

@@ -35,7 +35,7 @@ impl Chain {
     }
 
     pub fn factor(range: Range) -> Self {
-        let size = if range.is_zero() { 1.0 } else { range.magnitude() };
+        let size = if range.is_zero() || !range.is_finite() { 1.0 } else { range.magnitude() };
         Self { extremes: [size.max(1.0), size.min(1.0)], count: 1, ..Self::term(range) }
     }
 
@@ -100,7 +100,9 @@ impl Chain {
         if self.count > 2 && (most > precision.largest || least < precision.least_normal) {
             return Range::ANY;
         }
-        if self.wide.is_zero() || self.is_whole && most <= precision.whole {
+        let has_infinity =
+            self.wide.is_point() && !self.wide.is_finite() && most <= precision.largest;
+        if has_infinity || self.wide.is_zero() || self.is_whole && most <= precision.whole {
             return self.wide;
         }
         let share = (f64::from(self.count - 1) * precision.unit).exp_m1();

@@ -137,7 +137,7 @@ impl Input {
     fn factor(self, other: Self, precision: Precision) -> Chain {
         match self.entry {
             Some(Entry::Product(chain)) => chain,
-            Some(Entry::Sum(chain)) if !other.range.is_whole() => {
+            Some(Entry::Sum(chain)) if !other.range.is_whole() && self.range.is_finite() => {
                 Chain::factor(self.range.widened(0.0, chain.weight() * precision.unit))
             }
             _ => Chain::factor(self.range),

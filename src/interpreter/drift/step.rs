@@ -67,9 +67,7 @@ impl Step<'_> {
         {
             return None;
         }
-        let is_open =
-            flags.contains(FastMath::REASSOC) && self.inputs.iter().all(|it| it.range.is_finite());
-        let is_open_sum = flags.contains(FastMath::REASSOC) && !sees_nan;
+        let is_open = flags.contains(FastMath::REASSOC) && !sees_nan;
         let sum = |left: Chain, right: Chain| {
             let mut chain = left.plus(right);
             chain.has_any_zero |= flags.contains(FastMath::NSZ);
@@ -77,10 +75,10 @@ impl Step<'_> {
         };
         let product = |x: Input, y: Input| x.factor(y, precision).times(y.factor(x, precision));
         match (class, self.inputs) {
-            (Class::Add, &[x, y]) if is_open_sum => sum(x.term(), y.term()),
-            (Class::Subtract, &[x, y]) if is_open_sum => sum(x.term(), y.term().negated_sum()),
+            (Class::Add, &[x, y]) if is_open => sum(x.term(), y.term()),
+            (Class::Subtract, &[x, y]) if is_open => sum(x.term(), y.term().negated_sum()),
             (Class::MultiplyAdd, &[x, y, z])
-                if is_open_sum && x.range.is_finite() && y.range.is_finite() =>
+                if is_open && x.range.is_finite() && y.range.is_finite() =>
             {
                 sum(Chain::term(product(x, y).product(precision)), z.term())
             }

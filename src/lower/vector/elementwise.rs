@@ -35,8 +35,8 @@ impl Splitter<'_> {
         }
         let types = b.types(&operands).into_iter().chain(spec.results.clone());
         let data = types.map(Type::element).filter(|&element| element != Type::I1);
-        let narrowest = data.min_by_key(|&element| self.width(element)).unwrap_or(Type::I1);
-        let packing = self.packing(b, ty.with_element(narrowest), &grids);
+        let widest = data.min_by_key(|&element| self.width(element)).unwrap_or(Type::I1);
+        let packing = self.packing(b, ty.with_element(widest), &grids);
         grids.iter_mut().for_each(|grid| *grid = packing.pack(grid));
         let mut layout = self.layout(packing.ty, &grids);
         if let Some(width) = self.narrowed_width(b, op, 0).filter(|_| !layout.scalable) {

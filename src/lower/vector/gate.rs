@@ -18,6 +18,20 @@ pub(super) struct Limit {
     most: i64,
 }
 
+impl Limit {
+    /// The bound for a dim of `size` in which each lane becomes `scale` lanes.
+    pub fn times(&self, b: &mut Builder, scale: i64, size: i64) -> Mixed {
+        let (mut bound, own) = (self.bound, AffineExpr::Dim(0));
+        if scale > 1 && self.least.checked_mul(scale).is_none() {
+            bound = affine::max(b, &[own.clone(), 0.into()], &[bound]);
+        }
+        if scale > 1 && self.most.checked_mul(scale).is_none() {
+            bound = affine::min(b, &[own.clone(), size.into()], &[bound]);
+        }
+        affine::apply(b, own * scale, &[bound])
+    }
+}
+
 /// The lanes that are within all limits and on in all masks.
 #[derive(Clone, Default)]
 pub(super) struct Gate {
@@ -28,8 +42,8 @@ pub(super) struct Gate {
 /// Which lanes of one piece are on.
 #[derive(Clone, Copy)]
 pub(super) enum Guard {
-    None,
-    All,
+    Closed,
+    Open,
     /// All or none, by an `i1`.
     If(Value),
     Lanes(Value),
@@ -39,8 +53,8 @@ impl Guard {
     /// As a value of type `ty`: a mask, or for a piece of one lane an `i1`.
     pub fn value(self, b: &mut Builder, ty: Type) -> Value {
         match self {
-            Self::None => arith::constant(b, Attr::splat(0, ty)),
-            Self::All => arith::constant(b, Attr::splat(1, ty)),
+            Self::Closed => arith::constant(b, Attr::splat(0, ty)),
+            Self::Open => arith::constant(b, Attr::splat(1, ty)),
             Self::If(condition) if ty.is_vector() => vector::broadcast(b, condition, ty),
             Self::If(value) | Self::Lanes(value) => value,
         }
@@ -113,7 +127,7 @@ impl Splitter<'_> {
         let (mut conditions, mut masks) = (vec![], vec![]);
         let start = |limit: &Limit| piece.at.get(limit.dim).map_or(0, |&start| start as i64);
         if gate.limits.iter().any(|limit| limit.most <= start(limit)) {
-            return Ok(Guard::None);
+            return Ok(Guard::Closed);
         }
         for limit in &gate.limits {
             let (start, across) = (start(limit), limit.dim == layout.dim && ty.is_vector());
@@ -138,11 +152,11 @@ impl Splitter<'_> {
         }
 
         Ok(match (arith::all(b, conditions), arith::all(b, masks)) {
-            (None, None) => Guard::All,
+            (None, None) => Guard::Open,
             (Some(condition), None) => Guard::If(condition),
             (None, Some(mask)) => Guard::Lanes(mask),
             (Some(condition), Some(mask)) => {
-                let off = Guard::None.value(b, ty);
+                let off = Guard::Closed.value(b, ty);
                 Guard::Lanes(arith::Select::build(b, condition, mask, off).result(b))
             }
         })

@@ -26,7 +26,7 @@ impl Splitter<'_> {
         if gathers {
             // Only a scatter must keep the order of its lanes.
             packing = self.packing(b, ty, std::slice::from_ref(&offsets));
-            if !packing.order.is_empty() {
+            if !packing.is_none() {
                 let is_open = gate.limits.is_empty() && gate.masks.is_empty();
                 let masks = (!is_open).then(|| packing.pack(&self.get(b, mask)));
                 gate = Gate { limits: vec![], masks: masks.into_iter().collect() };
@@ -46,7 +46,7 @@ impl Splitter<'_> {
             let offset = self.piece(b, &offsets, &layout, &piece, offset_type)?;
             let part = self.piece(b, &data, &layout, &piece, ty.element())?;
             let off = if gathers { &[part][..] } else { &[] };
-            if !b.ty(part).is_vector() || matches!(guard, Guard::None) {
+            if !b.ty(part).is_vector() || matches!(guard, Guard::Closed) {
                 parts.extend(guarded(b, guard, off, |b| {
                     let indices = element_at(b, base, &start, offset);
                     let access = match gathers {

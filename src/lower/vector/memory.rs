@@ -213,7 +213,7 @@ impl Splitter<'_> {
         off: &Grid,
         as_scalars: bool,
     ) -> Result<Grid> {
-        if let Some(rows) = self.load_packed_rows(b, block, off)? {
+        if let Some(rows) = self.load_joined_rows(b, block, off)? {
             return Ok(rows);
         }
         let (layout, element) = (self.access_layout(b, block, as_scalars)?, block.ty.element());
@@ -234,12 +234,12 @@ impl Splitter<'_> {
             let off = self.piece(b, off, &layout, &piece, element)?;
             parts.push(match guard {
                 _ if !ty.is_vector() => load_element(b, block.base, &indices, guard, off),
-                Guard::None => off,
-                Guard::All if let Some(mask) = self.ragged_mask(b, ty) => {
+                Guard::Closed => off,
+                Guard::Open if let Some(mask) = self.ragged_mask(b, ty) => {
                     let off = ub::poison(b, b.ty(mask).with_element(element));
                     vector::MaskedLoad::build(b, block.base, &indices, mask, off).result(b)
                 }
-                Guard::All => vector::Load::build(b, block.base, &indices, ty).result(b),
+                Guard::Open => vector::Load::build(b, block.base, &indices, ty).result(b),
                 _ => {
                     let mask = guard.value(b, ty.with_element(Type::I1));
                     vector::MaskedLoad::build(b, block.base, &indices, mask, off).result(b)
@@ -263,12 +263,12 @@ impl Splitter<'_> {
     fn with_joined_rows(&self, b: &mut Builder, block: &Block) -> Option<Block> {
         let (last, base) = (block.contiguous_dim(b)?, b.ty(block.base));
         let (outer, row) = (last.checked_sub(1)?, block.ty.shape()[last]);
-        let packed = block.dims[outer] + 2 == base.rank()
+        let are_adjacent = block.dims[outer] + 2 == base.rank()
             && base.shape()[base.rank() - 1] == row
             && base.strided()?.strides[base.rank() - 2] == row
             && b.constant_int(block.indices[base.rank() - 1]) == Some(0);
         let is_short = row < self.width(block.ty.element()) as i64 && !block.ty.is_scalable();
-        (packed && is_short && block.gate.limits.iter().all(|limit| limit.dim != last))
+        (are_adjacent && is_short && block.gate.limits.iter().all(|limit| limit.dim != last))
             .then_some(())?;
         let single = (0..base.rank() - 2).map(|dim| dim..dim + 1);
         let groups: Vec<_> = single.chain(std::iter::once(base.rank() - 2..base.rank())).collect();
@@ -283,14 +283,14 @@ impl Splitter<'_> {
         let mut gate = Gate { masks, limits: vec![] };
         for limit in &block.gate.limits {
             let scale = if limit.dim == outer { row } else { 1 };
-            let bound = affine::apply(b, AffineExpr::Dim(0) * scale, &[limit.bound]);
+            let bound = limit.times(b, scale, block.ty.shape()[limit.dim]);
             gate.limit(b, self.current, limit.dim, vector::Extent::fixed(shape[limit.dim]), bound);
         }
         let ty = Type::vector(&shape, block.ty.element());
         Some(Block { base: joined, indices, dims: block.dims[..last].into(), ty, gate, ..*block })
     }
 
-    fn load_packed_rows(
+    fn load_joined_rows(
         &mut self,
         b: &mut Builder,
         block: &Block,
@@ -308,20 +308,21 @@ impl Splitter<'_> {
         let layout = self.access_layout(b, block, false)?;
         for piece in layout.pieces() {
             let guard = self.guard(b, &block.gate, &layout, &piece)?;
-            // Even with no lane on, a store to a page that was never written takes hundreds of cycles.
+            // A row that is off goes to one that is on: even with no lane on, a store to a page that was
+            // never written takes hundreds of cycles.
             let at = block.nearest_row(b, &layout, &piece);
             let indices = block.address(b, &at);
             let part = self.piece(b, data, &layout, &piece, block.ty.element())?;
             match guard {
                 _ if !b.ty(part).is_vector() => store_element(b, block.base, &indices, guard, part),
-                Guard::None => {}
-                Guard::All if let Some(mask) = self.ragged_mask(b, b.ty(part)) => {
+                Guard::Closed => {}
+                Guard::Open if let Some(mask) = self.ragged_mask(b, b.ty(part)) => {
                     let (mut run, ty) = (data.run(&piece.at, layout.dim, piece.length), b.ty(mask));
                     run.resize(ty.shape()[0] as usize, None);
                     let part = self.build(b, run, ty.with_element(block.ty.element()))?;
                     vector::MaskedStore::build(b, block.base, &indices, mask, part);
                 }
-                Guard::All => {
+                Guard::Open => {
                     let store = vector::Store::build(b, part, block.base, &indices);
                     b.set_attr(store, "nontemporal", block.nontemporal.then(|| Attr::bool(true)));
                     let bytes = piece.length * Dense::element_bytes(block.ty);
@@ -345,8 +346,8 @@ pub(super) fn guarded(
     access: impl FnOnce(&mut Builder) -> Values,
 ) -> Values {
     match guard {
-        Guard::None => off.into(),
-        Guard::All => access(b),
+        Guard::Closed => off.into(),
+        Guard::Open => access(b),
         Guard::If(on) | Guard::Lanes(on) => {
             scf::If::create(b, on, &b.types(off), access, |_| off.into()).results(b)
         }

@@ -212,7 +212,8 @@ impl Splitter<'_> {
     fn not_scalable(&self, ir: &Ir) -> Error {
         let message =
             format!("`{}` cannot be compiled for any vector length here", ir.name(self.current));
-        ir.error(self.current, message).help("keep scalable vectors out of function signatures")
+        let help = "keep scalable vectors out of signatures and calls, in a function of one block";
+        ir.error(self.current, message).help(help)
     }
 
     /// Converts the ops of `block` but for its terminator.

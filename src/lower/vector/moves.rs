@@ -23,6 +23,9 @@ impl Splitter<'_> {
         } else if let Some(op) = b.cast::<vector::Transpose>(op) {
             self.get(b, op.vector(b)).permuted(&op.order(b))
         } else if let Some(op) = b.cast::<vector::ShapeCast>(op) {
+            if lanes_around_scalable(ty) != lanes_around_scalable(b.ty(op.source(b))) {
+                return Err(self.not_scalable(b));
+            }
             self.get(b, op.source(b)).reshaped(&shape)
         } else if let Some(op) = b.cast::<vector::FromElements>(op) {
             Grid::new(&shape, op.elements(b).iter().map(|&scalar| self.get(b, scalar).get(&[])))
@@ -178,6 +181,13 @@ impl Splitter<'_> {
         }
         Ok(Self::by_rows(to).assemble(parts))
     }
+}
+
+/// The lanes of the dims before the scalable one, and of those after it. A reshape that keeps both
+/// moves the same lanes for any `vscale`.
+fn lanes_around_scalable(ty: Type) -> Option<[i64; 2]> {
+    let dim = ty.scalable_dims().iter().position(|&is_scalable| is_scalable)?;
+    Some([&ty.shape()[..dim], &ty.shape()[dim + 1..]].map(|sizes| sizes.iter().product()))
 }
 
 /// The 1-D vector that is one row of `ty`.

@@ -36,8 +36,13 @@ impl Packing {
         Self::joining(&shape_of(ty), &(0..ty.rank()).rev().collect::<Coords>(), ty.element())
     }
 
+    /// Whether it leaves the lanes as they are.
+    pub fn is_none(&self) -> bool {
+        self.order.is_empty()
+    }
+
     pub fn pack(&self, grid: &Grid) -> Grid {
-        match self.order.is_empty() {
+        match self.is_none() {
             true => grid.clone(),
             false => grid.permuted(&self.order).reshaped(&shape_of(self.ty)),
         }
@@ -45,7 +50,7 @@ impl Packing {
 
     pub fn unpack(&self, grid: &Grid) -> Grid {
         let permuted: Coords = self.order.iter().map(|&dim| self.shape[dim]).collect();
-        match self.order.is_empty() {
+        match self.is_none() {
             true => grid.clone(),
             false => grid.reshaped(&permuted).spread(&self.order, &self.shape),
         }

@@ -79,7 +79,9 @@ impl Splitter<'_> {
 
     fn build_anew(&mut self, b: &mut Builder, run: &Run, first: Lane, ty: Type) -> Result<Value> {
         let bits = |lane: &Option<Lane>| constant_bits(b, lane.unwrap_or(first));
-        if let Some(bits) = run.iter().map(bits).collect::<Option<Vec<u128>>>() {
+        if let Some(bits) = run.iter().map(bits).collect::<Option<Vec<u128>>>()
+            && (!ty.is_scalable() || bits.iter().all(|&it| it == bits[0]))
+        {
             let attr = if ty.is_vector() {
                 Dense::from_bits(ty, bits).into()
             } else {
@@ -113,10 +115,7 @@ impl Splitter<'_> {
     /// those with the other value of that bit, which a sibling run is about to ask for. So `n` registers are
     /// interleaved or dealt out in `n log n` shuffles.
     fn by_halves(&mut self, b: &mut Builder, run: &Run, first: Lane) -> Result<Option<Run>> {
-        let (ty, mut sources) = (b.ty(first.source), vec![]);
-        for lane in run.iter().flatten() {
-            sources.extend(Some(lane.source).filter(|source| !sources.contains(source)));
-        }
+        let (ty, sources) = (b.ty(first.source), sources_of(run.iter().flatten()));
         let is_register = |&source: &Value| b.ty(source) == ty && b.constant(source).is_none();
         let suits = sources.len() >= FEWEST_HALVED && sources.iter().all(is_register);
         let Some(Network { width, .. }) = Network::new(ty).filter(|_| suits) else {
@@ -186,10 +185,7 @@ impl Splitter<'_> {
         let in_vector = |ir: &Ir, lane: Lane| {
             ir.ty(lane.source).is_vector() && ir.constant(lane.source).is_none()
         };
-        let mut sources: SmallVec<[Value; 4]> = SmallVec::new();
-        for lane in run.iter().flatten().filter(|&&lane| in_vector(b, lane)) {
-            sources.extend(Some(lane.source).filter(|source| !sources.contains(source)));
-        }
+        let sources = sources_of(run.iter().flatten().filter(|&&lane| in_vector(b, lane)));
         let is_scalar =
             |lane: &Option<Lane>| lane.is_some_and(|lane| !sources.contains(&lane.source));
         // `picks` says where each lane of the run is in `so_far`, or is -1.
@@ -229,4 +225,13 @@ impl Splitter<'_> {
 pub(super) fn constant_bits(ir: &Ir, lane: Lane) -> Option<u128> {
     let constant = ir.constant(lane.source)?;
     constant.splat_bits().or_else(|| Some(constant.as_dense()?.bits(lane.index)))
+}
+
+/// The values that `lanes` come from, each once, in order.
+fn sources_of<'a>(lanes: impl Iterator<Item = &'a Lane>) -> SmallVec<[Value; 4]> {
+    let mut sources = SmallVec::new();
+    for lane in lanes {
+        sources.extend(Some(lane.source).filter(|source| !sources.contains(source)));
+    }
+    sources
 }

@@ -235,7 +235,8 @@ impl<'t> Splitter<'t> {
         short: Value,
         combine: Combine,
     ) -> Result<Value> {
-        let padded = self.padded(b, short, b.ty(total), combine)?;
+        let ty = b.ty(total);
+        let padded = if ty.is_vector() { self.padded(b, short, ty, combine)? } else { short };
         Ok(combine.apply(b, total, padded))
     }
 

@@ -9,7 +9,7 @@ use super::domain::{Limits, isolate, lift_indices, loops_between, mentions, vari
 use super::place::Place;
 use super::promote::copy;
 use super::{Counted, legalize};
-use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::analysis::bounds::{Bounds, Sum};
 use crate::analysis::dependence::{Dependences, ElementAccess};
 use crate::analysis::self_overlap::SelfOverlap;
 use crate::diagnostic::Result;
@@ -35,7 +35,7 @@ struct Temporary {
 
 /// The arrays get what the last trip leaves, unless nothing can read that. Returns the loop.
 pub fn expand_arrays(ir: &mut Ir, op: Op) -> Result<Op> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     lift_indices(ir, target.into());
     let temporaries: Vec<Temporary> = target.check_dependences(ir, |ir, dependences| {
         let mut arrays: Vec<Value> = dependences.accesses().iter().map(|it| it.memref).collect();
@@ -139,13 +139,11 @@ fn expand_array(ir: &mut Ir, target: Counted, temporary: Temporary) -> Result<()
     let outermost = ir.ancestry(target).take_while(sees_array).last().unwrap_or(target.into());
     let sizes = shaped::dims(&mut ir.before(outermost), array);
     let slices = Place::slices(ir, target, &sizes, ir.ty(array).element())?;
-    if is_read_elsewhere(ir, target, array) {
+    if is_read_elsewhere(ir, array, &accesses) {
         let (range, b) = (target.range(ir), &mut ir.after(target));
         let (has_trips, mut copies) = (range.has_trips(b), ValueMap::default());
         let copy_back = |b: &mut Builder| {
-            // The buffer's subscript rounds down to a whole step.
-            let end = range.end(b);
-            let last = [bounds::sum(b, end) - 1];
+            let last = [range.last(b)];
             copies.insert(target.induction(b), build_sums(b, &last).build_values(b)[0]);
             for Fill { store, loops, limits, .. } in &fills {
                 // The operands of its own subscripts may be computed inside the loop.
@@ -166,7 +164,12 @@ fn expand_array(ir: &mut Ir, target: Counted, temporary: Temporary) -> Result<()
     Ok(())
 }
 
-fn is_read_elsewhere(ir: &Ir, target: Counted, array: Value) -> bool {
+fn is_read_elsewhere(ir: &Ir, array: Value, accesses: &[ElementAccess]) -> bool {
     let is_local = ir.defining_op(array).is_some_and(|op| ir.has(op, Traits::ALLOCATES));
-    !is_local || ir.users(array).any(|op| !ir.contains(target, op) && !ir.is::<memref::Dealloc>(op))
+    let is_harmless = |op| {
+        accesses.contains(&ElementAccess(op))
+            || ir.is::<memref::Dealloc>(op)
+            || ir.is::<shaped::Dim>(op)
+    };
+    !is_local || !ir.users(array).all(is_harmless)
 }

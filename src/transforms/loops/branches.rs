@@ -1,7 +1,6 @@
 //! If-conversion of scalar code: both sides of a branch run, and selects pick what it gives and stores.
 
 use super::place::Place;
-use crate::analysis::bounds::{self, Bounds};
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::effects;
 use crate::dialects::{arith, scf};
@@ -59,18 +58,15 @@ fn only_store(ir: &Ir, branch: scf::If, block: Block) -> Option<Option<ElementAc
     let store =
         ops.pop_if(|op| ir.cast::<ElementAccess>(*op).is_some_and(|it| it.stored(ir).is_some()));
     let is_harmless = |&op: &Op| match ir.cast::<ElementAccess>(op) {
-        Some(load) => load.stored(ir).is_none() && is_in_bounds(ir, branch, load),
+        Some(load) => load.stored(ir).is_none() && may_load_anyway(ir, branch, load),
         None => ir.regions(op).is_empty() && effects::is_speculatable(ir, op),
     };
     ops.iter().all(is_harmless).then_some(store.map(ElementAccess))
 }
 
-/// Whether `load` stays within its memref even where the condition of `branch` does not hold.
-fn is_in_bounds(ir: &Ir, branch: scf::If, load: ElementAccess) -> bool {
-    let (place, known) = (Place::of(ir, load, true), Bounds::at(ir, branch));
+/// Whether `load` may run even where the condition of `branch` does not hold.
+fn may_load_anyway(ir: &Ir, branch: scf::If, load: ElementAccess) -> bool {
+    let place = Place::of(ir, load, true);
     !ir.is_defined_in(place.memref, branch)
-        && place.sums(ir).into_iter().enumerate().all(|(dim, index)| {
-            known.is_nonnegative(&index)
-                && known.at_most(&(index + 1), &bounds::dim(ir, place.memref, dim))
-        })
+        && effects::is_accessible(ir, branch.0, place.memref, &place.sums(ir))
 }

@@ -15,7 +15,7 @@ pub fn coalesce(ir: &mut Ir, op: Op) -> Result<Op> {
 }
 
 fn coalesce_nest(ir: &mut Ir, op: Op) -> Result<Op> {
-    let mut nest = vec![Counted::new(ir, op)?];
+    let mut nest = vec![Counted::normalize(ir, op)?];
     while let Some(inner) = perfectly_nested(ir, &nest) {
         nest.push(inner);
     }
@@ -23,6 +23,7 @@ fn coalesce_nest(ir: &mut Ir, op: Op) -> Result<Op> {
     if nest.len() == 1 {
         return Err(ir.error(outer, "this loop holds no perfectly nested loop with fixed bounds"));
     }
+    Counted::guard_ranges(ir, &nest)?;
     let (inits, affine) = (outer.inits(ir), outer.is_affine(ir));
     let b = &mut ir.before(outer);
     let axes: Vec<[Mixed; 3]> = nest.iter().map(|level| counted_axis(b, *level)).collect();

@@ -1,18 +1,23 @@
 //! The sequential loop that a transform is applied to.
 
+use super::domain::Limits;
+use super::imperfect::moves_freely;
 use super::subscripts::{as_index, widen_users};
 use super::{Range, legalize, make_sequential, to_scf};
+use crate::analysis::bounds::{self, Bounds};
 use crate::analysis::dependence::Dependences;
+use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith::{self};
 use crate::dialects::scf::{self, Loop};
 use crate::ir::{AffineExpr, Builder, Ir, Mixed, Op, Type, Use, Value, ValueMap, Values};
-use crate::rewrite::erase_dead;
 use crate::transforms::overlap;
 
 /// Index arithmetic is taken not to overflow, which a few steps of this size would belie.
 const HUGE_STEP: i64 = 1 << 56;
+/// What a step that is known only at run time is taken to stay below.
+const RUN_TIME_STEP: i64 = 1 << 24;
 
 /// An `scf.for` or `affine.for` that counts in signed `index` values.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +39,7 @@ impl std::ops::Deref for Counted {
 impl Counted {
     /// Refuses any op but a loop. A parallel one that is not to run on threads becomes a nest of
     /// `for` loops. One that counts in another integer type is made to count in `index`, in place.
-    pub fn new(ir: &mut Ir, op: Op) -> Result<Self> {
+    pub fn normalize(ir: &mut Ir, op: Op) -> Result<Self> {
         let Some(mut target) = ir.cast::<Loop>(op).filter(|target| target.rank(ir) > 0) else {
             return Err(ir.error(op, format!("needs a loop with bounds, not `{}`", ir.name(op))));
         };
@@ -72,7 +77,7 @@ impl Counted {
     }
 
     pub fn range(self, ir: &Ir) -> Range {
-        self.axis(ir, 0).expect("`new` made it count in `index`").into()
+        self.axis(ir, 0).expect("`normalize` made it count in `index`").into()
     }
 
     pub fn induction(self, ir: &Ir) -> Value {
@@ -87,7 +92,7 @@ impl Counted {
     pub fn only_inner(self, ir: &mut Ir) -> Result<Self> {
         let inner: Vec<Op> = ir.ops(self.body(ir)).filter(|&op| ir.is::<Loop>(op)).collect();
         if let [only] = inner[..] {
-            return Self::new(ir, only);
+            return Self::normalize(ir, only);
         }
         let message = format!("needs one loop directly inside this one, but finds {}", inner.len());
         Err(ir.error(self, message).help("give one entry for each loop of the nest, and no more"))
@@ -102,11 +107,17 @@ impl Counted {
             && carried.iter().chain(ir.results(inner)).all(|&value| ir.uses(value).len() == 1)
     }
 
+    /// The number nearest to `trips` by which a bound of this loop can move without overflow.
+    pub fn within_reach(self, ir: &Ir, trips: i64) -> i64 {
+        let most = (HUGE_STEP - 1) / self.range(ir).step.as_static().unwrap_or(RUN_TIME_STEP);
+        trips.clamp(-most.max(1), most.max(1))
+    }
+
     /// The step of a loop that takes `trips` of this one's at a time.
     pub fn step_times(self, b: &mut Builder, trips: i64) -> Result<Mixed> {
         let range = self.range(b);
-        if range.step.as_static().is_some_and(|step| step.checked_mul(trips).is_none()) {
-            return Err(b.error(self, format!("{trips} times the loop's step overflows")));
+        if self.within_reach(b, trips) != trips {
+            return Err(b.error(self, format!("{trips} times the loop's step could overflow")));
         }
         Ok(range.advance(b, 0.into(), trips))
     }
@@ -136,11 +147,37 @@ impl Counted {
 
     /// Puts the loop under a test that it has a trip, unless it surely has one.
     pub fn run_only_with_trips(self, ir: &mut Ir) {
-        let range = self.range(ir);
-        if !range.is_at_least(ir, self.into(), 1) {
-            let (has_trips, inits) = (range.has_trips(&mut ir.before(self)), self.inits(ir));
-            scf::If::around(ir, self.into(), has_trips, |_| inits);
+        Self::run_only_if_all_run(ir, self.0, &[self]);
+    }
+
+    /// Puts `target` under a test that each of `loops` has a trip, unless they surely have.
+    pub(super) fn run_only_if_all_run(ir: &mut Ir, target: Loop, loops: &[Self]) {
+        let mut ranges: Vec<Range> = loops.iter().map(|level| level.range(ir)).collect();
+        ranges.retain(|range| !range.is_at_least(ir, target.0, 1));
+        let (inits, b) = (target.inits(ir), &mut ir.before(target));
+        let tests: Values = ranges.iter().map(|range| range.has_trips(b)).collect();
+        if let Some(runs) = arith::all(b, tests) {
+            scf::If::around(ir, target.0, runs, |_| inits);
         }
+    }
+
+    /// Lets the ranges of the inner loops of `nest` be used outside it. One with a step or a divisor
+    /// that may not be positive has a meaning only if the loops around it run.
+    pub(super) fn guard_ranges(ir: &mut Ir, nest: &[Self]) -> Result<()> {
+        let is_doubtful = |level: &Self| {
+            let (range, known) = (level.range(ir), Bounds::at(ir, nest[0]));
+            !known.at_most(&1.into(), &bounds::sum(ir, range.step))
+                || !Limits::of(ir, &range).all().all(|bound| known.is_defined(bound))
+        };
+        let Some(last) = nest.iter().rposition(is_doubtful) else { return Ok(()) };
+        for &level in &nest[..last] {
+            if level.bound_operands(ir).iter().any(|&it| ir.is_defined_in(it, nest[0])) {
+                let message = "this loop's step or divisor may not be positive outside the nest";
+                return Err(ir.error(nest[last], message));
+            }
+            Self::run_only_if_all_run(ir, nest[0].0, &[level]);
+        }
+        Ok(())
     }
 
     /// The range with each upper bound lowered by `expr`, in which dim 0 is the step.
@@ -202,15 +239,19 @@ fn count_in_index(ir: &mut Ir, target: scf::For) -> Result<()> {
     casts.into_iter().for_each(|cast| ir.replace(cast, &[induction]));
     let mut wide = ValueMap::default();
     wide.insert(narrow, induction);
-    // Else an inner loop that computes nothing would go, though the verb is yet to look for it.
     if signed && (widen_users(ir, target.0, wide) || ir.uses(narrow).is_empty()) {
-        erase_dead(ir, target.0);
+        // Only arithmetic goes. A verb may yet look for a loop or a load that nothing uses.
+        for op in ir.walk(target).into_iter().skip(1).rev() {
+            if ir.is_unused(op) && moves_freely(ir, op) && effects::is_removable(ir, op) {
+                ir.erase(op);
+            }
+        }
     }
     Ok(())
 }
 
 /// Tests before a loop all the memrefs that its dependences take to be apart.
 pub fn test_overlap(ir: &mut Ir, op: Op) -> Result<Op> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     target.check_dependences(ir, |_, _| Ok(target.into()))
 }

@@ -4,8 +4,8 @@
 //! innermost, so together the loops enforce every row. It also takes what Fourier-Motzkin elimination
 //! of the loops inside it leaves. Those rows are implied, and only keep it from running in vain.
 
-use super::{Counted, Range, is_if, without_redundant};
-use crate::analysis::bounds::{self, Bounds, Row, Sum, System, Term};
+use super::{Counted, Range, is_if};
+use crate::analysis::bounds::{self, Row, Sum, System, Term};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::{self, Extremum};
@@ -149,6 +149,7 @@ impl Domain {
             }
             rows.extend(own);
         }
+        Counted::guard_ranges(ir, loops)?;
         Ok(Self { rows })
     }
 
@@ -191,49 +192,6 @@ fn project(rows: &[&Sum], hidden: &[Value]) -> Vec<Sum> {
         sum
     };
     system.inequalities().iter().map(to_sum).collect()
-}
-
-/// Drops in `root` the bounds that never bind, the loops that never run and the branches that are
-/// never taken.
-pub fn prune(ir: &mut Ir, root: Op) -> Result<()> {
-    for op in ir.walk(root) {
-        if ir.is_erased(op) {
-            continue;
-        }
-        if is_if(ir, op) {
-            prune_branch(ir, op);
-        } else if let Some(target) = Counted::already(ir, op) {
-            prune_bounds(ir, target)?;
-        }
-    }
-    Ok(())
-}
-
-/// As [`prune`], for one loop. Gives the loop, if it may run.
-pub fn prune_bounds(ir: &mut Ir, target: Counted) -> Result<Option<Counted>> {
-    let (op, range) = (Op::from(target), target.range(ir));
-    let (limits, known) = (Limits::of(ir, &range), Bounds::at(ir, op));
-    if limits.upper.iter().any(|end| limits.lower.iter().any(|start| known.at_most(end, start))) {
-        ir.replace(op, &target.inits(ir));
-        return Ok(None);
-    }
-    if limits.all().count() == 2 {
-        return Ok(Some(target));
-    }
-    let Range { lower, upper, step } = limits.build(&mut ir.before(op), range.step);
-    let lower = without_redundant(ir, op, &lower, Extremum::Max);
-    let upper = without_redundant(ir, op, &upper, Extremum::Min);
-    target.set_range(ir, &Range { lower, upper, step }).map(Some)
-}
-
-fn prune_branch(ir: &mut Ir, op: Op) -> Option<()> {
-    let ((sums, is_direct), known) = (bounds::branch_condition(ir, op)?, Bounds::at(ir, op));
-    let holds = sums.iter().all(|sum| known.is_nonnegative(sum));
-    (holds || sums.iter().any(|sum| known.at_most(sum, &(-1).into()))).then_some(())?;
-    let taken = ir.entry(ir.regions(op)[usize::from(holds != is_direct)]);
-    let results = taken.map(|block| ir.inline_block(block, &[], Point::Before(op)));
-    ir.replace(op, &results.unwrap_or_default());
-    Some(())
 }
 
 /// The one of `sums` that follows the most loops, as the end of a tile does.

@@ -14,7 +14,7 @@ use crate::rewrite::erase_dead;
 /// Expands along the loops from `along` inwards, or else along the one around `op`, if any. A value that
 /// ends up in an element which nothing else touches meanwhile is kept there, and needs no buffer.
 pub fn expand(ir: &mut Ir, op: Op, along: Option<Op>) -> Result<Op> {
-    let mut target = Counted::new(ir, op)?;
+    let mut target = Counted::normalize(ir, op)?;
     let along = along.or_else(|| Some(ir.enclosing::<Loop>(target)?.0));
     let nest = match along.filter(|&along| along != op) {
         Some(along) => loops_between(ir, along, target.into())?,

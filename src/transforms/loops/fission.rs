@@ -24,7 +24,7 @@ struct Part {
 /// Splits the loop into as many as its dependences allow. With `around`, an op inside, only that
 /// op's loop is set apart from what comes before and after it. Returns the loops in order.
 pub fn fission(ir: &mut Ir, op: Op, around: Option<Op>) -> Result<Vec<Op>> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let around = around.map(|inner| {
         let top = ir.ancestor_in(target.body(ir), inner);
         top.ok_or_else(|| ir.error(inner, "this op is not in the loop"))
@@ -110,7 +110,7 @@ fn statements(ir: &Ir, target: Counted, dependences: &Dependences) -> Vec<Part> 
 }
 
 /// Whether `op` gives the same wherever in the loop it runs.
-fn can_repeat(ir: &Ir, op: Op, dependences: &Dependences) -> bool {
+pub(super) fn can_repeat(ir: &Ir, op: Op, dependences: &Dependences) -> bool {
     let accesses = dependences.accesses();
     let mut own = accesses.iter().filter(|access| access.op == op);
     ir.regions(op).is_empty()

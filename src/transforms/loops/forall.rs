@@ -1,7 +1,7 @@
 //! Changing a parallel loop on buffers for another kind of loop.
 
 use super::parallelize::declare_parallel;
-use super::{Counted, make_sequential, to_scf_parallel};
+use super::{make_sequential, to_scf_parallel};
 use crate::diagnostic::Result;
 use crate::dialects::scf::{self, Loop};
 use crate::ir::{Ir, Op, Values};
@@ -18,7 +18,7 @@ fn plain_parallel(ir: &Ir, op: Op) -> Result<Loop> {
 
 /// Replaces a parallel loop by an `scf.parallel`, or a `for` loop by the parallel loop of its dialect.
 pub fn to_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
-    if Counted::already(ir, op).is_some() {
+    if ir.cast::<Loop>(op).is_some_and(|it| it.is_sequential(ir)) {
         return declare_parallel(ir, op);
     }
     Ok(to_scf_parallel(ir, plain_parallel(ir, op)?))

@@ -8,9 +8,7 @@ use crate::analysis::dependence::Dependences;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
-use crate::dialects::func::Func;
-use crate::dialects::vector::Mask;
-use crate::ir::{Ir, Op, Point, Traits, Values};
+use crate::ir::{Ir, Op, Point, Values};
 use crate::transforms::materialize::build_sums;
 use crate::transforms::motion::may_run_early;
 use crate::transforms::overlap;
@@ -19,7 +17,7 @@ use crate::transforms::overlap;
 /// the second, each if it has one. Without a `shift`, the least that is legal is taken.
 pub fn fuse(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> {
     let (first, second) = if ir.is_before(op, other) { (op, other) } else { (other, op) };
-    let (first, second) = (Counted::new(ir, first)?, Counted::new(ir, second)?);
+    let (first, second) = (Counted::normalize(ir, first)?, Counted::normalize(ir, second)?);
     if [first, second].iter().any(|it| it.range(ir).step != 1.into() || !it.inits(ir).is_empty()) {
         let message = "loops with other bounds or a dependence need steps of 1, and no results";
         return Err(ir.error(first, message));
@@ -35,6 +33,9 @@ pub fn fuse(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> 
     let lag = dependences.lag([first.induction(ir), second.induction(ir)]);
     let lag = lag.map_err(|broken| broken.refusal(ir, "would be reversed at any shift"))?;
     let shift = shift.map_or(lag, |shift| shift as i64);
+    if first.within_reach(ir, shift) != shift {
+        return Err(ir.error(second, format!("a shift of {shift} could overflow the new bounds")));
+    }
     if shift < lag {
         return Err(ir.error(second, format!("a dependence needs a shift of at least {lag}")));
     }
@@ -58,7 +59,7 @@ pub fn fuse(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Result<Op> 
         Values::new()
     });
     both.into_iter().for_each(|old| ir.replace_with(old, new));
-    domain::prune(ir, new.0)?;
+    super::prune(ir, new.0)?;
     ir.follow(new.0).pop().map_or(Ok(new.0), |new| tidy(ir, new))
 }
 
@@ -104,23 +105,4 @@ fn outermost(ir: &mut Ir, place: Counted, sides: [&Vec<Sum>; 2], extremum: Extre
     // Any one sum of a bound is at least as wide as the bound.
     let either = sides.map(|sums| sums[0].clone());
     vec![domain::build_extremum(&mut ir.before(place), &either, extremum)]
-}
-
-/// Puts an op into a loop of its own, whose one trip is `index`.
-pub fn enclose(ir: &mut Ir, op: Op, index: i64) -> Result<Op> {
-    let is_statement = ir.results(op).is_empty()
-        && !ir.has(op, Traits::TERMINATOR)
-        && !ir.has(op, Traits::ISOLATED)
-        && ir.enclosing::<Func>(op).is_some()
-        && !ir.parent(op).is_some_and(|it| ir.has(it, Traits::TERMINATOR) || ir.is::<Mask>(it));
-    if !is_statement || index == i64::MAX {
-        return Err(ir.error(op, "needs an op in a function, with no results"));
-    }
-    let (limits, b) =
-        (Limits { lower: vec![index.into()], upper: vec![(index + 1).into()] }, &mut ir.before(op));
-    let new = limits.build(b, 1.into()).create_loop(b, true, &[], |b, _, _| {
-        b.ir.insert(op, b.point);
-        Values::new()
-    });
-    Ok(new.0)
 }

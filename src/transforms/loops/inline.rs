@@ -3,7 +3,7 @@
 use super::legalize;
 use crate::diagnostic::Result;
 use crate::dialects::func::{Call, Func, Return};
-use crate::dialects::scf;
+use crate::dialects::{memref, scf};
 use crate::ir::{Ir, Module, Op, OpRef, Point, Symbols, ValueMap, Values};
 
 /// Inlines each of `ops` that is a call, and the calls to defined functions in each that is not.
@@ -43,9 +43,21 @@ fn callee(module: &Module, symbols: &Symbols, at: OpRef) -> Result<OpRef> {
     });
     match definition {
         None => Err(ir.error(at.op, format!("`@{name}` has no body"))),
+        Some((found, _)) if would_pile_up(module, at, found) => {
+            Err(ir
+                .error(at.op, format!("the stack buffers of `@{name}` would pile up in this loop")))
+        }
         Some((found, None)) if Call(at.op).no_inline(ir).is_none() => Ok(found),
         Some(_) => Err(ir.error(at.op, format!("`@{name}` or this call is marked `no_inline`"))),
     }
+}
+
+/// Whether `call` may be repeated by branches or an `scf.while`, which unlike a return free no `memref.alloca`.
+fn would_pile_up(module: &Module, call: OpRef, function: OpRef) -> bool {
+    let (ir, callee) = (module.unit(call.unit), module.unit(function.unit));
+    let has_branches = |op: Op| ir.regions(op).iter().any(|&region| ir.blocks(region).len() > 1);
+    ir.ancestry(call.op).any(|op| has_branches(op) || ir.is::<scf::While>(op))
+        && callee.descendants(function.op).any(|op| callee.is::<memref::Alloca>(op))
 }
 
 fn replace_call(ir: &mut Ir, call: Op, from: &Ir, function: Func) -> Result<()> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::copies::copy_trip;
 use super::domain::{self, Limits};
-use super::perfect::moves_freely;
+use super::imperfect::moves_freely;
 use super::tensors::detach;
 use super::unroll::{Unrolled, forward_to_copies, in_groups};
 use super::{Counted, carry_cells, copy_branches, copy_loop, is_if};
@@ -21,7 +21,7 @@ use crate::ir::{Block, Builder, Ir, Op, Traits, Value, ValueMap, Values};
 /// Runs `factor` trips of the loop side by side, so that they share its inner loops. They go op by
 /// op if they may, which lets them share loads, and else take turns between one loop and the next.
 pub fn unroll_and_jam(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let width = i64::try_from(factor).unwrap_or(i64::MAX);
     let (cells, pace) = target.check_dependences(ir, |ir, dependences| {
         let cells = reduction::cells(ir, target.0, dependences);

@@ -1,7 +1,7 @@
 //! Reorders the iterations of a nest: interchange and tiling.
 
 use super::domain::{self, Domain, Limits, mentions, variable};
-use super::perfect::{clear_between, moves_freely, swap_triangle};
+use super::imperfect::{clear_between, moves_freely, swap_triangle};
 use super::{Counted, Range, legalize};
 use crate::analysis::dependence::Threaded;
 use crate::analysis::reduction;
@@ -27,7 +27,7 @@ struct Nest {
 impl Nest {
     /// The `depth` loops from `op` inwards. Statements between them get loops of their own.
     fn new(ir: &mut Ir, op: Op, depth: usize) -> Result<Self> {
-        let mut loops = vec![Counted::new(ir, op)?];
+        let mut loops = vec![Counted::normalize(ir, op)?];
         for level in 1..depth {
             loops.push(loops[level - 1].only_inner(ir)?);
         }
@@ -85,7 +85,7 @@ impl Nest {
         self.release(ir, Point::Before(outer.into()));
         let mut operands = self.loops.iter().flat_map(|level| level.bound_operands(ir));
         if operands.all(|&value| !ir.is_defined_in(value, outer)) {
-            return Ok(None);
+            return Counted::guard_ranges(ir, &self.loops).map(|()| None);
         }
         let domain = Domain::of(ir, &self.loops)?;
         self.between.retain(|&op| ir.contains(outer, op));
@@ -182,7 +182,7 @@ pub fn interchange(ir: &mut Ir, op: Op, order: &[usize]) -> Result<Op> {
             format!("{order:?} is not an order of the loops 0 to {}", order.len().max(1) - 1);
         return Err(Error::new(message));
     }
-    let mut outer = Counted::new(ir, op)?;
+    let mut outer = Counted::normalize(ir, op)?;
     if order.is_sorted() {
         (1..order.len()).try_fold(outer, |level, _| level.only_inner(ir))?;
         return Ok(outer.into());
@@ -229,7 +229,7 @@ pub fn interchange(ir: &mut Ir, op: Op, order: &[usize]) -> Result<Op> {
 fn prune_inside(ir: &mut Ir, root: Op) -> Result<()> {
     let loops = ir.find::<Loop>(root);
     let kept = ir.transaction(|ir| {
-        domain::prune(ir, root).map_err(Some)?;
+        super::prune(ir, root).map_err(Some)?;
         loops.iter().all(|it| !ir.follow(it.0).is_empty()).then_some(()).ok_or(None)
     });
     kept.or_else(|error| error.map_or(Ok(()), Err))
@@ -247,8 +247,9 @@ pub fn tile(ir: &mut Ir, op: Op, sizes: &[Mixed]) -> Result<TiledNest> {
     let mut nest = Nest::new(ir, op, depth)?;
     let op = Op::from(nest.loops[0]);
     let (outer, inductions) = (nest.loops[0], nest.inductions(ir));
+    let tiled = nest.loops.iter().copied().zip(sizes).filter(|&(_, size)| size > 0);
     let tiled: Vec<(Counted, i64)> =
-        nest.loops.iter().copied().zip(sizes).filter(|&(_, size)| size > 0).collect();
+        tiled.map(|(level, size)| (level, level.within_reach(ir, size))).collect();
     if depth > 1 {
         allow_reordering(ir, outer)?;
         let moved: Values = tiled.iter().map(|(level, _)| level.induction(ir)).collect();

@@ -1,5 +1,6 @@
 //! Runs a loop's iterations on threads.
 
+use super::to_scf::build_parallel_bounds;
 use super::{Counted, build_bounds, carry_cells, legalize, promote_scalars};
 use crate::analysis::dependence::{Independence, independence};
 use crate::analysis::reduction::{self, Reduction};
@@ -19,7 +20,7 @@ pub fn parallelize(ir: &mut Ir, op: Op) -> Result<Op> {
         target = Loop(ir.follow(op)[0]);
     }
     let op = target.0;
-    let counted = target.is_sequential(ir).then(|| Counted::new(ir, op)).transpose()?;
+    let counted = target.is_sequential(ir).then(|| Counted::normalize(ir, op)).transpose()?;
     let Independence { overlaps, cells } = independence(ir, target)?;
     if let Some(counted) = counted {
         overlap::run_when_apart(ir, op, &overlaps)?;
@@ -32,7 +33,7 @@ pub fn parallelize(ir: &mut Ir, op: Op) -> Result<Op> {
 
 /// Replaces a `for` loop whose iterations share nothing by a parallel one, which runs in order.
 pub(super) fn declare_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let Independence { overlaps, cells } = independence(ir, target.0)?;
     if !cells.is_empty() || !ir.results(target).is_empty() {
         return Err(ir.error(target, "the loop is a reduction").help("`parallelize` takes those"));
@@ -44,9 +45,9 @@ pub(super) fn declare_parallel(ir: &mut Ir, op: Op) -> Result<Op> {
 /// Replaces a parallel loop that has no results by an `scf.parallel`.
 pub fn to_scf_parallel(ir: &mut Ir, old: Loop) -> Op {
     let b = &mut ir.before(old);
-    let [lower, upper, steps] = build_bounds(b, old);
+    let (rank, [lower, upper, steps]) = (old.rank(b), build_parallel_bounds(b, old));
     let new = scf::Parallel::create(b, &lower, &upper, &steps, |b, inductions| {
-        b.ir.inline_block(old.body(b), inductions, b.point);
+        b.ir.inline_block(old.body(b), &inductions[..rank], b.point);
     });
     if old.runs_on_threads(ir) {
         Loop(new.0).run_on_threads(ir);

@@ -17,7 +17,7 @@ pub struct Peeled {
 
 /// Afterwards `induction + step <= upper` holds in the loop, and tile sizes there are the step.
 pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let op = Op::from(target);
     let range = target.range(ir);
     if range.has_whole_steps(ir) {
@@ -58,7 +58,7 @@ pub fn peel(ir: &mut Ir, op: Op) -> Result<Peeled> {
 
 /// Runs the loop's first trip before it, under an `scf.if` that is then the `rest`.
 pub fn peel_first(ir: &mut Ir, op: Op) -> Result<Peeled> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let op = Op::from(target);
     let (range, inits, body) = (target.range(ir), target.inits(ir), target.body(ir));
     let b = &mut ir.before(op);

@@ -12,7 +12,7 @@ use crate::analysis::dependence::ElementAccess;
 use crate::analysis::self_overlap::SelfOverlap;
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
-use crate::dialects::{arith, scf};
+use crate::dialects::scf::Loop;
 use crate::ir::{Builder, Ir, Op, Point, ValueMap, Values};
 
 /// The most iterations that lie between neighbours.
@@ -72,14 +72,8 @@ pub fn promote(ir: &mut Ir, access: ElementAccess, above: Op, order: &[usize]) -
         copy(b, &dims, limits, places, &mut ValueMap::default(), &mut loops);
         loops.reverse();
         let mut doubtful = nest.clone();
-        doubtful.retain(|level| {
-            (limits != whole || !dims.contains(level)) && !level.range(ir).is_at_least(ir, above, 1)
-        });
-        let b = &mut ir.before(loops[0]);
-        let tests: Values = doubtful.iter().map(|level| level.range(b).has_trips(b)).collect();
-        if let Some(runs) = arith::all(b, tests) {
-            scf::If::around(ir, loops[0], runs, |_| Values::new());
-        }
+        doubtful.retain(|level| limits != whole || !dims.contains(level));
+        Counted::run_only_if_all_run(ir, Loop(loops[0]), &doubtful);
         legalize(ir, loops[0])?;
         Ok(loops[0])
     };

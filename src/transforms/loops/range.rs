@@ -88,6 +88,14 @@ impl Range {
         self.upper.build_extremum(b, Extremum::Min)
     }
 
+    /// The index of the last trip, if there is one.
+    pub(super) fn last(&self, b: &mut Builder) -> Sum {
+        let [start, end, step] =
+            [self.start(b), self.end(b), self.step].map(|it| bounds::sum(b, it));
+        let steps = Sum::binary(AffineOp::FloorDiv, end.above(&start, 1), step.clone());
+        start + Sum::binary(AffineOp::Mul, steps, step)
+    }
+
     /// Builds the test that `index` is below the upper bound.
     pub fn reaches(&self, b: &mut Builder, index: Mixed) -> Value {
         let end = self.end(b);

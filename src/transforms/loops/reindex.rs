@@ -6,7 +6,7 @@ use super::{Counted, legalize, normalize_operands};
 use crate::analysis::bounds::{self, Sum};
 use crate::diagnostic::Result;
 use crate::dialects::scf::Axis;
-use crate::ir::{AffineOp, Ir, Op};
+use crate::ir::{Ir, Op};
 use crate::rewrite::erase_dead;
 use crate::transforms::materialize::build_sums;
 
@@ -19,9 +19,9 @@ pub fn skew(ir: &mut Ir, op: Op, outer: Op, factor: i64) -> Result<Op> {
         let message = format!("needs a loop around this one, and a factor up to {LARGEST_FACTOR}");
         return Err(ir.error(op, message));
     }
-    let op = Counted::new(ir, op)?.into();
-    let offset = variable(Counted::new(ir, outer)?.induction(ir)) * factor;
-    let target = Counted::new(ir, ir.follow(op)[0])?;
+    let op = Counted::normalize(ir, op)?.into();
+    let offset = variable(Counted::normalize(ir, outer)?.induction(ir)) * factor;
+    let target = Counted::normalize(ir, ir.follow(op)[0])?;
     let range = target.range(ir);
     let skewed = Limits::of(ir, &range).shifted(&offset).build(&mut ir.before(target), range.step);
     let target = target.set_range(ir, &skewed)?;
@@ -30,7 +30,7 @@ pub fn skew(ir: &mut Ir, op: Op, outer: Op, factor: i64) -> Result<Op> {
 
 /// Runs the iterations from the last to the first.
 pub fn reverse(ir: &mut Ir, op: Op) -> Result<Op> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     allow_reordering(ir, target)?;
     target.check_reordering(ir, |ir, dependences| match dependences.carried(false) {
         Some(broken) => Err(broken.refusal(ir, "would be reversed with the loop")),
@@ -48,10 +48,8 @@ pub fn reverse(ir: &mut Ir, op: Op) -> Result<Op> {
         let target = target.set_range(ir, &mirrored)?;
         return substitute(ir, target, variable(target.induction(ir)) * -1);
     }
-    let [start, end, step] =
-        [range.start(b), range.end(b), range.step].map(|it| bounds::sum(b, it));
-    let steps = Sum::binary(AffineOp::FloorDiv, end.above(&start, 1), step.clone());
-    let ends = start * 2 + Sum::binary(AffineOp::Mul, steps, step);
+    let start = range.start(b);
+    let ends = bounds::sum(b, start) + range.last(b);
     substitute(ir, target, ends - variable(target.induction(ir)))
 }
 

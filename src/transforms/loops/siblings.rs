@@ -19,6 +19,9 @@ pub fn fuse_sibling(ir: &mut Ir, op: Op, other: Op, shift: Option<usize>) -> Res
     if may_shift && shift.is_some() {
         return fuse(ir, op, other, shift);
     }
+    if are_siblings && shift > Some(0) {
+        return Err(ir.error(op, "only `for` loops can be shifted"));
+    }
     match ir.transaction(|ir| fuse_independent(ir, op, other)) {
         Err(_) if may_shift && !has_results => fuse(ir, op, other, None),
         outcome => outcome,

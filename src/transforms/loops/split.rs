@@ -3,7 +3,7 @@
 
 use super::domain::{self, Limits, isolate, mentions, most_local, variable};
 use super::{Counted, is_if, legalize};
-use crate::analysis::bounds::{self, Sum};
+use crate::analysis::bounds::{self, Bounds, Sum};
 use crate::analysis::dependence::{Access, Dependences, ElementAccess, stride};
 use crate::diagnostic::Result;
 use crate::dialects::affine::Extremum;
@@ -53,7 +53,7 @@ fn cut(ir: &mut Ir, mut target: Counted, part: &Limits) -> Result<Pieces> {
     }
     let mut pruned = |piece: Option<Counted>| -> Result<Option<Op>> {
         let Some(piece) = piece else { return Ok(None) };
-        Ok(domain::prune_bounds(ir, piece)?.map(Op::from))
+        Ok(super::prune_bounds(ir, piece)?.map(Op::from))
     };
     Ok(Pieces {
         before: pruned(others[0])?,
@@ -64,19 +64,22 @@ fn cut(ir: &mut Ir, mut target: Counted, part: &Limits) -> Result<Pieces> {
 
 fn cut_and_prune(ir: &mut Ir, target: Counted, part: &Limits) -> Result<Pieces> {
     let pieces = cut(ir, target, part)?;
-    pieces.all().into_iter().try_for_each(|piece| domain::prune(ir, piece))?;
+    pieces.all().into_iter().try_for_each(|piece| super::prune(ir, piece))?;
     let live = |piece: Option<Op>| ir.follow(piece?).pop();
     Ok(Pieces { before: live(pieces.before), main: live(pieces.main), after: live(pieces.after) })
 }
 
 /// Cuts a loop in two after a number of trips.
 pub fn split(ir: &mut Ir, op: Op, point: SplitPoint) -> Result<Pieces> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let (range, b) = (target.range(ir), &mut ir.before(target));
     let [start, end, step] =
         [range.start(b), range.end(b), range.step].map(|it| bounds::sum(b, it));
     let trips = match point {
-        SplitPoint::After(trips) => bounds::sum(b, trips),
+        SplitPoint::After(trips) => match b.constant_int(trips) {
+            Some(trips) => target.within_reach(b, trips).into(),
+            None => bounds::sum(b, trips),
+        },
         SplitPoint::Multiple(..=0) => return Err(b.error(target, "`multiple` must be positive")),
         SplitPoint::Multiple(group) => {
             let all = Sum::binary(AffineOp::CeilDiv, end - start.clone(), step.clone());
@@ -91,7 +94,7 @@ pub fn split(ir: &mut Ir, op: Op, point: SplitPoint) -> Result<Pieces> {
 }
 
 fn with_unit_step(ir: &mut Ir, op: Op) -> Result<Counted> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     domain::lift_indices(ir, target.into());
     match target.range(ir).step {
         Mixed::Static(1) => Ok(target),
@@ -118,10 +121,15 @@ fn interior(ir: &Ir, target: Counted) -> Limits {
     for branch in ir.descendants(target).filter(|&op| is_if(ir, op)) {
         let Some((rows, _)) = bounds::branch_condition(ir, branch) else { continue };
         let rows = rows.iter().filter_map(|row| isolate(row, target.induction(ir)));
-        let is_fixed = |row: &(i64, Sum)| !mentions(&row.1, |it| ir.is_defined_in(it, target));
-        rows.filter(is_fixed).for_each(|(factor, rest)| part.add_row(factor, rest));
+        let rows = rows.filter(|row| is_known_before(ir, &row.1, target));
+        rows.for_each(|(factor, rest)| part.add_row(factor, rest));
     }
     part
+}
+
+fn is_known_before(ir: &Ir, sum: &Sum, target: Counted) -> bool {
+    !mentions(sum, |value| ir.is_defined_in(value, target))
+        && Bounds::at(ir, target).is_defined(sum)
 }
 
 /// The trip in which a write that moves with the loop meets a read that does not.
@@ -131,8 +139,7 @@ fn pivot(ir: &Ir, target: Counted) -> Option<Sum> {
         write.spans.iter().zip(&read.spans).find_map(|(moving, fixed)| {
             let (moving, fixed) = (&moving.as_ref()?.start, &fixed.as_ref()?.start);
             let (factor @ (1 | -1), rest) = isolate(moving, induction)? else { return None };
-            Some((fixed.clone() - rest) * factor)
-                .filter(|trip| !mentions(trip, |value| ir.is_defined_in(value, target)))
+            Some((fixed.clone() - rest) * factor).filter(|trip| is_known_before(ir, trip, target))
         })
     };
     let accesses = dependences.accesses();
@@ -145,7 +152,7 @@ fn pivot(ir: &Ir, target: Counted) -> Option<Sum> {
 /// Splits each loop in `op` whose range changes with it into the part that all its trips share and
 /// the rest. In a tile, that parts a triangle into a rectangle and a small triangle.
 pub fn split_inner(ir: &mut Ir, op: Op) -> Result<bool> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     domain::lift_indices(ir, target.into());
     split_in(ir, target.into(), &mut vec![target])
 }
@@ -159,7 +166,7 @@ fn split_in(ir: &mut Ir, op: Op, varying: &mut Vec<Counted>) -> Result<bool> {
         let splits = part != Limits::default() && inner.range(ir).step == 1.into();
         changed |= splits;
         for piece in if splits { cut(ir, inner, &part)?.all() } else { vec![inner.into()] } {
-            let (piece, depth) = (Counted::new(ir, piece)?, varying.len());
+            let (piece, depth) = (Counted::normalize(ir, piece)?, varying.len());
             let limits = Limits::of(ir, &piece.range(ir));
             if limits.all().any(|bound| varies(ir, bound, varying)) {
                 varying.push(piece);

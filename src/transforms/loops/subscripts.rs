@@ -96,7 +96,11 @@ pub(super) fn as_index(ir: &mut Ir, value: Value, signed: bool) -> Value {
     let extends = arith::cast_def(ir.ty(value), Type::INDEX, signed);
     let is_cast = |&op: &Op| Some(ir.def(op)) == extends && ir.ty(ir.result(op)).is_index();
     let casts: Vec<Op> = ir.users(value).filter(is_cast).collect();
-    let wide = arith::cast(&mut ir.at(point), value, Type::INDEX, signed);
-    casts.into_iter().for_each(|cast| ir.replace(cast, &[wide]));
-    wide
+    // No cast is erased, as the caller may hold its result.
+    let Some((&first, others)) = casts.split_first() else {
+        return arith::cast(&mut ir.at(point), value, Type::INDEX, signed);
+    };
+    ir.insert(first, point);
+    others.iter().for_each(|&cast| ir.replace_uses(ir.result(cast), ir.result(first)));
+    ir.result(first)
 }

@@ -15,7 +15,6 @@ use crate::diagnostic::Result;
 use crate::dialects::arith::FastMath;
 use crate::dialects::linalg::{Generic, Index, IteratorType, Structured};
 use crate::dialects::shaped::{self, Slice};
-use crate::dialects::{arith, scf};
 use crate::ir::{AffineExpr, AffineMap, Builder, Ir, Mixed, Op, Value, ValueMap, Values};
 use crate::transforms::fastmath;
 use crate::transforms::materialize::build_sums;
@@ -84,6 +83,7 @@ pub fn to_linalg(ir: &mut Ir, op: Op) -> Result<Op> {
     let loops = make_perfect(ir, op)?;
     let (outer, rank) = (loops[0], loops.len());
     lift_indices(ir, outer.into());
+    Counted::guard_ranges(ir, &loops)?;
     for level in &loops {
         let is_ragged = level.bound_operands(ir).iter().any(|&it| ir.is_defined_in(it, outer));
         if is_ragged || level.range(ir).step != 1.into() || !level.inits(ir).is_empty() {
@@ -111,13 +111,7 @@ pub fn to_linalg(ir: &mut Ir, op: Op) -> Result<Op> {
         return Err(ir.error(loops[dim], "no subscript is this loop's variable alone"));
     }
 
-    let mut doubtful = loops.clone();
-    doubtful.retain(|level| !level.range(ir).is_at_least(ir, outer.into(), 1));
-    let b = &mut ir.before(outer);
-    let tests: Values = doubtful.iter().map(|level| level.range(b).has_trips(b)).collect();
-    if let Some(runs) = arith::all(b, tests) {
-        scf::If::around(ir, outer.into(), runs, |_| Values::new());
-    }
+    Counted::run_only_if_all_run(ir, outer.0, &loops);
     let (b, mut starts, mut trips) = (&mut ir.before(outer), vec![], vec![]);
     for range in loops.iter().map(|level| level.range(b)).collect::<Vec<_>>() {
         let [start, end] = [range.start(b), range.end(b)].map(|it: Mixed| bounds::sum(b, it));

@@ -87,16 +87,22 @@ fn convert_parallel(b: &mut Builder, parallel: affine::Parallel) -> Result<Op> {
     };
     let identity = |(combiner, &ty): (&Combiner, &Type)| arith::splat(b, combiner.identity(ty), ty);
     let inits: Values = combiners.iter().zip(&types).map(identity).collect();
-    let mut lists = build_bounds(b, Loop(parallel.0));
-    if lists[0].is_empty() {
-        // `scf.parallel` needs an induction variable.
-        lists = [0, 1, 1].map(|known| [arith::index(b, known)][..].into());
+    let lists = build_parallel_bounds(b, Loop(parallel.0));
+    if Loop(parallel.0).rank(b) == 0 {
         b.add_argument(body, Type::INDEX);
     }
     let (end, values) = (b.terminator(body), Loop(parallel.0).yielded(b));
     scf::Reduce::create(&mut b.before(end), &values, |b, at, x, y| combiners[at].combine(b, x, y));
     b.erase(end);
     Ok(scf::Parallel::build(b, &lists[0], &lists[1], &lists[2], &inits, &types).0)
+}
+
+/// The bounds for an `scf.parallel`, which needs an induction variable even if `old` has none.
+pub(super) fn build_parallel_bounds(b: &mut Builder, old: Loop) -> [Values; 3] {
+    match old.rank(b) {
+        0 => [0, 1, 1].map(|known| [arith::index(b, known)][..].into()),
+        _ => build_bounds(b, old),
+    }
 }
 
 fn convert_access(b: &mut Builder, access: affine::MemoryOp) -> Op {

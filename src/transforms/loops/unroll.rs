@@ -20,7 +20,7 @@ pub struct Unrolled {
 
 /// Makes each trip of the loop do `factor` trips' work. Handles to its ops then name all copies.
 pub fn unroll(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let op = Op::from(target);
     let body = target.body(ir);
     in_groups(ir, target, factor, |b, inductions, carried| {
@@ -38,7 +38,7 @@ pub fn unroll(ir: &mut Ir, op: Op, factor: usize) -> Result<Unrolled> {
 /// Replaces a loop with a bounded number of trips by a copy of its body for each. The copy for a
 /// trip that may not happen is under an `scf.if`.
 pub fn unroll_fully(ir: &mut Ir, op: Op) -> Result<()> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let op = Op::from(target);
     let (range, body) = (target.range(ir), target.body(ir));
     let Some((sure, most)) = range.trips(ir, op) else {

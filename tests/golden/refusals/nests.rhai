@@ -90,3 +90,41 @@ let idle = parse(`func.func @f(%a: memref<8xi32> {llvm.noalias}, %b: memref<8xi3
   return
 }`).match_op("affine.for")[0];
 expect::refusal(|| idle.tile([2, 2]));
+
+let twins = parse(`func.func @f(%n: index, %a: memref<8xi32> {llvm.noalias}, %b: memref<8xi32>, %x: i32) {
+  affine.for %i = 0 to %n { affine.store %x, %a[%i] : memref<8xi32> }
+  affine.for %i = 0 to %n { affine.store %x, %b[%i] : memref<8xi32> }
+  scf.forall (%i) in (8) { memref.store %x, %a[%i] : memref<8xi32> }
+  scf.forall (%i) in (8) { memref.store %x, %b[%i] : memref<8xi32> }
+  return
+}`);
+let counted = twins.match_op("affine.for");
+let parallel = twins.match_op("scf.forall");
+expect::refusal(|| counted[0].fuse_sibling(counted[1], #{shift: 1 << 60}));
+expect::refusal(|| parallel[0].fuse_sibling(parallel[1], #{shift: 1}));
+
+let dividing = parse(`func.func @f(%n: index, %a: memref<8x8x8xi32>, %x: i32) {
+  affine.for %i = 0 to 8 {
+    affine.for %j = affine_map<(i) -> (i)>(%i) to %n {
+      affine.for %k = 0 to affine_map<()[n] -> (8 floordiv n)>()[%n] {
+        affine.store %x, %a[%i, %j, %k] : memref<8x8x8xi32>
+      }
+    }
+  }
+  return
+}`).match_op("affine.for")[0];
+expect::refusal(|| dividing.interchange([2, 0, 1]));
+
+let repeating = parse(`func.func private @g(%n: index) {
+  %buffer = memref.alloca(%n) : memref<?xi32>
+  return
+}
+func.func @f(%n: index, %again: i1) {
+  cf.br ^loop
+^loop:
+  func.call @g(%n) : (index) -> ()
+  cf.cond_br %again, ^loop, ^end
+^end:
+  return
+}`);
+expect::refusal(|| repeating.match_op("func.call").inline());

@@ -109,6 +109,14 @@ fn scalable_vectors_at_each_length() {
 }
 
 #[test]
+fn scalable_reshapes_at_each_length() {
+    let (mut module, vscales) = (load("reshapes"), [1, 2, 4]);
+    let expected = vscales.map(|it| interpreted(&module, it));
+    lower::lower(&mut module, &Target::new(None, Some("generic-sve"), None).unwrap()).unwrap();
+    assert_eq!(under_qemu(&module, "generic-sve", &vscales), expected);
+}
+
+#[test]
 fn math_has_the_same_bits_on_aarch64() {
     let lowered = |target: &Target| {
         let mut module = load("math");
@@ -183,4 +191,25 @@ fn the_jit_uses_no_extension_that_the_host_lacks() {
     let mut intel = Command::new("qemu-x86_64");
     intel.args(["-cpu", "Haswell", LANECRAFT, "exec", "-", "--cpu", "znver2", "8xi8", "8xi8"]);
     run(&mut intel, text).succeeds();
+}
+
+#[test]
+fn a_reduction_of_lanes_that_each_fill_a_register() {
+    let text = "func.func @main() {
+      %lanes = arith.constant dense<[1, 2, 3, 4]> : vector<4xi128>
+      %sum = func.call @sum(%lanes) : (vector<4xi128>) -> i64
+      vector.print %sum : i64
+      return
+    }
+    func.func private @sum(%lanes: vector<4xi128>) -> i64 attributes {no_inline} {
+      %wide = vector.reduction <add>, %lanes : vector<4xi128> into i128
+      %sum = arith.trunci %wide : i128 to i64
+      return %sum : i64
+    }";
+    for target in runnable(&["x86-64"]) {
+        let mut module = parse(text).unwrap();
+        lower::lower(&mut module, &target).unwrap();
+        let code = jit(&module, &target, false).unwrap();
+        assert_eq!(call(&code, "main", &mut []).unwrap().1, "10\n", "{}", target.cpu);
+    }
 }

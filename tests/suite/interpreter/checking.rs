@@ -302,3 +302,19 @@ fn a_right_schedule_raises_no_alarm() {
         assert!(report.tested.len() == 1 && report.uncompiled.is_empty(), "{script:?}: {report:?}");
     }
 }
+
+#[test]
+#[cfg(feature = "llvm")]
+fn an_empty_sum_may_give_either_zero_once_a_script_allows_it() {
+    let module =
+        lanecraft::Module::load(crate::support::project("tests/check/empty_sum.mlir")).unwrap();
+    let (before, mut checker) = (module.ir().clone(), Checker::new(Options::default()));
+    for step in
+        [r#"payload.match_op("scf.for")[1].super_vectorize([2]);"#, r#"payload.allow(["nsz"]);"#]
+    {
+        module.run(&lanecraft::Script::new(step)).unwrap();
+        checker.admit(&module.ir(), &before.functions());
+    }
+    let report = checker.compare_thoroughly(&before, &module.ir(), &before.functions()).unwrap();
+    assert_eq!(report.tested.len(), 1, "{report:?}");
+}

@@ -34,6 +34,10 @@ pub fn super_vectorize(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Op> {
             .map(|inner| (inner.target.induction(ir), inner.lanes))
             .collect();
         prepare(ir, &mut levels[at], &widths)?;
+        // Carrying its cells may have replaced the loops inside it.
+        for inner in &mut levels[at + 1..] {
+            inner.target = Counted(Loop(ir.follow(inner.target.into())[0]));
+        }
     }
     levels.iter_mut().try_for_each(|level| classify_carried(ir, level))?;
     let outer = levels[0].target.into();
@@ -64,7 +68,7 @@ fn reduction_steps(ir: &mut Ir, levels: &[Level]) -> FxHashMap<Op, (usize, u128)
 }
 
 fn choose_levels(ir: &mut Ir, op: Op, sizes: &[usize]) -> Result<Vec<Level>> {
-    let mut target = Counted::new(ir, op)?;
+    let mut target = Counted::normalize(ir, op)?;
     let total = sizes.iter().try_fold(1usize, |total, &size| total.checked_mul(size.max(1)));
     let (Some(last), true) = (
         sizes.iter().rposition(|&size| size > 0),
@@ -110,8 +114,6 @@ fn prepare(ir: &mut Ir, level: &mut Level, inner_widths: &[(Value, i64)]) -> Res
 }
 
 fn classify_carried(ir: &mut Ir, level: &mut Level) -> Result<()> {
-    // Carrying the cells of an outer loop may have replaced this one.
-    level.target = Counted(Loop(ir.follow(level.target.into())[0]));
     for (position, argument) in level.target.iter_args(ir).into_iter().enumerate() {
         let target = level.target.0;
         level.carried.push(match reduction::require_carried(ir, target, position) {

@@ -17,7 +17,7 @@ use crate::transforms::vectorize::structured::{Space, bind_operands, widener};
 use crate::transforms::vectorize::widen::{Axis, Tile, Widener};
 
 pub(super) fn skip_in_loop(ir: &mut Ir, op: Op, lanes: i64) -> Result<Op> {
-    let target = Counted::new(ir, op)?;
+    let target = Counted::normalize(ir, op)?;
     let (op, old, state) = (Op::from(target), target.range(ir), target.iter_args(ir));
     require_speculatable(ir, op, &state)?;
     let Mixed::Static(step) = old.step else {

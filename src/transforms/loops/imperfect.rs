@@ -1,7 +1,9 @@
 //! Reordering nests that have statements between their loops.
 
-use super::domain::{self, Domain, Limits, isolate, variable};
-use super::fission::rename;
+use rustc_hash::FxHashSet;
+
+use super::domain::{Domain, Limits, isolate, variable};
+use super::fission::{can_repeat, rename};
 use super::reindex::tidy;
 use super::{Counted, expand, fission, guarded};
 use crate::analysis::bounds::{Bounds, Sum};
@@ -62,13 +64,14 @@ fn sink_loads(ir: &mut Ir, outer: Counted, inner: Counted) -> Result<()> {
     let mut ops = ir.body_ops(outer.body(ir));
     ops.truncate(ops.iter().position(|&op| op == inner.into()).map_or(0, |at| at + 1));
     let dependences = Dependences::among(ir, &ops)?;
-    let accesses = dependences.accesses();
+    // The test for overlap stands outside `outer`, so it cannot see a buffer that a trip picks.
+    let is_picked = |memref| ir.is_defined_in(effects::root_buffer(ir, memref), outer);
+    let mut untested = dependences.overlaps();
+    untested.retain(|&(first, second)| is_picked(first) || is_picked(second));
     let is_steady = |op: Op| {
-        let mut own = accesses.iter().filter(|access| access.op == op);
-        ir.regions(op).is_empty()
-            && effects::is_removable(ir, op)
-            && !effects::gives_new_buffer(ir, op)
-            && own.all(|read| !accesses.iter().any(|other| dependences.may_meet(read, other)))
+        let mut own = dependences.accesses().iter().filter(|access| access.op == op);
+        can_repeat(ir, op, &dependences)
+            && own.all(|read| untested.iter().all(|it| ![it.0, it.1].contains(&read.outside)))
     };
     let mut sunk: Vec<Op> = vec![];
     for &op in ops.iter().filter(|&&op| is_steady(op)) {
@@ -112,7 +115,8 @@ pub(super) fn swap_triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Resu
         }
     })?;
     let (rows, ops) = (Limits::of(ir, &outer.range(ir)), ir.body_ops(outer.body(ir)));
-    let (is_affine, b) = (outer.is_affine(ir), &mut ir.before(outer));
+    let (free, is_affine) = (index_ops(ir, outer), outer.is_affine(ir));
+    let b = &mut ir.before(outer);
     let steps = Limits { lower: vec![first], ..rows.shifted(&offset) }.build(b, 1.into());
     let new = steps.create_loop(b, is_affine, &[], |b, step, _| {
         let (diagonal, mut later) = (variable(step) - offset.clone(), rows.clone());
@@ -130,8 +134,6 @@ pub(super) fn swap_triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Resu
         later.lower.push(diagonal + 1);
         let moved = later.build(b, 1.into()).create_loop(b, is_affine, &[], |b, row, _| {
             b.replace_uses(j, row);
-            let free: Vec<Op> =
-                ops.iter().copied().filter(|&op| is_index_op(b, outer, op)).collect();
             free.into_iter().for_each(|op| b.ir.insert(op, b.point));
             b.ir.inline_block(inner.body(b.ir), &[step], b.point)
         });
@@ -140,17 +142,20 @@ pub(super) fn swap_triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Resu
     });
     ir.forward(inner, &[new.0]);
     ir.erase(outer);
-    domain::prune(ir, new.0)?;
+    super::prune(ir, new.0)?;
     ir.follow(new.0).pop().map_or(Ok(new.0), |new| tidy(ir, new)).map(Some)
 }
 
-/// Whether `op`, in the body of `outer`, is computed from nothing that the body loads.
-fn is_index_op(ir: &Ir, outer: Counted, op: Op) -> bool {
-    let is_clear = |&value: &Value| match ir.defining_op(value) {
-        Some(source) if ir.contains(outer, source) => is_index_op(ir, outer, source),
-        _ => true,
-    };
-    moves_freely(ir, op) && ir.operands(op).iter().all(is_clear)
+/// The ops in the body of `outer` that are computed from nothing that the body loads, in order.
+fn index_ops(ir: &Ir, outer: Counted) -> Vec<Op> {
+    let (mut ops, mut others) = (ir.body_ops(outer.body(ir)), FxHashSet::default());
+    ops.retain(|&op| {
+        let is_clear =
+            moves_freely(ir, op) && !ir.operands(op).iter().any(|it| others.contains(it));
+        others.extend(ir.results(op).iter().copied().filter(|_| !is_clear));
+        is_clear
+    });
+    ops
 }
 
 /// The `c` of a triangle that [`swap_triangle`] takes, and where its inner loop starts.
@@ -161,8 +166,9 @@ fn triangle(ir: &mut Ir, outer: Counted, inner: Counted) -> Option<(Sum, Sum)> {
     let (1, offset) = isolate(end, outer.induction(ir))? else { return None };
     let known = Bounds::at(ir, outer);
     let is_plain = |it: &Counted| it.range(ir).step == 1.into() && it.inits(ir).is_empty();
+    let free = index_ops(ir, outer);
     let is_free = |value| {
-        ir.defining_op(value).is_none_or(|op| !ir.contains(outer, op) || is_index_op(ir, outer, op))
+        ir.defining_op(value).is_none_or(|op| !ir.contains(outer, op) || free.contains(&op))
     };
     let suits = [outer, inner].iter().all(is_plain)
         && isolate(first, outer.induction(ir))?.0 == 0

@@ -1,0 +1,1 @@
+payload.named("i").coalesce();

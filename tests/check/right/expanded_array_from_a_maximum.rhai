@@ -1,0 +1,1 @@
+payload.named("i").expand_arrays();

@@ -1,0 +1,1 @@
+payload.match_op("scf.forall").to_parallel();

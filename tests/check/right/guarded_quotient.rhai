@@ -1,0 +1,1 @@
+attempt(|| payload.named("i").separate());

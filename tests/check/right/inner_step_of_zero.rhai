@@ -1,0 +1,1 @@
+payload.named("i").interchange([1, 0]);

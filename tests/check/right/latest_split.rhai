@@ -1,0 +1,1 @@
+payload.named("i").split(0, #{after: 9223372036854775807});

@@ -1,0 +1,1 @@
+attempt(|| payload.named("i").interchange([1, 0]));

@@ -1,0 +1,1 @@
+payload.named("j").skew(payload.named("i"), 1);
