@@ -6,6 +6,7 @@
 //! elements of one buffer two accesses share is a question for [`dependence`](super::dependence).
 
 use super::bounds::{self, Bounds, Sum};
+use crate::dialects::arith::FastMath;
 use crate::dialects::interfaces::Destination;
 use crate::dialects::{arith, bufferization, func, memref, scf, shaped};
 use crate::ir::{Access, Definition, Ir, Op, Traits, Use, Value, Values};
@@ -76,6 +77,21 @@ pub fn is_speculatable(ir: &Ir, op: Op) -> bool {
             || ir.cast::<shaped::Dim>(op).is_some_and(|size| size.constant_dim(ir).is_some())
     };
     ir.descendants(op).all(|op| cannot_fail(op) && own_effects(ir, op).next().is_none())
+}
+
+/// Whether the `arith` or `math` op may give poison for operands that are not.
+pub fn may_give_poison(ir: &Ir, op: Op) -> bool {
+    let bits = || ir.ty(ir.result(op)).element().bits().unwrap_or(64).into();
+    let shifts_too_far = [&arith::SHLI, &arith::SHRSI, &arith::SHRUI].contains(&ir.def(op))
+        && ir
+            .constant(ir.operands(op)[1])
+            .and_then(|it| it.splat_bits())
+            .is_none_or(|by| by >= bits());
+    shifts_too_far
+        || [&arith::FPTOSI, &arith::FPTOUI].contains(&ir.def(op))
+        || !arith::overflow(ir, op).is_empty()
+        || arith::fastmath(ir, op).intersects(FastMath::NNAN | FastMath::NINF)
+        || arith::is_exact(ir, op)
 }
 
 /// Whether an element may be accessed just before or after `place`, where the program may not have.

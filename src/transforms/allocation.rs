@@ -189,6 +189,11 @@ pub fn pin(ir: &mut Ir, op: Op, tensor: Value, space: Option<Attr>) -> Result<Op
         return Err(ir.error(op, format!("the value must be a ranked tensor, but is {ty}")));
     };
     let uses = ir.uses(tensor).to_vec();
+    if uses.iter().any(|used| used.index == 1 && ir.is::<tensor::ParallelInsertSlice>(used.op)) {
+        return Err(
+            ir.error(op, "the shared output of an `scf.forall` has no allocation of its own")
+        );
+    }
     let overwrites = |used: &Use| {
         let user = ir.cast::<Structured>(used.op);
         user.is_some_and(|user| {

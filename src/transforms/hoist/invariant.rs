@@ -76,7 +76,7 @@ fn makes_buffer(ir: &Ir, op: Op) -> bool {
 }
 
 /// Whether the loop has at least one trip whenever it is reached.
-pub(super) fn surely_runs(ir: &Ir, at: Loop) -> bool {
+pub fn surely_runs(ir: &Ir, at: Loop) -> bool {
     let has_trip = |axis| Range::from(axis).is_at_least(ir, at.0, 1);
     at.axes(ir).is_some_and(|axes| axes.into_iter().all(has_trip))
 }

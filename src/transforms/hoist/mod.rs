@@ -12,6 +12,7 @@ use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op};
 use crate::rewrite::cse;
 pub use invariant::hoist_invariants;
+pub(super) use invariant::surely_runs;
 
 /// Hoists out of `root` and all loops in it. Says whether anything changed.
 pub fn hoist(ir: &mut Ir, root: Op) -> Result<bool> {

@@ -129,6 +129,9 @@ fn is_safe_before(ir: &Ir, at: Loop, slot: &Slot, window: &Window) -> bool {
     while let Some(outer) = ir.op_around(tensor).and_then(|op| ir.cast::<Loop>(op))
         && let Some(position) =
             outer.carried_position(ir, tensor).filter(|_| outer.is_sequential(ir))
+        && (0..ir.ty(tensor).rank()).all(|dim| {
+            bounds::dim(ir, outer.yielded(ir)[position], dim) == bounds::dim(ir, tensor, dim)
+        })
     {
         tensor = outer.inits(ir)[position];
     }

@@ -3,10 +3,11 @@
 use super::order::{self, carrying_loops};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
+use crate::dialects::arith::{self, FastMath};
 use crate::dialects::linalg::{Index, Structured};
-use crate::dialects::scalar::{Combiner, Context, Elementwise, Number, integer};
-use crate::ir::{AffineMap, Ir, Value};
-use rustc_hash::FxHashMap;
+use crate::dialects::scalar::{Combiner, Context, Elementwise, Number, float, integer};
+use crate::ir::{AffineMap, Ir, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const CANDIDATES: [Number; 7] = {
     use Number::*;
@@ -110,11 +111,17 @@ pub fn neutral_values(ir: &Ir, op: Structured, loops: &[usize]) -> Result<Option
 
 /// Adds to `known` the values of the body that it decides.
 fn evaluate(ir: &Ir, op: Structured, mut known: FxHashMap<Value, u128>) -> FxHashMap<Value, u128> {
+    // Not even a factor of zero takes poison out of a sum.
+    let mut doubtful = FxHashSet::default();
     for inner in ir.body_ops(op.body(ir)) {
         let lookup = |&value: &Value| {
             known.get(&value).copied().or_else(|| ir.constant(value)?.splat_bits())
         };
         let operands: Vec<Option<u128>> = ir.operands(inner).iter().map(lookup).collect();
+        let sees_poison = ir.operands(inner).iter().any(|it| doubtful.contains(it));
+        if sees_poison || effects::may_give_poison(ir, inner) {
+            doubtful.extend(ir.results(inner).iter().copied());
+        }
         let Some((row, context)) = Elementwise::of(ir, inner).zip(Context::of(ir, inner)) else {
             continue;
         };
@@ -127,9 +134,26 @@ fn evaluate(ir: &Ir, op: Structured, mut known: FxHashMap<Value, u128>) -> FxHas
                 &std::array::from_fn(|at| all.get(at).copied().unwrap_or(0)),
             )
             .ok(),
-            None => (absorbs_zero && operands.contains(&Some(0))).then_some(0),
+            None => (absorbs_zero && !sees_poison && operands.contains(&Some(0))).then_some(0),
         };
-        known.extend(result.map(|bits| (ir.result(inner), bits)));
+        let values = ir.operands(inner).iter().chain(&ir.results(inner)[..1]);
+        let mut numbers = values.zip(operands.iter().chain([&result]));
+        if let Some(bits) = result
+            && !numbers
+                .any(|(&value, bits)| bits.is_some_and(|it| is_ruled_out(ir, inner, value, it)))
+        {
+            known.insert(ir.result(inner), bits);
+            doubtful.remove(&ir.result(inner));
+        }
     }
     known
+}
+
+/// Whether the flags of `op` promise that `value` never has these `bits`.
+fn is_ruled_out(ir: &Ir, op: Op, value: Value, bits: u128) -> bool {
+    let flags = arith::fastmath(ir, op);
+    ir.ty(value).float_kind().is_some_and(|kind| {
+        flags.contains(FastMath::NNAN) && float::is_nan(bits, kind)
+            || flags.contains(FastMath::NINF) && float::is_infinite(bits, kind)
+    })
 }

@@ -81,3 +81,34 @@ func.func @f(%x: f32) -> ((f32) -> ()) {
 expect::refusal(|| functions.match_op("func.call").inline());
 expect::refusal(|| functions.match_op("func.call").reorder_signature([0], []));
 expect::refusal(|| functions.match_function("kept").reorder_signature([0], []));
+
+let shifting = parse(`module {
+  func.func @f() -> index {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %c1_i32 = arith.constant 1 : i32
+    %cst = arith.constant dense<[1, 2, 3, 0, 99, 99, 99, 99, 99, 99]> : tensor<10xi32>
+    %0 = scf.while (%arg0 = %c0) : (index) -> index {
+      %1 = tensor.extract %cst[%arg0] : tensor<10xi32>
+      %2 = arith.shli %c1_i32, %1 : i32
+      %3 = arith.cmpi ne, %2, %c1_i32 : i32
+      scf.condition(%3) %arg0 : index
+    } do {
+    ^bb0(%arg0: index):
+      %1 = arith.addi %arg0, %c1 : index
+      scf.yield %1 : index
+    }
+    return %0 : index
+  }
+}`);
+expect::refusal(|| shifting.match_op("scf.while").skip_ahead(8));
+
+let feeding = parse(`func.func @f(%x: i32) -> (i32, i32) {
+  %r:2 = affine.for %i = 0 to 20 iter_args(%a = %x, %b = %x) -> (i32, i32) {
+    %next_a = arith.addi %a, %b : i32
+    %next_b = arith.addi %b, %a : i32
+    affine.yield %next_a, %next_b : i32, i32
+  }
+  return %r#0, %r#1 : i32, i32
+}`);
+expect::refusal(|| feeding.match_op("affine.for").super_vectorize([8]));

@@ -135,3 +135,11 @@ expect::refusal(|| fills[0].precompute(outer[1]));
 expect::refusal(|| fills[0].precompute(outer));
 expect::refusal(|| nests.match_op("memref.load").precompute(outer[1]));
 expect::refusal(|| nests.match_op("tensor.empty").precompute(outer[2]));
+
+let sharing = parse(`func.func @f(%t: tensor<8xi32>, %x: i32) -> tensor<8xi32> {
+  %0 = linalg.fill ins(%x : i32) outs(%t : tensor<8xi32>) -> tensor<8xi32>
+  return %0 : tensor<8xi32>
+}`);
+sharing.match_op("linalg.fill").tile_parallel([4]);
+let part = sharing.match_op("tensor.extract_slice")[0];
+expect::refusal(|| part.pin(part.operands[0]));

@@ -101,7 +101,8 @@ fn drop_branch_results(b: &mut Builder, op: Op) -> Option<()> {
     let (results, mut kept) = (Values::from_slice(b.results(op)), vec![]);
     for (position, &result) in results.iter().enumerate() {
         let first = b.operands(ends[0])[position];
-        if ends.iter().all(|&end| b.operands(end)[position] == first) {
+        if ends.iter().all(|&end| b.operands(end)[position] == first) && !b.is_defined_in(first, op)
+        {
             b.replace_uses(result, first);
         } else if !b.uses(result).is_empty() {
             kept.push(position);

@@ -9,7 +9,7 @@ use crate::analysis::self_overlap::SelfOverlap;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::shaped::{self, Window};
 use crate::ir::{Ir, Op, Value};
-use crate::transforms::structured::tileable::Tileable;
+use crate::transforms::structured::tileable::{Tileable, cut_loops};
 
 pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, goal: Goal) -> Result<Op> {
     let (op, scope) = (whole.op, goal.scope.0);
@@ -34,7 +34,8 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, goal: Goal) -> Result<Op> {
     };
     let slice = first.slice(ir);
     let mut demand = Demand::for_slice(ir, whole, 0, &slice, first.0);
-    demand.hoist(ir, goal);
+    whole.check_cuts(ir, &cut_loops(&demand.cuts))?;
+    demand.hoist(ir, whole, goal);
     let span = whole.span(&mut ir.before(demand.anchor), init, &demand.cuts);
     let follows = |view: &Window| {
         let at = ir.block_of(demand.anchor).and_then(|block| ir.ancestor_in(block, *view));

@@ -2,11 +2,12 @@
 
 use super::Goal;
 use crate::analysis::bounds;
-use crate::analysis::bounds::is_whole_dim;
+use crate::analysis::bounds::{Bounds, is_whole_dim};
 use crate::dialects::affine;
 use crate::dialects::scf::Loop;
 use crate::dialects::shaped::Slice;
 use crate::ir::{Ir, Mixed, Op, Value};
+use crate::transforms::hoist::surely_runs;
 use crate::transforms::motion::make_available;
 use crate::transforms::structured::order;
 use crate::transforms::structured::reach::Cut;
@@ -43,16 +44,33 @@ impl Demand {
     }
 
     /// Moves the anchor out of the loops that the tile does not depend on, but not out of the goal.
-    pub fn hoist(&mut self, ir: &mut Ir, goal: Goal) {
+    pub fn hoist(&mut self, ir: &mut Ir, whole: &Tileable, goal: Goal) {
         let floor = if ir.contains(goal.target, self.anchor) { goal.target } else { goal.scope.0 };
         let bounds = self.cuts.iter().flatten().flat_map(|cut| [cut.offset, cut.size]);
         let values: Vec<Value> = bounds.filter_map(Mixed::as_value).collect();
         while let Some(around) =
             ir.parent(self.anchor).filter(|&it| it != floor && ir.is::<Loop>(it))
+            && (surely_runs(ir, Loop(around)) || self.is_inside(ir, whole, around))
             && make_available(ir, &values, around)
         {
             self.anchor = around;
         }
+    }
+
+    /// Whether the tile lies within the producer at `place`, even if nothing then asks for it.
+    fn is_inside(&self, ir: &Ir, whole: &Tileable, place: Op) -> bool {
+        let known = Bounds::at(ir, place);
+        whole.inits.iter().all(|init| {
+            init.reach.iter().enumerate().all(|(dim, reach)| {
+                let Some(cut) = reach.as_loop().and_then(|along| self.cuts[along]) else {
+                    return true;
+                };
+                let [offset, size] = [cut.offset, cut.size].map(|it| bounds::sum(ir, it));
+                known.is_nonnegative(&offset)
+                    && known.is_nonnegative(&size)
+                    && known.at_most(&(offset + size), &bounds::dim(ir, init.value, dim))
+            })
+        })
     }
 
     /// How far `other` sticks out before and after this tile along each loop, if this one, made

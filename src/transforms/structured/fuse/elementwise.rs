@@ -10,7 +10,7 @@
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{IteratorType, Structured};
 use crate::dialects::shaped;
-use crate::ir::{AffineMap, Ir, Op, Use, Value, ValueMap, Values};
+use crate::ir::{AffineMap, DYNAMIC, Ir, Op, Use, Value, ValueMap, Values};
 use crate::transforms::motion::has_effects;
 use crate::transforms::structured::arguments::as_structured;
 use crate::transforms::structured::form::{Form, inherit_attributes, inline_body, inverse};
@@ -100,6 +100,20 @@ fn kept_results(
     Ok(kept)
 }
 
+/// Whether a subscript such as `i + j` would become just a loop, and so give that loop its size.
+fn cuts_a_window(ir: &Ir, producer: Structured, consumer: Structured, link: &Link) -> bool {
+    Form::of(ir, producer).operands().enumerate().any(|(at, (value, map))| {
+        let composed = map.after(&link.loops);
+        let mut dims = map.results().iter().zip(composed.results()).zip(ir.ty(*value).shape());
+        producer.reads(ir, at)
+            && dims.any(|((old, new), &size)| {
+                let along = new.as_dim().filter(|_| old.as_dim().is_none());
+                along
+                    .is_some_and(|it| size == DYNAMIC || size != consumer.static_loop_sizes(ir)[it])
+            })
+    })
+}
+
 fn merge(
     ir: &mut Ir,
     producer: Structured,
@@ -108,6 +122,9 @@ fn merge(
     kept: &[usize],
 ) -> Result<Op> {
     let (mut made, old) = (Form::of(ir, producer), Form::of(ir, consumer));
+    if cuts_a_window(ir, producer, consumer, link) {
+        return Err(ir.error(producer, "its window would give the consumer's loop another size"));
+    }
     made.operands_mut().for_each(|(_, map)| *map = map.after(&link.loops));
     let own_inputs: Vec<usize> =
         (0..old.inputs.len()).filter(|&at| link.results[at].is_none()).collect();

@@ -221,7 +221,7 @@ fn join(ir: &mut Ir, whole: &Tileable, goal: Goal, groups: &mut Vec<Group>, requ
         }
         User::Whole(used) => Demand { cuts: vec![None; whole.loops], anchor: used.op },
     };
-    demand.hoist(ir, goal);
+    demand.hoist(ir, whole, goal);
     for group in groups.iter_mut() {
         let Some(growth) = group.demand.growth_for(ir, &demand) else { continue };
         if group.starts.is_none() || growth.iter().all(|&sides| sides == (0, 0)) {
@@ -312,7 +312,12 @@ fn serve_later_users(
                 let user = ir.block_of(scope).and_then(|block| ir.ancestor_in(block, used.op));
                 user.is_some_and(|user| ir.is_before(scope, user))
             };
-            (uses.iter().all(is_after) && partitions(ir, &nest, &span, init.value)).then_some(())?;
+            // A tile of a loop that this result is summed over gives only a part of each sum.
+            let indexes = |along| init.reach.iter().any(|reach| reach.as_loop() == Some(along));
+            (uses.iter().all(is_after)
+                && cut_loops(&demand.cuts).into_iter().all(indexes)
+                && partitions(ir, &nest, &span, init.value))
+            .then_some(())?;
             outputs.push((at, span));
         }
     }

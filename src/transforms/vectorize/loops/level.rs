@@ -112,7 +112,16 @@ impl Level {
                 Carried::Scan(_) => last_lane(b, last, vector::WHOLE),
                 Carried::Reduction(reduction) => {
                     let start = body.tile.arrange(b, start, &outer);
-                    collapse(b, reduction, last, start)
+                    let total = collapse(b, reduction, last, start);
+                    // With no trips, nothing has promised that `start` is finite.
+                    if reduction.fastmath(b).intersects(FastMath::NNAN | FastMath::NINF)
+                        && !old.is_at_least(b, op, 1)
+                    {
+                        let has_trips = range.has_trips(b);
+                        arith::Select::build(b, has_trips, total, start).result(b)
+                    } else {
+                        total
+                    }
                 }
             };
             body.bind(b.results(op)[at], Wide { value, dims: outer.clone() });

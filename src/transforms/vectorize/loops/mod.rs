@@ -119,12 +119,21 @@ fn classify_carried(ir: &mut Ir, level: &mut Level) -> Result<()> {
         level.carried.push(match reduction::require_carried(ir, target, position) {
             _ if ir.uses(argument).is_empty() => Carried::Last,
             Ok(reduction) => Carried::Reduction(reduction),
-            Err(refusal) => {
-                let scan = Scan::of(ir, target, position).ok_or(refusal)?;
-                scan.prepare(ir);
-                Carried::Scan(scan)
-            }
+            Err(refusal) => Carried::Scan(Scan::of(ir, target, position).ok_or(refusal)?),
         });
     }
-    Ok(())
+    let scans = level.carried.iter().filter_map(|it| match it {
+        Carried::Scan(scan) => Some(scan),
+        _ => None,
+    });
+    // The term of one may be the running value of another, whose step must then come earlier still.
+    for _ in scans.clone() {
+        scans.clone().for_each(|scan| scan.prepare(ir));
+    }
+    match scans.clone().find(|scan| !scan.is_prepared(ir)) {
+        Some(scan) => {
+            Err(ir.error(scan.step, "this running total and another depend on each other"))
+        }
+        None => Ok(()),
+    }
 }

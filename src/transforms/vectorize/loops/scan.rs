@@ -54,6 +54,11 @@ impl Scan {
         }
     }
 
+    /// Whether the step is the first user of the running value.
+    pub fn is_prepared(&self, ir: &Ir) -> bool {
+        self.early_ops(ir).is_some_and(|(first, _)| first == self.step)
+    }
+
     /// Converts the step. Afterwards the running value is that before each lane's own term.
     pub fn build(&self, body: &mut Widener, b: &mut Builder) {
         let Wide { value: carried, dims } = body.wide(self.running);

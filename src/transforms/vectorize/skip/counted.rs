@@ -94,7 +94,7 @@ pub(super) fn skip_in_op(ir: &mut Ir, op: Structured, lanes: i64) -> Result<Op> 
 }
 
 fn finish(ir: &mut Ir, outer: Loop, scalar: Op) -> Result<Op> {
-    super::drop_overflow_flags(ir, outer.0);
+    super::keep_defined(ir, outer.0)?;
     erase_dead(ir, outer.0);
     legalize(ir, outer)?;
     Ok(scalar)

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use super::widen::{FrontEnd, Wide, Widener, require_scalars};
 use crate::analysis::effects;
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, CmpI, CmpIPredicate, Overflow, Select};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate, FastMath, Overflow, Select};
 use crate::dialects::linalg::Structured;
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf;
@@ -65,13 +65,21 @@ fn require_speculatable(ir: &Ir, owner: Op, state: &[Value]) -> Result<()> {
     Ok(())
 }
 
-/// Speculated lanes may overflow where the program would not.
-fn drop_overflow_flags(ir: &mut Ir, test: Op) {
+/// Keeps poison out of `test`, whose speculated lanes may overflow where the program would not.
+fn keep_defined(ir: &mut Ir, test: Op) -> Result<()> {
     for op in ir.walk(test).into_iter().filter(|&op| op != test) {
-        if ir.results(op).iter().any(|&result| ir.ty(result).is_vector()) {
-            arith::set_overflow(ir, op, Overflow::empty());
+        if !ir.results(op).iter().any(|&result| ir.ty(result).is_vector()) {
+            continue;
+        }
+        arith::set_overflow(ir, op, Overflow::empty());
+        arith::set_fastmath(ir, op, arith::fastmath(ir, op) - FastMath::NNAN - FastMath::NINF);
+        if effects::may_give_poison(ir, op) {
+            let message =
+                format!("`{}` may have no value in the lanes that are tested ahead", ir.name(op));
+            return Err(ir.error(op, message));
         }
     }
+    Ok(())
 }
 
 /// The lanes in which `next` may differ from `state`, two values of the body.

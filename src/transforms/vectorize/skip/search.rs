@@ -3,7 +3,7 @@
 //! Lanes past the exit may name elements that the program never reads. So a block is tested only
 //! if all its accesses lie inside their buffers, whatever the loop's own condition says.
 
-use super::{Plain, any, changes, drop_overflow_flags};
+use super::{Plain, any, changes, keep_defined};
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::effects;
 use crate::diagnostic::Result;
@@ -86,7 +86,7 @@ pub(super) fn skip(ir: &mut Ir, search: scf::While, lanes: i64) -> Result<()> {
     });
     let reached = arith::cast(b, b.result(ahead), ty, true);
     ir.set_operand(Use { op: search.0, index: counter.position as u32 }, reached);
-    drop_overflow_flags(ir, ahead.0);
+    keep_defined(ir, ahead.0)?;
     erase_dead(ir, ahead.0);
     Ok(())
 }

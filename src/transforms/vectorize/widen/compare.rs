@@ -190,6 +190,14 @@ impl Widener<'_> {
         (0..self.symbols.len()).filter(is_wild).collect()
     }
 
+    /// Whether `expr` holds a loop counter whose first value may be any 64-bit number.
+    pub(super) fn may_start_anywhere(&self, ir: &Ir, expr: &AffineExpr) -> bool {
+        expr.any(&mut |leaf| match *leaf {
+            Symbol(symbol) => starts_wild(ir, &bounds::sum(ir, self.symbols[symbol].value)),
+            _ => false,
+        })
+    }
+
     /// An expression with the sign of `uniform` plus any small number, which cannot overflow.
     fn without_overflow(&mut self, b: &mut Builder, uniform: &AffineExpr) -> Option<AffineExpr> {
         let &[wild] = &self.wild_symbols(b, uniform)[..] else {
@@ -205,6 +213,15 @@ impl Widener<'_> {
                 .substitute(&mut |leaf| if *leaf == Symbol(wild) { &near } else { leaf }.clone()),
         )
     }
+}
+
+fn starts_wild(ir: &Ir, sum: &Sum) -> bool {
+    let is_wild = |start: &Sum| !is_tame(ir, start, 4) || starts_wild(ir, start);
+    let counts_from_wild = |value| {
+        scf::Axis::of(ir, value)
+            .is_some_and(|axis| bounds::of_map(ir, &axis.lower).iter().any(is_wild))
+    };
+    sum.terms().iter().any(|(term, _)| term.mentions(&counts_from_wild))
 }
 
 /// Whether `sum` is made of sizes, loop counters and narrow integers, so that it is far from

@@ -77,7 +77,18 @@ impl Widener<'_> {
             self.region(b, old.body(b), &dims)
         })?;
         self.forward(b, old.0, new.0);
-        Ok(Ok(over(b.results(new), &dims)))
+        // Where no lane gets here, its bounds may be anything.
+        let is_open = bounds.iter().any(|&bound| b.constant(bound).is_none());
+        let whole = match self.is_reached(&mut b.ir.before(new), is_open) {
+            Some(is_reached) => scf::If::around(b.ir, new.0, is_reached, |_| inits).0,
+            None => new.0,
+        };
+        Ok(Ok(over(b.results(whole), &dims)))
+    }
+
+    /// If that `matters` and a branch is around, the test that some lane takes it.
+    fn is_reached(&self, b: &mut Builder, matters: bool) -> Option<Value> {
+        (matters && self.predicate.is_some()).then(|| self.live(b, &[]))?
     }
 
     pub(super) fn branches(&mut self, b: &mut Builder, op: Op) -> Result<Result<Vec<Wide>>> {
@@ -85,7 +96,12 @@ impl Widener<'_> {
         if let Err(why) = check_results(b, op, &dims) {
             return Ok(Err(why));
         }
-        if let Some(operands) = self.uniform(b, &operands) {
+        if let Some(mut operands) = self.uniform(b, &operands) {
+            let has_condition = b.is::<scf::If>(op);
+            if let Some(is_reached) = self.is_reached(b, has_condition) {
+                let [first, second] = [is_reached, operands[0]].map(Wide::uniform);
+                operands[0] = self.both(b, &first, &second).value;
+            }
             let types: Types =
                 b.types(b.results(op)).into_iter().map(|ty| self.tile.ty(&dims, ty)).collect();
             let side = |b: &mut Builder, block| self.region(b, block, &dims);

@@ -149,12 +149,18 @@ impl Widener<'_> {
         let Some(form) = form.filter(Index::is_modest) else { return false };
         // Multiples of what may be any number are a hash, which wraps.
         let is_wild = form.pieces().iter().any(|piece| !self.wild_symbols(b, piece).is_empty());
-        if is_wild && [&arith::MULI, &index::MUL, &arith::SHLI, &index::SHL].contains(&b.def(op)) {
+        let is_promised = ty.is_index() || arith::overflow(b, op).contains(Overflow::NSW);
+        let may_wrap = || {
+            !is_promised
+                && ty.bits() == Some(64)
+                && form.pieces().iter().any(|it| self.may_start_anywhere(b, it))
+        };
+        if [&arith::MULI, &index::MUL, &arith::SHLI, &index::SHL].contains(&b.def(op))
+            && (is_wild || may_wrap())
+        {
             return false;
         }
-        let is_exact = ty.is_index()
-            || arith::overflow(b, op).contains(Overflow::NSW)
-            || self.fits(b, &form, ty.bits().unwrap_or(64));
+        let is_exact = is_promised || self.fits(b, &form, ty.bits().unwrap_or(64));
         let wide = match &form {
             Index::Sum(sum) if !is_wild && self.separated(sum).is_some() => {
                 Some(self.evaluate(b, sum, ty))

@@ -1,0 +1,1 @@
+attempt(|| payload.match_op("scf.while").skip_ahead(8));
