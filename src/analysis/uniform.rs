@@ -21,6 +21,6 @@ fn is_uniform_within(ir: &Ir, value: Value, depth: u32) -> bool {
     ir.ty(value).shape().iter().all(|&size| size == 1) && !ir.ty(value).is_scalable()
         || ir
             .constant(value)
-            .is_some_and(|constant| constant.as_dense().is_none_or(|dense| dense.is_splat()))
+            .is_some_and(|constant| constant.as_dense().is_some_and(|dense| dense.is_splat()))
         || depth > 0 && ir.defining_op(value).is_some_and(from_uniform)
 }

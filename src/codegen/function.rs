@@ -98,7 +98,7 @@ impl<'a, 'l> Emitter<'a, 'l> {
                     self.part.require_supported(ir, op, ir.ty(value))?;
                 }
             }
-            self.stack.is_used |= ir.is::<Alloca>(op);
+            self.stack.is_used |= ir.is::<Alloca>(op) || ops::may_outlast_its_trip(ir, op);
         }
         self.plan_arena(func.0, self.ll.index(0));
         self.region(func.body(ir), arguments, ops::calls::emit_return)

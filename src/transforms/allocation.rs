@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::bounds;
 use crate::diagnostic::Result;
 use crate::dialects::bufferization::{AllocTensor, MaterializeInDestination, ToTensor};
 use crate::dialects::interfaces::Destination;
@@ -10,6 +11,7 @@ use crate::dialects::scf::Loop;
 use crate::dialects::shaped::{self, Slice, typed_dims};
 use crate::dialects::{memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Op, OpSpec, Traits, Type, TypeKind, Use, Value, Values};
+use crate::transforms::hoist::surely_runs;
 use crate::transforms::motion::make_available;
 use crate::transforms::pad_and_concat::{border, padded_empty};
 use crate::transforms::structured::make_points_independent;
@@ -130,6 +132,7 @@ fn buffer_for(
     while let Some(outer) = b.parent(anchor).and_then(|outer| b.cast::<Loop>(outer))
         && stays
         && outer.is_sequential(b)
+        && (surely_runs(b, outer) || sizes.iter().all(|&size| bounds::at_most(b, 0, size)))
         && make_available(b, sizes, outer.0)
     {
         anchor = outer.0;

@@ -16,6 +16,8 @@ use crate::ir::{AffineMap, Dense, Ir, Mixeds, Op, Traits, Value, Values};
 use crate::target::CACHE_LINE_BYTES;
 
 const MOST_COPIES: usize = 64;
+/// The other flags of an update promise nothing of the bins that it never reaches.
+const KEPT_FLAGS: arith::FastMath = arith::FastMath::REASSOC.union(arith::FastMath::CONTRACT);
 
 /// Gives the buffer that the loop `op` updates `copies` copies, and returns the unrolled loop.
 pub fn privatize(ir: &mut Ir, op: Op, copies: usize) -> Result<Op> {
@@ -41,7 +43,7 @@ pub fn privatize(ir: &mut Ir, op: Op, copies: usize) -> Result<Op> {
     let pairs: Vec<(Value, Value)> = others.map(|other| (bins, other)).collect();
     overlap::run_when_apart(ir, nest, &pairs)?;
 
-    let (bins, flags) = (first.store.place(ir).0, arith::fastmath(ir, first.step));
+    let (bins, flags) = (first.store.place(ir).0, arith::fastmath(ir, first.step) & KEPT_FLAGS);
     let (combiner, element) =
         (Combiner::of(def).expect("an update combines"), ir.ty(bins).element());
     let b = &mut ir.before(nest);
@@ -94,6 +96,7 @@ fn only_updates(ir: &Ir, nest: Op, bins: Value, model: Update) -> bool {
 
 fn redirect(ir: &mut Ir, update: Update, private: Value, copy: usize) {
     arith::set_overflow(ir, update.step, arith::Overflow::empty());
+    arith::set_fastmath(ir, update.step, arith::fastmath(ir, update.step) & KEPT_FLAGS);
     let b = &mut ir.before(update.load);
     let subscripts = update.load.place(b).1.build_values(b);
     let indices: Values = [arith::index(b, copy as i64)].into_iter().chain(subscripts).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::term::{binary, of_map, sum};
+use super::term::{binary, is_count, of_map, sum};
 use super::{Sum, Term, remembered};
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::scf::{self, Axis, Loop};
@@ -65,6 +65,8 @@ pub(super) fn about(ir: &Ir, term: &Term) -> Option<Arc<Facts>> {
                 Facts::all([negative(&remainder) + divisor, remainder])
             }
             (AffineOp::Mod, _) => Facts::all([both.1.above(&it(), 1), it()]),
+            // A product of two numbers that may be anything wraps.
+            (AffineOp::Mul, _) if !is_count(ir, &both.0) && !is_count(ir, &both.1) => return None,
             _ => {
                 let cases = vec![negative(&both.0), negative(&both.1), it()];
                 Facts { choices: vec![cases], ..Facts::default() }

@@ -28,7 +28,7 @@ pub use model::{Model, Side};
 pub use multiple::{is_multiple, is_multiple_of};
 pub use slices::{are_disjoint, is_whole, is_whole_dim, same_slice};
 pub use system::{Row, System};
-pub use term::{Sum, Term, dim, lane_count, of_map, sum};
+pub use term::{Sum, Term, dim, is_count, lane_count, of_map, sum};
 
 /// What holds anywhere in a function. Patterns ask the same few questions over and over.
 #[derive(Default)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith::Overflow;
 use crate::dialects::interfaces::Size;
+use crate::dialects::scf::Axis;
 use crate::dialects::{arith, shaped, vector};
 use crate::ir::{AffineExpr, AffineOp, Atom, Ir, Linear, Mixed, Value};
 
@@ -71,6 +72,12 @@ pub(super) fn binary(op: AffineOp, left: Sum, right: Sum) -> Sum {
         (AffineOp::CeilDiv, Some(divisor @ 1..)) => floor(left + (divisor - 1)),
         _ => Sum::binary(op, left, right),
     }
+}
+
+/// Whether `sum` is made only of sizes and loop counters.
+pub fn is_count(ir: &Ir, sum: &Sum) -> bool {
+    let is_other = |value| !ir.ty(value).is_shaped() && Axis::of(ir, value).is_none();
+    !sum.terms().iter().any(|(term, _)| term.mentions(&is_other))
 }
 
 /// Whether `sum` has a factor or an offset beyond any size or stride, as a hash has.

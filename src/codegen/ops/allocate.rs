@@ -87,17 +87,21 @@ impl<'l> Layout<'l> {
             let (number, one) = (|value: Val<'l>| value.signed(domain), ll.index(1));
             let count = match &strided {
                 None => sizes.iter().fold(number(one), |count, &size| count * number(size)),
-                Some(layout) => sizes
-                    .iter()
-                    .zip(&layout[1..])
-                    .fold(number(layout[0]) + number(one), |count, (&size, &by)| {
-                        count + number((size - 1).at_least(0)) * number(by)
-                    }),
+                Some(layout) => sizes.iter().zip(&layout[1..]).fold(
+                    number(layout[0]) + number(one),
+                    |count, (&size, &by)| {
+                        count + number((size - 1).at_least(0)) * number(by.at_least(0))
+                    },
+                ),
             };
             count * number(ll.index(types::element_bytes(ty)))
         });
-        let all = sizes.iter().chain(strided.iter().flatten());
-        let is_negative = all.fold(ll.index(0), |any, &number| any | number).lt(0);
+        let lowest = strided.iter().map(|layout| {
+            let dims = sizes.iter().zip(&layout[1..]);
+            dims.fold(layout[0], |low, (&size, &by)| low + (size - 1).at_least(0) * by.at_most(0))
+        });
+        let all = sizes.iter().copied().chain(lowest);
+        let is_negative = all.fold(ll.index(0), |any, number| any | number).lt(0);
         let error = e.error(op, "is given a size that is negative or too large");
         e.fail_if(is_negative | roughly.gt(2f64.powi(60)), error);
         Ok(Self { sizes, strided, bytes })

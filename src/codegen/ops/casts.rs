@@ -44,8 +44,13 @@ fn convert(e: &mut Emitter, op: Op, signed: bool) -> Result<()> {
 
 /// Folds the low bits of a large integer into one, so that an `f64` holds it without rounding.
 fn with_sticky_bit(x: Val, signed: bool) -> Val {
-    let is_large = x.convert(Ty::F64, signed).abs().ge(2f64.powi(53));
-    x.unless(is_large, (x | ((x & 0x7ff) + 0x7ff)) & !0x7ff)
+    // From each power of two on, so many low bits leave at most 53 and at least 20 significant ones.
+    let stages = [(53, 11), (64, 43), (96, 75)].into_iter().filter(|stage| x.ty.bits() > stage.0);
+    let size = x.convert(Ty::F64, signed).abs();
+    stages.fold(x, |kept, (power, low)| {
+        let mask = x.ll.bits(x.ty, (1 << low) - 1);
+        kept.unless(size.ge(2f64.powi(power as i32)), (x | ((x & mask) + mask)) & !mask)
+    })
 }
 
 fn finish_rounded<'l>(e: &mut Emitter<'_, 'l>, op: Op, value: Val<'l>) -> Result<()> {

@@ -41,6 +41,17 @@ fn cannot_wrap(e: &Emitter, op: scf::For) -> bool {
             && is_moderate(ir, op.lower_bound(ir))
 }
 
+/// An unsigned op makes a huge number of a small negative one, and a hash multiplies by a large one.
+fn keeps_moderate(ir: &Ir, op: Op) -> bool {
+    use arith::{ADDI, ANDI, INDEX_CAST, MAXSI, MINSI, SUBI};
+    use arith::{CEILDIVSI, DIVSI, FLOORDIVSI, MULI, REMSI, SHRSI};
+    let is_small = |&it: &Value| ir.constant_int(it).is_none_or(|it| it.unsigned_abs() <= 1 << 16);
+    [&ADDI, &SUBI, &ANDI, &MINSI, &MAXSI, &INDEX_CAST].contains(&ir.def(op))
+        || [&DIVSI, &REMSI, &FLOORDIVSI, &CEILDIVSI, &SHRSI].contains(&ir.def(op))
+        || [arith::Select::DEF, arith::CmpI::DEF].contains(&ir.def(op))
+        || *ir.def(op) == MULI && ir.operands(op).iter().all(is_small)
+}
+
 /// Whether `index` is made of small constants and of the sizes and addresses of buffers, and so
 /// lies far from the ends of 64 bits.
 fn is_moderate(ir: &Ir, index: Value) -> bool {
@@ -53,7 +64,7 @@ fn is_moderate(ir: &Ir, index: Value) -> bool {
                 i32::try_from(known).map(|_| &[][..]).ok()
             }
             Definition::Result(op, _) if ir.has(op, Traits::ELEMENTWISE) => {
-                Some(ir.operands(op)).filter(|_| *ir.def(op) != arith::SHLI)
+                Some(ir.operands(op)).filter(|_| keeps_moderate(ir, op))
             }
             Definition::Result(op, _) => {
                 let reads_descriptor = ir.is::<shaped::Dim>(op)

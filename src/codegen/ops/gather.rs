@@ -23,11 +23,14 @@ handlers! {
     Scatter => scatter,
 }
 
-/// `indices` before any sign extension. Instructions take twice as many 32-bit indices.
-fn narrowest(ir: &Ir, mut indices: Value) -> Value {
+/// `indices` before any sign extension. Instructions take twice as many 32-bit indices. A thread's
+/// function has only the values from outside that its ops use.
+fn narrowest(e: &Emitter, mut indices: Value) -> Value {
+    let ir = e.ir;
     while let Some(cast) = ir.defining_op(indices)
         && [&arith::EXTSI, &arith::INDEX_CAST].contains(&ir.def(cast))
         && ir.ty(ir.operands(cast)[0]).element().bits() <= ir.ty(indices).element().bits()
+        && e.is_bound(ir.operands(cast)[0])
     {
         indices = ir.operands(cast)[0];
     }
@@ -68,8 +71,9 @@ fn is_computed(ir: &Ir, keys: Value) -> bool {
 
 /// `indices` as a scalar that all lanes share, plus the rest. The rows of a resampling differ in the first alone.
 fn shared_and_own<'l>(e: &mut Emitter<'_, 'l>, indices: Value) -> (Val<'l>, Val<'l>) {
-    let (ir, indices) = (e.ir, narrowest(e.ir, indices));
+    let (ir, indices) = (e.ir, narrowest(e, indices));
     let sum = ir.defining_op(indices).filter(|&op| *ir.def(op) == arith::ADDI);
+    let sum = sum.filter(|&op| ir.operands(op).iter().all(|&term| e.is_bound(term)));
     let terms = sum.map_or(&[][..], |op| ir.operands(op));
     match terms.iter().position(|&term| is_uniform(ir, term)) {
         Some(at) => (e.get(terms[at]).lane(0), e.get(terms[1 - at])),
@@ -85,7 +89,7 @@ fn addresses<'l>(
     indices: Value,
     mask: Val<'l>,
 ) -> [Val<'l>; 2] {
-    let (base, indices) = (memref.address(&e.parts(offsets)), e.get(narrowest(e.ir, indices)));
+    let (base, indices) = (memref.address(&e.parts(offsets)), e.get(narrowest(e, indices)));
     let lanes = base.advance(indices.signed(Ty::I64), memref.element_bytes());
     e.check_lanes(op, memref, lanes, mask);
     [base, lanes]
@@ -134,7 +138,7 @@ fn gather(e: &mut Emitter, op: Gather) -> Result<()> {
 /// Where the indices still lie in memory, if they are an even number of `i32`s just read from
 /// there.
 fn unchanged_indices<'l>(e: &mut Emitter<'_, 'l>, op: Gather) -> Option<Val<'l>> {
-    let (ir, indices) = (e.ir, narrowest(e.ir, op.indices(e.ir)));
+    let (ir, indices) = (e.ir, narrowest(e, op.indices(e.ir)));
     let (load, ty) = (ir.defined_by::<Load>(indices)?, ir.ty(indices));
     let is_harmless = |between: Op| {
         let may_change_indices = |effect: effects::Effect| {

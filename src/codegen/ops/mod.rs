@@ -24,6 +24,7 @@ mod tables;
 mod values;
 pub mod vector_memory;
 mod views;
+
 mod work;
 
 use std::sync::LazyLock;
@@ -32,6 +33,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::allocate::buffer_bytes;
 pub use self::copy::copy_elements;
+pub use self::views::may_outlast_its_trip;
 use super::function::Emitter;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::{advice, index, memref};

@@ -7,7 +7,7 @@ use crate::codegen::types::{self, Record};
 use crate::diagnostic::Result;
 use crate::dialects::shaped::{Slice, Window};
 use crate::dialects::{memref, vector};
-use crate::ir::{DYNAMIC, Op, Type, Value};
+use crate::ir::{DYNAMIC, Ir, Op, Traits, Type, Value};
 
 handlers! {
     memref::SubView => subview,
@@ -152,9 +152,32 @@ fn reshape(e: &mut Emitter, op: memref::Reshape) -> Result<()> {
     e.finish(op, &[&[result.rank, result.descriptor], &result.buffer[..]].concat())
 }
 
+/// Whether `op` makes an unranked memref that is handed on. The next trip of a loop then needs
+/// another descriptor.
+pub fn may_outlast_its_trip(ir: &Ir, op: Op) -> bool {
+    let hands_on = |user: Op| {
+        ir.has(user, Traits::TERMINATOR)
+            || ir.results(user).iter().any(|&it| ir.ty(it).is_memref() && !ir.ty(it).is_ranked())
+    };
+    ir.is::<memref::Cast>(op)
+        && !ir.ty(ir.result(op)).is_ranked()
+        && ir.users(ir.result(op)).any(hands_on)
+}
+
 fn cast(e: &mut Emitter, op: memref::Cast) -> Result<()> {
     let (source, ty) = (op.source(e.ir), e.result_type(op));
     let parts = match (e.ir.ty(source).is_ranked(), ty.is_ranked()) {
+        (true, false) if e.stack.repeats && may_outlast_its_trip(e.ir, op.0) => {
+            let memref = e.memref(source);
+            let (fields, rank) = (memref.fields(), e.ll.index(memref.sizes.len() as i64));
+            let record = Record::of(&fields);
+            let bytes = e.ll.index(record.size.into());
+            e.need_stack(op.0, bytes);
+            e.stack.has_grown = true;
+            let descriptor = e.ll.push_stack(bytes, 16);
+            record.store(descriptor, &fields);
+            [rank, descriptor].into_iter().chain(memref.buffer).collect()
+        }
         (true, false) => e.memref(source).unranked(),
         (false, false) => e.parts(&[source]),
         (_, true) => {

@@ -91,7 +91,7 @@ impl Monomial {
             def if *def == arith::INDEX_CAST => Some(operand(0)),
             def if *def == arith::MULI => operand(0).times(&operand(1)),
             def if [&arith::DIVSI, &arith::FLOORDIVSI].contains(&def) => {
-                operand(0).over(&operand(1))
+                Some(operand(0)).filter(|it| it.is_size(ir))?.over(&operand(1))
             }
             _ => None,
         }
@@ -107,6 +107,15 @@ impl Monomial {
             AffineOp::FloorDiv | AffineOp::CeilDiv => left.over(&right),
             AffineOp::Add | AffineOp::Mod => None,
         }
+    }
+
+    /// Whether it is a small multiple of sizes. A product of other numbers may have wrapped.
+    fn is_size(&self, ir: &Ir) -> bool {
+        let is_size = |symbol: &Symbol| match *symbol {
+            Symbol::Dim(..) => true,
+            Symbol::Value(value) => bounds::is_count(ir, &bounds::sum(ir, value)),
+        };
+        self.factor.unsigned_abs() < 1 << 30 && self.symbols.iter().all(is_size)
     }
 
     fn times(mut self, other: &Self) -> Option<Self> {

@@ -98,6 +98,7 @@ impl Convolution {
             let (tap, out) = (find(&taps)?, find(&kept)?);
             let slides = index.simplified() == (Dim(kept[out]) + Dim(taps[tap])).simplified()
                 && summed.contains(&taps[tap])
+                && !taps.contains(&kept[out])
                 && uses(kept[out]) + uses(taps[tap]) == 2;
             (slides && stride > 1 && ir.ty(filter).shape()[tap] % stride == 0).then(|| Axis {
                 dims: [dim, tap, out],

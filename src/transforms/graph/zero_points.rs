@@ -130,9 +130,13 @@ fn factors(ir: &Ir, op: Structured) -> Option<[Factor; 2]> {
         let (least, most) = byte_range(signed);
         let largest = offsets.map(|(low, high)| (most - low).abs().max((least - high).abs()));
         let zero_point = zero_point.filter(|&point| ir.constant_int(point) != Some(0));
-        Some(Factor { input: position(byte)?, signed, zero_point, largest })
+        let input = position(byte).filter(|&at| ir.ty(ir.operands(op)[at]).is_tensor())?;
+        Some(Factor { input, signed, zero_point, largest })
     };
-    Some([factor(product[0])?, factor(product[1])?])
+    let both = [factor(product[0])?, factor(product[1])?];
+    // The new op has no other inputs to size its loops.
+    let is_sized = |&dim: &usize| both.iter().any(|it| maps[it.input].position_of(dim).is_some());
+    summed.iter().all(is_sized).then_some(both)
 }
 
 /// Sums the products of `inputs` over the loops that `kept` leaves out, from zero, in 32 bits.

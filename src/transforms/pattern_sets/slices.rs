@@ -1,13 +1,13 @@
 //! Rewrites that take a slice or a sum into the op next to it.
 
 use crate::analysis::bounds::is_whole_dim;
-use crate::dialects::affine;
 use crate::dialects::linalg::{self, Structured};
 use crate::dialects::scalar::Combiner;
 use crate::dialects::shaped::{self, Slice, Window};
 use crate::dialects::tensor::{CollapseShape, ExpandShape, ExtractSlice};
+use crate::dialects::{affine, arith};
 use crate::ir::AffineExpr::Dim;
-use crate::ir::{Builder, Ir, Op};
+use crate::ir::{Builder, Ir, Op, Type};
 use crate::rewrite::Pattern;
 use crate::transforms::structured::reduction;
 
@@ -32,6 +32,7 @@ fn slice_before_reshape(b: &mut Builder, op: Op) -> Option<()> {
         .defining_op(reshaped)
         .filter(|&it| b.is::<ExpandShape>(it) || b.is::<CollapseShape>(it))?;
     let (source, groups) = (b.operands(reshape)[0], shaped::groups(b, reshape));
+    (!groups.is_empty()).then_some(())?;
     let (mut first, sizes) = (Slice::leading(&shaped::dims(b, source)), shaped::dims(b, reshaped));
     let collapses = b.is::<CollapseShape>(reshape);
     for (coarse, group) in groups.iter().enumerate() {
@@ -84,7 +85,11 @@ fn add_into_destination(b: &mut Builder, add: Structured, side: usize) -> Option
         && b.ty(b.result(add)) == b.ty(start)
         && b.is_available(other, op);
     (is_contraction && is_zero && fits).then_some(())?;
-    if b.ty(product).element().is_integer() {
+    // On `i1`, `linalg.add` is an or.
+    if b.ty(product).element().is_integer() && b.ty(product).element() != Type::I1 {
+        for inner in b.body_ops(op.body(b)) {
+            arith::set_overflow(b, inner, arith::Overflow::empty());
+        }
         b.set_operand(op.operand_use(2), other);
         b.replace(add, &[product]);
     } else {

@@ -10,6 +10,7 @@ use crate::dialects::linalg::{
 use crate::ir::{
     AffineMap, AttrKind, Attrs, Builder, Definition, Ir, Op, OpDef, Traits, Value, kind,
 };
+use crate::transforms::motion::has_effects;
 
 /// Replaces a generic by the first named op with the same maps and body, up to the names of the
 /// loops and the order of two inputs.
@@ -92,7 +93,8 @@ impl Candidate {
                 let value = op.yielded(b)[0];
                 let is_fill = inputs.is_empty()
                     && form.inits[0].1.is_identity()
-                    && b.body_ops(op.body(b)).len() <= 1;
+                    && b.body_ops(op.body(b)).len() <= 1
+                    && !has_effects(b, op.0);
                 let constant = b.constant(value).map(|constant| arith::constant(b, constant));
                 let value = constant.or_else(|| {
                     (b.body_ops(op.body(b)).is_empty() && !b.is_defined_in(value, op))
@@ -198,6 +200,7 @@ fn computes_same(ir: &Ir, named: Value, generic: Value, arguments: &[Value]) -> 
     ir.def(left) == ir.def(right)
         && ir.ty(named) == ir.ty(generic)
         && ir.constant(named) == ir.constant(generic)
+        && ir.attr(left, "roundingmode") == ir.attr(right, "roundingmode")
         && !ir.is::<linalg::Index>(left)
         && (agree(&mut ir.operands(right).iter())
             || ir.has(left, Traits::COMMUTATIVE) && agree(&mut ir.operands(right).iter().rev()))

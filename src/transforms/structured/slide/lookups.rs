@@ -37,7 +37,9 @@ pub(super) fn prepare(ir: &mut Ir, last: Op, stages: &[Op]) -> Result<Vec<Struct
     }
     for &stage in &done[..done.len() - 1] {
         bypass_dims(ir, stage.0, &stage.inits(ir));
-        let is_inside = |user: Op| done.iter().any(|&op| op.0 != user && ir.contains(op, user));
+        let is_inside = |user: Op| {
+            ir.is::<tensor::Extract>(user) && done.iter().any(|&op| ir.contains(op, user))
+        };
         if let Some(user) = ir
             .results(stage)
             .iter()

@@ -16,6 +16,7 @@ mod lookups;
 
 use super::reach::Cut;
 use super::tileable::Tileable;
+use crate::analysis::effects;
 use crate::analysis::lookups::{Counters, lookup};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::{self, Structured};
@@ -118,7 +119,8 @@ pub fn slide(ir: &mut Ir, last: Op, stages: &[Op], along: usize) -> Result<Slid>
         for stage in stages.iter().rev() {
             let fill = ir.defined_by::<Structured>(stage.op.inits(ir)[0]);
             lookups::erase_with_slices(ir, stage.op.0);
-            fill.filter(|&fill| ir.is_unused(fill)).inspect(|&fill| ir.erase(fill));
+            fill.filter(|&fill| ir.is_unused(fill) && effects::is_removable(ir, fill.0))
+                .inspect(|&fill| ir.erase(fill));
         }
         Ok(Slid { rows: rows.0, ops: made.into_iter().map(|(op, _)| op).collect() })
     })

@@ -130,7 +130,8 @@ fn classify_carried(ir: &mut Ir, level: &mut Level) -> Result<()> {
     for _ in scans.clone() {
         scans.clone().for_each(|scan| scan.prepare(ir));
     }
-    match scans.clone().find(|scan| !scan.is_prepared(ir)) {
+    let is_shared = |scan: &Scan| scans.clone().filter(|other| other.step == scan.step).count() > 1;
+    match scans.clone().find(|scan| !scan.is_prepared(ir) || is_shared(scan)) {
         Some(scan) => {
             Err(ir.error(scan.step, "this running total and another depend on each other"))
         }

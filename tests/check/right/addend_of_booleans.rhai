@@ -1,0 +1,1 @@
+payload.apply_patterns(["linalg.fold_add_into_dest"]);

@@ -1,0 +1,1 @@
+payload.match_op("tensor.empty").allocate();

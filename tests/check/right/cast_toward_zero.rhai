@@ -1,0 +1,1 @@
+attempt(|| payload.match_op("linalg.generic").to_named());

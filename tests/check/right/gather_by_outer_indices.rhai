@@ -1,0 +1,1 @@
+payload.match_op("scf.parallel")[0].parallelize();

@@ -1,0 +1,2 @@
+let g = payload.match_op("linalg.generic");
+g[2].slide(g[1]);

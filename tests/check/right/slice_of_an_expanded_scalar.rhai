@@ -1,0 +1,1 @@
+payload.apply_patterns(["tensor.bubble_up_extract_slice"]);

@@ -1,0 +1,1 @@
+payload.match_op("scf.for").privatize(2);

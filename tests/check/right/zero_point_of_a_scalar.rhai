@@ -1,0 +1,1 @@
+attempt(|| payload.match_op("linalg.generic").factor_zero_points());
