@@ -281,7 +281,11 @@ fn vectorize_outer(outer, inner) {
         accesses::pack(load, above, outer);
     }
     for each in sweeps::children(outer) { each.scalar_replace(); }
-    without_scatters(outer.super_vectorize([width]));
+    // A sum that is stored beside `inner` was not seen when `outer` was chosen.
+    let is_free = !accesses::accumulates(outer, outer) || outer.may_reorder;
+    let vectorized = outer.super_vectorize([width]);
+    if !is_free && vectorized.results.some(|sum| sum.type.is_vector && sum.type.element.is_float) { throw "it would reorder a sum"; }
+    without_scatters(vectorized);
 }
 
 /// Whether some accesses run along `inner` and the others along the loop around it.

@@ -134,6 +134,29 @@ fn sums_that_keep_their_order() {
 }
 
 #[test]
+fn a_sum_that_is_stored_beside_its_loop_keeps_its_order() {
+    let payload = "
+        func.func @f(%a: memref<24x24xf64> {llvm.noalias}, %sums: memref<24xf64> {llvm.noalias}) {
+          affine.for %i = 1 to 23 {
+            affine.for %j = 1 to 23 {
+              %old = affine.load %sums[%i] : memref<24xf64>
+              %new = affine.for %k = 1 to affine_map<(i) -> (i)>(%i) iter_args(%sum = %old) -> f64 {
+                %term = affine.load %a[%j, %i] : memref<24x24xf64>
+                %next = arith.addf %sum, %term : f64
+                affine.yield %next : f64
+              }
+              affine.store %new, %sums[%i] : memref<24xf64>
+            }
+          }
+          return
+        }";
+    let target = Target::new(None, Some("haswell"), None).unwrap();
+    let module = lanecraft::Module::parse(payload).unwrap().with_target(target);
+    module.run(&lanecraft::Script::new(r#"import "auto";"#)).unwrap();
+    assert!(!module.to_string().contains("reassoc"), "{module}");
+}
+
+#[test]
 fn strided_windows_and_short_sums() {
     let pooling = "
         func.func @kernel(%x: tensor<?x?x?x?xf32>, %w: tensor<3x3xf32>, %y: tensor<?x?x?x?xf32>) -> tensor<?x?x?x?xf32> {

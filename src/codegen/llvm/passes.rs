@@ -91,6 +91,7 @@ impl<'l> Llvm<'l> {
         self.store_lone_lanes();
         self.permute_bytes();
         self.pin_short_divisions();
+        self.hide_mask_fillers();
         self.keep_mask_registers();
     }
 

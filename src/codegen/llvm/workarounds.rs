@@ -34,6 +34,14 @@ fn integer_lanes(instruction: InstructionValue) -> Option<(u32, u32)> {
     Some((ty.get_size(), element.get_bit_width()))
 }
 
+/// For each lane of a shuffle of fixed length, the one that it takes, or `None` for poison.
+fn picks(shuffle: InstructionValue) -> Vec<Option<u32>> {
+    let count = shuffle.get_type().into_vector_type().get_size();
+    // SAFETY: the shuffle has that many lanes. A pick is negative where the lane is poison.
+    let pick = |lane| unsafe { LLVMGetMaskValue(shuffle.as_value_ref(), lane) };
+    (0..count).map(|lane| pick(lane).try_into().ok()).collect()
+}
+
 fn operand(instruction: InstructionValue, position: u32) -> Option<BasicValueEnum> {
     instruction.get_operand(position)?.value()
 }
@@ -145,6 +153,48 @@ impl<'l> Llvm<'l> {
         divisions.into_iter().for_each(|division| self.freeze(division));
     }
 
+    /// With AVX-512, a shuffle that moves a mask's lanes down and fills in zeros becomes a shift. That
+    /// may be done on a longer mask of which this one is a part, and then brings in other lanes. So
+    /// the constant of such a shuffle is hidden.
+    pub(super) fn hide_mask_fillers(&'l self) {
+        let is_of_masks = |&it: &InstructionValue| {
+            it.get_opcode() == InstructionOpcode::ShuffleVector
+                && integer_lanes(it).is_some_and(|(_, bits)| bits == 1)
+        };
+        if self.target.has("avx512f") {
+            let shuffles: Vec<_> = self.instructions().filter(is_of_masks).collect();
+            shuffles.into_iter().for_each(|shuffle| _ = self.hide_filler(shuffle));
+        }
+    }
+
+    fn hide_filler(&'l self, shuffle: InstructionValue<'l>) -> Option<()> {
+        let picks = picks(shuffle);
+        let count = operand(shuffle, 0)?.into_vector_value().get_type().get_size();
+        let side = picks.iter().flatten().last()? / count;
+        let filler = operand(shuffle, side).filter(|it| it.into_vector_value().is_const())?;
+        let moves_down = |(pick, lane): (&Option<u32>, u32)| {
+            pick.is_some_and(|pick| pick / count != side && pick % count > lane)
+        };
+        picks.iter().zip(0..).any(moves_down).then_some(())?;
+        self.builder.position_before(&shuffle);
+        let (byte, ty) = (self.context.i8_type(), Ty::BOOL.times(count));
+        let (signature, operands) = (byte.fn_type(&[byte.into()], false), "=r,0".to_owned());
+        let same = self.context.create_inline_asm(
+            signature,
+            String::new(),
+            operands,
+            false,
+            false,
+            None,
+            false,
+        );
+        let call =
+            self.builder.build_indirect_call(signature, same, &[byte.const_zero().into()], "");
+        let no = self.val(built(call).try_as_basic_value().basic()?, Ty::I8).ne(0);
+        shuffle.set_operand(side, (self.val(filler, ty) | no.splat(ty)).raw);
+        Some(())
+    }
+
     /// With AVX-512, a late pass turns `vpmovd2m` and `kmov` into `vmovmskps`, although the next
     /// instruction to write that mask register may also read it. It leaves alone the registers that
     /// another block uses, so a block that never runs uses them all.
@@ -240,10 +290,7 @@ impl<'l> Llvm<'l> {
             (value.get_type() == ty.raw(self.context)).then(|| self.val(value, ty))
         };
         let sources = [bytes(operand(shuffle, 0)?)?, bytes(operand(shuffle, 1)?)?];
-        let count = shuffle.get_type().into_vector_type().get_size();
-        // SAFETY: the shuffle has that many lanes. A pick is negative where the lane is poison.
-        let pick = |lane| unsafe { LLVMGetMaskValue(shuffle.as_value_ref(), lane) };
-        let picks: Vec<Option<u32>> = (0..count).map(|lane| pick(lane).try_into().ok()).collect();
+        let picks = picks(shuffle);
         picks.chunks(64).find_map(only_register)?;
         self.builder.position_before(&shuffle);
         let is_single = picks.iter().flatten().all(|&pick| pick < sources[0].ty.count());

@@ -1,0 +1,1 @@
+payload.match_op("affine.for")[0].super_vectorize([16]);
