@@ -341,7 +341,7 @@ fn overlap_rows(inner) {
     let is_straight = inner.find_ops(["scf.if", "affine.if"]).is_empty();
     if outer.may_reorder { return is_straight && !has_own_lanes(inner) && jam(inner, 4); }
     if inner.statements.is_empty() { return false; }
-    let waits = || inner.dependences.some(|found| found.distances[-1] != () && found.distances[-1] != 0);
+    let waits = || wavefronts::is_surveyable(inner) && inner.dependences.some(|found| found.distances[-1] != () && found.distances[-1] != 0);
     wavefronts::wavefront(inner) || is_straight && waits.call() && !accesses::accumulates(inner, inner) && accesses::trips(inner) >= 64 && sweeps::wavefront(inner, 6)
 }
 

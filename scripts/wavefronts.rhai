@@ -5,8 +5,14 @@
 
 import "accesses" as accesses;
 
+/// Whether the dependences of `each`, which come in pairs of accesses, are few enough to list.
+fn is_surveyable(each) {
+    accesses::all(each).len() <= 48
+}
+
 /// The least skew under which all rows around `inner` can take their steps together; `()` if none.
 fn least_skew(inner) {
+    if !is_surveyable(inner.parent) { return; }
     let skew = 0;
     for found in inner.parent.dependences.filter(|found| found.loops.len() == 2 && found.directions[0] != "=" && found.from.varies_with(inner)) {
         let rows = found.distances[0];
