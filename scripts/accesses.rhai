@@ -102,6 +102,14 @@ fn accumulates(each, inner) {
     !each.results.is_empty() || inner.statements.to_array().some(|store| !store.varies_with(each))
 }
 
+/// Runs `each` in lanes, and throws if that reorders a float sum without leave.
+fn vectorize_in_order(each, lanes) {
+    let is_free = !accumulates(each, each) || each.may_reorder;
+    let vectorized = each.super_vectorize([lanes]);
+    if !is_free && vectorized.results.some(|sum| sum.type.is_vector && sum.type.element.is_float) { throw "it would reorder a sum"; }
+    vectorized
+}
+
 /// Sets `inner` apart from the other statements in the loops from `outer` inwards, where it can be.
 fn isolate(inner, outer) {
     let around = span(inner, [outer]);

@@ -281,11 +281,7 @@ fn vectorize_outer(outer, inner) {
         accesses::pack(load, above, outer);
     }
     for each in sweeps::children(outer) { each.scalar_replace(); }
-    // A sum that is stored beside `inner` was not seen when `outer` was chosen.
-    let is_free = !accesses::accumulates(outer, outer) || outer.may_reorder;
-    let vectorized = outer.super_vectorize([width]);
-    if !is_free && vectorized.results.some(|sum| sum.type.is_vector && sum.type.element.is_float) { throw "it would reorder a sum"; }
-    without_scatters(vectorized);
+    without_scatters(accesses::vectorize_in_order(outer, width));
 }
 
 /// Whether some accesses run along `inner` and the others along the loop around it.
@@ -330,7 +326,7 @@ fn vectorize_far(inner) {
     accesses::trips(inner) >= 64 && accesses::all(inner).all(|access| accesses::stride(access, inner) != ()) && attempt(|| {
         let lanes = accesses::lanes(inner);
         inner.specialize_distance(lanes);
-        (inner[0] + inner[2]).super_vectorize([lanes]);
+        for version in inner[0] + inner[2] { accesses::vectorize_in_order(version, lanes); }
     })
 }
 

@@ -49,7 +49,7 @@ fn run(inner, skew) {
     }
     inner.scalar_replace();
     outer.remark(#{kind: if skew > 0 { "wavefront" } else { "transposed rows" }, rows: height});
-    outer.super_vectorize([height]);
+    accesses::vectorize_in_order(outer, height);
 }
 
 /// Schedules `inner` as a wavefront, if it is one. Says whether it did.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::dialects::linalg::{self, Structured};
-use crate::dialects::{cf, scf, tensor};
+use crate::dialects::{builtin, cf, scf, tensor};
 use crate::ir::{Attr, Dense, Ir, Op, Traits, Type, Value};
 
 /// The most iterations of one op, and the most bytes of one tensor, that the compiler spends.
@@ -62,6 +62,9 @@ fn is_closed(ir: &Ir, op: Op, root: Op) -> bool {
             ir.constant(ir.result(op)),
             Some(Int(..) | Float(..) | Dense(_) | Resource(..))
         );
+    }
+    if ir.is::<builtin::UnrealizedConversionCast>(op) {
+        return false;
     }
     if ir.is::<linalg::Index>(op) {
         return ir.is::<Structured>(root);

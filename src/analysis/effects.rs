@@ -5,6 +5,8 @@
 //! allocations or globals, or if `llvm.noalias` or `memref.distinct_objects` promises it. Which
 //! elements of one buffer two accesses share is a question for [`dependence`](super::dependence).
 
+use rustc_hash::FxHashSet;
+
 use super::bounds::{self, Bounds, Sum};
 use crate::dialects::arith::FastMath;
 use crate::dialects::interfaces::Destination;
@@ -102,14 +104,23 @@ pub fn is_accessible(ir: &Ir, place: Op, memref: Value, subscripts: &[Sum]) -> b
             && known.is_nonnegative(index)
             && known.at_most(&(index.clone() + 1), &bounds::dim(ir, memref, dim))
     };
-    let frees = |&op: &Op| {
-        ir.accesses(op).any(|(value, access)| value == buffer && access.contains(Access::FREE))
-    };
+    let (mut views, mut seen, mut frees) = (vec![buffer], FxHashSet::default(), vec![]);
+    while let Some(view) = views.pop() {
+        for op in ir.users(view) {
+            if ir.accesses(op).any(|(it, access)| it == view && access.contains(Access::FREE)) {
+                frees.push(op);
+            }
+            // Whatever buffer an op makes of this one may be the same.
+            views.extend(
+                ir.results(op).iter().filter(|&&it| ir.ty(it).is_memref() && seen.insert(it)),
+            );
+        }
+    }
     let comes_later = |op: Op| {
         let [own, other] = [place, op].map(|it| ir.ancestor_in(ir.home(buffer)?, it));
         own.zip(other).is_some_and(|(own, other)| ir.is_before(own, other))
     };
-    subscripts.iter().enumerate().all(is_inside) && ir.users(buffer).filter(frees).all(comes_later)
+    subscripts.iter().enumerate().all(is_inside) && frees.into_iter().all(comes_later)
 }
 
 /// Whether the tensor that is `used` may get a new version in its place: it is a destination, or

@@ -61,11 +61,16 @@ impl Reduction {
         }
     }
 
-    /// Drops the promises of no overflow, which partial results in another order may not keep.
+    /// Drops the promises of no overflow, which partial results in another order may not keep. Nor
+    /// need a start value that meets no term.
     pub fn allow_reordering(&self, ir: &mut Ir) {
-        self.steps
-            .iter()
-            .for_each(|step| arith::set_overflow(ir, step.input.op, Overflow::empty()));
+        for op in self.steps.iter().map(|step| step.input.op) {
+            arith::set_overflow(ir, op, Overflow::empty());
+            let flags = arith::fastmath(ir, op);
+            if !flags.is_empty() {
+                arith::set_fastmath(ir, op, self.combiner.lasting(flags));
+            }
+        }
     }
 }
 
@@ -177,6 +182,8 @@ pub struct Cell {
     /// The loads and stores, in order. Only `for` loops stand between them and the loop.
     pub accesses: Vec<Op>,
     pub role: Role,
+    /// The steps between them, if the role is [`Role::Reduction`].
+    pub reduction: Option<Reduction>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -234,9 +241,10 @@ pub fn all_cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> 
     }
     let cell = |((memref, subscripts), accesses): (_, Vec<Op>)| {
         let is_direct = |&op: &Op| ir.parent(op) == Some(target.0);
+        let reduction = in_memory(ir, &accesses);
         let role = match ElementAccess(accesses[0]).stored(ir) {
             Some(_) if is_direct(&accesses[0]) => Role::Temporary,
-            None if is_reduction(ir, &accesses) => Role::Reduction,
+            None if reduction.is_some() => Role::Reduction,
             _ => Role::Recurrence,
         };
         (accesses.iter().any(is_direct) || may_rewrite(ir, target, memref, &subscripts))
@@ -248,7 +256,7 @@ pub fn all_cells(ir: &Ir, target: Loop, dependences: &Dependences) -> Vec<Cell> 
         let mut held = store.clone();
         held.op = ir.terminator(target.body(ir));
         let is_alone = !others.into_iter().any(|other| dependences.may_meet(&held, other));
-        is_alone.then_some(Cell { accesses, role })
+        is_alone.then_some(Cell { accesses, role, reduction })
     };
     groups.into_iter().filter_map(cell).collect()
 }
@@ -259,8 +267,8 @@ fn may_rewrite(ir: &Ir, target: Loop, memref: Value, subscripts: &AppliedMap) ->
         && effects::is_accessible(ir, target.0, memref, &bounds::of_map(ir, subscripts))
 }
 
-/// Whether `accesses` are pairs of a load and a store of what one kind of step makes of it.
-fn is_reduction(ir: &Ir, accesses: &[Op]) -> bool {
+/// The steps, if `accesses` are pairs of a load and a store of what one kind of step makes of it.
+fn in_memory(ir: &Ir, accesses: &[Op]) -> Option<Reduction> {
     let mut chain = Chain { ir, combiner: None, steps: vec![] };
     let mut is_update = |pair: &[Op]| {
         let &[load, store] = pair else { return None };
@@ -268,5 +276,6 @@ fn is_reduction(ir: &Ir, accesses: &[Op]) -> bool {
         let stored = ElementAccess(store).stored(ir)?;
         (end.op == store && stored == ir.operands(store)[end.index as usize]).then_some(())
     };
-    accesses.chunks(2).all(|pair| is_update(pair).is_some()) && chain.combiner.is_some()
+    accesses.chunks(2).all(|pair| is_update(pair).is_some()).then_some(())?;
+    Some(Reduction { combiner: chain.combiner?, steps: chain.steps })
 }

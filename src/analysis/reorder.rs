@@ -1,10 +1,8 @@
 //! Whether the iterations of a structured op or a loop may run in another order.
 
-use super::dependence::{self, ElementAccess};
-use super::reduction::{self, Reduction};
-use crate::dialects::arith::{self, FastMath};
+use super::dependence;
+use super::reduction::{self, Cell, Reduction};
 use crate::dialects::linalg::{IteratorType, Structured};
-use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::Loop;
 use crate::ir::{Ir, Op, Value};
 
@@ -37,18 +35,11 @@ fn loop_may_reorder(ir: &Ir, target: Loop) -> bool {
     let Ok(independence) = dependence::independence(ir, target) else { return false };
     let carried =
         |(position, &value)| allows_reordering(ir, value, reduction::carried(ir, target, position));
-    let in_memory = independence.cells.iter().flat_map(|cell| &cell.accesses);
-    let mut stored = in_memory.filter_map(|&access| ElementAccess(access).stored(ir));
+    let is_free = |cell: &Cell| {
+        let ty = || ir.ty(ir.result(cell.accesses[0]));
+        cell.reduction.as_ref().is_none_or(|it| it.is_reorderable(ir, ty()))
+    };
     !target.is_sequential(ir)
         || target.iter_args(ir).iter().enumerate().all(carried)
-            && stored.all(|value| is_reorderable_step(ir, value))
-}
-
-/// Whether the step of a reduction that gave `value` is exact, or may be reassociated.
-fn is_reorderable_step(ir: &Ir, value: Value) -> bool {
-    let allows = |op| match (Combiner::of(ir.def(op)), arith::fastmath(ir, op)) {
-        (Some(kind), flags) => kind.may_reorder(ir.ty(value), flags),
-        (None, flags) => flags.contains(FastMath::REASSOC),
-    };
-    !ir.ty(value).element().is_float() || ir.defining_op(value).is_some_and(allows)
+            && independence.cells.iter().all(is_free)
 }

@@ -175,7 +175,13 @@ impl Typedefs {
         // By itself a complex number is passed as a vector is, and not as C passes one.
         let ty = ty.as_lanes();
         let element = match ty.element().complex_part() {
-            Some(part) => format!("{} _Complex", scalar(part)),
+            // gcc makes no complex type of `__float128`.
+            Some(part)
+                if part.float_kind() == Some(FloatKind::F128) && target.arch != Arch::AArch64 =>
+            {
+                return Err(ir.error(func, format!("C has no type for {}", ty.element())));
+            }
+            Some(part) => format!("{} _Complex", self.spell(ir, func, part, target)?),
             None => self.spell(ir, func, ty.element(), target)?,
         };
         let tag = |ty: Type| match ty.element_count().filter(|_| ty.is_vector()) {

@@ -14,10 +14,11 @@ mod select;
 mod simplify;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::engine::Engine;
 use self::select::Graph;
+use crate::analysis::effects;
 use crate::diagnostic::Result;
 use crate::dialects::{arith, builtin, tensor};
 use crate::ir::{Attr, Dense, Ir, Module, Op, OpRef, OpSpec, Point, UnitId, Value};
@@ -49,10 +50,15 @@ pub fn evaluate_constants(module: &mut Module, roots: &[OpRef]) -> Result<bool> 
         }
         spent.push((unit, graph.into_ops()));
     }
-    changed |= run_all(module, &jobs, functions.into_values().collect())?;
+    let done = run_all(module, &jobs, functions.into_values().collect())?;
+    changed |= !done.is_empty();
     for (unit, ops) in spent {
         for op in ops.into_iter().rev().filter(|_| changed) {
-            if module.unit(unit).is_unused(op) {
+            // An assertion goes only once it has held.
+            let ir = module.unit(unit);
+            if ir.is_unused(op)
+                && (done.contains(&OpRef { unit, op }) || effects::is_removable(ir, op))
+            {
                 module.unit_mut(unit).erase(op);
             }
         }
@@ -88,9 +94,11 @@ fn module_of(functions: Vec<Ir>) -> Module {
     module
 }
 
-fn run_all(module: &mut Module, jobs: &[Job], functions: Vec<Ir>) -> Result<bool> {
+/// Stores the results of the jobs that succeed, and gives their ops.
+fn run_all(module: &mut Module, jobs: &[Job], functions: Vec<Ir>) -> Result<FxHashSet<OpRef>> {
+    let mut done = FxHashSet::default();
     if jobs.is_empty() {
-        return Ok(false);
+        return Ok(done);
     }
     let engine = Engine::new(module_of(functions))?;
     let _span = tracing::info_span!("evaluate").entered();
@@ -114,8 +122,9 @@ fn run_all(module: &mut Module, jobs: &[Job], functions: Vec<Ir>) -> Result<bool
         };
         store(ir, value, constant.clone());
         results.insert((*unit, value), constant);
+        done.extend(excerpt.ops.iter().map(|&op| OpRef { unit: *unit, op }));
     }
-    Ok(!results.is_empty())
+    Ok(done)
 }
 
 fn argument(module: &Module, constant: &Attr) -> Option<Datum> {

@@ -55,6 +55,7 @@ fn folded(ir: &Ir, op: Op) -> Option<Attr> {
         Folded::Value(value) => ir.constant(value),
     }
     .filter(|constant| {
-        !matches!(constant, Attr::Opaque(..)) && constant.ty() == Some(ir.ty(ir.result(op)))
+        let ty = ir.ty(ir.result(op));
+        !matches!(constant, Attr::Opaque(..)) && constant.ty() == Some(ty) && arith::can_fold_to(ty)
     })
 }

@@ -52,6 +52,15 @@ pub struct View {
 }
 
 impl View {
+    /// Whether an element lies where one of `other` does.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.store, &other.store) && {
+            let bytes: rustc_hash::FxHashSet<i64> =
+                self.positions().map(|at| self.byte(at)).collect();
+            other.positions().any(|at| bytes.contains(&other.byte(at)))
+        }
+    }
+
     #[inline]
     pub fn byte(&self, position: i64) -> i64 {
         self.base.wrapping_add(position.wrapping_mul(self.element.bytes()))

@@ -344,6 +344,9 @@ impl AffineMap {
                 _ if !has_dim(atom) => layout.offset = DYNAMIC,
                 AffineExpr::Binary(AffineOp::Mul, both) => {
                     let scaled = if has_dim(&both.0) { &both.0 } else { &both.1 };
+                    if scaled.linear().constant != 0 {
+                        layout.offset = DYNAMIC;
+                    }
                     for (dim, _) in scaled.linear().terms() {
                         layout.strides[dim.as_dim()?] = DYNAMIC;
                     }

@@ -249,7 +249,9 @@ impl Dense {
     /// From the bit patterns of one scalar element or of all of them.
     pub fn from_bits(ty: Type, elements: impl IntoIterator<Item = u128>) -> Self {
         let (size, keep) = (Self::element_bytes(ty), low_bits(ty.element().bits().unwrap_or(128)));
-        let bytes = |bits: u128| (bits & keep).to_le_bytes().into_iter().take(size);
+        let bytes = |bits: u128| {
+            (bits & keep).to_le_bytes().into_iter().chain(std::iter::repeat(0)).take(size)
+        };
         Self::from_bytes(ty, elements.into_iter().flat_map(bytes).collect())
     }
 

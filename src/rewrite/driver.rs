@@ -69,6 +69,7 @@ pub fn fold(b: &mut Builder, op: Op) -> Option<Value> {
         Folded::Value(value) if value == result || b.ty(value) != b.ty(result) => return None,
         Folded::Value(value) => value,
         Folded::Constant(attr) if attr.ty() != Some(b.ty(result)) => return None,
+        Folded::Constant(_) if !arith::can_fold_to(b.ty(result)) => return None,
         Folded::Constant(attr) => arith::constant(b, attr),
     };
     b.replace(op, &[value]);
@@ -167,7 +168,7 @@ impl<'a, R: Rewrite + ?Sized> Driver<'a, R> {
             ir.erase(op);
             return Ok(None);
         }
-        let masked = ir.parent(op).is_some_and(|outer| ir.is::<vector::Mask>(outer));
+        let masked = vector::masking(ir, op).is_some();
         if ir.has(op, Traits::CONSTANT) {
             self.constants.adopt(ir, op);
             if ir.is_erased(op) {

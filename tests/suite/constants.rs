@@ -209,3 +209,29 @@ fn two_objects_with_weights_link_into_one_program() {
     .succeeds();
     assert_eq!(run(Command::new("./a.out").current_dir(&folder), "").succeeds(), expected);
 }
+
+#[test]
+fn an_assertion_that_fails_stays() {
+    let text = r#"func.func @f() -> f32 {
+      %x = arith.constant 2.0 : f32
+      %no = arith.constant false
+      %unused = scf.execute_region -> f32 { cf.assert %no, "kept" scf.yield %x : f32 }
+      %r = arith.addf %x, %x : f32
+      return %r : f32
+    }"#;
+    let module = Module::parse(text).unwrap();
+    module.run(&Script::new("payload.evaluate_constants();")).unwrap();
+    assert!(module.to_string().contains("kept"), "{module}");
+}
+
+#[test]
+fn elements_too_wide_for_a_fold_stay_apart() {
+    let text = "func.func @f() -> vector<2xi256> {
+      %x = arith.constant -5 : i256
+      %r = vector.broadcast %x : i256 to vector<2xi256>
+      return %r : vector<2xi256>
+    }";
+    let module = Module::parse(text).unwrap();
+    module.run(&Script::new("payload.canonicalize();")).unwrap();
+    assert!(module.to_string().contains("vector.broadcast"), "{module}");
+}

@@ -60,7 +60,7 @@ impl<'l> Staged<'l> {
     }
 
     /// Ends the call that gave `results`. One that is the copy becomes the caller's own buffer, or
-    /// if it has another rank, stays as a new buffer that the caller frees.
+    /// if it is another view of it, stays as a new buffer that the caller frees.
     pub fn finish(self, is_written: bool, results: &mut [(Type, Vec<Val<'l>>)]) {
         let (ll, copy, mut is_needless) = (self.is_copy.ll, self.dense.allocated, self.is_copy);
         if is_written {
@@ -69,13 +69,16 @@ impl<'l> Staged<'l> {
         for (ty, fields) in results.iter_mut().filter(|result| result.0.is_memref()) {
             let allocated = if ty.is_ranked() { fields[0] } else { fields[1].load(Ty::POINTER) };
             let is_same = self.is_copy & allocated.address_bits().eq(copy.address_bits());
+            let mut is_whole = ll.bool(false);
             if ty.is_ranked() && ty.rank() == self.given.ty.rank() {
+                let bits = |it: Val<'l>| if it.ty == Ty::POINTER { it.address_bits() } else { it };
+                let pairs = fields.iter().zip(self.dense.fields());
+                is_whole = pairs.fold(is_same, |all, (&it, own)| all & bits(it).eq(bits(own)));
                 for (field, own) in fields.iter_mut().zip(self.given.fields()) {
-                    *field = field.unless(is_same, own);
+                    *field = field.unless(is_whole, own);
                 }
-            } else {
-                is_needless = is_needless & !is_same;
             }
+            is_needless = is_needless & (!is_same | is_whole);
         }
         ll.when(is_needless, || _ = ll.call_c("free", &[copy], &[]));
     }

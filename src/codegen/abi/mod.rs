@@ -205,6 +205,14 @@ fn define_interface<'l>(
             e.ll.ret(&[to_register(only, outputs[0], is_signed)]);
         }
         _ => {
+            let (mut results, mut field) = (results.clone(), 0);
+            for (position, &ty) in outputs.iter().enumerate() {
+                if ty.is_integer() {
+                    let is_signed = extends_sign(ty, |name| func.result_attr(ir, position, name));
+                    results[field] = results[field].convert(results[field].ty.stored(), is_signed);
+                }
+                field += types::fields(ty).len();
+            }
             parameters
                 .first()
                 .filter(|_| by_pointer)
@@ -237,10 +245,12 @@ fn call_with_dense<'l>(
     let parts = function.call(&arguments.concat());
     let each = func.outputs(ir).iter().zip(e.split(func.outputs(ir), &parts));
     let mut results: Vec<_> = each.map(|(&ty, fields)| (ty, fields.to_vec())).collect();
-    // A call to C counts as a write, but bufferization marks just those that it knows of.
+    // A call to C counts as a write, but bufferization marks the tensors that are only read.
     for (position, argument) in staged {
+        let writable = func.argument_attr(ir, position, "bufferization.writable");
         argument.finish(
-            is_noalias(ir, func, position) && written_arguments(e.part.plan, e.symbol.at)[position],
+            writable.and_then(|it| it.as_bool()) != Some(false)
+                && written_arguments(e.part.plan, e.symbol.at)[position],
             &mut results,
         );
     }

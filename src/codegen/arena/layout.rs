@@ -13,7 +13,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::codegen::types;
 use crate::dialects::memref::{ALIGNMENT, Alloc, Cast, Dealloc};
@@ -84,13 +84,16 @@ impl Layout {
             let Some(all) = found.map(Rc::<[Value]>::from) else { continue };
             temporaries.extend(all.iter().map(|&it| (it, (ir.operands(op)[0], all.clone()))));
         }
-        let mut planner = Planner::default();
+        let (mut planner, mut tried) = (Planner::default(), FxHashSet::default());
         for op in ir.descendants(scope) {
             if let Some(op) = ir.cast::<Dealloc>(op) {
-                planner.free(op.memref(ir));
+                // One in a branch, as before an abort, does not end the buffer's life.
+                if freed_allocations(ir, op.0).is_some() {
+                    planner.free(op.memref(ir));
+                }
             } else if let Some((freed, all)) =
                 ir.results(op).first().and_then(|it| temporaries.get(it))
-                && !planner.layout.places.contains_key(freed)
+                && tried.insert(*freed)
                 && let Some(place) = planner.place(&ir.types(all))
             {
                 planner.layout.places.extend(all.iter().chain([freed]).map(|&it| (it, place)));

@@ -67,6 +67,10 @@ fn contents(part: &Part, ir: &Ir, op: Op, ty: Type, value: &Attr) -> Result<Vec<
     Ok(if padded.len() == size { padded } else { padded.repeat(size / padded.len()) })
 }
 
+/// What the runtime, and LLVM's code for copies and remainders, may call.
+const IMPORTS: &str = "abort calloc fclose fflush fgets fmod fmodf fopen free fscanf madvise malloc \
+    memcpy memmove memset mmap munmap printf snprintf write";
+
 /// Defines or imports `global`, the symbol at `position` in the plan, and gives its address.
 pub fn define<'l>(part: &Part<'_, 'l>, position: usize, global: Global) -> Result<Val<'l>> {
     let symbol = &part.plan.symbols[position];
@@ -76,6 +80,10 @@ pub fn define<'l>(part: &Part<'_, 'l>, position: usize, global: Global) -> Resul
     let name = part.plan.name(symbol);
     if value.is_none() && (part.mode.is_jit() || name.contains(char::is_control)) {
         return Err(ir.error(global, "this global is declared, and nothing defines it"));
+    }
+    if symbol.is_exported && !part.mode.is_jit() && IMPORTS.split(' ').any(|it| it == name) {
+        let error = ir.error(global, "native code needs the C library's function of this name");
+        return Err(error.help("rename the global, or make it private"));
     }
     // Under bounds checks no store may end in a signal, not even one to a constant.
     let is_constant = global.constant(ir).is_some() && !part.mode.checks_bounds();

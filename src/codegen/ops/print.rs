@@ -25,6 +25,9 @@ fn print(e: &mut Emitter, op: Print) -> Result<()> {
         return Ok(());
     }
     match source {
+        Some((_, ty)) if ty.element().is_integer() && ty.element().bits() > Some(64) => {
+            return Err(e.error(op.0, "prints integers of over 64 bits only in the JIT"));
+        }
         Some((value, ty)) if ty.is_vector() => {
             let lane = value.lane_reader();
             print_dims(ty, 0, ll.index(0), &|index| print_number(lane(index), ty.element()));

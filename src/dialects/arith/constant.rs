@@ -34,6 +34,11 @@ fn verify(ir: &Ir, op: Op) -> Verdict {
     Ok(())
 }
 
+/// Whether a fold may give a constant of type `ty`. Folds work in 128 bits.
+pub fn can_fold_to(ty: Type) -> bool {
+    (!ty.is_integer() || ty.is_signless()) && !(ty.is_shaped() && ty.element().bits() > Some(128))
+}
+
 pub fn constant(b: &mut Builder, value: Attr) -> Value {
     Constant::build(b, value).result(b)
 }

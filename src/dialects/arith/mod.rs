@@ -9,7 +9,9 @@ mod integers;
 
 pub use casts::*;
 pub use compare::{CmpF, CmpFPredicate, CmpI, CmpIPredicate, Select, all, compare};
-pub use constant::{Constant, constant, float, index, int, splat, value_of, values_of, zero};
+pub use constant::{
+    Constant, can_fold_to, constant, float, index, int, splat, value_of, values_of, zero,
+};
 pub use flags::{
     AtomicKind, FastMath, Overflow, Rounding, fastmath, is_exact, overflow, set_fastmath,
     set_overflow,

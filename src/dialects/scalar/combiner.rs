@@ -95,6 +95,12 @@ impl Combiner {
         b.result(op)
     }
 
+    /// Those of `flags` that hold of partial results too. A maximum keeps `nnan`, which halves its cost.
+    pub fn lasting(self, flags: FastMath) -> FastMath {
+        let overflows = matches!(self, Self::Add | Self::Mul);
+        flags - FastMath::NINF - if overflows { FastMath::NNAN } else { FastMath::empty() }
+    }
+
     /// Whether the order of the terms does not matter, or `flags` say that it may change.
     pub fn may_reorder(self, element: Type, flags: FastMath) -> bool {
         let rounds = element.element().is_float() && matches!(self, Self::Add | Self::Mul);

@@ -48,8 +48,12 @@ impl Number {
         let element = ir.ty(value).element();
         let known = ir.constant(value).and_then(|constant| constant.splat_bits());
         known.is_some_and(|bits| {
-            // The narrowest floats have no NaN, and `bits` gives a number in its place.
-            let missing = |kind| self == Self::Nan && !float::is_nan(bits, kind);
+            // Some narrow floats have no NaN or no zero, and `bits` gives another number for it.
+            let missing = |kind| match self {
+                Self::Nan => !float::is_nan(bits, kind),
+                Self::Zero | Self::NegativeZero => float::to_f64(bits, kind) != 0.0,
+                _ => false,
+            };
             is_evaluable(element)
                 && bits == self.bits(element)
                 && !element.float_kind().is_some_and(missing)
@@ -86,7 +90,16 @@ impl Law {
             Self::Cancels if x == y => splat(0, ty),
             Self::Undoes(def) => {
                 let source = ir.operands(inner(def)?)[0];
-                let lossless = ir.ty(x).element().bits() >= ty.element().bits();
+                let (wide, narrow) = (ir.ty(x).element(), ty.element());
+                let fields = |ty: Type| {
+                    let format = float::Format::of(ty.float_kind()?);
+                    Some((format.exponent_bits, format.fraction_bits))
+                };
+                let holds = |(wide, narrow): ((u32, u32), (u32, u32))| {
+                    wide.0 >= narrow.0 && wide.1 >= narrow.1
+                };
+                let lossless = wide.bits() >= narrow.bits()
+                    && (def != &arith::EXTF || fields(wide).zip(fields(narrow)).is_some_and(holds));
                 (lossless && ir.ty(source) == ty).then_some(Folded::Value(source))
             }
             Self::Reverses(def) => match *ir.operands(inner(def)?) {

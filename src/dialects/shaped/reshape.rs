@@ -163,10 +163,13 @@ pub fn undoes(ir: &Ir, outer: Op, inner: Op) -> bool {
     }
     let (original, result, runs) = (ir.operands(inner)[0], ir.result(outer), groups(ir, outer));
     let shape = ir.ty(result).shape();
-    // The number of elements decides one size, of the whole or of each run.
+    // The number of elements decides one size, of the whole or of each run, if no other is 0.
     let is_open =
         |&dim: &usize| !same_size(ir, Size::of(ir, original, dim), Size::of(ir, result, dim));
-    let is_decided = |dims: Range<usize>| dims.filter(is_open).count() <= 1;
+    let is_decided = |mut dims: Range<usize>| match dims.clone().find(is_open) {
+        Some(open) => dims.all(|dim| dim == open || shape[dim] > 0 && !is_open(&dim)),
+        None => true,
+    };
     let by_runs = || shape.len() == runs.len() || runs.iter().cloned().all(is_decided);
     ir.ty(original).shape() == shape
         && (is_decided(0..shape.len()) || (runs == groups(ir, inner) && by_runs()))

@@ -101,14 +101,14 @@ pub fn own_mask_group(def: &OpDef) -> Option<usize> {
     def.operands.iter().position(|group| touches_memory && group.name == "mask")
 }
 
-/// The `vector.mask` that `op` stands directly in.
+/// The nearest `vector.mask` around `op`. It holds in the branches and loops inside it too.
 pub fn masking(ir: &Ir, op: Op) -> Option<Mask> {
-    ir.cast(ir.parent(op)?)
+    ir.enclosing(op)
 }
 
 /// The op that stands for `op` in its block: the `vector.mask` around it, or else itself.
 pub fn with_its_mask(ir: &Ir, op: Op) -> Op {
-    masking(ir, op).map_or(op, Op::from)
+    ir.parent(op).filter(|&outer| ir.is::<Mask>(outer)).unwrap_or(op)
 }
 
 /// Puts `op` under `mask`, if there is one, and gives the op that then has its results.

@@ -47,6 +47,8 @@ enum Class {
     MultiplyAdd,
     /// It is exact but for flags that allow a reciprocal or an estimate.
     Quotient,
+    /// The same, but the interpreter has it only to the precision of `f64`.
+    Root,
     /// A math function, which native code approximates.
     Approximate,
     /// The same, for one whose fast form may be computed as a difference from 1.
@@ -64,7 +66,8 @@ impl Rule {
             _ if is(&[&arith::SUBF]) => Class::Subtract,
             _ if is(&[&arith::MULF]) => Class::Multiply,
             _ if is(&[&math::FMA]) => Class::MultiplyAdd,
-            _ if is(&[&arith::DIVF, &math::SQRT]) => Class::Quotient,
+            _ if is(&[&arith::DIVF]) => Class::Quotient,
+            _ if is(&[&math::SQRT]) => Class::Root,
             _ if is(&[&arith::MAXNUMF, &arith::MINNUMF]) => Class::Extreme,
             _ if is(&[&math::TANH]) => Class::Saturating,
             _ if def.interface().is_some_and(|row: &Elementwise| row.approximate) => {
@@ -178,7 +181,15 @@ impl Drifts {
     /// The lane that `operation` gives as `bits`, with its range. `None` if it may be anything.
     pub fn follow(&self, operation: &Operation, operands: &[Lane], bits: u128) -> Option<Lane> {
         let Operation { context, rule, .. } = operation;
+        let is_narrowed = context.to.is_float
+            && context.to.kind.bits() > 64
+            && matches!(rule.class, Class::Root | Class::Approximate | Class::Saturating);
+        if is_narrowed {
+            let mut numbers = operands.iter().map(|lane| lane.bits).chain([bits]);
+            numbers.all(|bits| float::to_f64(bits, context.to.kind).is_normal()).then_some(())?;
+        }
         let is_strict = rule.flags.is_empty()
+            && !is_narrowed
             && !matches!(rule.class, Class::Approximate | Class::Saturating | Class::Extreme);
         if operands.iter().all(|lane| lane.drift.is_none()) && (is_strict || !context.from.is_float)
         {

@@ -147,7 +147,10 @@ impl Step<'_> {
             Class::Approximate if is_fast => (FAST_MATH, precision.underflow),
             Class::Saturating if is_fast => (FAST_MATH, FAST_MATH / 10.0),
             Class::Approximate | Class::Saturating => (math, precision.underflow),
-            Class::Quotient if flags.intersects(estimates) => (math + epsilon, precision.underflow),
+            Class::Root if context.to.width > 64 => (math, precision.underflow),
+            Class::Quotient | Class::Root if flags.intersects(estimates) => {
+                (math + epsilon, precision.underflow)
+            }
             // A cast with a rounding mode of its own.
             _ if context.mode != 0 && !self.inputs[0].range.is_point() => (epsilon, 0.0),
             _ => (0.0, 0.0),

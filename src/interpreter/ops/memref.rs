@@ -113,10 +113,7 @@ fn distinct_objects(d: &Decoder, op: Op) -> Run<Action> {
                 let (first, second) = (m.view(first)?, m.view(second)?);
                 if Rc::ptr_eq(&first.store, &second.store) {
                     m.charge(first.count().saturating_add(second.count()))?;
-                    let bytes: rustc_hash::FxHashSet<i64> =
-                        first.positions().map(|at| first.byte(at)).collect();
-                    let overlap = second.positions().any(|at| bytes.contains(&second.byte(at)));
-                    ensure!(!overlap, "is given memrefs that overlap");
+                    ensure!(!first.overlaps(&second), "is given memrefs that overlap");
                 }
             }
         }

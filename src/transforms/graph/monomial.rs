@@ -77,6 +77,7 @@ impl Monomial {
 
     fn computed(ir: &Ir, value: Value, depth: u32) -> Option<Self> {
         let (op, depth) = (ir.defining_op(value)?, depth.checked_sub(1)?);
+        holds_sizes(ir.ty(value)).then_some(())?;
         if let Some(dim) = ir.cast::<shaped::Dim>(op) {
             return Some(Self::read_dim(ir, dim.source(ir), dim.constant_dim(ir)?, depth));
         }

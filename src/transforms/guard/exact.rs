@@ -1,10 +1,12 @@
 //! The ops that a guard repeats: those that are cheap, never give poison or undefined elements, and
 //! give the same bits under any schedule.
 
+use rustc_hash::FxHashSet;
+
 use super::{Writer, assert_that};
 use crate::dialects::arith::{self, CmpFPredicate};
 use crate::dialects::linalg::{self, IteratorType, Structured};
-use crate::dialects::{affine, cf, math, shaped, tensor};
+use crate::dialects::{affine, cf, index, math, shaped, tensor};
 use crate::ir::{Attr, Ir, Op, OpDef, Traits, Type, Value, ValueMap};
 
 /// The ops on floats whose result is fixed to the last bit.
@@ -73,7 +75,9 @@ fn is_exact_arithmetic(ir: &Ir, op: Op) -> bool {
         amount
             .is_some_and(|amount| amount < ir.ty(operands[0]).element().bits().unwrap_or(0).into())
     };
-    let is_shift = [&arith::SHLI, &arith::SHRSI, &arith::SHRUI].contains(&def);
+    let is_shift =
+        [&arith::SHLI, &arith::SHRSI, &arith::SHRUI, &index::SHL, &index::SHRS, &index::SHRU]
+            .contains(&def);
     arith::overflow(ir, op).is_empty()
         && !arith::is_exact(ir, op)
         && (!is_shift || stays_in_width())
@@ -81,6 +85,18 @@ fn is_exact_arithmetic(ir: &Ir, op: Op) -> bool {
 
 fn is_to_integer(ir: &Ir, op: Op) -> bool {
     [&arith::FPTOSI, &arith::FPTOUI].contains(&ir.def(op))
+}
+
+/// Whether a `select` may drop what a conversion to an integer gave, which then need not fit.
+pub fn may_drop_poison(guard: &Ir) -> bool {
+    let mut converted = FxHashSet::<Value>::default();
+    guard.descendants(guard.root()).any(|op| {
+        let from: Vec<bool> = guard.operands(op).iter().map(|it| converted.contains(it)).collect();
+        if is_to_integer(guard, op) || from.contains(&true) {
+            converted.extend(guard.results(op));
+        }
+        guard.is::<arith::Select>(op) && !from[0] && from.contains(&true)
+    })
 }
 
 /// Asserts that each float that `guard` converts to an integer fits it.

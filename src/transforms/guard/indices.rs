@@ -41,6 +41,8 @@ impl<'i> Writer<'i> {
     }
 
     fn check_index(&mut self, access: Op, index: Value, size: Mixed) -> Option<()> {
+        // Of any other body it is not known when it runs.
+        (access == self.op || self.ir.is::<Structured>(self.op)).then_some(())?;
         let recipe = self.recipe(index)?;
         let trips = self.ir.cast(self.op).map(|op| self.trips(op)).unwrap_or_default();
         let b = &mut self.builder();

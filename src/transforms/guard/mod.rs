@@ -67,6 +67,7 @@ impl Guard {
         ir.body_ops(body).into_iter().try_for_each(|op| writer.add(op))?;
         let mut guard = Self(writer.guard);
         erase_dead(&mut guard.0, root);
+        (!exact::may_drop_poison(&guard.0)).then_some(())?;
         exact::forbid_poison(&mut guard.0);
         guard.hold_constants(module).map(|()| guard)
     }

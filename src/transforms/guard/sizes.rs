@@ -1,6 +1,7 @@
 //! What each op demands of sizes, and the sizes of its results.
 
 use super::Writer;
+use crate::analysis::bounds;
 use crate::dialects::arith::{self, CmpFPredicate, CmpIPredicate};
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::{self, Slice};
@@ -142,15 +143,15 @@ impl Writer<'_> {
             ref results
                 if self.is_harmless(op) && results.iter().all(|&it| ir.ty(it).is_scalar()) =>
             {
-                self.limit_affine_operands();
+                self.limit_affine_operands()?;
             }
             _ => return None,
         }
         Some(())
     }
 
-    /// Transforms take index arithmetic not to overflow.
-    fn limit_affine_operands(&mut self) {
+    /// Transforms take index arithmetic not to overflow. `None` for a hash, which may.
+    fn limit_affine_operands(&mut self) -> Option<()> {
         let (ir, op) = (self.ir, self.op);
         let is_product = *ir.def(op) == arith::MULI && ir.ty(ir.result(op)).is_index();
         let known: Mixeds =
@@ -158,18 +159,28 @@ impl Writer<'_> {
         let (size, limit) = match () {
             () if is_product => (2, TOO_MANY * LARGEST_FACTOR),
             () if ir.is::<affine::Apply>(op) => (1, TOO_MANY),
-            () => return,
+            () => return Some(()),
         };
+        let is_size =
+            |&it: &Value| ir.ty(it).is_scalar() && bounds::is_count(ir, &bounds::sum(ir, it));
+        let (constants, open): (Vec<Value>, _) =
+            ir.operands(op).iter().partition(|&&it| ir.constant(it).is_some());
+        let is_modest = |&it: &Value| {
+            ir.constant_int(it).is_some_and(|it| it.unsigned_abs() <= LARGEST_FACTOR as u64)
+        };
+        let scales = is_product && constants.iter().any(is_modest);
+        (scales || open.is_empty() || open.iter().any(is_size)).then_some(())?;
         for factors in known.chunks(size) {
             let holds = is_product_below(&mut self.builder(), factors, limit);
             self.demand(holds, op, "overflows");
         }
+        Some(())
     }
 
     fn elementwise(&mut self) -> Option<()> {
         let (ir, op) = (self.ir, self.op);
         self.is_harmless(op).then_some(())?;
-        self.limit_affine_operands();
+        self.limit_affine_operands()?;
         let mut tensors = ir.operands(op).iter().filter(|&&operand| ir.ty(operand).is_tensor());
         let Some(sizes) = tensors.next().map(|first| self.sizes[first].clone()) else {
             return Some(());
@@ -194,12 +205,33 @@ impl Writer<'_> {
                 (index.linear().terms().iter().all(|term| term.0.as_dim().is_some())
                     || plainly_fits()?)
                 .then_some(())?;
-                self.less((-1).into(), least);
-                self.less(most, size);
+                self.within([least, most], size, &trips);
             }
         }
         let mut results = ir.results(op).iter().zip(op.inits(ir));
         results.try_for_each(|(&result, init)| self.define(result, self.sizes[&init].clone()))
+    }
+
+    /// Demands that `least` and `most` lie in a dim of `size`, unless one of the `trips` is 0.
+    fn within(&mut self, [least, most]: [Mixed; 2], size: Mixed, trips: &[Mixed]) {
+        let open: Mixeds = trips.iter().copied().filter(|it| it.as_static() < Some(1)).collect();
+        let is_met = least.as_static() >= Some(0)
+            && most.as_static().zip(size.as_static()).is_some_and(|(most, size)| most < size);
+        if open.is_empty() || is_met {
+            self.less((-1).into(), least);
+            return self.less(most, size);
+        }
+        let b = &mut self.builder();
+        let ends = [
+            arith::compare(b, least, CmpIPredicate::Sge, 0),
+            arith::compare(b, most, CmpIPredicate::Slt, size),
+        ];
+        let mut holds = b.value(&arith::ANDI, &ends);
+        for trip in open {
+            let is_empty = arith::compare(b, trip, CmpIPredicate::Eq, 0);
+            holds = b.value(&arith::ORI, &[holds, is_empty]);
+        }
+        self.demand(holds, self.op, OUTSIDE);
     }
 
     /// Bounds on `index` over loops with these `trips`.

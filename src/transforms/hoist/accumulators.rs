@@ -12,7 +12,7 @@ use crate::dialects::machine;
 use crate::dialects::scalar::Combiner;
 use crate::dialects::scf::Loop;
 use crate::dialects::vector::{self, Contract, IteratorType, MultiReduction, Reduction};
-use crate::ir::{AffineMap, Builder, Ir, Op, Type, Use, Value, ValueMap};
+use crate::ir::{AffineMap, AttrKind, Builder, Ir, Op, Type, Use, Value, ValueMap};
 
 /// Totals wider than this would not fit the registers of any target.
 const MOST_BITS: i64 = 32 * 512;
@@ -74,7 +74,7 @@ fn find_chain(ir: &Ir, at: Loop, position: usize) -> Option<Chain> {
     }
     let (reduction, (kind, totals, summed)) = found.filter(|_| ir.uses(value) == [end])?;
     let bits = totals.element_count()?.checked_mul(totals.element().bits()?.into())?;
-    let flags = arith::fastmath(ir, reduction);
+    let flags = kind.lasting(arith::fastmath(ir, reduction));
     (bits <= MOST_BITS).then_some(Chain { position, ops, reduction, kind, flags, totals, summed })
 }
 
@@ -268,7 +268,11 @@ fn collapse(b: &mut Builder, chain: &Chain, totals: Value, start: Value) -> Valu
         chain.kind.combine(b, start, totals)
     } else {
         let collapse = MultiReduction::build(b, totals, start, chain.kind, &chain.summed);
-        b.ir.set_attr(collapse, "fastmath", b.ir.attr(chain.reduction, "fastmath").cloned());
+        // The start value may have met no term.
+        let flags = chain.flags - FastMath::NNAN;
+        if !flags.is_empty() {
+            b.set_attr(collapse, "fastmath", FastMath::write(flags));
+        }
         collapse.dest(b)
     };
     arith::cast(b, total, ty, true)

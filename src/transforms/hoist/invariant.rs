@@ -1,6 +1,6 @@
 //! Loop-invariant code motion.
 
-use crate::analysis::bounds::{self, Bounds, Sum};
+use crate::analysis::bounds;
 use crate::analysis::dependence::ElementAccess;
 use crate::analysis::effects::{self, Effect};
 use crate::dialects::func::Func;
@@ -49,13 +49,9 @@ fn is_safe_load(ir: &Ir, op: Op, at: Loop) -> bool {
     let Some((memref, subscripts)) = ir.cast::<ElementAccess>(op).map(|load| load.place(ir)) else {
         return false;
     };
-    let known = Bounds::at(ir, at.0);
-    let is_inside = |(dim, index): (usize, Sum)| {
-        known.is_nonnegative(&index) && known.at_most(&(index + 1), &bounds::dim(ir, memref, dim))
-    };
     let function = ir.cast::<Func>(ir.root()).filter(|function| function.is_public(ir));
     function.is_some_and(|function| ir.arguments(ir.body(function)).contains(&memref))
-        && bounds::of_map(ir, &subscripts).into_iter().enumerate().all(is_inside)
+        && effects::is_accessible(ir, at.0, memref, &bounds::of_map(ir, &subscripts))
 }
 
 pub(super) fn is_invariant(ir: &Ir, at: Loop, value: Value) -> bool {

@@ -68,8 +68,8 @@ fn make_parallel(ir: &mut Ir, target: Counted) -> Result<Loop> {
             let ([lower, upper, step], types) = (build_bounds(b, target.0), b.types(&inits));
             for (reduction, carried) in reductions.iter().zip(target.iter_args(b)) {
                 let ty = b.ty(carried);
-                let identity = arith::splat(b, reduction.identity(b, ty), ty);
                 reduction.allow_reordering(b);
+                let identity = arith::splat(b, reduction.identity(b, ty), ty);
                 b.replace_uses(carried, identity);
             }
             let (end, partial, inductions) =

@@ -4,7 +4,7 @@ use super::{both, is_full, reductions};
 use crate::dialects::scalar::Elementwise;
 use crate::dialects::vector::{Load, MaskedLoad, MaskedStore, Store, own_mask_group};
 use crate::dialects::{arith, ub};
-use crate::ir::{Builder, Ir, Op, Use, Value};
+use crate::ir::{Builder, Ir, Op, Type, Use, Value};
 
 /// Makes maskable `op` do, with no `vector.mask` around it, what it does under `mask`.
 pub(super) fn absorb(b: &mut Builder, op: Op, mask: Value) {
@@ -42,5 +42,11 @@ pub fn guard_operand(ir: &mut Ir, op: Op, mask: Value) {
     let b = &mut ir.before(op);
     let one = arith::int(b, 1, ty);
     let safe = b.value(arith::Select::DEF, &[mask, operand, one]);
+    // In `i1` that is -1, by which the least number cannot be divided.
+    if ty.element() == Type::I1 && position == 1 {
+        let (dividend, zero) = (b.operands(op)[0], arith::zero(b, ty));
+        let kept = b.value(arith::Select::DEF, &[mask, dividend, zero]);
+        b.set_operand(Use { op, index: 0 }, kept);
+    }
     ir.set_operand(Use { op, index: position as u32 }, safe);
 }

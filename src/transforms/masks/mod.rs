@@ -103,6 +103,10 @@ fn govern(ir: &mut Ir, op: Op, mask: Value, goal: Goal) -> Result<()> {
         check_fit(ir, op, (maskable.mask_type)(ir, op), mask)?;
         if goal == Goal::OneOpEach && maskable.standard {
             Mask::around(ir, op, mask, None);
+        } else if (ir.is::<vector::Load>(op) || ir.is::<vector::Store>(op))
+            && ir.accesses(op).any(|(base, _)| ir.ty(base).element().is_vector())
+        {
+            return Err(ir.error(op, "a memref of vectors takes no mask"));
         } else {
             absorb::absorb(&mut ir.before(op), op, mask);
         }

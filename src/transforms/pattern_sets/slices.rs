@@ -83,6 +83,8 @@ fn add_into_destination(b: &mut Builder, add: Structured, side: usize) -> Option
         b.constant(fill.map_or(start, |fill| b.operands(fill)[0]))?.splat_bits() == Some(0);
     let fits = b.ty(other) == b.ty(start)
         && b.ty(b.result(add)) == b.ty(start)
+        // Only an add that runs says that the sizes agree.
+        && (b.ty(start).has_static_shape() || b.block_of(op.0) == b.block_of(add.0))
         && b.is_available(other, op);
     (is_contraction && is_zero && fits).then_some(())?;
     // On `i1`, `linalg.add` is an or.

@@ -118,7 +118,8 @@ fn lines_ahead(
         && factor(last, at) == 0
         && rows.iter().any(|&row| factor(row, at) == 1);
     let is_plain = window.map.is_minor_identity() && factor(last, at) == 1;
-    (effects::is_argument(ir, window.base) && (is_plain || runs_down)).then_some(())?;
+    let is_input = ir.ty(window.base).is_memref() && effects::is_argument(ir, window.base);
+    (is_input && (is_plain || runs_down)).then_some(())?;
     let around: Vec<scf::For> = ir.ancestry(at).skip(1).filter_map(|op| ir.cast(op)).collect();
     let mut ahead = vec![0; window.indices.len()];
     if runs_down {

@@ -93,7 +93,7 @@ impl Reach {
         match *self {
             Self::Whole => Cut::first(length),
             Self::Index(Dim(along)) => points[along],
-            Self::Index(ref index) => linear_run(b, index, points),
+            Self::Index(ref index) => linear_run(b, index, points, length),
             Self::Blocks { along, size, halo, may_end_early } => {
                 let operands = [points[along].offset, points[along].size, size, length];
                 let (start, span) = (Dim(0) * Dim(2), Dim(1) * Dim(2) + halo);
@@ -128,13 +128,19 @@ pub fn within_block(b: &mut Builder, offset: Mixed, size: Mixed) -> Mixed {
 }
 
 /// The op adds the index's constant itself, so the run starts without it.
-fn linear_run(b: &mut Builder, index: &AffineExpr, points: &[Cut]) -> Cut {
+fn linear_run(b: &mut Builder, index: &AffineExpr, points: &[Cut], length: Mixed) -> Cut {
     let (offsets, sizes): (Vec<_>, Vec<_>) =
         points.iter().map(|cut| (cut.offset, cut.size)).unzip();
     let last: Vec<AffineExpr> = (0..points.len()).map(|dim| Dim(dim) - 1).collect();
     let offset = affine::apply(b, index.clone() - index.linear().constant, &offsets);
     let size = affine::apply(b, index.with_dims(&last) + 1, &sizes);
-    let size = at_least_zero(b, size);
+    let (mut offset, mut size) = (offset, at_least_zero(b, size));
+    // An op with no points, such as one with an empty window, says nothing of its operands' sizes.
+    let may_be_empty = |dim: usize| index.uses_dim(dim) && !bounds::at_most(b, 1, sizes[dim]);
+    if index.linear().terms().len() > 1 && (0..points.len()).any(may_be_empty) {
+        offset = affine::min(b, &[Dim(0), Dim(1)], &[offset, length]);
+        size = affine::min(b, &[Dim(0), Dim(1) - Dim(2)], &[size, length, offset]);
+    }
     // MLIR checks a static size against the first point even if there is none.
     Cut {
         offset,

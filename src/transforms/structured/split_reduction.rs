@@ -253,7 +253,7 @@ impl Splitter<'_> {
     fn merge(&self, b: &mut Builder, partial: Value, init: Value, reduction: &Reduction) -> Op {
         let (all, own) = self.maps(b.ty(init).rank());
         let form = Form::writing(vec![(partial, all)], (init, own));
-        let flags = reduction.fastmath(b) | FastMath::REASSOC;
+        let flags = (reduction.fastmath(b) - FastMath::NNAN) | FastMath::REASSOC;
         form.build(b, |b, elements| {
             [reduction.combiner.combine_under(b, elements[0], elements[1], flags)][..].into()
         })

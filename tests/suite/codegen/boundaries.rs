@@ -87,6 +87,29 @@ fn c_passes_arguments_in_the_layout_that_was_asked_for() {
 }
 
 #[test]
+fn a_copied_memref_is_written_back_and_keeps_its_views() {
+    let text = "
+        func.func @f(%a: memref<2x3xf32> {bufferization.buffer_layout = strided<[?, ?], offset: ?>}) -> memref<3x2xf32> {
+          %seven = arith.constant 7.0 : f32
+          linalg.fill ins(%seven : f32) outs(%a : memref<2x3xf32>)
+          %flat = memref.collapse_shape %a [[0, 1]] : memref<2x3xf32> into memref<6xf32>
+          %r = memref.expand_shape %flat [[0, 1]] output_shape [3, 2] : memref<6xf32> into memref<3x2xf32>
+          return %r : memref<3x2xf32>
+        }";
+    let main = r#"float d[8] = {0}; lanecraft_memref2d_f32 a = {d, d, 0, {2, 3}, {4, 1}}, r;
+        _mlir_ciface_f(&r, &a); printf("%g %g %ld %g", d[3], d[6], r.sizes[0], r.data[5]);"#;
+    assert_eq!(printed_by_c(&Module::parse(text).unwrap(), "", main), "0 7 3 7");
+}
+
+#[test]
+fn narrow_results_in_a_struct_keep_their_sign() {
+    let text = "func.func @f() -> (i4, i1) { %x = arith.constant -1 : i4 %y = arith.constant true return %x, %y : i4, i1 }";
+    let main =
+        r#"lanecraft_results_of_f r; _mlir_ciface_f(&r); printf("%d %d", r.result0, r.result1);"#;
+    assert_eq!(printed_by_c(&Module::parse(text).unwrap(), "", main), "-1 1");
+}
+
+#[test]
 fn calls_to_and_from_c_follow_their_attributes() {
     let module = Module::parse(
         "!t = tensor<4xi32>
@@ -138,6 +161,8 @@ fn what_cannot_be_followed_is_refused() {
             "func.func @f(%x: tensor<4xf32, #sparse_tensor.encoding<{}>>) { return }".into(),
             "sparse",
         ),
+        ("memref.global @memmove : memref<4xf32> = dense<1.5>".into(), "the C library's"),
+        ("func.func @f(%x: i128) { vector.print %x : i128 return }".into(), "over 64 bits"),
         ("module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32>} {}".into(), "64 bits"),
     ];
     payloads.iter().for_each(|(text, reason)| is_refused(text, "", reason));

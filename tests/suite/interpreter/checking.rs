@@ -318,3 +318,30 @@ fn an_empty_sum_may_give_either_zero_once_a_script_allows_it() {
     let report = checker.compare_thoroughly(&before, &module.ir(), &before.functions()).unwrap();
     assert_eq!(report.tested.len(), 1, "{report:?}");
 }
+
+/// Inputs that the search does not draw, and orders that `--check` would let `auto` change.
+#[test]
+#[cfg(feature = "llvm")]
+fn a_given_call_keeps_every_bit() {
+    use crate::support::{files_under, project};
+    for path in files_under(&project("tests/check/calls"), "mlir") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let call = text.lines().find_map(|line| line.strip_prefix("// CALL: ")).unwrap();
+        let outcomes = |kernel: lanecraft::Kernel| {
+            let texts: Vec<_> = call.split(' ').collect();
+            let outcome = |seed| {
+                let mut arguments = kernel.arguments(&texts, seed).unwrap();
+                let results = kernel.run(&mut arguments);
+                let results = results.unwrap_or_else(|error| panic!("{path:?}: {error}"));
+                if results.is_empty() { arguments } else { results }
+            };
+            [1, 2, 3].map(outcome)
+        };
+        let module = lanecraft::Module::parse(&text).unwrap();
+        let expected = outcomes(module.interpret("f").unwrap());
+        module.run(&lanecraft::Script::load(path.with_extension("rhai")).unwrap()).unwrap();
+        for kernel in [module.interpret("f"), module.compile("f")] {
+            assert!(outcomes(kernel.unwrap()) == expected, "{path:?}");
+        }
+    }
+}

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::bounds::{self, Bounds};
+use crate::analysis::bounds::{self, Bounds, Term};
 use crate::analysis::effects::root_buffer;
 use crate::dialects::memref::{self, Alloca};
 use crate::dialects::shaped::{self, Slice};
@@ -12,6 +12,7 @@ use crate::ir::{Builder, DYNAMIC, Dense, Ir, Mixed, Mixeds, Op, Point, Traits, T
 use crate::transforms::bufferize::analysis::is_concurrent;
 use crate::transforms::bufferize::insertion::{few_moves_for, is_index_arithmetic};
 use crate::transforms::bufferize::plan::Demand;
+use crate::transforms::loops::Range;
 
 /// The bytes of the largest buffer that goes on the stack.
 const LARGEST_ON_STACK: i64 = 32 << 10;
@@ -157,6 +158,12 @@ impl Storage {
         limits: &[Option<i64>],
         element: Type,
     ) -> (Value, Mixeds) {
+        let unbounded = limits.iter().position(Option::is_none);
+        // Such a buffer is in proportion to one that exists, so it may be made on the off chance.
+        let follows_a_tensor = limits.iter().filter(|limit| limit.is_none()).count() == 1
+            && unbounded.is_some_and(|dim| {
+                bounds::sum(b, sizes[dim]).terms().iter().all(|it| matches!(it.0, Term::Dim(..)))
+            });
         let room_before = |ir: &Ir, outer: Op| {
             let (mut moves, mut room, mut bounded) = (vec![], Mixeds::new(), vec![]);
             for (&size, &limit) in sizes.iter().zip(limits) {
@@ -171,12 +178,27 @@ impl Storage {
                     }
                 }
             }
+            let mut gates = vec![];
+            for gate in unbounded.map_or(vec![], |_| gates_before(ir, user, outer)) {
+                let needed = |range: &Range| {
+                    let ends = [&range.lower.operands[..], &range.upper.operands].concat();
+                    few_moves_for(ir, &ends, outer, is_index_arithmetic)
+                };
+                match gate.and_then(|range| needed(&range).zip(Some(range))) {
+                    Some((needed, range)) => {
+                        moves.extend(needed);
+                        gates.push(range);
+                    }
+                    None => follows_a_tensor.then_some(())?,
+                }
+            }
             (bounded.is_empty() || bytes(&bounded, element)? <= LARGEST_BY_BOUND)
-                .then_some((outer, moves, room))
+                .then_some((outer, moves, room, gates))
         };
         let around = b.ancestry(user).skip(1).take_while(|&op| !is_concurrent(b, op));
         let loops = around.filter(|&op| b.has(op, Traits::LOOP));
-        let Some((outer, moves, room)) = loops.map_while(|outer| room_before(b, outer)).last()
+        let Some((outer, moves, room, gates)) =
+            loops.map_while(|outer| room_before(b, outer)).last()
         else {
             return (self.allocate(b, sizes, element), sizes.into());
         };
@@ -194,7 +216,30 @@ impl Storage {
             }
             _ => size,
         };
-        let room: Mixeds = room.into_iter().map(clamped).collect();
+        let mut room: Mixeds = room.into_iter().map(clamped).collect();
+        // It can also be more than there is memory for.
+        if let Some(dim) = unbounded {
+            for range in gates {
+                let (runs, size) = (range.has_trips(b), arith::value_of(b, room[dim]));
+                let zero = arith::index(b, 0);
+                room[dim] = b.value(arith::Select::DEF, &[runs, size, zero]).into();
+            }
+        }
         (self.allocate(b, &room, element), room)
     }
+}
+
+/// What may keep `outer` from reaching `user`: a range with no trip, or `None` for anything else.
+fn gates_before(ir: &Ir, user: Op, outer: Op) -> Vec<Option<Range>> {
+    let mut gates = vec![];
+    for op in ir.ancestry(user).skip(1).take_while(|&op| ir.contains(outer, op)) {
+        match ir.cast::<scf::Loop>(op).and_then(|it| it.axes(ir)) {
+            Some(axes) => {
+                let ranges = axes.into_iter().map(Range::from);
+                gates.extend(ranges.filter(|range| !range.is_at_least(ir, op, 1)).map(Some));
+            }
+            None => gates.push(None),
+        }
+    }
+    gates
 }

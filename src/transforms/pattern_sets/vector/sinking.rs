@@ -1,5 +1,6 @@
 //! Elementwise ops and accesses that change places with the ops that move lanes.
 
+use crate::analysis::bounds::{self, Bounds};
 use crate::dialects::vector::{self, Broadcast, Extract, Load, Store, Transpose, extents};
 use crate::dialects::{affine, arith, memref};
 use crate::ir::{Builder, Mixed, Op, Type, Value, Values};
@@ -65,7 +66,7 @@ fn only_extracted(b: &Builder, extract: Extract) -> Option<(Op, Vec<Mixed>)> {
     let (source, position) = (extract.source(b), extract.position(b));
     let op = b.defining_op(source).filter(|&op| b.results(op).len() == 1)?;
     let is_inside = |(&at, dim): (&Mixed, vector::Extent)| {
-        b.constant_int(at).is_none_or(|at| (0..dim.size).contains(&at))
+        bounds::at_most(b, 0, at) && bounds::at_most(b, at, dim.size - 1)
     };
     (b.uses(source).len() == 1 && position.iter().zip(extents(b.ty(source))).all(is_inside))
         .then(|| (op, position.to_vec()))
@@ -116,6 +117,14 @@ fn store_of_broadcast(b: &mut Builder, op: Op) -> Option<()> {
     let (source, ty) = (b.defined_by::<Broadcast>(lanes)?.source(b), b.ty(lanes));
     let is_one = ty.element_count() == Some(1) && !ty.is_scalable();
     (is_one && b.ty(base).element() == ty.element() && b.uses(lanes).len() == 1).then_some(())?;
+    // A vector may lie past the end of its row, and a scalar may not.
+    if !b.ty(source).is_vector()
+        && let [_, .., last] = indices[..]
+    {
+        let (at, size) = (bounds::sum(b, last), bounds::dim(b, base, indices.len() - 1));
+        let known = Bounds::at(b, op);
+        (known.is_nonnegative(&at) && known.at_most(&(at + 1), &size)).then_some(())?;
+    }
     let new = match b.ty(source).is_vector() {
         true => Store::build(b, source, base, &indices).0,
         false => memref::Store::build(b, source, base, &indices).0,

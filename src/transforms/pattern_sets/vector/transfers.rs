@@ -4,6 +4,7 @@ use smallvec::smallvec;
 
 use super::{positions, unmask};
 use crate::analysis::effects;
+use crate::analysis::self_overlap::SelfOverlap;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::shaped::{self, Slice};
 use crate::dialects::vector::{
@@ -69,7 +70,8 @@ fn forward_store(b: &mut Builder, op: Op) -> Option<()> {
     let write = plain_window(b, last)?;
     let same = (write.base, &write.indices, &write.map, write.ty)
         == (read.base, &read.indices, &read.map, read.ty);
-    same.then(|| b.ir.replace(op, &[Transfer(last).vector(b)]))
+    (same && SelfOverlap::of(b, read.base) == SelfOverlap::None)
+        .then(|| b.ir.replace(op, &[Transfer(last).vector(b)]))
 }
 
 /// Tests at run time whether a transfer that may overrun its base does so this time.

@@ -66,7 +66,9 @@ impl Demand {
                     return true;
                 };
                 let [offset, size] = [cut.offset, cut.size].map(|it| bounds::sum(ir, it));
-                known.is_nonnegative(&offset)
+                known.is_defined(&offset)
+                    && known.is_defined(&size)
+                    && known.is_nonnegative(&offset)
                     && known.is_nonnegative(&size)
                     && known.at_most(&(offset + size), &bounds::dim(ir, init.value, dim))
             })

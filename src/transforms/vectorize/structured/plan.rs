@@ -4,7 +4,7 @@ use crate::analysis::lookups;
 use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
-use crate::ir::{AffineMap, Ir};
+use crate::ir::{AffineMap, Ir, Traits};
 use crate::transforms::vectorize::widen::{Dims, gapped_slice, is_harmless};
 
 pub(super) struct Plan {
@@ -25,8 +25,7 @@ impl Plan {
         check_elements(ir, op)?;
         let (maps, first_init) = (op.indexing_maps(ir), op.input_count(ir));
         let loops = op.loop_count(ir);
-        let reduction =
-            |at| reduction::in_block(ir, op.argument(ir, first_init + at), op.body(ir), at);
+        let reduction = |at| by_terms(ir, op, at);
         let reductions: Vec<_> = (0..maps.len() - first_init).map(reduction).collect();
         // Lanes of such a loop would meet in one element of an output, or are not side by side.
         let is_sequential = |&dim: &usize| {
@@ -80,3 +79,16 @@ fn check_elements(ir: &Ir, op: Structured) -> Result<()> {
 }
 
 pub(super) const USE_LOOPS: &str = "`to_loops` works for any body";
+
+/// The reduction into output `at`, if each point's share of it can be computed from the identity.
+fn by_terms(ir: &Ir, op: Structured, at: usize) -> Option<Reduction> {
+    let running = op.argument(ir, op.input_count(ir) + at);
+    let found = reduction::in_block(ir, running, op.body(ir), at)?;
+    found.steps.iter().all(|step| ir.ty(ir.operand(step.input)).is_scalar()).then_some(())?;
+    let is_plain = found.steps.iter().all(|step| ir.parent(step.input.op) == Some(op.0));
+    // Several terms in branches or loops would be summed apart from the running value.
+    let mut around = ir.ancestry(found.steps.first()?.input.op).take_while(|&it| it != op.0);
+    let is_one_term = found.steps.len() == 1 && !around.any(|it| ir.has(it, Traits::LOOP));
+    let is_free = op.may_reassociate(ir) || found.is_reorderable(ir, ir.ty(running));
+    (is_plain || is_one_term || is_free).then_some(found)
+}

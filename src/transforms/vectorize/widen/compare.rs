@@ -5,8 +5,8 @@ use super::index::{Index, LARGEST_FACTOR};
 use super::subscripts::{Separated, widened_from};
 use super::{Wide, Widener};
 use crate::analysis::bounds::{self, Sum, Term};
-use crate::dialects::arith::{self, CmpI, CmpIPredicate, Select};
-use crate::dialects::{affine, scf, vector};
+use crate::dialects::arith::{self, CmpI, CmpIPredicate, Overflow, Select};
+use crate::dialects::{affine, index, scf, vector};
 use crate::ir::AffineExpr::{self, Const, Dim, Symbol};
 use crate::ir::{AffineOp, Builder, Dense, Ir, Op, Type, Value};
 
@@ -21,6 +21,9 @@ impl Widener<'_> {
             (operands, predicate) = ([operands[1], operands[0]], predicate.swapped());
         }
         let [x, y] = operands.map(|operand| self.index(b, operand));
+        if self.may_wrap(b, operands[0]) || self.may_wrap(b, operands[1]) {
+            return None;
+        }
         if !matches!(predicate, Ult | Uge) {
             return self.compare_forms(b, &x, predicate, &y);
         }
@@ -32,6 +35,17 @@ impl Widener<'_> {
             below = self.apply(b, &arith::ANDI, &[below, is_natural]);
         }
         Some(if predicate == Ult { below } else { self.negated(b, &below) })
+    }
+
+    /// Whether `arith` makes `scalar` of lanes and of what may be any number, with no promise.
+    fn may_wrap(&self, ir: &Ir, scalar: Value) -> bool {
+        let wraps = |op: Op| {
+            [&arith::ADDI, &arith::SUBI, &index::ADD, &index::SUB].contains(&ir.def(op))
+                && !arith::overflow(ir, op).contains(Overflow::NSW)
+        };
+        let is_wild = |sum: &&AffineExpr| !self.wild_symbols(ir, sum).is_empty();
+        ir.defining_op(scalar).is_some_and(wraps)
+            && self.indices.get(&scalar).is_some_and(|form| form.pieces().iter().any(is_wild))
     }
 
     /// Where lanes run ahead, makes it a condition for that that `index` is not negative.

@@ -3,10 +3,11 @@
 
 use super::index::Index;
 use super::{Dims, Wide, Widener, require_scalars};
+use crate::analysis::bounds::{self, Bounds};
 use crate::diagnostic::Result;
-use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpIPredicate, Select};
 use crate::dialects::scf::{self, Loop};
+use crate::dialects::{affine, ub};
 use crate::ir::{Block, Builder, Ir, Op, Type, Types, Value, Values};
 use crate::transforms::loops::{copy_branches, copy_loop};
 
@@ -105,7 +106,16 @@ impl Widener<'_> {
             let types: Types =
                 b.types(b.results(op)).into_iter().map(|ty| self.tile.ty(&dims, ty)).collect();
             let side = |b: &mut Builder, block| self.region(b, block, &dims);
-            let new = copy_branches(b, op, &operands, &types, side)?;
+            let mut new = copy_branches(b, op, &operands, &types, side)?;
+            // The test itself may divide by what is 0 where no lane gets here.
+            let may_trap = b.cast::<affine::If>(new).is_some_and(|branch| {
+                let (known, tests) = (Bounds::new(b), bounds::of_map(b, &branch.constraints(b)));
+                !tests.iter().all(|test| known.is_defined(test))
+            });
+            if let Some(is_reached) = self.is_reached(&mut b.ir.before(new), may_trap) {
+                let unused = |b: &mut Builder| types.iter().map(|&ty| ub::poison(b, ty)).collect();
+                new = scf::If::around(b.ir, new, is_reached, unused).0;
+            }
             return Ok(Ok(over(b.results(new), &dims)));
         }
         let holds = match b.cast::<affine::If>(op) {

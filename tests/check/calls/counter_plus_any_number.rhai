@@ -1,0 +1,1 @@
+payload.match_op("scf.for").super_vectorize([4]);

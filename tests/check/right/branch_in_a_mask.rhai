@@ -1,0 +1,2 @@
+// A mask holds in the branches inside it.
+payload.apply_patterns(["vector.reduce_lanewise"]);

@@ -1,0 +1,2 @@
+// A count of no elements decides no size.
+payload.canonicalize();

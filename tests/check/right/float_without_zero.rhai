@@ -1,0 +1,2 @@
+// This type has no zero.
+payload.canonicalize();

@@ -1,0 +1,1 @@
+// A free in a branch leaves the buffer its place.

@@ -1,0 +1,2 @@
+// A wider float need not hold a narrower one.
+payload.canonicalize();

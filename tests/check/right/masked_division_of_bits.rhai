@@ -1,0 +1,2 @@
+// In i1 the divisor 1 is -1.
+payload.lower_mask();

@@ -1,0 +1,1 @@
+// The size is absurd where the branch is not taken.

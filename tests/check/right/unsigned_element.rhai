@@ -1,0 +1,2 @@
+// A scalar constant must be signless.
+payload.canonicalize();

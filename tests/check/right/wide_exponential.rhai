@@ -1,0 +1,1 @@
+// The interpreter has the exponential only in the range of f64.

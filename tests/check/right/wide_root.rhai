@@ -1,0 +1,1 @@
+// The interpreter has the root only in f64.

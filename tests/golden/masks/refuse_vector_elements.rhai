@@ -1,0 +1,2 @@
+// No masked store takes such a base.
+payload.lower_mask();
