@@ -46,7 +46,7 @@ fn has_data_ends(each) {
 
 /// The most trips of a loop. One with no known bound counts as long, unless data ends it.
 fn trips(each) {
-    each.max_extents[0] ?? if has_data_ends(each) { 64 } else { 2000 }
+    min(each.max_extents[0] ?? if has_data_ends(each) { 64 } else { 2000 }, 1 << 40)
 }
 
 /// Whether the length of a loop changes with the loop around it.

@@ -60,7 +60,7 @@ fn run_panel(column, rows) {
     }
     sums[0].scalar_replace();
     column.interchange([1, 0]);
-    column.super_vectorize([accesses::covering(accesses::trips(column), lanes)]);
+    accesses::vectorize_in_order(column, accesses::covering(accesses::trips(column), lanes));
     if accesses::trips(row) < 2 { return; }
     let left = row.unroll_and_jam(min(rows, accesses::trips(row))).rest;
     if !left.is_empty() && accesses::trips(left) > 1 { left.unroll_and_jam(left.extents[0] ?? 2); }
@@ -142,7 +142,7 @@ fn multiply(inner) {
 /// Schedules `inner` if it is a product, also one that sums in carried values or is one of several.
 fn schedule(inner) {
     let nest = accesses::nest(inner);
-    let terms = nest.filter(|each| accesses::accumulates(each, inner)).reduce(|product, each| product * accesses::trips(each), 1);
+    let terms = nest.filter(|each| accesses::accumulates(each, inner)).reduce(|product, each| product * accesses::trips(each), 1.0);
     if nest.len() < 3 || terms <= 4 { return false; }
     if inner.statements.len + inner.results.len() > 1 {
         let parts = || inner.fission().to_array().filter(|part| part.is_live && schedule(part));

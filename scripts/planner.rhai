@@ -112,7 +112,7 @@ fn schedule_op(op, kinds) {
 fn schedule_each(ops) {
     for op in ops.to_array() {
         for copy in op.live {
-            if copy.is_structured { schedule_op(copy, classify(copy)); }
+            if copy.is_structured && !copy.inits.is_empty() { schedule_op(copy, classify(copy)); }
         }
     }
 }
@@ -135,7 +135,7 @@ fn schedule(root) {
             // The product that ends one chain may have started another.
             for scores in op.live.filter(|copy| copy.is_structured && attention::suits(copy)) { schedule_op(scores, ["attention"]); }
         }
-        schedule_each(function.find_ops("linalg.*", |op| op.is_structured && !op.is_parallel && products::suits(op)));
+        schedule_each(function.find_ops("linalg.*", |op| op.is_structured && !op.is_parallel && !op.inits.is_empty() && products::suits(op)));
         function.evaluate_constants();
         schedule_each(function.find_ops("linalg.*", |op| op.is_structured).reversed);
     }

@@ -3,6 +3,11 @@
 
 import "shape" as shape;
 
+/// Whether `inner` comes back to a float that it stores, whose terms lanes would reorder.
+fn sums_in_memory(inner) {
+    inner.statements.to_array().some(|store| !store.varies_with(inner) && store.operands[0].type.element.is_float)
+}
+
 /// The lanes of one register, for the data that `op` reads.
 fn lanes_read(op) {
     let sources = if op.is_structured { op.inputs } else { [] };
@@ -39,7 +44,7 @@ fn schedule(function) {
             inner.remark(kind);
             switch kind {
                 "selection" => select(inner),
-                "scan" => inner.super_vectorize([2 * lanes_read(inner)]),
+                "scan" => if !sums_in_memory(inner) { inner.super_vectorize([2 * lanes_read(inner)]); },
                 "histogram" => if inner.statements.len <= 2 { inner.privatize(4); },
             }
         });

@@ -138,7 +138,7 @@ fn is_stored(value) {
 
 /// `count / size`, rounded up.
 fn tiles(count, size) {
-    (count + size - 1) / size
+    count / size + if count % size > 0 { 1 } else { 0 }
 }
 
 /// The product of the extents of `dims`; `()` if one has no bound.
@@ -146,7 +146,7 @@ fn volume(op, dims) {
     let most = op.max_extents;
     let volume = 1;
     for dim in dims {
-        if most[dim] == () { return; }
+        if most[dim] == () || most[dim] > (1 << 40) / max(volume, 1) { return; }
         volume *= most[dim];
     }
     volume

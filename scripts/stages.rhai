@@ -69,7 +69,7 @@ fn in_windows(last, stages) {
 /// pixel, a tiny matrix, or a window on one image.
 fn is_window(op) {
     let terms = shape::volume(op, shape::loops(op, "reduction"));
-    if terms == () || terms * op.body.len > 600 || op.inits[0].type.rank == 0 { return false; }
+    if op.inits.is_empty() || terms == () || terms * op.body.len > 600 || op.inits[0].type.rank == 0 { return false; }
     let along = streams::row_loop(op);
     if along == () || !shape::may_exceed(op, along, 7) { return false; }
     if !op.lookups.is_empty() {
@@ -142,7 +142,7 @@ fn schedule(function) {
     }
     narrow_integers(function);
     if target.threads > 1 { return; }
-    for op in function.find_ops("linalg.*", |op| op.is_structured && op.is_parallel && op.inits[0].type.rank >= 2).reversed.to_array() {
+    for op in function.find_ops("linalg.*", |op| op.is_structured && op.is_parallel && !op.inits.is_empty() && op.inits[0].type.rank >= 2).reversed.to_array() {
         for last in op.live {
             let stages = if last.is_structured { chain(last) };
             if stages == () || (stages + last).to_array().some(|stage| !stage.planned.is_empty()) { continue; }

@@ -176,7 +176,8 @@ fn of_groups(last, rows) {
     let sizes = shape::sizes(last, 1, [[across_rows(last).get(-1), rows], [summed_row(last), shape::lanes(last)]]);
     let block = last.tile(sizes, #{fuse: true});
     for op in handle([block.fused, block.op]) {
-        if op.is_structured { op.masked_vectorize(op.max_extents.map(|size| size ?? 1)); }
+        if !op.is_structured { continue; }
+        if op.may_reorder { op.masked_vectorize(op.max_extents.map(|size| size ?? 1)); } else { reduce(op, rows, 1); }
     }
 }
 

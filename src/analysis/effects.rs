@@ -107,13 +107,16 @@ pub fn is_accessible(ir: &Ir, place: Op, memref: Value, subscripts: &[Sum]) -> b
     let (mut views, mut seen, mut frees) = (vec![buffer], FxHashSet::default(), vec![]);
     while let Some(view) = views.pop() {
         for op in ir.users(view) {
-            if ir.accesses(op).any(|(it, access)| it == view && access.contains(Access::FREE)) {
+            let mut own = ir.accesses(op).filter(|&(it, _)| it == view);
+            if !ir.has(op, Traits::KNOWN_EFFECTS) || own.any(|it| it.1.contains(Access::FREE)) {
                 frees.push(op);
             }
-            // Whatever buffer an op makes of this one may be the same.
-            views.extend(
-                ir.results(op).iter().filter(|&&it| ir.ty(it).is_memref() && seen.insert(it)),
-            );
+            // Whatever buffer an op makes of this one, or hands on, may be the same.
+            let passes = ir.has(op, Traits::TERMINATOR) && !ir.is::<func::Return>(op);
+            let owner = ir.parent(op).filter(|_| passes).unwrap_or(op);
+            let blocks = ir.regions(owner).iter().flat_map(|&region| ir.blocks(region));
+            let made = ir.results(owner).iter().chain(blocks.flat_map(|&it| ir.arguments(it)));
+            views.extend(made.filter(|&&it| ir.ty(it).is_memref() && seen.insert(it)));
         }
     }
     let comes_later = |op: Op| {

@@ -1,6 +1,7 @@
 //! The few numbers from which a whole input is made, and how to mend them when a run fails.
 
 use fastrand::Rng;
+use rustc_hash::FxHashMap;
 
 use super::data::{Extent, Style};
 use crate::diagnostic::{Error, Result};
@@ -101,6 +102,7 @@ impl Plan {
             let extent =
                 Extent { count: count as usize, longest: shape.iter().copied().fold(1, i64::max) };
             let scalars = (0..).map(|at| self.style.scalar(&mut rng, scalar, (at, extent), limit));
+            let scalars = one_for_each_address(ty, &shape, scalars);
             let array = Array::from_scalars(&shape, ty.element(), scalars);
             let array = array.map_err(|error| Failure::new(Cause::Unsupported, error))?;
             Ok(Datum::of_kind(array, ty))
@@ -237,4 +239,24 @@ impl Plan {
             if position == chosen + 1 { change(value, rng) } else { value }
         })
     }
+}
+
+/// `scalars`, but the same again where the layout of `ty` gives two elements one address.
+fn one_for_each_address(
+    ty: Type,
+    shape: &[i64],
+    scalars: impl Iterator<Item = u128>,
+) -> impl Iterator<Item = u128> {
+    let layout = ty.layout().filter(|_| ty.element().is_scalar()).and_then(|_| ty.strided());
+    let layout = layout.and_then(|it| it.settle(shape, 0));
+    let mut first = FxHashMap::default();
+    (0i64..).zip(scalars).map(move |(mut position, scalar)| {
+        let Some((layout, _)) = &layout else { return scalar };
+        let mut address = 0;
+        for (&size, &stride) in shape.iter().zip(&layout.strides).rev() {
+            address += position % size.max(1) * stride;
+            position /= size.max(1);
+        }
+        *first.entry(address).or_insert(scalar)
+    })
 }

@@ -15,6 +15,7 @@ use super::reference::{self, LAST_RESORT, Original, Reference, Trial};
 use super::search::{self, Case, Search};
 use crate::analysis::floats::CANCELS;
 use crate::diagnostic::{Error, Kind, Result};
+use crate::dialects::func;
 use crate::interpreter::Cause;
 use crate::ir::{Module, Type};
 use crate::script::finish_and_lower;
@@ -50,7 +51,11 @@ impl<'a> Shipped<'a> {
         lowered.as_ref().map_err(Clone::clone)
     }
 
-    fn code(&self, name: &str) -> Result<Code> {
+    fn code(&self, of: &Reference) -> Result<Code> {
+        let name = &of.name;
+        if func::definition(self.module, name).is_ok_and(|(first, _)| first != of.unit) {
+            return Err(Error::new(format!("native code has only the first function `{name}`")));
+        }
         Code::unchecked(self.lowered()?, &self.target, name)
     }
 }
@@ -76,7 +81,7 @@ impl Reference {
             return if is_large { self.interpret(trial) } else { Ok(reason) };
         }
         let (small, large) = self.further_inputs(shipped);
-        let code = match shipped.code(&self.name) {
+        let code = match shipped.code(self) {
             Ok(code) => code,
             Err(error) if error.kind() == Kind::Internal => return Err(error),
             Err(error) if is_large => {
@@ -191,7 +196,7 @@ impl Reference {
         run: Result<Behaviour, Ending>,
     ) -> Option<Error> {
         match run {
-            Ok(_) if code.reads_clock() => None,
+            Ok(_) if code.varies() => None,
             Ok(found) => self.difference(case, &found, trial.grants, None),
             Err(ending) => Some(ending.into()),
         }
@@ -215,7 +220,7 @@ impl Reference {
         if !is_native {
             return self.interpret_on(trial, &[case]).err();
         }
-        let error = self.rerun(trial, &shipped.code(&self.name).ok()?, &case)?;
+        let error = self.rerun(trial, &shipped.code(self).ok()?, &case)?;
         Some(self.describe(&case, true, error))
     }
 }

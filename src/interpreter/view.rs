@@ -52,6 +52,14 @@ pub struct View {
 }
 
 impl View {
+    /// Whether the two share elements, and are not the same.
+    pub fn partly_overlaps(&self, other: &Self) -> bool {
+        let strides = self.strides.iter().zip(&other.strides).zip(&self.sizes);
+        let is_same = self.byte(self.offset) == other.byte(other.offset)
+            && strides.into_iter().all(|((own, other), &size)| own == other || size == 1);
+        !is_same && self.overlaps(other)
+    }
+
     /// Whether an element lies where one of `other` does.
     pub fn overlaps(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.store, &other.store) && {

@@ -119,6 +119,15 @@ fn escapes(ir: &Ir, tensor: Value) -> bool {
     false
 }
 
+/// Whether a buffer with these dynamic `sizes` can be had even where the program would not ask.
+fn is_harmless(ir: &Ir, sizes: &[Value]) -> bool {
+    let times = |count: i64, &size: &Value| {
+        bounds::at_most(ir, 0, size).then_some(())?;
+        count.checked_mul(bounds::upper_bound(ir, &bounds::sum(ir, size))?)
+    };
+    sizes.iter().try_fold(1, times).is_some_and(|count| count <= 1 << 20)
+}
+
 /// A buffer for the result of `op`. One that `stays` in its block is freed, and serves all trips
 /// of the loops around it.
 fn buffer_for(
@@ -132,7 +141,7 @@ fn buffer_for(
     while let Some(outer) = b.parent(anchor).and_then(|outer| b.cast::<Loop>(outer))
         && stays
         && outer.is_sequential(b)
-        && (surely_runs(b, outer) || sizes.iter().all(|&size| bounds::at_most(b, 0, size)))
+        && (surely_runs(b, outer) || is_harmless(b, sizes))
         && make_available(b, sizes, outer.0)
     {
         anchor = outer.0;
@@ -271,7 +280,12 @@ pub fn reuse_outputs(ir: &mut Ir, root: Op) -> bool {
             let start = |input: usize| {
                 let value = ir.operands(op)[input];
                 let alike = maps[input] == maps[init] && ir.ty(value) == ir.ty(output);
-                empty_behind(ir, value).filter(|used| alike && ir.is_available(output, used.op))
+                // Only a consumer that runs says that the sizes agree.
+                let fits = |used: &Use| {
+                    ir.ty(output).has_static_shape() || ir.block_of(used.op) == ir.block_of(op.0)
+                };
+                empty_behind(ir, value)
+                    .filter(|used| alike && fits(used) && ir.is_available(output, used.op))
             };
             let found = (0..inputs).find_map(|input| Some((ir.operands(op)[input], start(input)?)));
             if let Some((input, used)) = found.filter(|_| op.overwrites(ir, init)) {

@@ -54,7 +54,10 @@ pub fn outline(module: &mut Module, at: OpRef, name: &str) -> Result<[OpRef; 2]>
 fn require_movable(ir: &Ir, op: Op) -> Result<()> {
     let is_bound = |outer: Op| {
         let is_named = ir.is::<linalg::Structured>(outer) && !ir.is::<linalg::Generic>(outer);
-        is_named || ir.is::<vector::Mask>(outer) || ir.has(outer, Traits::TERMINATOR)
+        is_named
+            || ir.is::<vector::Mask>(outer)
+            || ir.is::<memref::GenericAtomicRmw>(outer)
+            || ir.has(outer, Traits::TERMINATOR)
     };
     if let Some(outer) = ir.ancestry(op).skip(1).find(|&outer| is_bound(outer)) {
         let error = ir.error(op, format!("this op is a part of `{}`", ir.name(outer)));

@@ -12,6 +12,9 @@ use crate::transforms::pad_and_concat::border;
 use crate::transforms::temporaries;
 use crate::transforms::tidy::tidily;
 
+/// In elements.
+const MOST_ON_STACK: i64 = 1 << 16;
+
 /// Replaces a `tensor.empty`, `tensor.pad` or `memref.alloca` by a part of one that is large enough
 /// for all trips of the `count` loops around it, and gives that one.
 pub fn make_loop_independent(ir: &mut Ir, op: Op, count: usize) -> Result<Op> {
@@ -21,7 +24,12 @@ pub fn make_loop_independent(ir: &mut Ir, op: Op, count: usize) -> Result<Op> {
     tidily(ir, |ir| {
         let b = &mut ir.before(op);
         let largest = |b: &mut Builder, sizes: &[Mixed]| -> Result<Mixeds> {
-            let all = sizes.iter().map(|&size| limit(b, size, true, outer)).collect::<Option<_>>();
+            // The bound of a loop with no trip may be negative.
+            let natural = |size: Mixed| size.as_static().map_or(size, |it| it.max(0).into());
+            let all = sizes
+                .iter()
+                .map(|&size| limit(b, size, true, outer).map(natural))
+                .collect::<Option<_>>();
             all.ok_or_else(|| b.error(op, "its sizes have no bound that holds for all trips"))
         };
         let (whole, part) = if let Some(pad) = b.cast::<tensor::Pad>(op)
@@ -69,6 +77,11 @@ pub fn make_loop_independent(ir: &mut Ir, op: Op, count: usize) -> Result<Op> {
                 )
             } else {
                 let (shape, dynamic) = Mixed::split(&most);
+                if shape.iter().fold(1i64, |all, &size| all.saturating_mul(size.max(1)))
+                    > MOST_ON_STACK
+                {
+                    return Err(b.error(op, "the bound on its size is too large for the stack"));
+                }
                 let whole = memref::Alloca::build(b, &dynamic, &[], shaped::with_shape(ty, &shape));
                 let kept = b.attr(op, "alignment").cloned();
                 b.set_attr(whole, "alignment", kept);

@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::dialects::arith::{self, CmpIPredicate};
 use crate::dialects::linalg::Structured;
 use crate::dialects::memref::{
-    DistinctObjects, ExtractAlignedPointerAsIndex, ExtractStridedMetadata,
+    DistinctObjects, ExtractAlignedPointerAsIndex, ExtractStridedMetadata, ReinterpretCast,
 };
 use crate::dialects::{affine, cf, scf, shaped};
 use crate::ir::{
@@ -92,11 +92,18 @@ pub fn may_overlap(ir: &Ir, (first, second): (Value, Value)) -> bool {
     }
 }
 
+/// Whether `op` is a view that reaches only addresses between the ends of its source.
+fn stays_inside(ir: &Ir, op: Op) -> bool {
+    ir.has(op, Traits::VIEW)
+        && !ir.is::<ReinterpretCast>(op)
+        && !ir.is::<ExtractStridedMetadata>(op)
+}
+
 /// For each pair, the buffers outside `nest` that it is made of views of, if those differ.
 fn seen_from(ir: &Ir, nest: Op, pairs: &[(Value, Value)]) -> Option<Vec<(Value, Value)>> {
     let outside = |mut view: Value| {
         while ir.is_defined_in(view, nest) {
-            let op = ir.defining_op(view).filter(|&op| ir.has(op, Traits::VIEW))?;
+            let op = ir.defining_op(view).filter(|&op| stays_inside(ir, op))?;
             view = ir.operands(op)[0];
         }
         ir.ty(view).strided().map(|_| view)
@@ -267,7 +274,7 @@ fn buffers_read_in_body(ir: &Ir, op: Structured) -> Result<Values> {
             return Err(ir.error(effect.op, message).help("`to_loops` works for any body"));
         };
         while ir.is_defined_in(buffer, op)
-            && let Some(view) = ir.defining_op(buffer).filter(|&view| ir.has(view, Traits::VIEW))
+            && let Some(view) = ir.defining_op(buffer).filter(|&view| stays_inside(ir, view))
         {
             buffer = ir.operands(view)[0];
         }

@@ -65,14 +65,27 @@ pub(super) fn about(ir: &Ir, term: &Term) -> Option<Arc<Facts>> {
                 Facts::all([negative(&remainder) + divisor, remainder])
             }
             (AffineOp::Mod, _) => Facts::all([both.1.above(&it(), 1), it()]),
-            // A product of two numbers that may be anything wraps.
-            (AffineOp::Mul, _) if !is_count(ir, &both.0) && !is_count(ir, &both.1) => return None,
+            (AffineOp::Mul, _) if may_wrap(ir, &it()) => return None,
             _ => {
                 let cases = vec![negative(&both.0), negative(&both.1), it()];
                 Facts { choices: vec![cases], ..Facts::default() }
             }
         },
     }))
+}
+
+/// Whether `product` holds a number that may be anything, or is a high power of loop counters.
+fn may_wrap(ir: &Ir, product: &Sum) -> bool {
+    fn degree(sum: &Sum) -> u32 {
+        let of_term = |(term, _): &(Term, i64)| match term {
+            Term::Nonlinear(AffineOp::Mul, both) => degree(&both.0) + degree(&both.1),
+            Term::Nonlinear(_, both) => degree(&both.0),
+            Term::Value(_) => 1,
+            Term::Dim(..) | Term::Vscale => 0,
+        };
+        sum.terms().iter().map(of_term).max().unwrap_or(0)
+    }
+    !is_count(ir, product) || degree(product) > 2
 }
 
 fn about_value(ir: &Ir, value: Value, it: Sum) -> Option<Facts> {

@@ -204,7 +204,8 @@ impl Access {
                 };
                 self.spans = (0..ir.ty(source).rank()).map(span).collect();
             } else if !(is_promise || keeps_subscripts(ir, view)) {
-                if !is_inside {
+                // A test of the source's addresses says nothing of a view that may leave them.
+                if !is_inside || ir.is::<memref::ReinterpretCast>(view) {
                     break;
                 }
                 self.spans = vec![None; ir.ty(source).rank()];
@@ -290,7 +291,8 @@ fn end_with_mask<'a>(
 fn spans(ir: &Ir, op: Op) -> Option<(Vec<Span>, bool)> {
     let sums = |indices: &[Value]| indices.iter().map(|&index| bounds::sum(ir, index)).collect();
     let block = |starts: Vec<Sum>, base: Value, moved: Value| {
-        let lanes = if ir.ty(base).element().is_vector() { Type::INDEX } else { ir.ty(moved) };
+        let is_block = ir.ty(moved).is_vector() && !ir.ty(base).element().is_vector();
+        let lanes = if is_block { ir.ty(moved) } else { Type::INDEX };
         let map = AffineMap::minor_identity(starts.len(), lanes.rank());
         (map.results().len() == lanes.rank()).then(|| window(starts, &map, lanes))
     };

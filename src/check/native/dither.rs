@@ -15,7 +15,7 @@ use crate::dialects::arith::{self, CmpF, CmpFPredicate, FastMath, Select};
 use crate::dialects::func::{self, Call, Func};
 use crate::dialects::linalg::Structured;
 use crate::dialects::scalar::{Elementwise, float};
-use crate::dialects::{linalg, math, tensor, vector};
+use crate::dialects::{linalg, math, memref, tensor, vector};
 use crate::ir::{Attr, Builder, Ir, Module, Op, Type, Use, Value};
 use crate::lower::affine::lower_loops;
 use crate::transforms::structured;
@@ -77,20 +77,28 @@ fn add_seed(ir: &mut Ir, function: Func, defined: &[String]) -> Value {
     seed
 }
 
-/// Spoils the elements of a `tensor.empty`, and a float cast to an integer that cannot hold it.
+/// Spoils the elements of a new tensor or buffer, and a float cast to an integer that cannot hold it.
 fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
     let &[result] = ir.results(op) else { return };
     let (def, ty) = (ir.def(op), ir.ty(result));
-    let is_empty = def == tensor::Empty::DEF && ty.element().is_scalar();
+    let is_new = [tensor::Empty::DEF, memref::Alloc::DEF, memref::Alloca::DEF].contains(&def);
+    let is_empty = is_new && ty.element().is_scalar();
     let is_cast = [&arith::FPTOSI, &arith::FPTOUI].contains(&def) && !ty.is_tensor();
     if !is_empty && !is_cast {
         return;
     }
     let (users, b) = (ir.uses(result).to_vec(), &mut ir.after(op));
     let varied = if is_empty {
-        let junk = arith::cast(b, seed, ty.element(), true);
+        let mut junk = arith::cast(b, seed, ty.element(), true);
+        if ty.element().is_float() {
+            let (nan, coin) = (
+                arith::float(b, f64::NAN, b.ty(junk)),
+                b.value_as(&arith::TRUNCI, &[seed], Type::I1),
+            );
+            junk = Select::build(b, coin, nan, junk).result(b);
+        }
         let filled = linalg::fill(b, junk, result);
-        b.result(filled)
+        b.results(filled).first().copied().unwrap_or(result)
     } else {
         let (x, span) = (b.operands(op)[0], 2f64.powi(ty.element().bits().unwrap_or(64) as i32));
         let least = if *def == arith::FPTOSI { -span / 2.0 } else { 0.0 };

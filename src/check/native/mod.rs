@@ -8,15 +8,17 @@ mod unscheduled;
 
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use self::call::{Compiled, Setting};
 pub use self::process::Ending;
 pub use self::unscheduled::{Unscheduled, case, sample};
 use super::compare::Behaviour;
 use super::search::Case;
 use crate::diagnostic::Result;
-use crate::dialects::memref;
+use crate::dialects::{arith, func, memref, vector};
 use crate::interpreter::Placement;
-use crate::ir::{Module, OpRef, Type};
+use crate::ir::{Ir, Module, Op, OpRef, Traits, Type};
 use crate::runtime::Builtin;
 use crate::target::Target;
 
@@ -30,7 +32,7 @@ const JUNK: u8 = 0xff;
 /// One function, compiled.
 pub struct Code {
     compiled: Compiled,
-    reads_clock: bool,
+    varies: bool,
     /// Whether a call may leave something in a global for the next.
     has_state: bool,
     /// Whether it may count on its arguments starting on a boundary.
@@ -43,9 +45,32 @@ fn reads_clock(module: &Module) -> bool {
     names.filter_map(Builtin::named).any(Builtin::reads_clock)
 }
 
-/// Whether native code can say what `module` computes. It has a real clock.
+/// Whether an address, or arithmetic on one, is returned, stored or printed. A test of one is not.
+fn shows_address(ir: &Ir) -> bool {
+    let sources = ir.find::<memref::ExtractAlignedPointerAsIndex>(ir.root());
+    let (mut pending, mut seen) =
+        (Vec::from_iter(sources.into_iter().map(Op::from)), FxHashSet::default());
+    while let Some(op) = pending.pop() {
+        for &used in ir.results(op).iter().flat_map(|&result| ir.uses(result)) {
+            let is_stored = ir.is::<memref::Store>(used.op) && used.index == 0;
+            if is_stored || ir.is::<func::Return>(used.op) || ir.is::<vector::Print>(used.op) {
+                return true;
+            }
+            let computes = ir.has(used.op, Traits::ELEMENTWISE) && !ir.is::<arith::CmpI>(used.op);
+            pending.extend((computes && seen.insert(used.op)).then_some(used.op));
+        }
+    }
+    false
+}
+
+/// Whether what `module` gives may differ from run to run: native code has real times and addresses.
+fn varies(module: &Module) -> bool {
+    reads_clock(module) || module.functions().into_iter().any(|it| shows_address(module.unit(it)))
+}
+
+/// Whether native code can say what `module` computes.
 pub fn is_repeatable(module: &Module) -> bool {
-    cfg!(feature = "llvm") && !reads_clock(module)
+    cfg!(feature = "llvm") && !varies(module)
 }
 
 impl Code {
@@ -65,15 +90,15 @@ impl Code {
         };
         Ok(Self {
             compiled: Compiled::new(lowered, target, name, check_bounds)?,
-            reads_clock: reads_clock(lowered),
+            varies: varies(lowered),
             has_state: lowered.descendants(lowered.root()).any(is_variable),
             needs_alignment: lowered.descendants(lowered.root()).any(promises_alignment),
         })
     }
 
     /// If so, what it computes cannot be compared.
-    pub fn reads_clock(&self) -> bool {
-        self.reads_clock
+    pub fn varies(&self) -> bool {
+        self.varies
     }
 
     /// Whether the arguments can be laid out as `case` has them.

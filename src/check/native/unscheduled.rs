@@ -17,12 +17,14 @@ use crate::check::compare::{Behaviour, words};
 use crate::check::plan::Plan;
 use crate::check::reference::{Original, Reference};
 use crate::check::search::Case;
+use crate::check::subject::Subject;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::float;
-use crate::interpreter::{Observed, Range};
+use crate::interpreter::{Cause, Observed, Range};
 use crate::ir::{FloatKind, Module, UnitId};
 use crate::runtime::Datum;
 use crate::script::finish_and_lower;
+use crate::transforms::guard::Guard;
 
 /// The processor time that the unscheduled function may take.
 const LIMIT: Duration = Duration::from_secs(300);
@@ -33,6 +35,8 @@ const MARGIN: f64 = 2.5;
 const INDEX_LIMITS: [i64; 4] = [64, 8, 2, 1];
 /// The interpreter's steps that a second of unscheduled code is counted as, for the limit on hangs.
 const STEPS_PER_SECOND: f64 = 1e8;
+/// Enough for a guard's arithmetic on sizes.
+const GUARD_STEPS: u64 = 100_000;
 
 /// A module that is lowered once, and its functions that have been compiled.
 #[derive(Default)]
@@ -77,6 +81,7 @@ fn run(
 pub fn case(of: &Reference, first: Plan) -> Result<Case> {
     let _span = tracing::info_span!("unscheduled").entered();
     let code = of.original.unscheduled.plain.code(of, None)?;
+    let first = if of.cases.is_empty() { with_fit_sizes(of, first)? } else { first };
     let limits = INDEX_LIMITS.into_iter().filter(|_| Plan::has_integer_data(of.parameters));
     let (mut plans, mut plan) =
         (limits.map(|it| Plan { index_limit: Some(it), ..first.clone() }), first.clone());
@@ -96,6 +101,26 @@ pub fn case(of: &Reference, first: Plan) -> Result<Case> {
             (Err(ending), _) => return Err(ending.into()),
         }
     }
+}
+
+/// `plan`, or that with equal sizes, if the function's guard takes it. Bounds checks miss sizes that
+/// disagree, and the interpreter may not get as far as the op that they disagree in.
+fn with_fit_sizes(of: &Reference, plan: Plan) -> Result<Plan> {
+    let Original { module, options, .. } = &*of.original;
+    let guard = (!plan.variables.is_empty()).then(|| Guard::of(module, of.unit)).flatten();
+    let Some(guard) = guard else { return Ok(plan) };
+    let mut guarded = module.clone();
+    guard.install(&mut guarded, of.unit);
+    let subject = Subject::original(&guarded, options, None);
+    let misfit = |plan: &Plan| {
+        let arguments = plan.arguments(of.parameters, subject.vscale).ok()?;
+        let failure = subject.run(of.unit, &arguments, &[], GUARD_STEPS).err()?;
+        (failure.cause == Cause::Undefined).then_some(failure.error)
+    };
+    let Some(error) = misfit(&plan) else { return Ok(plan) };
+    let size = plan.variables[0].value;
+    let equal = plan.map(|_| size);
+    if misfit(&equal).is_none() { Ok(equal) } else { Err(error) }
 }
 
 /// The scalars of `datum` as numbers. An integer may lose digits.
@@ -161,7 +186,7 @@ fn is_open(behaviour: &Behaviour) -> bool {
 
 fn widen(data: &mut Observed, sample: &Datum, seen: &mut [Range]) {
     let is_float = data.datum.scalar_type().is_float();
-    let pairs = numbers(&data.datum).zip(numbers(sample)).zip(seen);
+    let pairs = numbers(&data.datum).zip(numbers(sample)).zip(&mut *seen);
     let ranges = pairs.map(|((old, new), seen)| match around(old, new, seen) {
         range if is_float => range,
         range if range.low == range.high => Range::EMPTY,
@@ -171,6 +196,30 @@ fn widen(data: &mut Observed, sample: &Datum, seen: &mut [Range]) {
     let is_noisy = || data.ranges.iter().any(|range| range.low < range.high && !range.is_any());
     if let Some(kind) = data.datum.scalar_type().float_kind().filter(|_| is_noisy()) {
         data.ranges.iter_mut().for_each(|range| *range = with_rare_effects(*range, kind));
+        if kind.bits() < 32 {
+            see_past_clamps(&mut data.ranges, seen);
+        }
+    }
+}
+
+/// A clamp hides the noise of the elements that it has caught, which then lie at an end of all that
+/// was `seen`. They get the usual width of the others.
+fn see_past_clamps(ranges: &mut [Range], seen: &[Range]) {
+    let finite = || seen.iter().filter(|it| it.is_finite());
+    let all = finite().fold(Range::EMPTY, |all, it| all.with(it.low).with(it.high));
+    let mut widths: Vec<f64> = finite().map(|it| it.high - it.low).filter(|&it| it > 0.0).collect();
+    if widths.is_empty() {
+        return;
+    }
+    let middle = widths.len() / 2;
+    let usual = *widths.select_nth_unstable_by(middle, f64::total_cmp).1;
+    for (range, seen) in ranges.iter_mut().zip(seen).filter(|it| it.0.is_finite()) {
+        if seen.low == all.low {
+            range.high += usual;
+        }
+        if seen.high == all.high {
+            range.low -= usual;
+        }
     }
 }
 

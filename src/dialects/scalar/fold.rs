@@ -91,15 +91,15 @@ impl Law {
             Self::Undoes(def) => {
                 let source = ir.operands(inner(def)?)[0];
                 let (wide, narrow) = (ir.ty(x).element(), ty.element());
-                let fields = |ty: Type| {
-                    let format = float::Format::of(ty.float_kind()?);
-                    Some((format.exponent_bits, format.fraction_bits))
+                let holds = |(wide, narrow)| {
+                    let [wide, narrow] = [wide, narrow].map(float::Format::of);
+                    wide.exponent_bits >= narrow.exponent_bits
+                        && wide.fraction_bits >= narrow.fraction_bits
+                        && matches!(wide.specials, float::Specials::Ieee | float::Specials::X87)
                 };
-                let holds = |(wide, narrow): ((u32, u32), (u32, u32))| {
-                    wide.0 >= narrow.0 && wide.1 >= narrow.1
-                };
+                let kinds = wide.float_kind().zip(narrow.float_kind());
                 let lossless = wide.bits() >= narrow.bits()
-                    && (def != &arith::EXTF || fields(wide).zip(fields(narrow)).is_some_and(holds));
+                    && (def != &arith::EXTF || kinds.is_some_and(holds));
                 (lossless && ir.ty(source) == ty).then_some(Folded::Value(source))
             }
             Self::Reverses(def) => match *ir.operands(inner(def)?) {

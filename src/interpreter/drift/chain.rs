@@ -18,7 +18,7 @@ pub struct Chain {
     /// How many terms can cause a rounding.
     count: u32,
     is_whole: bool,
-    /// Whether a sum of zero may have either sign.
+    /// Whether a result of zero may have either sign.
     pub has_any_zero: bool,
 }
 

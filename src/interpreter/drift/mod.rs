@@ -158,7 +158,10 @@ impl Entry {
                 exact if exact.low == value && exact.high == value => Range::point(value),
                 range => range,
             },
-            Self::Product(chain) => chain.product(precision),
+            Self::Product(chain) => match chain.product(precision) {
+                zero if zero.is_zero() && chain.has_any_zero => Range::ZEROS,
+                range => range,
+            },
         };
         range.with(value)
     }

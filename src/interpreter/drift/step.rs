@@ -82,10 +82,10 @@ impl Step<'_> {
             {
                 sum(Chain::term(product(x, y).product(precision)), z.term())
             }
-            (Class::Multiply, &[x, y])
-                if is_open && !(value == 0.0 && flags.contains(FastMath::NSZ)) =>
-            {
-                Some(Entry::Product(product(x, y)))
+            (Class::Multiply, &[x, y]) if is_open => {
+                let mut chain = product(x, y);
+                chain.has_any_zero |= flags.contains(FastMath::NSZ);
+                Some(Entry::Product(chain))
             }
             _ => self.closed(precision).map(Entry::Closed),
         }

@@ -110,8 +110,7 @@ fn softmax(d: &Decoder, op: Op) -> Run<Action> {
     d.update(op, Softmax(op).output(d), move |m, output| {
         let input = m.view(input)?;
         ensure!(input.sizes == output.sizes => Clash::between(&input.sizes, &output.sizes), "has operands of sizes {:?} and {:?}", input.sizes, output.sizes);
-        let is_same = input.byte(input.offset) == output.byte(output.offset) && input.strides == output.strides;
-        ensure!(is_same || !input.overlaps(output), "has an output that partly overlaps its input");
+        ensure!(!input.partly_overlaps(output), "has an output that partly overlaps its input");
         let (mut rows, mut row) = (input.sizes.clone(), Shape::from_elem(1, input.sizes.len()));
         std::mem::swap(&mut rows[dim], &mut row[dim]);
         grid::for_each(&rows, |start| {

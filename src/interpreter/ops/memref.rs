@@ -27,7 +27,15 @@ pub static OPS: Table = &[
     (ops::GetGlobal::DEF, global),
     (ops::Copy::DEF, |d, op| {
         let (source, target) = (ops::Copy(op).source(d), ops::Copy(op).target(d));
-        action(move |m| m.copy(m.view(source)?, m.view(target)?))
+        action(move |m| {
+            let (source, target) = (m.view(source)?, m.view(target)?);
+            m.copy(source, target)?;
+            ensure!(
+                !source.partly_overlaps(target),
+                "has a target that partly overlaps its source"
+            );
+            Ok(())
+        })
     }),
     (ops::Prefetch::DEF, ignore),
     (ops::MemorySpaceCast::DEF, forward),

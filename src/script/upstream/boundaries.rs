@@ -21,7 +21,7 @@ pub fn option(step: Step, name: &str) -> Option<String> {
     value.map(|value| value.split(" :").next().unwrap_or_default().to_lowercase())
 }
 
-fn is_on(step: Step, name: &str) -> bool {
+pub fn is_on(step: Step, name: &str) -> bool {
     option(step, name).is_some_and(|value| value != "false" && value != "0")
 }
 

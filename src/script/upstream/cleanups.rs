@@ -247,7 +247,9 @@ pub fn pass(plan: &mut Plan) -> Result<Vec<Term>> {
         apply(plan, &[(name, set)]);
     } else if let Some((kind, verb)) = lookup(SWEEPS, name) {
         let sizes = matches!(kind, Kind::InnermostLoop).then(|| vector_size(plan)).transpose()?;
-        plan.call_on(plan.target().find(kind.clone()), verb, sizes);
+        let keeps_order = sizes.is_some() && !boundaries::is_on(plan.step, "vectorize_reductions");
+        let kind = if keeps_order { Kind::InnermostFreeLoop } else { kind.clone() };
+        plan.call_on(plan.target().find(kind), verb, sizes);
         plan.where_possible();
     } else if let Some(pass) = lookup(affine::PASSES, name) {
         pass(plan)?;

@@ -3,6 +3,7 @@
 use super::machine::{Failure, Item, Items, Machine, Outcome, fail};
 use super::plan::{Call, Kind, Plan, Term};
 use super::step::Step;
+use crate::analysis::reorder;
 use crate::diagnostic::Error;
 use crate::dialects::func::Func;
 use crate::dialects::linalg::{Generic, Structured};
@@ -229,6 +230,11 @@ fn is_kind(ir: &Ir, at: OpRef, kind: &Kind) -> bool {
                 && (is_named_1d || !maps.iter().flat_map(|map| map.results()).any(slides))
         }),
         Kind::InnermostLoop => ir.is::<Loop>(at.op) && ir.find::<Loop>(at.op).len() == 1,
+        Kind::InnermostFreeLoop => {
+            ir.is::<Loop>(at.op)
+                && ir.find::<Loop>(at.op).len() == 1
+                && reorder::may_reorder(ir, at.op)
+        }
         Kind::OutermostLoop => is_outermost(ir, at.op),
         Kind::Band(depth) => {
             let only_inner = |&op: &Op| match ir.body_ops(ir.body(op))[..] {

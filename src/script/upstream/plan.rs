@@ -42,6 +42,8 @@ pub enum Kind {
     Static,
     /// The loops that hold no other.
     InnermostLoop,
+    /// Those of them whose trips may run in another order.
+    InnermostFreeLoop,
     /// The `affine.for` loops that no other holds.
     OutermostLoop,
     /// Those of them that start a perfect nest of just this depth.

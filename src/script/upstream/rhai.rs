@@ -120,6 +120,9 @@ pub fn spell(term: &Term, made: &[String], value: &impl Fn(Value) -> Expr) -> St
             Kind::Structured => format!("{}.find_ops(\"*\", |op| op.is_structured)", inner(roots)),
             Kind::Static => format!("mlir::static_ops({})", inner(roots)),
             Kind::InnermostLoop => format!("mlir::innermost_loops({})", inner(roots)),
+            Kind::InnermostFreeLoop => {
+                format!("mlir::innermost_loops({}).filter(|each| each.may_reorder)", inner(roots))
+            }
             Kind::OutermostLoop => format!("mlir::outermost_loops({})", inner(roots)),
             Kind::Band(depth) => format!("mlir::bands({}, {depth})", inner(roots)),
             Kind::Function(name) => format!("{}.match_function({})", inner(roots), quoted(name)),

@@ -2,10 +2,10 @@
 
 mod carried;
 
-use crate::analysis::bounds::{self, Bounds, Term};
+use crate::analysis::bounds::{self, Bounds};
 use crate::dialects::affine;
 use crate::dialects::arith::{self, CmpI, CmpIPredicate, Overflow};
-use crate::dialects::scf::{Axis, ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
+use crate::dialects::scf::{ExecuteRegion, Forall, If, IndexSwitch, Loop, LoopLike, Yield};
 use crate::ir::{Builder, Ir, Op, OpDef, Point, Region, Traits, Type, Value, Values};
 use crate::rewrite::Pattern;
 use crate::transforms::loops::{Range, inline_point};
@@ -136,21 +136,16 @@ fn truth(ir: &Ir, place: Op, condition: Value) -> Option<bool> {
         .or_else(|| comparison(ir, place, ir.defined_by(condition)?))
 }
 
-/// Whether `op` compares what may be any number with a sum of it that may wrap, as in `a + 1 > a`.
+/// Whether `op` compares a sum that may wrap, of what may be any number, as in `a + 1 > a`.
 fn tests_for_overflow(ir: &Ir, op: Op) -> bool {
-    let &[left, right] = ir.operands(op) else { return false };
-    let may_wrap = |value| {
-        ir.defining_op(value).is_some_and(|op| {
+    let may_wrap = |&value: &Value| {
+        let is_unpromised = ir.defining_op(value).is_some_and(|op| {
             [&arith::ADDI, &arith::SUBI, &arith::MULI].contains(&ir.def(op))
                 && !arith::overflow(ir, op).contains(Overflow::NSW)
-        })
+        });
+        is_unpromised && ir.ty(value).is_index() && !bounds::is_count(ir, &bounds::sum(ir, value))
     };
-    let is_any = |term: &Term| matches!(*term, Term::Value(it) if Axis::of(ir, it).is_none());
-    let shares = || {
-        let [left, right] = [left, right].map(|side| bounds::sum(ir, side));
-        left.terms().iter().any(|(term, _)| right.factor(term) != 0 && is_any(term))
-    };
-    (may_wrap(left) || may_wrap(right)) && shares()
+    ir.operands(op).iter().any(may_wrap)
 }
 
 /// The outcome of a comparison of indices whenever `place` runs.

@@ -5,6 +5,7 @@ use crate::analysis::reduction::{self, Reduction};
 use crate::diagnostic::Result;
 use crate::dialects::linalg::Structured;
 use crate::ir::{AffineMap, Ir, Traits};
+use crate::transforms::vectorize::widen::is_lane;
 use crate::transforms::vectorize::widen::{Dims, gapped_slice, is_harmless};
 
 pub(super) struct Plan {
@@ -69,9 +70,10 @@ impl Plan {
 }
 
 fn check_elements(ir: &Ir, op: Structured) -> Result<()> {
-    for &operand in ir.operands(op) {
-        let element = Structured::argument_type(ir.ty(operand));
-        if !element.is_scalar() {
+    let computed = ir.descendants(op).flat_map(|inner| ir.results(inner)).map(|&it| ir.ty(it));
+    let elements = ir.operands(op).iter().map(|&it| Structured::argument_type(ir.ty(it)));
+    for element in elements.chain(computed.filter(|ty| ty.is_scalar())) {
+        if !is_lane(element) {
             return Err(ir.error(op, format!("there are no vectors of {element}")).help(USE_LOOPS));
         }
     }

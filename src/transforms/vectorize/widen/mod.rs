@@ -37,7 +37,9 @@ use crate::dialects::scalar::{Combiner, Elementwise, float};
 use crate::dialects::scf::Loop;
 use crate::dialects::vector::MultiReduction;
 use crate::dialects::{affine, arith, cf, linalg, memref, shaped, tensor};
-use crate::ir::{AffineExpr, Block, Builder, Ir, Op, OpDef, Traits, Type, Value, ValueMap, Values};
+use crate::ir::{
+    AffineExpr, Block, Builder, FloatKind, Ir, Op, OpDef, Traits, Type, Value, ValueMap, Values,
+};
 use crate::transforms::loops::is_if;
 use crate::transforms::masks;
 
@@ -331,10 +333,15 @@ pub fn gives_scalars(ir: &Ir, op: Op) -> bool {
 
 /// Refuses `op` unless each of `values`, which it works on, can be a lane.
 pub fn require_scalars(ir: &Ir, op: Op, values: &[Value]) -> Result<()> {
-    let Some(ty) = ir.types(values).into_iter().find(|ty| !ty.is_scalar()) else { return Ok(()) };
+    let Some(ty) = ir.types(values).into_iter().find(|&ty| !is_lane(ty)) else { return Ok(()) };
     let error = ir.error(op, format!("`{}` works on {ty}, which cannot be a lane", ir.name(op)));
     Err(match ty.is_vector() {
         true => error.help("to vectorize two loops, give both sizes at once, as in `[4, 16]`"),
         false => error,
     })
+}
+
+/// Whether native code has vectors of `ty`.
+pub fn is_lane(ty: Type) -> bool {
+    ty.is_scalar() && ty.float_kind() != Some(FloatKind::F80)
 }

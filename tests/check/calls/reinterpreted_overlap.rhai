@@ -1,0 +1,1 @@
+attempt(|| payload.match_op("affine.for").super_vectorize([4]));

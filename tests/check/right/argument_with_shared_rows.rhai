@@ -1,0 +1,2 @@
+// Two elements with one address start with one value.
+import "auto";

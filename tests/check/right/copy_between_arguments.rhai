@@ -1,0 +1,2 @@
+// A copy onto a part of its source has no meaning.
+import "auto";

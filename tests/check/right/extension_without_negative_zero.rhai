@@ -1,0 +1,2 @@
+// The wider type has no -0.
+payload.canonicalize();

@@ -1,0 +1,2 @@
+// The body stores by itself.
+import "auto";

@@ -1,0 +1,2 @@
+// In another order the factors overflow before they meet a zero.
+import "auto";

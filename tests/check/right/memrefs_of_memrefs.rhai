@@ -1,0 +1,2 @@
+// The moved value is a memref, and no block of lanes.
+import "auto";

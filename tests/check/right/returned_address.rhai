@@ -1,0 +1,2 @@
+// Native code has addresses of its own.
+import "auto";

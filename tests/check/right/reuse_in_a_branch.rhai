@@ -1,0 +1,2 @@
+// The sizes agree only in the branch.
+payload.reuse_outputs();

@@ -1,0 +1,2 @@
+// Native code has no vectors of f80.
+import "auto";
