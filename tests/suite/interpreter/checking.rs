@@ -299,7 +299,8 @@ fn no_allowance_hides_a_wrong_rewrite() {
 fn a_right_schedule_raises_no_alarm() {
     for (script, verdict) in verdicts("right") {
         let report = verdict.unwrap_or_else(|error| panic!("{script:?}: {error}"));
-        assert!(report.tested.len() == 1 && report.uncompiled.is_empty(), "{script:?}: {report:?}");
+        let is_whole = report.untested.is_empty() && report.uncompiled.is_empty();
+        assert!(is_whole && !report.tested.is_empty(), "{script:?}: {report:?}");
     }
 }
 

@@ -328,7 +328,7 @@ pub fn is_harmless(ir: &Ir, op: Op) -> bool {
 }
 
 pub fn gives_scalars(ir: &Ir, op: Op) -> bool {
-    ir.results(op).iter().all(|&result| ir.ty(result).is_scalar())
+    ir.results(op).iter().all(|&result| is_lane(ir.ty(result)))
 }
 
 /// Refuses `op` unless each of `values`, which it works on, can be a lane.
