@@ -11,7 +11,7 @@
 
 use crate::analysis::floats::Grants;
 use crate::diagnostic::Result;
-use crate::dialects::arith::{self, CmpF, CmpFPredicate, FastMath, Select};
+use crate::dialects::arith::{self, CmpF, CmpFPredicate, CmpI, CmpIPredicate, FastMath, Select};
 use crate::dialects::func::{self, Call, Func};
 use crate::dialects::linalg::Structured;
 use crate::dialects::scalar::{Elementwise, float};
@@ -29,6 +29,11 @@ const FAST_NOISE: f64 = 3e-5;
 const HUGE_EXPONENT: f64 = 0.75;
 /// The flags under which a sum may round otherwise.
 const REGROUPS: FastMath = FastMath::REASSOC.union(FastMath::CONTRACT);
+
+/// The last argument of the run that gives sample `number`.
+pub fn seed_of(number: u64) -> i64 {
+    fastrand::Rng::with_seed(number).i64(..)
+}
 
 pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
     let defined: Vec<_> = func::definitions(module).collect();
@@ -48,6 +53,9 @@ pub fn dither(module: &mut Module, grants: &Grants) -> Result<()> {
         for (op, flags) in free {
             if has_noise && *ir.def(op) == arith::DIVF {
                 spoil_pole(ir, op, seed);
+            }
+            if flags.contains(FastMath::CONTRACT) && *ir.def(op) == arith::MULF {
+                fuse_in_first_sample(ir, op, seed);
             }
             vary_undefined(ir, op, seed);
             dither_op(ir, op, flags, seed);
@@ -116,15 +124,42 @@ fn vary_undefined(ir: &mut Ir, op: Op, seed: Value) {
     users.into_iter().for_each(|used| b.set_operand(used, varied));
 }
 
-/// Makes the result of `op` NaN under every other seed, where `is_open` holds.
+/// Where a sum keeps its order, noise in its products seldom tips the very roundings that fused
+/// multiply-adds do. So one sample takes those.
+fn fuse_in_first_sample(ir: &mut Ir, product: Op, seed: Value) {
+    let (term, ty) = (ir.result(product), ir.ty(ir.result(product)));
+    let is_strict = |&sum: &Op| is_sum(ir, sum) && !arith::fastmath(ir, sum).intersects(REGROUPS);
+    let Some(sum) = ir.single_user(term).filter(is_strict).filter(|_| !ty.is_tensor()) else {
+        return;
+    };
+    let (result, at) = (ir.result(sum), usize::from(ir.operands(sum)[0] != term));
+    let (users, b) = (ir.uses(result).to_vec(), &mut ir.after(sum));
+    let mut operands = [b.operands(product)[0], b.operands(product)[1], b.operands(sum)[1 - at]];
+    if *b.def(sum) == arith::SUBF {
+        let subtrahend = &mut operands[if at == 1 { 0 } else { 2 }];
+        *subtrahend = b.value(&arith::NEGF, &[*subtrahend]);
+    }
+    let (fused, first) = (b.value(&math::FMA, &operands), arith::int(b, seed_of(0), Type::I64));
+    let is_first = CmpI::build(b, seed, first, CmpIPredicate::Eq).result(b);
+    let chosen = Select::build(b, is_first, fused, result).result(b);
+    users.into_iter().for_each(|used| b.set_operand(used, chosen));
+}
+
+fn is_sum(ir: &Ir, op: Op) -> bool {
+    [&arith::ADDF, &arith::SUBF].contains(&ir.def(op))
+}
+
+/// Makes the result of `op` NaN or zero, by the seed, where `is_open` holds. Whatever the original
+/// makes of it, one of the two gives something else.
 fn spoil(ir: &mut Ir, op: Op, seed: Value, is_open: impl FnOnce(&mut Builder) -> Value) {
     let result = ir.result(op);
     let (ty, users, b) = (ir.ty(result), ir.uses(result).to_vec(), &mut ir.after(op));
     if !ty.is_tensor() {
         let (nan, coin) =
             (arith::float(b, f64::NAN, ty), b.value_as(&arith::TRUNCI, &[seed], Type::I1));
-        let (nan, is_open) = (Select::build(b, coin, nan, result).result(b), is_open(b));
-        let spoilt = Select::build(b, is_open, nan, result).result(b);
+        let zero = arith::float(b, 0.0, ty);
+        let (junk, is_open) = (Select::build(b, coin, nan, zero).result(b), is_open(b));
+        let spoilt = Select::build(b, is_open, junk, result).result(b);
         users.into_iter().for_each(|used| b.set_operand(used, spoilt));
     }
 }
@@ -161,20 +196,19 @@ fn spoil_overflow(ir: &mut Ir, op: Op, seed: Value) {
 fn dither_op(ir: &mut Ir, op: Op, flags: FastMath, seed: Value) {
     let &[result] = ir.results(op) else { return };
     let is = |defs: &[_]| defs.contains(&ir.def(op));
-    let is_sum = |op| [&arith::ADDF, &arith::SUBF].contains(&ir.def(op));
     let is_math = Elementwise::of(ir, op).is_some_and(|row| row.approximate);
     let regroups = flags.intersects(REGROUPS);
     let estimates = flags.intersects(FastMath::REASSOC | FastMath::ARCP | FastMath::AFN);
     // The noise of a sum that may be regrouped covers that of its products.
     let is_covered = || {
-        let sum = ir.single_user(result).filter(|&user| is_sum(user));
+        let sum = ir.single_user(result).filter(|&user| is_sum(ir, user));
         sum.is_some_and(|sum| arith::fastmath(ir, sum).intersects(REGROUPS))
     };
     let reduces = is(&[vector::Contract::DEF, vector::MultiReduction::DEF, vector::Reduction::DEF]);
     // An estimate may miss even a whole number.
     let is_estimate = is(&[&arith::DIVF, &math::SQRT]) && estimates || is_math;
     let scales = is(&[&arith::MULF, &math::FMA]) && regroups && !is_covered();
-    let adds = is_sum(op);
+    let adds = is_sum(ir, op);
     if regroups && (adds || is(&[&arith::MULF])) {
         spoil_overflow(ir, op, seed);
     }

@@ -5,6 +5,7 @@
 //! just until the result under test fits, and a right one seldom needs more than a few.
 
 use std::cell::{OnceCell, RefCell};
+use std::iter::once;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -17,11 +18,10 @@ use crate::check::compare::{Behaviour, words};
 use crate::check::plan::Plan;
 use crate::check::reference::{Original, Reference};
 use crate::check::search::Case;
-use crate::check::subject::Subject;
 use crate::diagnostic::{Error, Result};
 use crate::dialects::scalar::float;
-use crate::interpreter::{Cause, Observed, Range};
-use crate::ir::{FloatKind, Module, UnitId};
+use crate::interpreter::{Observed, Range};
+use crate::ir::{FloatKind, Module, Type, UnitId};
 use crate::runtime::Datum;
 use crate::script::finish_and_lower;
 use crate::transforms::guard::Guard;
@@ -35,8 +35,6 @@ const MARGIN: f64 = 2.5;
 const INDEX_LIMITS: [i64; 4] = [64, 8, 2, 1];
 /// The interpreter's steps that a second of unscheduled code is counted as, for the limit on hangs.
 const STEPS_PER_SECOND: f64 = 1e8;
-/// Enough for a guard's arithmetic on sizes.
-const GUARD_STEPS: u64 = 100_000;
 
 /// A module that is lowered once, and its functions that have been compiled.
 #[derive(Default)]
@@ -54,16 +52,31 @@ pub struct Unscheduled {
 impl Build {
     fn code(&self, of: &Reference, dither: Option<&Grants>) -> Result<Rc<Code>> {
         let Original { module, options, .. } = &*of.original;
-        let lowered = self.lowered.get_or_init(|| {
+        let lower = |guard: Option<Guard>| {
             let mut copy = module.clone();
+            guard.map(|guard| guard.install(&mut copy, of.unit));
             dither.map_or(Ok(()), |grants| dither::dither(&mut copy, grants))?;
             finish_and_lower(&mut copy, &options.target).map(|()| copy)
-        });
-        let lowered = lowered.as_ref().map_err(Clone::clone)?;
-        let compile =
-            || Code::new(lowered, &options.target, &of.name, dither.is_none()).map(Rc::new);
+        };
+        let compile = || {
+            // Bounds checks miss sizes that disagree, and the interpreter has vouched for none.
+            let needs_guard = dither.is_none() && has_untried_sizes(of);
+            let guard = needs_guard.then(|| Guard::of(module, of.unit)).flatten();
+            let lowered = match guard {
+                Some(_) => &lower(guard),
+                None => self.lowered.get_or_init(|| lower(None)),
+            };
+            let lowered = lowered.as_ref().map_err(Clone::clone)?;
+            Code::new(lowered, &options.target, &of.name, dither.is_none()).map(Rc::new)
+        };
         self.functions.borrow_mut().entry(of.unit).or_insert_with(compile).clone()
     }
+}
+
+fn has_untried_sizes(of: &Reference) -> bool {
+    let is_size =
+        |ty: &Type| ty.is_index() || ty.is_integer() || ty.is_tensor() && !ty.has_static_shape();
+    of.cases.is_empty() && of.parameters.iter().any(is_size)
 }
 
 fn run(
@@ -77,14 +90,19 @@ fn run(
     Ok(code.compiled.run(&[(arguments, setting)], of.parameters)?.remove(0))
 }
 
-/// What the original does on `plan`, or on that with smaller integers.
+/// What the original does on `plan`, or on that with smaller integers or equal sizes.
 pub fn case(of: &Reference, first: Plan) -> Result<Case> {
     let _span = tracing::info_span!("unscheduled").entered();
     let code = of.original.unscheduled.plain.code(of, None)?;
-    let first = if of.cases.is_empty() { with_fit_sizes(of, first)? } else { first };
+    let size = first.variables.first().map(|it| it.value).filter(|_| has_untried_sizes(of));
+    let equal = size.map(|size| first.map(|_| size));
     let limits = INDEX_LIMITS.into_iter().filter(|_| Plan::has_integer_data(of.parameters));
-    let (mut plans, mut plan) =
-        (limits.map(|it| Plan { index_limit: Some(it), ..first.clone() }), first.clone());
+    let mut plans = once(first).chain(equal).flat_map(|plan| {
+        let wide = plan.clone();
+        once(wide)
+            .chain(limits.clone().map(move |it| Plan { index_limit: Some(it), ..plan.clone() }))
+    });
+    let mut plan = plans.next().expect("the first plan is among them");
     loop {
         let (arguments, start) = (
             plan.arguments(of.parameters, of.original.options.target.vscale.into())?,
@@ -101,26 +119,6 @@ pub fn case(of: &Reference, first: Plan) -> Result<Case> {
             (Err(ending), _) => return Err(ending.into()),
         }
     }
-}
-
-/// `plan`, or that with equal sizes, if the function's guard takes it. Bounds checks miss sizes that
-/// disagree, and the interpreter may not get as far as the op that they disagree in.
-fn with_fit_sizes(of: &Reference, plan: Plan) -> Result<Plan> {
-    let Original { module, options, .. } = &*of.original;
-    let guard = (!plan.variables.is_empty()).then(|| Guard::of(module, of.unit)).flatten();
-    let Some(guard) = guard else { return Ok(plan) };
-    let mut guarded = module.clone();
-    guard.install(&mut guarded, of.unit);
-    let subject = Subject::original(&guarded, options, None);
-    let misfit = |plan: &Plan| {
-        let arguments = plan.arguments(of.parameters, subject.vscale).ok()?;
-        let failure = subject.run(of.unit, &arguments, &[], GUARD_STEPS).err()?;
-        (failure.cause == Cause::Undefined).then_some(failure.error)
-    };
-    let Some(error) = misfit(&plan) else { return Ok(plan) };
-    let size = plan.variables[0].value;
-    let equal = plan.map(|_| size);
-    if misfit(&equal).is_none() { Ok(equal) } else { Err(error) }
 }
 
 /// The scalars of `datum` as numbers. An integer may lose digits.
@@ -160,7 +158,7 @@ pub fn sample(
     let mut seen_printed = vec![Range::EMPTY; printed.len()];
     for number in 0..MOST_SAMPLES {
         arguments.truncate(case.arguments.len());
-        arguments.push(fastrand::Rng::with_seed(number).i64(..).into());
+        arguments.push(dither::seed_of(number).into());
         // Other junk shows which elements are never written.
         let found = run(&code, of, &arguments, number as u8).ok()?.ok()?;
         let outputs = loose.results.iter_mut().chain(loose.buffers.iter_mut().flatten());

@@ -6,8 +6,10 @@ use super::structured::Indexing;
 use super::verify::verify_structured;
 use super::{Structure, Structured, complete};
 use crate::dialects::interfaces::Destination;
+use crate::dialects::shaped;
 use crate::ir::{
-    AffineMap, AttrKind, Builder, Constraint, Ir, Op, Shape, Value, Verdict, is, kind, op, require,
+    AffineMap, AttrKind, Builder, Constraint, Ir, Op, Shape, Type, Value, Verdict, is, kind, op,
+    require,
 };
 
 const INPUT: Constraint = is::TENSOR_OR_MEMREF.read();
@@ -81,7 +83,13 @@ op! {
 }
 
 impl Transpose {
-    pub fn create(b: &mut Builder, input: Value, init: Value, order: &[usize]) -> Self {
+    /// Casts a tensor `input` whose type gives other sizes than that of `init`, as the op demands.
+    pub fn create(b: &mut Builder, mut input: Value, init: Value, order: &[usize]) -> Self {
+        if b.ty(input).is_tensor() {
+            let mut shape = Shape::from_slice(b.ty(input).shape());
+            order.iter().zip(b.ty(init).shape()).for_each(|(&dim, &size)| shape[dim] = size);
+            input = shaped::cast(b, input, Type::tensor(&shape, b.ty(input).element()));
+        }
         let permutation: Shape = order.iter().map(|&dim| dim as i64).collect();
         let op = Self::build(b, input, init, &permutation, &tensor_types(b, &[init]));
         complete(b, Structured(op.0)).expect("forwarding an element cannot fail");

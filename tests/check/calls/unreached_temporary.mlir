@@ -1,17 +1,5 @@
-func.func @main(%arg0: tensor<4xf32>, %arg1: index) -> f32 {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %c3 = arith.constant 3 : index
-  %c100 = arith.constant 100 : index
-  %c-9000000000000000 = arith.constant -9000000000000000 : index
-  %cst = arith.constant 1.0 : f32
-  %0 = tensor.extract %arg0[%c0] : tensor<4xf32>
-  %1 = arith.fptosi %0 : f32 to i64
-  %2 = arith.index_cast %1 : i64 to index
-  %3 = arith.addi %arg1, %c100 : index
-  %4 = call @f(%3, %2) : (index, index) -> f32
-  return %4 : f32
-}
+// The size is absurd where the branch is not taken.
+// CALL: 100 0
 func.func @f(%arg0: index, %arg1: index) -> f32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -1,1 +1,0 @@
-// The size is absurd where the branch is not taken.
