@@ -77,6 +77,13 @@ fn condition(ir: &Ir, op: Structured) -> Option<(Value, bool)> {
     ))
 }
 
+/// What the point offers in place of `old` to the select or combiner that gives `next`.
+fn offered(ir: &Ir, next: Value, old: Value) -> Value {
+    let maker = ir.defining_op(next).expect("an op makes each output of a selection");
+    let mut choices = ir.operands(maker).iter().rev();
+    *choices.find(|&&choice| choice != old).expect("it does not only keep the old value")
+}
+
 impl Selection {
     pub fn of(ir: &Ir, op: Structured) -> Option<Self> {
         let (inputs, maps, yielded) = (op.input_count(ir), op.indexing_maps(ir), op.yielded(ir));
@@ -136,7 +143,8 @@ impl Selection {
     }
 
     /// Builds `op` with one more output: the position of the chosen point among those reduced.
-    pub fn with_position(self, b: &mut Builder, op: Structured) -> Structured {
+    /// Unless its points will be visited `in_order`, it breaks ties by that position too.
+    pub fn with_position(self, b: &mut Builder, op: Structured, in_order: bool) -> Structured {
         let (mut form, sizes) = (Form::of(b, op), op.loop_sizes(b));
         let (model, map) = form.inits[0].clone();
         let (loops, known) = (carrying_loops(&map), op.static_loop_sizes(b));
@@ -160,6 +168,11 @@ impl Selection {
                 position = b.value(&arith::ADDI, &[start, index]);
             }
             let position = arith::cast(b, position, ty, true);
+            if !in_order {
+                let olds = &elements[form.inputs.len()..];
+                let offers = yielded.iter().zip(olds).map(|(&next, &old)| offered(b, next, old));
+                return self.merge(b, &offers.chain([position]).collect::<Values>(), olds);
+            }
             let (init, select) = (yielded.iter().enumerate())
                 .find_map(|(init, &value)| Some((init, b.defined_by::<Select>(value)?)))
                 .expect("a selection has a select");

@@ -94,7 +94,11 @@ fn split_selection(
     levels: &[Level],
     partials: Partials,
 ) -> Result<(SplitReduction, Values)> {
-    let placed = selection.with_position(b, op);
+    // The loops over tiles run outside the reduction loops that stay whole.
+    let carrying = order::carrying_loops(&op.indexing_maps(b)[op.input_count(b)]);
+    let in_order = partials == Partials::Tiles
+        || levels.iter().zip(carrying).all(|(level, dim)| level.along == dim);
+    let placed = selection.with_position(b, op, in_order);
     let (whole, inits) = (&Tileable::of(b, placed.0)?, placed.inits(b));
     let splitter = Splitter { whole, levels, partials };
     let (all, own) = splitter.maps(b.ty(inits[0]).rank());
