@@ -121,7 +121,7 @@ fn distinct_objects(d: &Decoder, op: Op) -> Run<Action> {
                 let (first, second) = (m.view(first)?, m.view(second)?);
                 if Rc::ptr_eq(&first.store, &second.store) {
                     m.charge(first.count().saturating_add(second.count()))?;
-                    ensure!(!first.overlaps(&second), "is given memrefs that overlap");
+                    ensure!(!first.overlaps(second), "is given memrefs that overlap");
                 }
             }
         }
