@@ -7,9 +7,10 @@ use std::ptr::null_mut;
 use inkwell::AtomicOrdering;
 use inkwell::llvm_sys::core::{LLVMBuildCallBr, LLVMBuildFreeze, LLVMGetMaskValue};
 use inkwell::llvm_sys::core::{LLVMReplaceAllUsesWith, LLVMSetOperand};
-use inkwell::types::{AnyTypeEnum, AsTypeRef, BasicTypeEnum};
+use inkwell::types::{AnyType, AnyTypeEnum, AsTypeRef, BasicType, BasicTypeEnum};
 use inkwell::values::{AsValueRef, BasicValue, BasicValueEnum, BasicValueUse, FunctionValue};
 use inkwell::values::{InstructionOpcode, InstructionValue};
+use rustc_hash::FxHashSet;
 
 use super::{Llvm, Ty, Val, built};
 use crate::ir::gcd;
@@ -32,6 +33,19 @@ fn integer_lanes(instruction: InstructionValue) -> Option<(u32, u32)> {
     let AnyTypeEnum::VectorType(ty) = instruction.get_type() else { return None };
     let BasicTypeEnum::IntType(element) = ty.get_element_type() else { return None };
     Some((ty.get_size(), element.get_bit_width()))
+}
+
+/// Whether a lane of the result may come from another lane of an operand.
+fn moves_lanes(instruction: InstructionValue) -> bool {
+    use InstructionOpcode::{BitCast, ExtractElement, InsertElement, ShuffleVector};
+    let count = |ty: AnyTypeEnum| ty.is_vector_type().then(|| ty.into_vector_type().get_size());
+    match instruction.get_opcode() {
+        ShuffleVector | ExtractElement | InsertElement => true,
+        BitCast => operand(instruction, 0).is_some_and(|source| {
+            count(source.get_type().as_any_type_enum()) != count(instruction.get_type())
+        }),
+        _ => false,
+    }
 }
 
 /// For each lane of a shuffle of fixed length, the one that it takes, or `None` for poison.
@@ -78,6 +92,74 @@ impl<'l> Llvm<'l> {
             LLVMReplaceAllUsesWith(call, frozen);
             LLVMSetOperand(frozen, 0, call);
         }
+    }
+
+    /// `value`, out of an empty piece of assembly that holds it in a register of this `class`.
+    fn opaque(&'l self, value: Val<'l>, class: char) -> Val<'l> {
+        let ty = value.raw.get_type();
+        let (signature, operands) = (ty.fn_type(&[ty.into()], false), format!("={class},0"));
+        let same = self.context.create_inline_asm(
+            signature,
+            String::new(),
+            operands,
+            false,
+            false,
+            None,
+            false,
+        );
+        let call = self.builder.build_indirect_call(signature, same, &[value.raw.into()], "");
+        self.val(built(call).try_as_basic_value().unwrap_basic(), value.ty)
+    }
+
+    /// With AVX-512, a masked load is folded into any instruction that has the same mask. One that
+    /// moves lanes then reads those that are off too. So such loads must pass through a register.
+    pub(super) fn keep_masked_loads_apart(&'l self) {
+        let loads = self.calls_of(&["llvm.masked.load.v"]);
+        if loads.is_empty() || !self.target.has("avx512f") {
+            return;
+        }
+        let mut pending: Vec<_> = self.instructions().filter(|&it| moves_lanes(it)).collect();
+        pending.extend(self.calls_of(&["llvm.x86."]));
+        // Instruction selection may swap a shuffle with the arithmetic before it.
+        let mut moved = FxHashSet::default();
+        while let Some(user) = pending.pop() {
+            let vectors = user.get_operands().filter_map(|it| it?.value());
+            let vectors = vectors.filter(|it| it.is_vector_value());
+            let sources = vectors.filter_map(|it| it.as_instruction_value());
+            let sources = sources.filter(|it| it.get_opcode() != InstructionOpcode::Phi);
+            pending.extend(sources.filter(|it| moved.insert(it.as_value_ref())));
+        }
+        for load in loads.into_iter().filter(|load| moved.contains(&load.as_value_ref())) {
+            self.freeze(load);
+            let users: Vec<_> = users(load.get_first_use()).collect();
+            users.into_iter().for_each(|frozen| _ = self.pass_through_registers(frozen));
+        }
+    }
+
+    fn pass_through_registers(&'l self, frozen: InstructionValue<'l>) -> Option<()> {
+        let vector = operand(frozen, 0)?.into_vector_value();
+        let bits = match vector.get_type().get_element_type() {
+            BasicTypeEnum::IntType(element) => element.get_bit_width(),
+            BasicTypeEnum::FloatType(element) => element.get_bit_width(),
+            _ => return None,
+        };
+        [8, 16, 32, 64].contains(&bits).then_some(())?;
+        let (count, most) = (vector.get_type().get_size(), self.target.vector_bits as u32 / bits);
+        self.builder.position_before(&frozen);
+        let ty = Ty::int(bits).times(count);
+        let all =
+            self.val(built(self.builder.build_bit_cast(vector, ty.raw(self.context), "")), ty);
+        let piece = |start: u32| {
+            let used = most.min(count - start);
+            let whole = all.slice(start, used.next_power_of_two().max(128 / bits));
+            // Only words fit the widest registers of every such CPU.
+            let words = whole.bitcast(Ty::I32.times(whole.ty.count() * bits / 32));
+            self.opaque(words, 'v').bitcast(whole.ty).slice(0, used)
+        };
+        let pieces: Vec<Val> = (0..count).step_by(most as usize).map(piece).collect();
+        let all = Val::concatenate(&pieces).raw;
+        frozen.set_operand(0, built(self.builder.build_bit_cast(all, vector.get_type(), "")));
+        Some(())
     }
 
     /// `instcombine` folds `select(m, masked.load(p, m), x)` into a new load at the select, past any
@@ -177,20 +259,7 @@ impl<'l> Llvm<'l> {
         };
         picks.iter().zip(0..).any(moves_down).then_some(())?;
         self.builder.position_before(&shuffle);
-        let (byte, ty) = (self.context.i8_type(), Ty::BOOL.times(count));
-        let (signature, operands) = (byte.fn_type(&[byte.into()], false), "=r,0".to_owned());
-        let same = self.context.create_inline_asm(
-            signature,
-            String::new(),
-            operands,
-            false,
-            false,
-            None,
-            false,
-        );
-        let call =
-            self.builder.build_indirect_call(signature, same, &[byte.const_zero().into()], "");
-        let no = self.val(built(call).try_as_basic_value().basic()?, Ty::I8).ne(0);
+        let (no, ty) = (self.opaque(self.zero(Ty::I8), 'r').ne(0), Ty::BOOL.times(count));
         shuffle.set_operand(side, (self.val(filler, ty) | no.splat(ty)).raw);
         Some(())
     }
