@@ -144,7 +144,7 @@ impl<'l> Llvm<'l> {
             _ => return None,
         };
         [8, 16, 32, 64].contains(&bits).then_some(())?;
-        let (count, most) = (vector.get_type().get_size(), self.target.vector_bits as u32 / bits);
+        let (count, most) = (vector.get_type().get_size(), self.target.vector_bits / bits);
         self.builder.position_before(&frozen);
         let ty = Ty::int(bits).times(count);
         let all =
