@@ -99,13 +99,16 @@ fn counterparts<'a>(
 }
 
 /// Whether all that `expected` rejects are a few stray elements of outputs that may drift.
+/// Elements that are all noise do not count: as quotients by noise, they have no bound.
 pub fn has_only_strays(expected: &Behaviour, found: &Behaviour, parameters: &[Type]) -> bool {
     counterparts(expected, found, parameters).all(|(_, expected, found)| {
         let count = expected.datum.scalar_count();
         let drifts = expected.ranges.iter().any(|range| range.low < range.high);
         let most = if drifts { count.div_ceil(ELEMENTS_PER_STRAY) } else { 0 };
-        expected.datum.ty() == found.datum.ty()
-            && (0..count).filter(|&at| !accepts(expected, found, at)).nth(most).is_none()
+        let is_noise =
+            |at| expected.ranges.get(at).is_some_and(|it: &Range| it.low < 0.0 && it.high > 0.0);
+        let mut strays = (0..count).filter(|&at| !accepts(expected, found, at) && !is_noise(at));
+        expected.datum.ty() == found.datum.ty() && strays.nth(most).is_none()
     })
 }
 

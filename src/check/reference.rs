@@ -178,7 +178,7 @@ impl Reference {
             false => {
                 let fits = |expected: &Behaviour| against(expected).is_none();
                 match native::sample(self, case, grants, fits) {
-                    // Samples miss what only a narrow band of roundings gives, as inside a clamp.
+                    // Samples miss what only a narrow band of roundings gives, as at a clamp or a pole.
                     Some(sampled)
                         if !fits(&sampled)
                             && compare::has_only_strays(&sampled, found, self.parameters)

@@ -1,0 +1,1 @@
+payload.match_op("linalg.matmul").split_reduction(4);
