@@ -43,7 +43,9 @@ impl Space<'_> {
         let mut fits = self.fits(b);
         let mut has_work = None;
         for (dim, fit) in fits.iter_mut().enumerate() {
-            if self.needs_work && *fit == (Fit::Within { nonempty: false }) {
+            // An access may take a loop of one lane for a scalar subscript, which no mask covers.
+            let needs_work = self.needs_work || self.extents[dim] == Extent::UNIT;
+            if needs_work && *fit == (Fit::Within { nonempty: false }) {
                 let test = arith::compare(b, self.sizes[dim], CmpIPredicate::Sgt, 0);
                 has_work = Some(has_work.map_or(test, |all| b.value(&arith::ANDI, &[all, test])));
                 *fit = Fit::Within { nonempty: true };
@@ -91,8 +93,7 @@ impl Space<'_> {
         let Some(&fit) = fits.get(dim) else { return body(b, tile, carried) };
         let (size, extent) = (self.sizes[dim], self.extents[dim]);
         let Fit::Beyond { even } = fit else {
-            let one_lane_on = extent == Extent::UNIT && fit == Fit::Within { nonempty: true };
-            let active = if fit == Fit::Exact || one_lane_on { WHOLE } else { size };
+            let active = if fit == Fit::Exact || extent == Extent::UNIT { WHOLE } else { size };
             tile.axes.push(Axis { extent, offset: 0.into(), active });
             return self.nest(b, fits, tile, carried, body);
         };
