@@ -45,7 +45,9 @@ impl Demand {
 
     /// Moves the anchor out of the loops that the tile does not depend on, but not out of the goal.
     pub fn hoist(&mut self, ir: &mut Ir, whole: &Tileable, goal: Goal) {
-        let floor = if ir.contains(goal.target, self.anchor) { goal.target } else { goal.scope.0 };
+        // The target itself asks for its start values, which are still outside it.
+        let is_in_target = self.anchor != goal.target && ir.contains(goal.target, self.anchor);
+        let floor = if is_in_target { goal.target } else { goal.scope.0 };
         let bounds = self.cuts.iter().flatten().flat_map(|cut| [cut.offset, cut.size]);
         let values: Vec<Value> = bounds.filter_map(Mixed::as_value).collect();
         while let Some(around) =
