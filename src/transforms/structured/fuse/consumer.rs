@@ -45,7 +45,9 @@ pub(super) fn fuse(ir: &mut Ir, whole: &Tileable, scope: Loop) -> Result<Op> {
     let is_source = |value: &Value| {
         sources.iter().zip(&operands).any(|(it, operand)| it.is_some() && operand.value == *value)
     };
-    let others: Vec<Value> = ir.needs(op).into_iter().filter(|value| !is_source(value)).collect();
+    // The destination of a pad is no operand of it.
+    let needs = ir.needs(op).into_iter().chain(whole.init_values());
+    let others: Vec<Value> = needs.filter(|value| !is_source(value)).collect();
     if ir.captures(op).iter().any(is_source) || !make_available(ir, &others, scope.0) {
         return Err(
             ir.error(op, "it also needs a value that is not known until the loop has ended")
