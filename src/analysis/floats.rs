@@ -24,6 +24,8 @@ pub const CANCELS: FastMath = FastMath::REASSOC.union(FastMath::NSZ);
 pub struct Grants {
     /// Whether it has asked for a sum or product in another order. The IR does not tell which.
     reorders: bool,
+    /// Whether it has made a `vector.contract`, which may fuse even a single term with its sum.
+    fuses: bool,
     /// The flags that ops have had, by their place in the payload's text.
     flags: FxHashMap<u32, FastMath>,
     /// The functions, by their place, in which some sum has had to keep the sign of a zero.
@@ -38,6 +40,7 @@ impl Grants {
     pub fn admit(&mut self, ir: &Ir) {
         for op in ir.descendants(ir.root()).filter(|&op| gives_floats(ir, op)) {
             self.reorders |= is_unordered(ir, op);
+            self.fuses |= ir.is::<vector::Contract>(op);
             let flags = arith::fastmath(ir, op);
             if !flags.is_empty() {
                 *self.flags.entry(ir.location(op)).or_insert(flags) |= flags;
@@ -63,6 +66,8 @@ impl Grants {
         flags |= self.flags.get(&ir.location(op)).copied().unwrap_or(FastMath::empty());
         if self.reorders && may_be_reduction_step(ir, op) {
             flags |= FastMath::REASSOC;
+        } else if self.fuses && may_be_reduction_step(ir, op) {
+            flags |= FastMath::CONTRACT;
         }
         flags
     }
