@@ -78,3 +78,7 @@ expect::refusal(|| function("%x: tensor<1xf32>, %o: tensor<9xf32>", `%r = scf.fo
   }`).named("next").to_lookups());
 expect::refusal(|| function("%x: tensor<4xf32>, %o: tensor<f32>", `%r = linalg.reduce ins(%x : tensor<4xf32>) outs(%o : tensor<f32>) dimensions = [0]
     (%e: f32, %old: f32) { vector.print %e : f32 linalg.yield %e : f32 }`).named("r").unroll_reduction());
+
+let last = function("%x: memref<8xf32>, %o: memref<f32>", `linalg.reduce ins(%x : memref<8xf32>) outs(%o : memref<f32>) dimensions = [0]
+    (%new: f32, %old: f32) { linalg.yield %new : f32 }`);
+expect::refusal(|| last.match_op("linalg.reduce").skip_ahead(4));

@@ -65,6 +65,11 @@ pub(super) fn skip_in_op(ir: &mut Ir, op: Structured, lanes: i64) -> Result<Op> 
         let error = ir.error(op, "the op's innermost loop must be a reduction");
         return Err(error.help("`interchange` moves one there"));
     };
+    // What it holds at first may be undefined, so it cannot be compared with.
+    if let Some(unread) = (first_init..ir.operands(op).len()).position(|at| !op.reads(ir, at)) {
+        let message = format!("each iteration overwrites output {unread}, so none can be skipped");
+        return Err(ir.error(op, message));
+    }
     require_speculatable(ir, op.0, &ir.arguments(op.body(ir))[first_init..])?;
     structured::make_points_independent(ir, op)?;
     let mut sizes = Mixeds::from_elem(1.into(), loops);
