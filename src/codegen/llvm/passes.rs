@@ -92,6 +92,7 @@ impl<'l> Llvm<'l> {
         self.permute_bytes();
         self.pin_short_divisions();
         self.hide_mask_fillers();
+        self.widen_byte_accesses();
         self.keep_masked_loads_apart();
         self.keep_mask_registers();
     }

@@ -111,6 +111,38 @@ impl<'l> Llvm<'l> {
         self.val(built(call).try_as_basic_value().unwrap_basic(), value.ty)
     }
 
+    /// With AVX-512, a masked access to 8 bytes is one to 16, after a `kmovb` has cleared the rest of
+    /// the mask. A spill takes that for a plain copy and drops it. So the mask is widened as a number.
+    pub(super) fn widen_byte_accesses(&'l self) {
+        if self.target.has("avx512bw") {
+            let accesses = self.calls_of(&["llvm.masked.load.v8i8.", "llvm.masked.store.v8i8."]);
+            accesses.into_iter().for_each(|access| _ = self.widen_byte_access(access));
+        }
+    }
+
+    fn widen_byte_access(&'l self, access: InstructionValue<'l>) -> Option<()> {
+        let is_store = access.get_type().is_void_type();
+        let [address, mask, bytes] =
+            if is_store { [1, 2, 0] } else { [0, 1, 2] }.map(|at| operand(access, at));
+        let mask = mask.filter(|it| !it.into_vector_value().is_const())?;
+        self.builder.position_before(&access);
+        let bits = self.val(mask, Ty::BOOL.times(8)).bitcast(Ty::I8).unsigned(Ty::I32);
+        let mask = self.opaque(bits, 'r').unsigned(Ty::int(16)).bitcast(Ty::BOOL.times(16));
+        let (address, bytes) =
+            (self.val(address?, Ty::POINTER), self.val(bytes?, Ty::I8.times(8)).slice(0, 16));
+        let overloads = [bytes.ty, address.ty];
+        if is_store {
+            self.call_intrinsic("masked.store", &overloads, &[bytes, address, mask], Some(1), &[]);
+        } else {
+            let arguments = [address, mask, bytes];
+            let loaded =
+                self.call_intrinsic("masked.load", &overloads, &arguments, Some(1), &[bytes.ty]);
+            access.replace_all_uses_with(&loaded[0].slice(0, 8).raw.as_instruction_value()?);
+        }
+        access.erase_from_basic_block();
+        Some(())
+    }
+
     /// With AVX-512, a masked load is folded into any instruction that has the same mask. One that
     /// moves lanes then reads those that are off too. So such loads must pass through a register.
     pub(super) fn keep_masked_loads_apart(&'l self) {

@@ -1,0 +1,1 @@
+payload.match_op("linalg.generic").masked_vectorize([8, 4]);
