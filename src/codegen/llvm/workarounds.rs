@@ -114,13 +114,14 @@ impl<'l> Llvm<'l> {
     /// With AVX-512, a masked access to 8 bytes is one to 16, after a `kmovb` has cleared the rest of
     /// the mask. A spill takes that for a plain copy and drops it. So the mask is widened as a number.
     pub(super) fn widen_byte_accesses(&'l self) {
-        if self.target.has("avx512bw") {
-            let accesses = self.calls_of(&["llvm.masked.load.v8i8.", "llvm.masked.store.v8i8."]);
-            accesses.into_iter().for_each(|access| _ = self.widen_byte_access(access));
+        let names = ["masked.load", "masked.store", "masked.expandload", "masked.compressstore"];
+        for name in names.into_iter().filter(|_| self.target.has("avx512bw")) {
+            let accesses = self.calls_of(&[&format!("llvm.{name}.v8i8")]);
+            accesses.into_iter().for_each(|access| _ = self.widen_byte_access(name, access));
         }
     }
 
-    fn widen_byte_access(&'l self, access: InstructionValue<'l>) -> Option<()> {
+    fn widen_byte_access(&'l self, name: &str, access: InstructionValue<'l>) -> Option<()> {
         let is_store = access.get_type().is_void_type();
         let [address, mask, bytes] =
             if is_store { [1, 2, 0] } else { [0, 1, 2] }.map(|at| operand(access, at));
@@ -130,13 +131,14 @@ impl<'l> Llvm<'l> {
         let mask = self.opaque(bits, 'r').unsigned(Ty::int(16)).bitcast(Ty::BOOL.times(16));
         let (address, bytes) =
             (self.val(address?, Ty::POINTER), self.val(bytes?, Ty::I8.times(8)).slice(0, 16));
-        let overloads = [bytes.ty, address.ty];
+        // Only the plain accesses are overloaded on the address.
+        let is_plain = matches!(name, "masked.load" | "masked.store");
+        let overloads = &[bytes.ty, address.ty][..1 + usize::from(is_plain)];
         if is_store {
-            self.call_intrinsic("masked.store", &overloads, &[bytes, address, mask], Some(1), &[]);
+            self.call_intrinsic(name, overloads, &[bytes, address, mask], Some(1), &[]);
         } else {
             let arguments = [address, mask, bytes];
-            let loaded =
-                self.call_intrinsic("masked.load", &overloads, &arguments, Some(1), &[bytes.ty]);
+            let loaded = self.call_intrinsic(name, overloads, &arguments, Some(1), &[bytes.ty]);
             access.replace_all_uses_with(&loaded[0].slice(0, 8).raw.as_instruction_value()?);
         }
         access.erase_from_basic_block();
@@ -268,8 +270,8 @@ impl<'l> Llvm<'l> {
     }
 
     /// With AVX-512, a shuffle that moves a mask's lanes down and fills in zeros becomes a shift. That
-    /// may be done on a longer mask of which this one is a part, and then brings in other lanes. So
-    /// the constant of such a shuffle is hidden.
+    /// may be done on a longer mask of which this one is a part, and then brings in other lanes. One
+    /// that appends zeros becomes a `kmov`, which a spill drops. So the constant of each is hidden.
     pub(super) fn hide_mask_fillers(&'l self) {
         let is_of_masks = |&it: &InstructionValue| {
             it.get_opcode() == InstructionOpcode::ShuffleVector
@@ -289,7 +291,7 @@ impl<'l> Llvm<'l> {
         let moves_down = |(pick, lane): (&Option<u32>, u32)| {
             pick.is_some_and(|pick| pick / count != side && pick % count > lane)
         };
-        picks.iter().zip(0..).any(moves_down).then_some(())?;
+        (picks.len() > count as usize || picks.iter().zip(0..).any(moves_down)).then_some(())?;
         self.builder.position_before(&shuffle);
         let (no, ty) = (self.opaque(self.zero(Ty::I8), 'r').ne(0), Ty::BOOL.times(count));
         shuffle.set_operand(side, (self.val(filler, ty) | no.splat(ty)).raw);
