@@ -465,7 +465,8 @@ class HandleMembers(Item):
         `scf.while` with a counter, or a structured op whose innermost loop is a reduction.
 
         A search reads ahead of its exit, but never outside a buffer. It refuses a body that writes
-        memory, or in which something that may trap depends on the carried values.
+        memory, or in which something that may trap depends on the carried values, and an op that
+        overwrites an output without reading it.
 
         Returns the scalar loop or op, which can be given smaller blocks in turn.
 
